@@ -1,0 +1,35 @@
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include $(JANSSON_CFLAGS)
+AM_CFLAGS = -std=c11 -ffp-contract=off $(WARNING_CFLAGS)
+
+# Each folder's module.am adds its files to these.
+bin_PROGRAMS =
+pkglibexec_PROGRAMS =
+check_PROGRAMS =
+lib_LTLIBRARIES =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST =
+
+# What the library and the compiler share, and the compiler short of its back end.
+noinst_LTLIBRARIES = libbase.la
+libbase_la_SOURCES =
+noinst_LIBRARIES = libcompiler.a
+libcompiler_a_SOURCES =
+COMPILER_LIBS = libcompiler.a libbase.la $(JANSSON_LIBS) $(CPU_FEATURES_LIBS) -lm
+
+include src/base/module.am
+include src/target/module.am
+include src/ir/module.am
+include src/cfront/module.am
+include src/analysis/module.am
+include src/opt/module.am
+include src/reduce/module.am
+include src/plan/module.am
+include src/vectorize/module.am
+include src/legalize/module.am
+include src/backend/module.am
+include src/driver/module.am
+include src/runtime/module.am
+include src/cli/module.am
+include tests/module.am

@@ -1,0 +1,15 @@
+/* IR to machine code, through libgccjit. Only the child process may call this. */
+#ifndef BACKEND_BACKEND_H
+#define BACKEND_BACKEND_H
+
+#include "ir/ir.h"
+#include "target/target.h"
+
+typedef enum { OUTPUT_SHARED, OUTPUT_OBJECT, OUTPUT_ASSEMBLY } OutputKind;
+
+/* Writes `module`, whose vector code is legal for `target`, to a new file in the private `folder`
+ * and returns that file's path. Fails through the module's diagnostics. */
+const char *backend_compile(IrModule *module, const Target *target, OutputKind kind,
+                            const char *folder);
+
+#endif

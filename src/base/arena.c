@@ -1,0 +1,78 @@
+#include "base/arena.h"
+
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { CHUNK_SIZE = 64 * 1024, ALIGNMENT = alignof(max_align_t) };
+
+struct ArenaChunk {
+    struct ArenaChunk *next;
+    alignas(max_align_t) char data[];
+};
+
+static char *new_chunk(Arena *arena, size_t size)
+{
+    struct ArenaChunk *chunk = malloc(sizeof *chunk + size);
+    if (!chunk)
+        diag_fail(arena->diag, NO_LOC, "out of memory");
+    chunk->next = arena->chunks;
+    arena->chunks = chunk;
+    return chunk->data;
+}
+
+void *arena_alloc(Arena *arena, size_t count, size_t size)
+{
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
+        diag_fail(arena->diag, NO_LOC, "out of memory");
+    bytes = bytes ? (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
+    if (bytes > CHUNK_SIZE / 4)
+        return memset(new_chunk(arena, bytes), 0, bytes);
+    if (bytes > arena->left) {
+        arena->next = new_chunk(arena, CHUNK_SIZE);
+        arena->left = CHUNK_SIZE;
+    }
+    char *memory = arena->next;
+    arena->next += bytes;
+    arena->left -= bytes;
+    return memset(memory, 0, bytes);
+}
+
+void *arena_copy(Arena *arena, const void *data, size_t size)
+{
+    void *copy = arena_alloc(arena, 1, size);
+    return size ? memcpy(copy, data, size) : copy;
+}
+
+char *arena_string(Arena *arena, const char *text, size_t length)
+{
+    char *copy = arena_alloc(arena, 1, length + 1);
+    return length ? memcpy(copy, text, length) : copy;
+}
+
+char *arena_format(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = arena_alloc(arena, 1, size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_release(Arena *arena)
+{
+    while (arena->chunks) {
+        struct ArenaChunk *chunk = arena->chunks;
+        arena->chunks = chunk->next;
+        free(chunk);
+    }
+    arena->next = NULL;
+    arena->left = 0;
+}

@@ -1,0 +1,80 @@
+#include "base/diag.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Generated code has very long lines: show this many bytes on each side of the caret. */
+enum { EXCERPT_REACH = 100 };
+
+bool diag_try(Diag *diag, void (*work)(void *), void *argument)
+{
+    jmp_buf escape;
+    jmp_buf *outer = diag->escape;
+    diag->escape = &escape;
+    if (setjmp(escape)) {
+        diag->escape = outer;
+        return false;
+    }
+    work(argument);
+    diag->escape = outer;
+    return true;
+}
+
+static bool continues_character(char byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
+static const char *find_line(const SourceFile *file, uint32_t number)
+{
+    const char *line = file->text;
+    for (uint32_t i = 1; line && i < number; i++) {
+        line = memchr(line, '\n', (size_t)(file->text + file->size - line));
+        line = line ? line + 1 : NULL;
+    }
+    return line;
+}
+
+static void print_excerpt(FILE *out, Loc loc)
+{
+    const char *line = find_line(loc.file, loc.line);
+    if (!line || loc.column == 0)
+        return;
+    size_t length = strcspn(line, "\r\n");
+    size_t caret = loc.column - 1 < length ? loc.column - 1 : length;
+    size_t from = caret > EXCERPT_REACH ? caret - EXCERPT_REACH : 0;
+    size_t to = length - caret > EXCERPT_REACH ? caret + EXCERPT_REACH : length;
+    while (from < caret && continues_character(line[from]))
+        from++;
+    while (to < length && continues_character(line[to]))
+        to++;
+    fprintf(out, "%.*s\n", (int)(to - from), line + from);
+    for (size_t i = from; i < caret; i++)
+        if (!continues_character(line[i]))
+            fputc(line[i] == '\t' ? '\t' : ' ', out);
+    fputs("^\n", out);
+}
+
+void diag_fail(Diag *diag, Loc loc, const char *format, ...)
+{
+    size_t size = 0;
+    diag->message = NULL;
+    FILE *out = open_memstream(&diag->message, &size);
+    if (out) {
+        if (loc.file)
+            fprintf(out, "%s:%u:%u: error: ", loc.file->name, loc.line, loc.column);
+        else
+            fputs("foldjit: error: ", out);
+        va_list arguments;
+        va_start(arguments, format);
+        vfprintf(out, format, arguments);
+        va_end(arguments);
+        fputc('\n', out);
+        if (loc.file)
+            print_excerpt(out, loc);
+        fclose(out);
+    }
+    longjmp(*diag->escape, 1);
+}

@@ -1,0 +1,11 @@
+/* The C preprocessor. */
+#ifndef CFRONT_PREPROCESS_H
+#define CFRONT_PREPROCESS_H
+
+#include "base/options.h"
+#include "cfront/token.h"
+
+/* Every token of the translation unit, then one TOKEN_END. */
+Tokens preprocess(Arena *arena, const SourceFile *source, const Options *options);
+
+#endif

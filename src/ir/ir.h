@@ -1,0 +1,199 @@
+/* The intermediate representation: SSA values in basic blocks.
+ *
+ * There are no use lists. A pass redirects uses with ir_replace, reads operands through
+ * ir_resolve while it works, and ends with ir_apply_replacements. Analyses keep side tables indexed
+ * by a value's or block's `id`. */
+#ifndef IR_IR_H
+#define IR_IR_H
+
+#include "base/map.h"
+#include "base/vec.h"
+#include "ir/ops.h"
+#include "ir/type.h"
+
+typedef struct IrValue IrValue;
+typedef struct IrBlock IrBlock;
+typedef struct IrFunction IrFunction;
+typedef struct IrGlobal IrGlobal;
+typedef struct IrModule IrModule;
+typedef VEC(IrValue *) IrValues;
+typedef VEC(IrBlock *) IrBlocks;
+
+enum {
+    IR_NSW = 1 << 0,      /* signed overflow does not happen; code that is moved out from under a
+                             condition, or regrouped, must lose this */
+    IR_REASSOC = 1 << 1,  /* may be regrouped, as part of a recognised reduction only */
+    IR_CONTRACT = 1 << 2, /* may be fused, as part of a recognised reduction only */
+    IR_VOLATILE = 1 << 3,
+};
+
+/* A struct or union as the calling convention sees it, in C's natural layout. */
+typedef struct IrShape {
+    enum { IR_SHAPE_SCALAR, IR_SHAPE_ARRAY, IR_SHAPE_STRUCT, IR_SHAPE_UNION } kind;
+    IrType scalar;
+    uint64_t length;                     /* of an array, whose element is members.items[0] */
+    VEC(const struct IrShape *) members; /* in order */
+    uint64_t size;
+    unsigned align;
+} IrShape;
+
+typedef struct {
+    IrType type;
+    bool sign_extend;         /* an i8 or i16 that C declares signed; others are zero-extended */
+    bool noalias;             /* restrict */
+    uint64_t dereferenceable; /* bytes that may be read, from `[static N]` */
+    /* `byval`: an aggregate passed by value, as a pointer to the callee's own copy.
+     * `sret` if `is_result`: the first parameter, which points to where the aggregate result goes
+     * and aliases nothing. Either way the back end follows the platform's C ABI for the shape. */
+    const IrShape *shape;
+    bool is_result;
+} IrParam;
+
+typedef struct {
+    IrParam result;
+    VEC(IrParam) params;
+} IrSignature;
+
+struct IrValue {
+    IrOp op;
+    IrType type;
+    uint32_t id; /* below function->value_count */
+    uint8_t flags;
+    uint8_t predicate;
+    uint32_t operand_count, block_count;
+    IrValue **operands;
+    IrBlock **blocks; /* a terminator's targets, or a phi's sources */
+    IrBlock *block;   /* NULL for leaves, and once removed */
+    IrValue *prev, *next;
+    IrValue *replacement;
+    Loc loc;
+    union {
+        IrBits bits;                  /* scalar CONST; a pointer's is its address */
+        const uint64_t *lanes;        /* vector CONST */
+        unsigned index;               /* PARAM */
+        uint32_t capacity;            /* PHI: room in `operands` and `blocks` */
+        IrGlobal *global;             /* GLOBAL */
+        IrFunction *function;         /* FUNCTION */
+        const IrSignature *signature; /* CALL */
+        const int *picks;             /* SHUFFLE: lanes of both operands in a row; -1 for any */
+        const char *machine;          /* MACHINE */
+        struct {
+            uint64_t size;
+            unsigned align;
+        } slot; /* ALLOCA */
+    };
+};
+
+struct IrBlock {
+    uint32_t id; /* below function->block_count */
+    IrFunction *function;
+    IrValue *first, *last; /* phis come first, and a terminator last */
+    IrBlock *prev, *next;
+    IrBlocks preds; /* as of ir_find_preds, each once; a phi has one operand for each */
+    bool cold;      /* rarely reached */
+};
+
+struct IrFunction {
+    IrModule *module;
+    const char *name;
+    Loc loc;
+    IrSignature signature;
+    bool exported;
+    bool pure; /* touches no memory, cannot trap, and returns, as `sin` does */
+    bool always_inline, never_inline;
+    IrValue **params;
+    IrBlock *first, *last; /* `first` is the entry and has no predecessors; NULL if only declared */
+    uint32_t value_count, block_count;
+    Map leaves; /* leaves are shared, so that equal ones are the same pointer */
+};
+
+/* A pointer in a global's initial bytes: to `global` or `function`, plus `addend`. */
+typedef struct {
+    uint64_t offset;
+    IrGlobal *global;
+    IrFunction *function;
+    int64_t addend;
+} IrRelocation;
+
+struct IrGlobal {
+    const char *name;
+    uint64_t size;
+    unsigned align;
+    bool exported, constant;
+    bool external;                 /* defined elsewhere */
+    const uint8_t *bytes;          /* NULL for zeros */
+    VEC(IrRelocation) relocations; /* by rising offset */
+};
+
+struct IrModule {
+    Arena *arena;   /* holds the IR */
+    Arena *scratch; /* for side tables; released after each pass */
+    VEC(IrFunction *) functions;
+    VEC(IrGlobal *) globals;
+};
+
+/* Both loops allow the current item to be removed, and skip what is put right after it. */
+#define IR_FOR_BLOCKS(it, function)                                                                \
+    for (IrBlock * (it) = (function)->first, *it##_next; (it) && (it##_next = (it)->next, true);   \
+         (it) = it##_next)
+#define IR_FOR_VALUES(it, block)                                                                   \
+    for (IrValue * (it) = (block)->first, *it##_next; (it) && (it##_next = (it)->next, true);      \
+         (it) = it##_next)
+#define IR_FOR_PHIS(it, block)                                                                     \
+    for (IrValue * (it) = (block)->first, *it##_next;                                              \
+         (it) && (it)->op == IR_PHI && (it##_next = (it)->next, true); (it) = it##_next)
+
+IrModule *ir_new_module(Arena *arena, Arena *scratch);
+/* Both keep `name` without copying it. The function has its parameters and no blocks. */
+IrGlobal *ir_new_global(IrModule *module, const char *name);
+IrFunction *ir_new_function(IrModule *module, const char *name, IrSignature signature);
+IrFunction *ir_find_function(const IrModule *module, const char *name);
+
+/* Goes after `after`, or last if that is NULL. */
+IrBlock *ir_new_block(IrFunction *function, IrBlock *after);
+void ir_remove_block(IrBlock *block);
+/* Moves `first` and what follows it to a new block. The old one is left without a terminator. */
+IrBlock *ir_split_block(IrValue *first);
+void ir_find_preds(IrFunction *function);
+
+/* A value in no block, with room for its operands. */
+IrValue *ir_new_value(IrFunction *function, IrOp op, IrType type, uint32_t operand_count);
+/* A copy in no block, with the same operands and targets. */
+IrValue *ir_copy_value(IrFunction *function, const IrValue *value);
+/* Goes before `before`, or last if that is NULL. */
+void ir_insert(IrBlock *block, IrValue *before, IrValue *value);
+void ir_remove(IrValue *value);
+
+/* Removes `old`; its uses become uses of `value` at ir_apply_replacements. */
+void ir_replace(IrValue *old, IrValue *value);
+IrValue *ir_resolve(IrValue *value);
+void ir_resolve_operands(IrValue *value);
+void ir_apply_replacements(IrFunction *function);
+
+void ir_phi_add(IrValue *phi, IrValue *value, IrBlock *from);
+IrValue *ir_phi_value(const IrValue *phi, const IrBlock *from); /* NULL if there is none */
+/* In every phi of `block`, what came from `from` now comes from `to`, or goes if that is NULL. */
+void ir_move_phi_source(IrBlock *block, const IrBlock *from, IrBlock *to);
+
+/* The opcode's traits, corrected for pure calls, volatile loads and machine instructions. */
+unsigned ir_traits(const IrValue *value);
+
+/* How often each value is an operand, by id, in `arena`. */
+uint32_t *ir_count_uses(Arena *arena, const IrFunction *function);
+
+/* Leaves. A vector type gives the same constant in every lane; `bits` is cut to the element. */
+IrValue *ir_const(IrFunction *function, IrType type, IrBits bits);
+IrValue *ir_const_float(IrFunction *function, IrType type, double value);
+IrValue *ir_const_lanes(IrFunction *function, IrType type, const uint64_t *lanes);
+IrValue *ir_undef(IrFunction *function, IrType type);
+IrValue *ir_global_address(IrFunction *function, IrGlobal *global);
+IrValue *ir_function_address(IrFunction *function, IrFunction *target);
+/* Another function's leaf, other than a parameter, as a leaf of `function`. */
+IrValue *ir_import_leaf(IrFunction *function, const IrValue *leaf);
+
+/* One lane of a constant; a scalar has its value in every lane. */
+IrBits ir_const_lane(const IrValue *constant, unsigned lane);
+/* Whether `value` is a constant with `bits`, cut to its element, in every lane. */
+bool ir_is_const(const IrValue *value, IrBits bits);
+
+#endif

@@ -1,0 +1,19 @@
+#include "ir/ops.h"
+
+enum {
+    COMMUTES = IR_COMMUTES,
+    ASSOCIATES = IR_ASSOCIATES,
+    IDEMPOTENT = IR_IDEMPOTENT,
+    TRAPS = IR_TRAPS,
+    READS = IR_READS,
+    WRITES = IR_WRITES,
+    PINNED = IR_PINNED,
+    ENDS = IR_ENDS,
+    POISON_FLAG = IR_POISON_FLAG,
+};
+
+const IrOpInfo ir_ops[IR_OP_COUNT] = {
+#define OP(name, spelling, arity, form, traits) {spelling, arity, IR_FORM_##form, traits},
+#include "ir/ops.def"
+#undef OP
+};

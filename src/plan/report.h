@@ -1,0 +1,34 @@
+/* What was found in a module and what became of it: the text of `foldjit explain`. */
+#ifndef PLAN_REPORT_H
+#define PLAN_REPORT_H
+
+#include "base/vec.h"
+
+#include <stdio.h>
+
+typedef struct {
+    unsigned width;   /* bits; 0 for scalar code */
+    const char *tail; /* how a last, partial vector is filled; NULL if there is none */
+    double cycles;    /* what plans are compared by */
+    double loads, shuffles, extracts, arithmetic, fold; /* cycles of throughput */
+    double critical_path;                               /* cycles of latency */
+} PlanCost;
+
+typedef struct {
+    const char *function;
+    Loc loc;
+    const char *form, *kind, *type;
+    unsigned leaves;
+    unsigned width;              /* 0 if left scalar, for this reason: */
+    const char *reason, *remedy; /* there may be no remedy */
+    VEC(PlanCost) costs;
+    unsigned chosen; /* of `costs`, if there are any */
+} ReportEntry;
+
+typedef VEC(ReportEntry) Report;
+
+void report_print_text(FILE *out, const Report *report);
+/* False if memory ran out. */
+bool report_print_json(FILE *out, const Report *report);
+
+#endif
