@@ -1,4 +1,5 @@
 ACLOCAL_AMFLAGS = -I m4
+AM_MAKEFLAGS = --no-print-directory
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/include $(JANSSON_CFLAGS)
 AM_CFLAGS = -std=c11 -ffp-contract=off $(WARNING_CFLAGS)
 
