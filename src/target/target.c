@@ -1,5 +1,7 @@
 #include "target/target.h"
 
+#include "target/instruction.h"
+
 #include <string.h>
 
 #ifdef __x86_64__
@@ -49,6 +51,17 @@ static uint32_t host_features(void)
     return set;
 }
 
+static const CostTable *host_costs(void)
+{
+#ifdef __x86_64__
+    enum { ZEN5_FAMILY = 0x1a };
+    X86Info host = GetX86Info();
+    if (strcmp(host.vendor, "AuthenticAMD") == 0 && host.family >= ZEN5_FAMILY)
+        return &zen5_costs;
+#endif
+    return &general_costs;
+}
+
 static unsigned host_level(void)
 {
     uint32_t host = host_features();
@@ -86,6 +99,8 @@ const Target *target_select(Arena *arena, const char *name)
     for (unsigned i = 0; i < COUNT_OF(features); i++)
         if (features[i].level > level && target_has(target, 1U << i))
             VEC_PUSH(arena, &target->gcc_flags, features[i].flag);
+    target->costs = native ? host_costs() : &general_costs;
+    instruction_index(arena, target);
     return target;
 }
 

@@ -2,6 +2,7 @@
 #ifndef TARGET_TARGET_H
 #define TARGET_TARGET_H
 
+#include "base/map.h"
 #include "base/vec.h"
 
 typedef enum { ARCH_X86_64, ARCH_AARCH64 } Arch;
@@ -42,6 +43,9 @@ enum {
 #undef FEATURE
 };
 
+typedef struct CostTable CostTable;
+typedef struct Instruction Instruction;
+
 typedef struct {
     const char *name;
     Arch arch;
@@ -49,6 +53,9 @@ typedef struct {
     unsigned vector_bits;        /* of the widest register */
     bool mask_registers;         /* else a mask is a vector of all-ones and zero lanes */
     VEC(const char *) gcc_flags; /* tell GCC of the features */
+    const CostTable *costs;
+    VEC(const Instruction *) rows; /* those of its table that it has the features for */
+    Map rows_by_name;
 } Target;
 
 /* `name` is a value of --target, or NULL for native. Fails for another architecture's. */

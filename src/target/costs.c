@@ -1,0 +1,62 @@
+/* What each class of instruction costs. The figures need only rank plans rightly. */
+#include "target/instruction.h"
+
+/* Four vector pipes, each 512 bits wide. */
+const CostTable zen5_costs = {
+    .issue_width = 7,
+    .vector_registers = 32,
+    .classes =
+        {
+            [CLASS_SIMPLE] = {UNIT_VECTOR, 0.25F, 0.27F, 2},
+            [CLASS_SHIFT] = {UNIT_SHUFFLER, 0.5F, 0.5F, 2},
+            [CLASS_MULTIPLY] = {UNIT_MULTIPLIER, 0.5F, 0.5F, 4},
+            [CLASS_WIDE_MULTIPLY] = {UNIT_MULTIPLIER, 0.5F, 0.5F, 3},
+            [CLASS_FLOAT_ADD] = {UNIT_ADDER, 0.5F, 0.5F, 2},
+            [CLASS_FLOAT_MULTIPLY] = {UNIT_MULTIPLIER, 0.5F, 0.5F, 4},
+            [CLASS_FLOAT_PICK] = {UNIT_ADDER, 0.5F, 0.5F, 2},
+            [CLASS_DIVIDE] = {UNIT_DIVIDER, 4, 4, 12},
+            [CLASS_CONVERT] = {UNIT_ADDER, 0.5F, 0.5F, 4},
+            [CLASS_SHUFFLE] = {UNIT_SHUFFLER, 0.3F, 0.3F, 2},
+            [CLASS_PERMUTE] = {UNIT_SHUFFLER, 0.5F, 0.7F, 4},
+            [CLASS_TO_MASK] = {UNIT_MULTIPLIER, 0.5F, 0.5F, 4},
+            [CLASS_MASK] = {UNIT_ADDER, 0.5F, 0.5F, 2},
+            [CLASS_TRANSFER] = {UNIT_TRANSFER, 0.8F, 0.8F, 6},
+            [CLASS_LOAD] = {UNIT_LOAD, 0.5F, 0.8F, 8},
+            [CLASS_STORE] = {UNIT_STORE, 0.5F, 1, 1},
+            [CLASS_SCALAR] = {UNIT_SCALAR, 0.2F, 0.2F, 1},
+            [CLASS_SCALAR_LOAD] = {UNIT_LOAD, 0.3F, 0.3F, 4},
+            [CLASS_SCALAR_MULTIPLY] = {UNIT_SCALAR, 0.35F, 0.35F, 3},
+            [CLASS_SCALAR_DIVIDE] = {UNIT_SCALAR, 6, 6, 14},
+            [CLASS_CALL] = {UNIT_SCALAR, 15, 15, 30},
+        },
+};
+
+/* Three pipes of 256 bits, or two of 512: Intel since Skylake, and AMD before Zen 5. */
+const CostTable general_costs = {
+    .issue_width = 5,
+    .vector_registers = 32,
+    .classes =
+        {
+            [CLASS_SIMPLE] = {UNIT_VECTOR, 0.33F, 0.5F, 1},
+            [CLASS_SHIFT] = {UNIT_MULTIPLIER, 0.5F, 1, 1},
+            [CLASS_MULTIPLY] = {UNIT_MULTIPLIER, 0.5F, 0.8F, 5},
+            [CLASS_WIDE_MULTIPLY] = {UNIT_MULTIPLIER, 1, 1.5F, 10},
+            [CLASS_FLOAT_ADD] = {UNIT_ADDER, 0.5F, 0.7F, 4},
+            [CLASS_FLOAT_MULTIPLY] = {UNIT_MULTIPLIER, 0.5F, 0.7F, 4},
+            [CLASS_FLOAT_PICK] = {UNIT_ADDER, 0.5F, 0.7F, 4},
+            [CLASS_DIVIDE] = {UNIT_DIVIDER, 5, 10, 14},
+            [CLASS_CONVERT] = {UNIT_ADDER, 0.5F, 1, 5},
+            [CLASS_SHUFFLE] = {UNIT_SHUFFLER, 0.5F, 1, 1},
+            [CLASS_PERMUTE] = {UNIT_SHUFFLER, 1, 1, 3},
+            [CLASS_TO_MASK] = {UNIT_SHUFFLER, 1, 1, 3},
+            [CLASS_MASK] = {UNIT_MULTIPLIER, 1, 1, 2},
+            [CLASS_TRANSFER] = {UNIT_TRANSFER, 1, 1, 3},
+            [CLASS_LOAD] = {UNIT_LOAD, 0.5F, 0.9F, 7},
+            [CLASS_STORE] = {UNIT_STORE, 0.7F, 1.2F, 1},
+            [CLASS_SCALAR] = {UNIT_SCALAR, 0.25F, 0.25F, 1},
+            [CLASS_SCALAR_LOAD] = {UNIT_LOAD, 0.4F, 0.4F, 5},
+            [CLASS_SCALAR_MULTIPLY] = {UNIT_SCALAR, 0.8F, 0.8F, 3},
+            [CLASS_SCALAR_DIVIDE] = {UNIT_SCALAR, 7, 7, 18},
+            [CLASS_CALL] = {UNIT_SCALAR, 20, 20, 35},
+        },
+};

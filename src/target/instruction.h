@@ -1,0 +1,144 @@
+/* Vector instructions and their costs: read by the legaliser, the cost model and the back end. */
+#ifndef TARGET_INSTRUCTION_H
+#define TARGET_INSTRUCTION_H
+
+#include "ir/ops.h"
+#include "ir/type.h"
+#include "target/target.h"
+
+/* What an instruction does, where no opcode says it. A block is 16 bytes of a register. */
+enum {
+    ROLE_VIEW = IR_OP_COUNT, /* the same register at another size; new bytes are unspecified */
+    ROLE_SHL_BY,             /* x, count: one count for all lanes */
+    ROLE_LSHR_BY,
+    ROLE_ASHR_BY,
+    ROLE_AND_NOT,        /* ~x & y */
+    ROLE_MUL_SIGNED_LOW, /* the product of each lane's low half */
+    ROLE_MUL_UNSIGNED_LOW,
+    ROLE_DOT2_ADD, /* sum, x, y */
+    ROLE_DOT4_ADD,
+    ROLE_ROUND,            /* x, mode */
+    ROLE_LEAST_WORD,       /* the least unsigned 16-bit lane, in lane 0 */
+    ROLE_UNSIGNED_COMPARE, /* x, y, predicate, as IR_ICMP and IR_FCMP rows are */
+    ROLE_TEST_ANY,         /* (x & y) != 0 */
+    ROLE_TEST_NONE,
+    ROLE_EQUAL, /* all ones where it holds */
+    ROLE_GREATER,
+    ROLE_SIGN_BITS,   /* the lanes' top bits, as an integer */
+    ROLE_MOVE,        /* from a register or memory, under a mask */
+    ROLE_FROM_SCALAR, /* an integer, or that many bytes of memory, above which are zeros */
+    ROLE_BROADCAST,   /* lane 0 in every lane */
+    ROLE_HIGH_HALF,   /* x, 1 */
+    ROLE_JOIN,        /* low half viewed at full size, high half, 1 */
+    ROLE_SHIFT_BYTES, /* x, count: each block moves down */
+    ROLE_ZIP_LOW,     /* the low halves of two blocks, interleaved */
+    ROLE_ZIP_HIGH,
+    ROLE_PACK,        /* two blocks narrowed into one, with signed saturation */
+    ROLE_PICK_WORDS,  /* x, four 2-bit picks within each block */
+    ROLE_PICK_PAIRS,  /* x, y, the same with two from each */
+    ROLE_PICK_BLOCKS, /* x, y, the same for the four blocks of a register */
+    ROLE_PICK_HALVES, /* x, y, two 4-bit picks among their four blocks */
+    ROLE_LOOKUP,      /* x, byte picks within each block */
+    ROLE_PERMUTE,     /* picks, x */
+    ROLE_PERMUTE2,    /* x, picks, y */
+};
+
+/* Instructions of one class cost the same. */
+typedef enum {
+    CLASS_FREE,
+    CLASS_SIMPLE,
+    CLASS_SHIFT,
+    CLASS_MULTIPLY,
+    CLASS_WIDE_MULTIPLY,
+    CLASS_FLOAT_ADD,
+    CLASS_FLOAT_MULTIPLY,
+    CLASS_FLOAT_PICK,
+    CLASS_DIVIDE,
+    CLASS_CONVERT,
+    CLASS_SHUFFLE, /* within blocks */
+    CLASS_PERMUTE, /* across blocks */
+    CLASS_TO_MASK,
+    CLASS_MASK,
+    CLASS_TRANSFER, /* between general and vector or mask registers */
+    CLASS_LOAD,     /* into a vector register */
+    CLASS_STORE,
+    CLASS_SCALAR,
+    CLASS_SCALAR_LOAD,
+    CLASS_SCALAR_MULTIPLY,
+    CLASS_SCALAR_DIVIDE,
+    CLASS_CALL,
+    CLASS_COUNT
+} CostClass;
+
+typedef enum {
+    UNIT_SCALAR,
+    UNIT_LOAD,
+    UNIT_STORE,
+    UNIT_VECTOR, /* all vector pipes; those below are each a part of them */
+    UNIT_ADDER,
+    UNIT_MULTIPLIER,
+    UNIT_SHUFFLER,
+    UNIT_DIVIDER,
+    UNIT_TRANSFER,
+    UNIT_COUNT
+} Unit;
+
+typedef struct {
+    Unit unit;
+    float cycles;      /* for which it keeps the whole unit busy, on up to 256 bits */
+    float wide_cycles; /* on 512 bits */
+    float latency;
+} ClassCost;
+
+struct CostTable {
+    float issue_width;
+    unsigned vector_registers;
+    ClassCost classes[CLASS_COUNT];
+};
+
+enum {
+    ROW_COMMUTES = 1 << 0,
+    ROW_TIED = 1 << 1,      /* the result overwrites the first operand */
+    ROW_IN_PLACE = 1 << 2,  /* the same in its SSE form, though it has one source */
+    ROW_NO_MEMORY = 1 << 3, /* else the last source may be in memory */
+    ROW_WIDENS = 1 << 4,    /* reads only as much of its source as a whole result needs */
+    ROW_MASKABLE = 1 << 5,  /* takes a write mask with a bit for each lane of `type` */
+    ROW_VEX_ONLY = 1 << 6,  /* cannot reach registers 16 to 31 */
+};
+
+/* Operands stand in the order of the processor's manual, with any write mask last. */
+struct Instruction {
+    unsigned op; /* an IrOp or a role */
+    IrType type; /* the result's element; IR_VOID for any but a mask's */
+    IrType from; /* the source's element, where it matters */
+    const char *name;
+    uint32_t features;
+    unsigned sizes; /* of its widest register, in bytes, or-ed together */
+    unsigned flags;
+    CostClass cost;
+};
+
+/* What lanes that the write mask switches off become; a merge has their values first. */
+typedef enum { MASKING_NONE, MASKING_ZERO, MASKING_MERGE, MASKING_COUNT } Masking;
+
+typedef struct {
+    const Instruction *row;
+    Masking masking;
+} InstructionForm;
+
+extern const Instruction x86_instructions[];
+extern const unsigned x86_instruction_count;
+extern const CostTable zen5_costs, general_costs;
+
+/* Fills in the rows that `target` has. */
+void instruction_index(Arena *arena, Target *target);
+
+/* The best row for a register of `size` bytes, or NULL. */
+const Instruction *instruction_find(const Target *target, unsigned op, IrType type, IrType from,
+                                    unsigned size);
+
+/* Between a form and the name that an IR_MACHINE value carries. An unknown name has no row. */
+const char *instruction_name(Arena *arena, InstructionForm form);
+InstructionForm instruction_named(const Target *target, const char *name);
+
+#endif
