@@ -1,0 +1,124 @@
+/* Comparisons and selects, with mask registers and without. */
+#include "legalize/legalizer.h"
+
+enum { OUTCOMES = IR_EQ | IR_NE, FLOAT_OUTCOMES = OUTCOMES | IR_UNORDERED, SSE_PREDICATES = 8 };
+
+/* The immediates of vcmpps and vpcmpd, by predicate. SSE has the first eight of the former. */
+static const uint8_t float_codes[FLOAT_OUTCOMES + 1] = {11, 0, 14, 13, 1, 2,  12, 7,
+                                                        3,  8, 6,  5,  9, 10, 4,  15};
+static const uint8_t int_codes[OUTCOMES + 1] = {3, 0, 6, 5, 1, 2, 4, 7};
+
+IrValue *legal_compare(Legalizer *l, IrPredicate predicate, IrValue *x, IrValue *y)
+{
+    IrType type = l->target->mask_registers ? ir_with_element(x->type, IR_I1) : as_ints(x->type);
+    IrOp op = ir_is_float(x->type) ? IR_FCMP : IR_ICMP;
+    return legal_apply(l, (Operation){op, type, x, y, NULL, predicate});
+}
+
+static IrValue *invert(Legalizer *l, IrValue *mask)
+{
+    return mask ? legal_binary_const(l, IR_XOR, mask, ~(IrBits)0) : NULL;
+}
+
+static IrValue *compare_floats(Legalizer *l, Operation o)
+{
+    bool has_all = target_has(l->target, FEATURE_AVX);
+    if (has_all || float_codes[o.predicate] < SSE_PREDICATES)
+        return LEGAL_TRY(l, IR_FCMP, o.type, o.x->type, o.x, o.y,
+                         legal_immediate(l, float_codes[o.predicate]));
+    IrPredicate swapped = ir_swap_predicate(o.predicate);
+    if (swapped != o.predicate)
+        return legal_compare(l, swapped, o.y, o.x);
+    if (o.predicate & IR_UNORDERED)
+        return invert(l, legal_compare(l, ir_invert_predicate(IR_FCMP, o.predicate), o.x, o.y));
+    if (o.predicate != IR_NE)
+        return legal_const(l, o.type, 0);
+    IrValue *less = legal_compare(l, IR_LT, o.x, o.y);
+    return legal_binary(l, IR_OR, less, legal_compare(l, IR_GT, o.x, o.y));
+}
+
+static IrValue *compare_into_mask(Legalizer *l, Operation o)
+{
+    if (ir_is_const(o.y, 0) && (o.predicate == IR_EQ || o.predicate == IR_NE)) {
+        const Instruction *row = legal_row_of(l, o.x);
+        bool is_and = row && row->op == IR_AND;
+        return LEGAL_TRY(l, o.predicate == IR_EQ ? ROLE_TEST_NONE : ROLE_TEST_ANY, o.type,
+                         o.x->type, is_and ? o.x->operands[0] : o.x,
+                         is_and ? o.x->operands[1] : o.x);
+    }
+    if (o.x->op == IR_LOAD && o.y->op != IR_LOAD) /* only the second operand can be in memory */
+        return legal_compare(l, ir_swap_predicate(o.predicate), o.y, o.x);
+    return LEGAL_TRY(l, o.predicate & IR_SIGNED ? IR_ICMP : ROLE_UNSIGNED_COMPARE, o.type,
+                     o.x->type, o.x, o.y, legal_immediate(l, int_codes[o.predicate & OUTCOMES]));
+}
+
+static IrValue *compare_into_lanes(Legalizer *l, Operation o)
+{
+    IrPredicate outcomes = o.predicate & OUTCOMES;
+    if (outcomes == IR_EQ)
+        return LEGAL_TRY(l, ROLE_EQUAL, o.type, IR_VOID, o.x, o.y);
+    if (outcomes == IR_LT)
+        return legal_compare(l, ir_swap_predicate(o.predicate), o.y, o.x);
+    if (outcomes != IR_GT)
+        return invert(l, legal_compare(l, ir_invert_predicate(IR_ICMP, o.predicate), o.x, o.y));
+    if (!instruction_find(l->target, ROLE_GREATER, o.type, IR_VOID, ir_size(o.type)))
+        return NULL;
+    if (!(o.predicate & IR_SIGNED)) {
+        o.x = legal_binary_const(l, IR_XOR, o.x, ir_sign_bit(o.type));
+        o.y = legal_binary_const(l, IR_XOR, o.y, ir_sign_bit(o.type));
+    }
+    return LEGAL_TRY(l, ROLE_GREATER, o.type, IR_VOID, o.x, o.y);
+}
+
+IrValue *legal_compare_registers(Legalizer *l, Operation o)
+{
+    if (o.op == IR_FCMP)
+        return compare_floats(l, o);
+    return is_mask(o.type) ? compare_into_mask(l, o) : compare_into_lanes(l, o);
+}
+
+IrValue *legal_select(Legalizer *l, IrValue *mask, IrValue *then, IrValue *otherwise)
+{
+    IrType type = as_ints(then->type);
+    Operation o = {.op = IR_SELECT, .type = type, .x = legal_mask_for(l, mask, type)};
+    o.y = legal_view(l, type, then);
+    o.z = legal_view(l, type, otherwise);
+    return legal_view(l, then->type, legal_apply(l, o));
+}
+
+static IrValue *constant_lanes(Legalizer *l, const IrValue *mask, IrType type)
+{
+    uint64_t lanes[MAX_REGISTER_BYTES];
+    for (unsigned i = 0; i < ir_lanes(type); i++)
+        lanes[i] = mask->lanes[i] ? ~(uint64_t)0 : 0;
+    return ir_const_lanes(l->b.function, type, lanes);
+}
+
+static IrValue *select_by_mask(Legalizer *l, Operation o)
+{
+    if (!ir_is_const(o.z, 0))
+        return LEGAL_TRY(l, IR_SELECT, o.type, IR_I1, o.z, o.y, o.x);
+    if (o.x->op == IR_CONST)
+        return legal_binary(l, IR_AND, o.y, constant_lanes(l, o.x, o.type));
+    const Instruction *move =
+        instruction_find(l->target, ROLE_MOVE, o.type, IR_VOID, ir_size(o.type));
+    return legal_emit(l, (InstructionForm){move, MASKING_ZERO}, o.type,
+                      (IrValue *[]){o.y, o.x, NULL});
+}
+
+IrValue *legal_select_registers(Legalizer *l, Operation o)
+{
+    if (ir_is_const(o.x, 0) || ir_is_const(o.x, ~(IrBits)0))
+        return ir_is_const(o.x, 0) ? o.z : o.y;
+    if (is_mask(o.x->type))
+        return select_by_mask(l, o);
+    if (ir_is_const(o.z, 0))
+        return legal_binary(l, IR_AND, o.x, o.y);
+    if (ir_is_const(o.y, 0))
+        return legal_binary(l, ROLE_AND_NOT, o.x, o.z);
+    IrValue *blend = LEGAL_TRY(l, IR_SELECT, o.type, o.type, o.z, o.y, o.x);
+    if (blend)
+        return blend;
+    IrValue *taken = legal_binary(l, IR_AND, o.x, o.y);
+    return legal_binary(l, IR_OR, taken, legal_binary(l, ROLE_AND_NOT, o.x, o.z));
+}

@@ -1,0 +1,263 @@
+/* Operations that the target has no instruction for, in terms of simpler ones. */
+#include "legalize/legalizer.h"
+
+static bool target_does(const Legalizer *l, unsigned op, IrType type)
+{
+    return instruction_find(l->target, op, type, IR_VOID, ir_size(type)) != NULL;
+}
+
+/* `x` as lanes of `element`, two at least. */
+static IrValue *regroup(Legalizer *l, IrValue *x, IrType element)
+{
+    return legal_view(l, sized(element, register_size(x->type)), legal_whole(l, x));
+}
+
+static IrValue *on_bits(Legalizer *l, IrOp op, IrValue *x, IrBits constant)
+{
+    IrValue *bits = legal_view(l, as_ints(x->type), x);
+    return legal_view(l, x->type, legal_binary_const(l, op, bits, constant));
+}
+
+static IrValue *copy_sign(Legalizer *l, IrValue *x, IrValue *y)
+{
+    IrBits sign = ir_sign_bit(x->type);
+    IrValue *size = legal_view(l, as_ints(x->type), on_bits(l, IR_AND, x, ~sign));
+    return legal_view(l, x->type, legal_binary(l, IR_OR, size, on_bits(l, IR_AND, y, sign)));
+}
+
+static IrValue *pick(Legalizer *l, IrPredicate predicate, IrValue *x, IrValue *y)
+{
+    return legal_select(l, legal_compare(l, predicate, x, y), x, y);
+}
+
+/* LESSER and GREATER give y when either is a NaN, so only a NaN in y needs mending. */
+static IrValue *pick_number(Legalizer *l, IrOp op, IrValue *x, IrValue *y)
+{
+    IrValue *picked = legal_binary(l, op, x, y);
+    return legal_select(l, legal_compare(l, IR_UNORDERED, y, y), x, picked);
+}
+
+static IrValue *sign_lanes(Legalizer *l, IrValue *x)
+{
+    IrValue *negative = legal_compare(l, IR_LT | IR_SIGNED, x, legal_const(l, x->type, 0));
+    return legal_cast(l, IR_SEXT, x->type, negative);
+}
+
+static IrValue *absolute(Legalizer *l, IrValue *x)
+{
+    IrValue *sign = sign_lanes(l, x);
+    return legal_binary(l, IR_SUB, legal_binary(l, IR_XOR, x, sign), sign);
+}
+
+static IrValue *through_wider(Legalizer *l, Operation o, IrOp extend)
+{
+    IrType wider = ir_int_type(2 * ir_bits(o.type));
+    IrValue *x = legal_cast(l, extend, wider, o.x), *y = legal_cast(l, extend, wider, o.y);
+    return legal_cast(l, IR_TRUNC, o.type, legal_binary(l, o.op, x, y));
+}
+
+static IrValue *shift(Legalizer *l, Operation o)
+{
+    unsigned bits = ir_bits(o.type);
+    if (o.y->op != IR_CONST || !ir_is_const(o.y, o.y->lanes[0])) {
+        bool wider_can = bits < 32 && target_does(l, o.op, ir_vector(IR_I32, 4));
+        return wider_can ? through_wider(l, o, o.op == IR_ASHR ? IR_SEXT : IR_ZEXT) : NULL;
+    }
+    unsigned count = o.y->lanes[0] % bits;
+    if (o.op == IR_ASHR) {
+        IrBits sign = ir_sign_bit(o.type) >> count;
+        IrValue *moved = legal_binary_const(l, IR_LSHR, o.x, count);
+        return legal_binary_const(l, IR_SUB, legal_binary_const(l, IR_XOR, moved, sign), sign);
+    }
+    if (bits != 8)
+        return NULL;
+    IrValue *moved = legal_binary_const(l, o.op, regroup(l, o.x, IR_I16), count);
+    IrBits kept = o.op == IR_SHL ? 0xffU << count : 0xffU >> count;
+    return legal_binary_const(l, IR_AND, legal_view(l, o.type, moved), kept);
+}
+
+/* The products of the even and of the odd lanes, each made in lanes twice as wide. */
+static IrValue *multiply_even_and_odd(Legalizer *l, Operation o, unsigned op)
+{
+    unsigned bits = ir_bits(o.type);
+    IrValue *x = regroup(l, o.x, ir_int_type(2 * bits)), *y = regroup(l, o.y, x->type);
+    IrValue *even = legal_binary_const(l, IR_AND, legal_binary(l, op, x, y), ir_ones(o.type));
+    x = legal_binary_const(l, IR_LSHR, x, bits);
+    y = legal_binary_const(l, IR_LSHR, y, bits);
+    IrValue *odd = legal_binary_const(l, IR_SHL, legal_binary(l, op, x, y), bits);
+    return legal_view(l, o.type, legal_binary(l, IR_OR, even, odd));
+}
+
+static IrValue *multiply(Legalizer *l, Operation o)
+{
+    const unsigned low = ROLE_MUL_UNSIGNED_LOW;
+    if (!target_does(l, low, ir_vector(IR_I64, 2)))
+        return NULL;
+    if (ir_bits(o.type) < 64)
+        return multiply_even_and_odd(l, o, ir_bits(o.type) == 8 ? IR_MUL : low);
+    IrValue *first = legal_binary(l, low, legal_binary_const(l, IR_LSHR, o.x, 32), o.y);
+    IrValue *second = legal_binary(l, low, legal_binary_const(l, IR_LSHR, o.y, 32), o.x);
+    IrValue *cross = legal_binary_const(l, IR_SHL, legal_binary(l, IR_ADD, first, second), 32);
+    return legal_binary(l, IR_ADD, legal_binary(l, low, o.x, o.y), cross);
+}
+
+/* Adds the two fields of `width` bits in each field of twice that. */
+static IrValue *add_fields(Legalizer *l, IrValue *x, unsigned width)
+{
+    IrBits lower = ir_ones(x->type) / (((IrBits)1 << width) + 1);
+    IrValue *upper = legal_binary_const(l, IR_LSHR, x, width);
+    upper = legal_binary_const(l, IR_AND, upper, lower);
+    return legal_binary(l, IR_ADD, legal_binary_const(l, IR_AND, x, lower), upper);
+}
+
+static IrValue *count_bits_of_bytes(Legalizer *l, IrValue *x)
+{
+    IrValue *bytes = regroup(l, x, IR_I8);
+    if (!target_does(l, ROLE_LOOKUP, bytes->type)) {
+        IrValue *words = regroup(l, x, IR_I16);
+        return regroup(l, add_fields(l, add_fields(l, add_fields(l, words, 1), 2), 4), IR_I8);
+    }
+    uint64_t counts[MAX_REGISTER_BYTES];
+    for (unsigned i = 0; i < COUNT_OF(counts); i++)
+        counts[i] = (uint64_t)__builtin_popcount(i % BLOCK_BYTES);
+    IrValue *table = ir_const_lanes(l->b.function, bytes->type, counts);
+    IrValue *low = legal_binary(l, ROLE_LOOKUP, table, legal_binary_const(l, IR_AND, bytes, 15));
+    IrValue *high = legal_binary(l, ROLE_LOOKUP, table, legal_binary_const(l, IR_LSHR, bytes, 4));
+    return legal_binary(l, IR_ADD, low, high);
+}
+
+static IrValue *count_bits(Legalizer *l, IrValue *x)
+{
+    IrValue *counts = count_bits_of_bytes(l, x);
+    IrType type = sized(x->type, ir_size(counts->type));
+    if (ir_bits(type) == 64 && target_does(l, IR_SAD, type)) {
+        IrValue *zeros = legal_const(l, counts->type, 0);
+        return legal_apply(l, (Operation){IR_SAD, type, counts, zeros, NULL, 0});
+    }
+    counts = legal_view(l, type, counts);
+    for (unsigned width = 8; width < ir_bits(type); width *= 2)
+        counts = add_fields(l, counts, width);
+    return legal_view(l, x->type, counts);
+}
+
+static IrValue *swap_bytes(Legalizer *l, IrValue *x)
+{
+    int picks[MAX_REGISTER_BYTES];
+    for (unsigned i = 0; i < ir_size(x->type); i++)
+        picks[i] = (int)(i ^ (ir_bits(x->type) / 8 - 1));
+    IrValue *bytes = legal_view(l, sized(IR_I8, ir_size(x->type)), x);
+    return legal_view(l, x->type, legal_shuffle(l, bytes, bytes, ir_size(x->type), picks));
+}
+
+static IrValue *extend(Legalizer *l, Operation o)
+{
+    IrType next = ir_int_type(2 * ir_bits(o.x->type));
+    if (next != ir_element(o.type))
+        return legal_cast(l, o.op, o.type, legal_cast(l, o.op, next, o.x));
+    IrValue *upper = o.op == IR_SEXT ? sign_lanes(l, o.x) : legal_const(l, o.x->type, 0);
+    IrType zipped = ir_vector(o.x->type, 2 * ir_lanes(o.type));
+    IrValue *result = LEGAL_TRY(l, ROLE_ZIP_LOW, zipped, IR_VOID, o.x, upper);
+    return result ? legal_view(l, o.type, result) : NULL;
+}
+
+static IrValue *truncate_lanes(Legalizer *l, Operation o)
+{
+    unsigned ratio = ir_bits(o.x->type) / ir_bits(o.type);
+    int picks[MAX_REGISTER_BYTES];
+    for (unsigned i = 0; i < ir_lanes(o.type); i++)
+        picks[i] = (int)(i * ratio);
+    IrValue *narrow = legal_view(l, sized(o.type, ir_size(o.x->type)), o.x);
+    return legal_shuffle(l, narrow, narrow, ir_lanes(o.type), picks);
+}
+
+static IrValue *convert(Legalizer *l, Operation o)
+{
+    bool to_float = ir_is_float(o.type);
+    if (ir_bits(to_float ? o.x->type : o.type) >= 32)
+        return NULL;
+    if (!to_float)
+        return legal_cast(l, IR_TRUNC, o.type, legal_cast(l, IR_FPTOSI, IR_I32, o.x));
+    IrValue *words = legal_cast(l, o.op == IR_SITOFP ? IR_SEXT : IR_ZEXT, IR_I32, o.x);
+    return legal_cast(l, IR_SITOFP, o.type, words);
+}
+
+IrValue *legal_expand(Legalizer *l, Operation o)
+{
+    switch (o.op) {
+    case IR_AND:
+    case IR_OR:
+    case IR_XOR:
+        o.x = legal_whole(l, o.x);
+        return ir_binary(&l->b, o.op, o.x, legal_whole(l, o.y));
+    case ROLE_AND_NOT:
+        return legal_binary(l, IR_AND, legal_binary_const(l, IR_XOR, o.x, ~(IrBits)0), o.y);
+    case IR_FNEG:
+        return on_bits(l, IR_XOR, o.x, ir_sign_bit(o.type));
+    case IR_FABS:
+        return on_bits(l, IR_AND, o.x, ~ir_sign_bit(o.type));
+    case IR_COPYSIGN:
+        return copy_sign(l, o.x, o.y);
+    case IR_FMIN:
+        return pick_number(l, IR_LESSER, o.x, o.y);
+    case IR_FMAX:
+        return pick_number(l, IR_GREATER, o.x, o.y);
+    case IR_LESSER:
+    case IR_UMIN:
+        return pick(l, IR_LT, o.x, o.y);
+    case IR_GREATER:
+    case IR_UMAX:
+        return pick(l, IR_GT, o.x, o.y);
+    case IR_SMIN:
+        return pick(l, IR_LT | IR_SIGNED, o.x, o.y);
+    case IR_SMAX:
+        return pick(l, IR_GT | IR_SIGNED, o.x, o.y);
+    case IR_ABS:
+        return absolute(l, o.x);
+    case IR_SHL:
+    case IR_LSHR:
+    case IR_ASHR:
+        return shift(l, o);
+    case IR_MUL:
+        return multiply(l, o);
+    case IR_CTPOP:
+        return count_bits(l, o.x);
+    case IR_BSWAP:
+        return swap_bytes(l, o.x);
+    case IR_ZEXT:
+    case IR_SEXT:
+        return extend(l, o);
+    case IR_TRUNC:
+        return truncate_lanes(l, o);
+    case IR_SITOFP:
+    case IR_UITOFP:
+    case IR_FPTOSI:
+    case IR_FPTOUI:
+        return convert(l, o);
+    case IR_FPEXT:
+        if (ir_bits(o.type) != 4 * ir_bits(o.x->type))
+            return NULL;
+        return legal_cast(l, IR_FPEXT, o.type, legal_cast(l, IR_FPEXT, IR_F32, o.x));
+    default:
+        return NULL;
+    }
+}
+
+IrValue *legal_least(Legalizer *l, IrValue *x)
+{
+    IrType words = sized(IR_I16, BLOCK_BYTES);
+    if (ir_size(x->type) == BLOCK_BYTES && ir_bits(x->type) <= 16 &&
+        target_does(l, ROLE_LEAST_WORD, words)) {
+        IrValue *pairs = x;
+        if (ir_bits(x->type) == 8) /* the lesser of each pair, with a zero above it */
+            pairs = legal_binary(l, IR_UMIN, x,
+                                 legal_binary_const(l, IR_LSHR, legal_view(l, words, x), 8));
+        IrValue *least = LEGAL_TRY(l, ROLE_LEAST_WORD, words, IR_VOID, pairs);
+        return legal_extract(l, legal_view(l, x->type, least), 0);
+    }
+    if (ir_lanes(x->type) == 2) {
+        IrValue *second = legal_shuffle(l, x, x, 2, (int[]){1, -1});
+        return legal_extract(l, legal_binary(l, IR_UMIN, x, second), 0);
+    }
+    IrValue *low = legal_half(l, x, 0);
+    return legal_least(l, legal_binary(l, IR_UMIN, low, legal_half(l, x, 1)));
+}

@@ -1,0 +1,235 @@
+/* Tidies legal code, so that the cost model prices what will run: equal instructions in a block
+ * are shared, dead ones go, and an instruction takes in a mask, an addition or a load. */
+#include "legalize/legalizer.h"
+
+#include <string.h>
+
+enum { MAX_OPERANDS = 6 };
+
+typedef struct {
+    uint32_t uses;
+    uint32_t writes_before; /* in its block */
+} Facts;
+
+typedef struct {
+    Legalizer *l;
+    uint32_t first_id, end_id;
+    Facts *facts, outside;
+} Fuser;
+
+static Facts *facts_of(Fuser *f, const IrValue *value)
+{
+    bool known = value->id >= f->first_id && value->id < f->end_id;
+    return known ? &f->facts[value->id - f->first_id] : &f->outside;
+}
+
+static bool is_removable(const IrValue *value)
+{
+    return !(ir_traits(value) & (IR_WRITES | IR_PINNED | IR_ENDS)) && value->op != IR_CALL;
+}
+
+static void share_in_block(Fuser *f, IrBlock *block)
+{
+    Map seen = {0};
+    uint32_t writes = 0;
+    IR_FOR_VALUES (value, block) {
+        ir_resolve_operands(value);
+        facts_of(f, value)->writes_before = writes;
+        writes += (ir_traits(value) & IR_WRITES) != 0;
+        if (!is_removable(value) || value->operand_count > MAX_OPERANDS)
+            continue;
+        uintptr_t key[MAX_OPERANDS + 7] = {value->op, value->type, value->predicate, value->flags};
+        key[4] = ir_traits(value) & IR_READS ? writes : 0;
+        if (value->op == IR_MACHINE) {
+            InstructionForm form = instruction_named(f->l->target, value->machine);
+            key[5] = (uintptr_t)form.row;
+            key[6] = form.masking;
+        }
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            key[7 + i] = (uintptr_t)value->operands[i];
+        void **slot = map_slot(f->l->scratch, &seen, key, (7 + value->operand_count) * sizeof *key);
+        if (*slot)
+            ir_replace(value, *slot);
+        else
+            *slot = value;
+    }
+}
+
+static void count_operands(Fuser *f, IrValue *value, uint32_t change)
+{
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        facts_of(f, value->operands[i])->uses += change;
+}
+
+static void remove_dead(Fuser *f, const IrBlocks *blocks)
+{
+    for (uint32_t i = blocks->count; i-- > 0;)
+        for (IrValue *value = blocks->items[i]->last, *prev; value; value = prev) {
+            prev = value->prev;
+            if (facts_of(f, value)->uses == 0 && is_removable(value)) {
+                count_operands(f, value, (uint32_t)-1);
+                ir_remove(value);
+            }
+        }
+}
+
+/* Whether `user` can do the work of `value` in its own place, which leaves `value` dead. */
+static bool can_absorb(Fuser *f, const IrValue *user, const IrValue *value)
+{
+    return value->block == user->block && facts_of(f, value)->uses == 1 &&
+           !(value->flags & IR_VOLATILE) &&
+           (!(ir_traits(value) & IR_READS) ||
+            facts_of(f, value)->writes_before == facts_of(f, user)->writes_before);
+}
+
+static void rewrite(Fuser *f, IrValue *value, InstructionForm form, uint32_t count,
+                    IrValue *const *operands)
+{
+    Arena *arena = value->block->function->module->arena;
+    count_operands(f, value, (uint32_t)-1);
+    value->machine = instruction_name(arena, form);
+    value->operands = arena_copy(arena, operands, count * sizeof *operands);
+    value->operand_count = count;
+    count_operands(f, value, 1);
+}
+
+static bool is_same_register(const IrValue *x, const IrValue *y)
+{
+    return x == y || (ir_is_const(x, 0) && ir_is_const(y, 0));
+}
+
+/* select(mask, op(...), otherwise) is op under a write mask. */
+static void fuse_select(Fuser *f, IrValue *select, InstructionForm form)
+{
+    bool merges = form.row->op == IR_SELECT;
+    IrValue *mask = select->operands[select->operand_count - 1], *work = select->operands[merges];
+    const Instruction *row = legal_row_of(f->l, work);
+    if (!is_mask(mask->type) || !row || !(row->flags & ROW_MASKABLE) ||
+        ir_bits(row->type) != ir_bits(select->type) || !can_absorb(f, select, work))
+        return;
+    IrValue *operands[MAX_OPERANDS] = {select->operands[0]};
+    uint32_t count = merges;
+    if (merges && row->flags & ROW_TIED) {
+        if (!is_same_register(work->operands[0], select->operands[0]))
+            return;
+        count = 0;
+    }
+    memcpy(operands + count, work->operands, work->operand_count * sizeof *operands);
+    count += work->operand_count;
+    operands[count++] = mask;
+    rewrite(f, select, (InstructionForm){row, merges ? MASKING_MERGE : MASKING_ZERO}, count,
+            operands);
+}
+
+/* mask & compare(...) is the comparison under a write mask. */
+static void fuse_conjunction(Fuser *f, IrValue *both)
+{
+    for (unsigned side = 2; side-- > 0;) {
+        IrValue *compare = both->operands[side];
+        const Instruction *row = legal_row_of(f->l, compare);
+        if (!row || row->cost != CLASS_TO_MASK || !can_absorb(f, both, compare) ||
+            is_mask(compare->operands[compare->operand_count - 1]->type))
+            continue;
+        IrValue *operands[MAX_OPERANDS];
+        memcpy(operands, compare->operands, compare->operand_count * sizeof *operands);
+        operands[compare->operand_count] = both->operands[!side];
+        rewrite(f, both, (InstructionForm){row, MASKING_NONE}, compare->operand_count + 1,
+                operands);
+        return;
+    }
+}
+
+/* sum + dot(x, y) is one instruction where dot products accumulate. */
+static void fuse_addition(Fuser *f, IrValue *add)
+{
+    for (unsigned side = 2; side-- > 0 && ir_element(add->type) == IR_I32;) {
+        IrValue *dot = add->operands[side];
+        const Instruction *row = legal_row_of(f->l, dot);
+        if (row && row->op == IR_DOT2)
+            row =
+                instruction_find(f->l->target, ROLE_DOT2_ADD, IR_I32, IR_VOID, ir_size(dot->type));
+        else if (!row || row->op != ROLE_DOT4_ADD || !ir_is_const(dot->operands[0], 0))
+            continue;
+        if (!row || !can_absorb(f, add, dot))
+            continue;
+        IrValue **factors = dot->operands + dot->operand_count - 2;
+        rewrite(f, add, (InstructionForm){row, MASKING_NONE}, 3,
+                (IrValue *[]){add->operands[!side], factors[0], factors[1]});
+        return;
+    }
+}
+
+static void fuse_operation(Fuser *f, IrValue *value, InstructionForm form)
+{
+    if (value->type == IR_VOID)
+        return;
+    if (form.row->op == IR_SELECT || (form.row->op == ROLE_MOVE && form.masking == MASKING_ZERO))
+        fuse_select(f, value, form);
+    else if (form.row->op == IR_AND && is_mask(value->type))
+        fuse_conjunction(f, value);
+    else if (form.row->op == IR_ADD && form.masking == MASKING_NONE)
+        fuse_addition(f, value);
+}
+
+/* The load whose address can stand for operand `x`, or NULL. */
+static IrValue *foldable_load(Fuser *f, const IrValue *user, const Instruction *row, IrValue *x)
+{
+    const Instruction *view = legal_row_of(f->l, x);
+    if (row->op == ROLE_BROADCAST && view && view->op == ROLE_VIEW && can_absorb(f, user, x))
+        x = x->operands[0];
+    bool reads_just_that = ir_size(x->type) >= BLOCK_BYTES ||
+                           (row->flags & ROW_WIDENS && ir_size(user->type) >= BLOCK_BYTES);
+    return x->op == IR_LOAD && reads_just_that && can_absorb(f, user, x) ? x : NULL;
+}
+
+static void fuse_load(Fuser *f, IrValue *value, InstructionForm form)
+{
+    /* SSE forms fault on memory that is not aligned. */
+    if (form.row->flags & ROW_NO_MEMORY || ir_traits(value) & (IR_READS | IR_WRITES) ||
+        !(target_has(f->l->target, FEATURE_AVX) || form.row->flags & ROW_WIDENS))
+        return;
+    IrValue *operands[MAX_OPERANDS];
+    memcpy(operands, value->operands, value->operand_count * sizeof *operands);
+    uint32_t last = value->operand_count - 1;
+    while (last > 0 && (is_mask(operands[last]->type) || !ir_is_vector(operands[last]->type)) &&
+           (is_mask(operands[last]->type) || operands[last]->op == IR_CONST))
+        last--;
+    IrValue *load = foldable_load(f, value, form.row, operands[last]);
+    if (!load && form.row->flags & ROW_COMMUTES) {
+        load = foldable_load(f, value, form.row, operands[last - 1]);
+        operands[last - 1] = operands[last];
+    }
+    operands[last] = load ? load->operands[0] : NULL;
+    if (load)
+        rewrite(f, value, form, value->operand_count, operands);
+}
+
+static void fuse_all(Fuser *f, const IrBlocks *blocks,
+                     void (*fuse)(Fuser *, IrValue *, InstructionForm))
+{
+    VEC_FOR (block, blocks)
+        IR_FOR_VALUES (value, *block) {
+            InstructionForm form = value->op == IR_MACHINE
+                                       ? instruction_named(f->l->target, value->machine)
+                                       : (InstructionForm){0};
+            if (form.row)
+                fuse(f, value, form);
+        }
+    remove_dead(f, blocks);
+}
+
+void legal_fuse(Legalizer *l, const IrBlocks *blocks, uint32_t first_id)
+{
+    uint32_t end_id = l->b.function->value_count;
+    Fuser f = {l, first_id, end_id, ARENA_ARRAY(l->scratch, Facts, end_id - first_id), {0}};
+    VEC_FOR (block, blocks)
+        share_in_block(&f, *block);
+    VEC_FOR (block, blocks)
+        IR_FOR_VALUES (value, *block) {
+            ir_resolve_operands(value);
+            count_operands(&f, value, 1);
+        }
+    remove_dead(&f, blocks);
+    fuse_all(&f, blocks, fuse_operation);
+    fuse_all(&f, blocks, fuse_load);
+}

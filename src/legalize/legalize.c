@@ -1,0 +1,234 @@
+/* Walks the blocks with definitions before uses, and replaces each value that has to do with
+ * vectors by a legal one. */
+#include "legalize/legalize.h"
+
+#include "ir/dominators.h"
+#include "legalize/legalizer.h"
+
+static bool is_extension_from_half(const IrValue *x, bool is_signed)
+{
+    if (x->op == IR_CONST) {
+        for (unsigned i = 0; i < ir_lanes(x->type); i++)
+            if (x->lanes[i] + (is_signed ? (uint64_t)1 << 31 : 0) > UINT32_MAX)
+                return false;
+        return true;
+    }
+    unsigned bits = x->operand_count ? ir_bits(x->operands[0]->type) : 0;
+    return (x->op == (is_signed ? IR_SEXT : IR_ZEXT) && bits <= 32) ||
+           (x->op == IR_ZEXT && bits < 32);
+}
+
+/* 64-bit lanes that hold 32-bit numbers have a cheaper multiplication. */
+static unsigned choose_multiplication(const Legalizer *l, const IrValue *value)
+{
+    for (int is_signed = 0; is_signed < 2; is_signed++) {
+        unsigned role = is_signed ? ROLE_MUL_SIGNED_LOW : ROLE_MUL_UNSIGNED_LOW;
+        if (instruction_find(l->target, role, value->type, IR_VOID, BLOCK_BYTES) &&
+            is_extension_from_half(value->operands[0], is_signed) &&
+            is_extension_from_half(value->operands[1], is_signed))
+            return role;
+    }
+    return IR_MUL;
+}
+
+static IrValue *mask_as_lanes(Legalizer *l, IrValue *mask, IrType type)
+{
+    return legal_cast(l, IR_SEXT, type, legal_mask_for(l, mask, type));
+}
+
+static IrValue *mask_of_lanes(Legalizer *l, IrValue *x)
+{
+    return legal_compare(l, IR_NE, x, legal_const(l, x->type, 0));
+}
+
+static IrValue *bitcast(Legalizer *l, IrType type, IrType from, IrValue *x)
+{
+    if (is_mask(from))
+        return legal_mask_bits(l, x);
+    if (is_mask(type))
+        return legal_mask_of_bits(l, x, ir_lanes(type));
+    if (ir_is_vector(type) && ir_is_vector(from))
+        return legal_view(l, type, x);
+    return ir_cast(&l->b, IR_BITCAST, type, legal_whole(l, x));
+}
+
+/* An operation that moves the lanes of masks about, done on bytes. */
+static IrValue *move_mask_lanes(Legalizer *l, const IrValue *value, Operation o)
+{
+    IrType bytes = ir_with_element(value->operands[0]->type, IR_I8);
+    if (o.op == IR_SPLAT) {
+        IrType type = ir_int_type(ir_lanes(o.type) < 8 ? 8 : ir_lanes(o.type));
+        return legal_mask_of_bits(l, ir_resize(&l->b, type, o.x, true), ir_lanes(o.type));
+    }
+    IrValue *x = mask_as_lanes(l, o.x, bytes);
+    if (o.op == IR_SHUFFLE)
+        x = legal_shuffle(l, x, mask_as_lanes(l, o.y, bytes), ir_lanes(o.type), value->picks);
+    else
+        x = legal_insert(l, x, ir_resize(&l->b, IR_I8, o.y, true), (unsigned)o.z->bits);
+    return mask_of_lanes(l, x);
+}
+
+static IrValue *make_mask(Legalizer *l, const IrValue *value, Operation o)
+{
+    switch (o.op) {
+    case IR_ICMP:
+    case IR_FCMP:
+        if (!is_mask(value->operands[0]->type))
+            return legal_compare(l, o.predicate, o.x, o.y);
+        break;
+    case IR_AND:
+    case IR_OR:
+    case IR_XOR:
+        return legal_mask_logic(l, o.op, o.x, o.y);
+    case IR_SELECT: {
+        IrValue *change = legal_mask_logic(l, IR_XOR, o.y, o.z);
+        return legal_mask_logic(l, IR_XOR, o.z, legal_mask_logic(l, IR_AND, o.x, change));
+    }
+    case IR_TRUNC:
+        return mask_of_lanes(l, legal_binary_const(l, IR_AND, o.x, 1));
+    case IR_SPLAT:
+    case IR_SHUFFLE:
+    case IR_INSERT:
+        return move_mask_lanes(l, value, o);
+    default:
+        break;
+    }
+    diag_fail(l->scratch->diag, value->loc, "%s is not supported on vectors of i1",
+              ir_ops[o.op].spelling);
+}
+
+static IrValue *use_mask(Legalizer *l, Operation o)
+{
+    switch (o.op) {
+    case IR_SELECT:
+        return legal_select(l, o.x, o.y, o.z);
+    case IR_SEXT:
+        return mask_as_lanes(l, o.x, o.type);
+    case IR_EXTRACT:
+        return ir_resize(&l->b, IR_I1, legal_extract(l, o.x, (unsigned)o.y->bits), false);
+    default: {
+        IrValue *one = ir_is_int(o.type)
+                           ? legal_const(l, o.type, 1)
+                           : ir_const_float(l->b.function, o.type, o.op == IR_SITOFP ? -1 : 1);
+        return legal_select(l, o.x, one, legal_const(l, o.type, 0));
+    }
+    }
+}
+
+/* NULL for a store. */
+static IrValue *lower(Legalizer *l, const IrValue *value)
+{
+    IrValue *operands[3] = {0};
+    for (uint32_t i = 0; i < value->operand_count && i < COUNT_OF(operands); i++)
+        operands[i] = ir_resolve(value->operands[i]);
+    Operation o = {value->op, value->type, operands[0], operands[1], operands[2], value->predicate};
+    if (o.op == IR_BITCAST)
+        return bitcast(l, o.type, value->operands[0]->type, o.x);
+    if (is_mask(o.type))
+        return make_mask(l, value, o);
+    if (is_mask(value->operands[0]->type))
+        return use_mask(l, o);
+    switch (o.op) {
+    case IR_LOAD:
+    case IR_LOAD_IF:
+        return legal_load(l, o.type, o.x, o.y);
+    case IR_STORE:
+    case IR_STORE_IF:
+        legal_store(l, o.x, o.y, o.z);
+        return NULL;
+    case IR_EXTRACT:
+        return legal_extract(l, o.x, (unsigned)o.y->bits);
+    case IR_INSERT:
+        return legal_insert(l, o.x, o.y, (unsigned)o.z->bits);
+    case IR_SHUFFLE:
+        return legal_shuffle(l, o.x, o.y, ir_lanes(o.type), value->picks);
+    case IR_LEAST:
+        return legal_least(l, o.x);
+    case IR_MUL:
+        o.op = choose_multiplication(l, value);
+        return legal_apply(l, o);
+    default:
+        return legal_apply(l, o);
+    }
+}
+
+static bool has_vectors(Legalizer *l, const IrValue *value)
+{
+    bool found = false;
+    for (uint32_t i = 0; i <= value->operand_count; i++) {
+        IrType type = i ? value->operands[i - 1]->type : value->type;
+        unsigned lanes = ir_lanes(type);
+        found |= lanes > 1;
+        bool odd_element = ir_element(type) == IR_PTR || ir_element(type) == IR_I128;
+        if (lanes > 1 && (lanes & (lanes - 1) || odd_element))
+            diag_fail(l->scratch->diag, value->loc,
+                      "a vector must have a power of two of lanes, "
+                      "and they must be numbers of at most 64 bits");
+    }
+    if (found && (value->op == IR_CALL || value->op == IR_RET))
+        diag_fail(l->scratch->diag, value->loc, "vectors cannot be passed or returned");
+    return found;
+}
+
+static IrValue *make_phis(Legalizer *l, const IrValue *phi, IrType type)
+{
+    if (legal_fits(l, type))
+        return ir_phi(phi->block, type, phi->loc);
+    IrType half = ir_vector(type, ir_lanes(type) / 2);
+    IrValue *low = make_phis(l, phi, half);
+    return legal_pair(l, low, make_phis(l, phi, half));
+}
+
+static void feed_phis(Legalizer *l, IrValue *phis, IrValue *x)
+{
+    if (!legal_is_pair(phis)) {
+        ir_phi_add(phis, legal_whole(l, x), l->b.block);
+        return;
+    }
+    for (unsigned which = 0; which < 2; which++)
+        feed_phis(l, phis->operands[which], legal_half(l, x, which));
+}
+
+static void legalize_blocks(const IrBlocks *blocks, uint32_t first_id, const Target *target)
+{
+    IrFunction *function = blocks->items[0]->function;
+    Legalizer l = {target, function->module->scratch, {.function = function}};
+    IrValues phis = {0};
+    bool changed = false;
+    VEC_FOR (block, blocks)
+        IR_FOR_VALUES (value, *block) {
+            if (value->op == IR_MACHINE || !has_vectors(&l, value))
+                continue;
+            changed = true;
+            l.b = ir_builder_before(value);
+            if (value->op != IR_PHI) {
+                ir_replace(value, lower(&l, value));
+                continue;
+            }
+            bool as_bytes = is_mask(value->type) && !target->mask_registers;
+            IrType type = as_bytes ? ir_with_element(value->type, IR_I8) : value->type;
+            ir_replace(value, make_phis(&l, value, type));
+            VEC_PUSH(l.scratch, &phis, value);
+        }
+    VEC_FOR (it, &phis)
+        for (uint32_t i = 0; i < (*it)->operand_count; i++) {
+            IrValue *phi = *it, *x = ir_resolve(phi->operands[i]);
+            l.b = ir_builder_before(phi->blocks[i]->last);
+            if (is_mask(phi->type))
+                x = legal_mask_for(&l, x, phi->replacement->type);
+            feed_phis(&l, phi->replacement, x);
+        }
+    if (changed)
+        legal_fuse(&l, blocks, first_id);
+}
+
+void legalize_function(IrFunction *function, const Target *target)
+{
+    IrDominators dominators = ir_find_dominators(function->module->scratch, function);
+    legalize_blocks(&dominators.order, 0, target);
+}
+
+void legalize_block(IrBlock *block, uint32_t first_id, const Target *target)
+{
+    legalize_blocks(&(IrBlocks){&block, 1, 1}, first_id, target);
+}

@@ -1,0 +1,115 @@
+/* What the parts of the legaliser share. Every function here takes and gives legal values.
+ *
+ * A legal value is a register, or a pair: two legal halves that stand in no block and are joined
+ * only if something needs them in one register. A vector of under 16 bytes has unspecified bytes
+ * above it. Without mask registers, a mask is a vector of integers that are all ones or zero. */
+#ifndef LEGALIZE_LEGALIZER_H
+#define LEGALIZE_LEGALIZER_H
+
+#include "ir/build.h"
+#include "target/instruction.h"
+
+enum { BLOCK_BYTES = 16, MAX_REGISTER_BYTES = 64, MAX_MASK_LANES = 64 };
+
+typedef struct {
+    const Target *target;
+    Arena *scratch;
+    IrBuilder b;
+} Legalizer;
+
+typedef struct {
+    unsigned op; /* an IrOp or a role */
+    IrType type;
+    IrValue *x, *y, *z; /* as many as it takes */
+    IrPredicate predicate;
+} Operation;
+
+static inline bool is_mask(IrType type)
+{
+    return ir_is_vector(type) && ir_element(type) == IR_I1;
+}
+
+/* The integer vector with the lanes of `type`. */
+static inline IrType as_ints(IrType type)
+{
+    return ir_with_element(type, ir_int_type(ir_bits(type)));
+}
+
+/* `size` bytes of the element of `type`. */
+static inline IrType sized(IrType type, unsigned size)
+{
+    return ir_vector(type, size * 8 / ir_bits(type));
+}
+
+static inline unsigned register_size(IrType type)
+{
+    return ir_size(type) < BLOCK_BYTES ? BLOCK_BYTES : ir_size(type);
+}
+
+/* registers.c */
+bool legal_fits(const Legalizer *l, IrType type);
+bool legal_is_pair(const IrValue *value);
+IrValue *legal_pair(Legalizer *l, IrValue *low, IrValue *high);
+IrValue *legal_half(Legalizer *l, IrValue *x, unsigned which);
+/* `x` in one register. */
+IrValue *legal_whole(Legalizer *l, IrValue *x);
+/* The same bytes as another vector type, of any size that fits a register if the sizes differ. */
+IrValue *legal_view(Legalizer *l, IrType type, IrValue *x);
+/* A vector of `type` with `scalar` in lane 0. */
+IrValue *legal_from_scalar(Legalizer *l, IrType type, IrValue *scalar);
+IrValue *legal_extract(Legalizer *l, IrValue *x, unsigned lane);
+IrValue *legal_insert(Legalizer *l, IrValue *x, IrValue *scalar, unsigned lane);
+IrValue *legal_from_scalars(Legalizer *l, IrType type, IrValue *const *scalars);
+
+/* emit.c */
+IrValue *legal_const(Legalizer *l, IrType type, IrBits bits);
+IrValue *legal_immediate(Legalizer *l, unsigned bits);
+/* The row that `value` is an unmasked instruction of, or NULL. */
+const Instruction *legal_row_of(const Legalizer *l, const IrValue *value);
+/* `operands` ends with NULL. */
+IrValue *legal_emit(Legalizer *l, InstructionForm form, IrType type, IrValue *const *operands);
+/* The target's instruction for `op` on these registers, or NULL if it has none. */
+IrValue *legal_try(Legalizer *l, unsigned op, IrType type, IrType from, IrValue *const *operands);
+#define LEGAL_TRY(l, op, type, from, ...)                                                          \
+    legal_try(l, op, type, from, (IrValue *[]){__VA_ARGS__, NULL})
+
+/* operation.c: any lane-wise or grouped operation, at any width. */
+IrValue *legal_apply(Legalizer *l, Operation operation);
+IrValue *legal_binary(Legalizer *l, unsigned op, IrValue *x, IrValue *y);
+IrValue *legal_binary_const(Legalizer *l, unsigned op, IrValue *x, IrBits y);
+IrValue *legal_cast(Legalizer *l, IrOp op, IrType type, IrValue *x);
+
+/* expand.c: an operation on registers in terms of others; NULL if there is no rule. */
+IrValue *legal_expand(Legalizer *l, Operation operation);
+IrValue *legal_least(Legalizer *l, IrValue *x);
+
+/* compare.c */
+IrValue *legal_compare(Legalizer *l, IrPredicate predicate, IrValue *x, IrValue *y);
+IrValue *legal_select(Legalizer *l, IrValue *mask, IrValue *then, IrValue *otherwise);
+/* The two above for legal_apply, on registers; NULL if they must go lane by lane. */
+IrValue *legal_compare_registers(Legalizer *l, Operation operation);
+IrValue *legal_select_registers(Legalizer *l, Operation operation);
+
+/* mask.c */
+/* `mask` in the form that goes with vectors of `type`. */
+IrValue *legal_mask_for(Legalizer *l, IrValue *mask, IrType type);
+IrValue *legal_mask_logic(Legalizer *l, IrOp op, IrValue *x, IrValue *y);
+/* A bit for each lane, in an integer of at least 8 bits, and back. */
+IrValue *legal_mask_bits(Legalizer *l, IrValue *mask);
+IrValue *legal_mask_of_bits(Legalizer *l, IrValue *bits, unsigned lanes);
+IrValue *legal_mask_half(Legalizer *l, IrValue *mask, unsigned which);
+IrValue *legal_mask_join(Legalizer *l, IrValue *low, IrValue *high);
+
+/* memory.c: `mask` may be NULL. */
+IrValue *legal_load(Legalizer *l, IrType type, IrValue *pointer, IrValue *mask);
+void legal_store(Legalizer *l, IrValue *pointer, IrValue *value, IrValue *mask);
+
+/* shuffle.c */
+IrValue *legal_shuffle(Legalizer *l, IrValue *x, IrValue *y, unsigned lanes, const int *picks);
+/* permute.c: picks bytes from two registers of one size; NULL if the target has no way. */
+IrValue *legal_permute(Legalizer *l, IrValue *x, IrValue *y, const int *picks);
+
+/* fuse.c: shares equal instructions, drops dead ones, and merges those that one can do. */
+void legal_fuse(Legalizer *l, const IrBlocks *blocks, uint32_t first_id);
+
+#endif

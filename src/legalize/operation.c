@@ -1,0 +1,141 @@
+/* One operation, by the first way that works: in halves if it is too wide; as a row of the table;
+ * in terms of other operations; or lane by lane. */
+#include "legalize/legalizer.h"
+
+static bool is_too_wide(const Legalizer *l, const IrValue *x)
+{
+    return x && ir_is_vector(x->type) && !legal_fits(l, x->type);
+}
+
+static IrValue *half_of_operand(Legalizer *l, IrValue *x, unsigned which)
+{
+    return x && ir_is_vector(x->type) ? legal_half(l, x, which) : x;
+}
+
+static IrValue *apply_to_half(Legalizer *l, Operation o, unsigned which)
+{
+    o.type = ir_vector(o.type, ir_lanes(o.type) / 2);
+    o.x = half_of_operand(l, o.x, which);
+    o.y = half_of_operand(l, o.y, which);
+    o.z = half_of_operand(l, o.z, which);
+    return legal_apply(l, o);
+}
+
+static IrValue *apply_to_lane(Legalizer *l, Operation o, unsigned lane)
+{
+    IrValue *vectors[] = {o.x, o.y, o.z}, *operands[3] = {0};
+    uint32_t count = 0;
+    for (; count < COUNT_OF(vectors) && vectors[count]; count++)
+        operands[count] = legal_extract(l, vectors[count], lane);
+    if (o.op == IR_ICMP || o.op == IR_FCMP) {
+        IrValue *holds = ir_compare(&l->b, o.predicate, operands[0], operands[1]);
+        return ir_resize(&l->b, o.type, holds, true);
+    }
+    return ir_emit(&l->b, o.op, ir_element(o.type), count, operands);
+}
+
+static IrValue *apply_lane_by_lane(Legalizer *l, Operation o)
+{
+    if (ir_ops[o.op].form == IR_FORM_GROUPED)
+        diag_fail(l->scratch->diag, l->b.loc, "target '%s' has no instruction for %s",
+                  l->target->name, ir_ops[o.op].spelling);
+    IrValue *scalars[MAX_REGISTER_BYTES];
+    for (unsigned i = 0; i < ir_lanes(o.type); i++)
+        scalars[i] = o.op == IR_SPLAT ? o.x : apply_to_lane(l, o, i);
+    return legal_from_scalars(l, o.type, scalars);
+}
+
+static IrValue *shift_by_one_count(Legalizer *l, Operation o)
+{
+    if (o.y->op != IR_CONST || !ir_is_const(o.y, o.y->lanes[0]))
+        return NULL;
+    unsigned count = o.y->lanes[0] % ir_bits(o.type);
+    unsigned role = o.op == IR_SHL ? ROLE_SHL_BY : o.op == IR_LSHR ? ROLE_LSHR_BY : ROLE_ASHR_BY;
+    return count ? LEGAL_TRY(l, role, o.type, IR_VOID, o.x, legal_immediate(l, count)) : o.x;
+}
+
+static IrValue *splat(Legalizer *l, IrType type, IrValue *scalar)
+{
+    if (scalar->op == IR_CONST)
+        return legal_const(l, type, scalar->bits);
+    IrValue *ints = NULL;
+    if (ir_is_int(type) && scalar->op != IR_EXTRACT)
+        ints = LEGAL_TRY(l, IR_SPLAT, type, IR_VOID, scalar);
+    if (ints)
+        return ints;
+    IrValue *first = legal_from_scalar(l, sized(type, BLOCK_BYTES), scalar);
+    ints = LEGAL_TRY(l, ROLE_BROADCAST, as_ints(type), IR_VOID, first);
+    if (ints)
+        return legal_view(l, type, ints);
+    static const int zeros[MAX_REGISTER_BYTES];
+    return legal_shuffle(l, first, first, ir_lanes(type), zeros);
+}
+
+static IrValue *round_lanes(Legalizer *l, Operation o)
+{
+    enum { NEAREST = 0, DOWN = 1, UP = 2, TOWARDS_ZERO = 3, AS_SET = 4, QUIETLY = 8 };
+    unsigned mode = o.op == IR_FLOOR    ? DOWN
+                    : o.op == IR_CEIL   ? UP
+                    : o.op == IR_FTRUNC ? TOWARDS_ZERO
+                                        : AS_SET;
+    return LEGAL_TRY(l, ROLE_ROUND, o.type, IR_VOID, o.x, legal_immediate(l, mode | QUIETLY));
+}
+
+static IrValue *as_instruction(Legalizer *l, Operation o)
+{
+    IrValue *result = NULL;
+    switch (o.op) {
+    case IR_SPLAT:
+        return splat(l, o.type, o.x);
+    case IR_ICMP:
+    case IR_FCMP:
+        return legal_compare_registers(l, o);
+    case IR_SELECT:
+        return legal_select_registers(l, o);
+    case IR_FMA:
+        return LEGAL_TRY(l, IR_FMA, o.type, IR_VOID, o.z, o.x, o.y);
+    case IR_DOT4:
+        return LEGAL_TRY(l, ROLE_DOT4_ADD, o.type, IR_VOID, legal_const(l, o.type, 0), o.x, o.y);
+    case IR_FLOOR:
+    case IR_CEIL:
+    case IR_FTRUNC:
+    case IR_RINT:
+        return round_lanes(l, o);
+    case IR_SHL:
+    case IR_LSHR:
+    case IR_ASHR:
+        result = shift_by_one_count(l, o);
+        break;
+    default:
+        break;
+    }
+    return result ? result : LEGAL_TRY(l, o.op, o.type, o.x->type, o.x, o.y, o.z);
+}
+
+IrValue *legal_apply(Legalizer *l, Operation o)
+{
+    if (!legal_fits(l, o.type) || is_too_wide(l, o.x) || is_too_wide(l, o.y)) {
+        IrValue *low = apply_to_half(l, o, 0);
+        return legal_pair(l, low, o.op == IR_SPLAT ? low : apply_to_half(l, o, 1));
+    }
+    IrValue *result = as_instruction(l, o);
+    if (!result)
+        result = legal_expand(l, o);
+    return result ? result : apply_lane_by_lane(l, o);
+}
+
+IrValue *legal_binary(Legalizer *l, unsigned op, IrValue *x, IrValue *y)
+{
+    return legal_apply(l, (Operation){op, x->type, x, legal_view(l, x->type, y), NULL, 0});
+}
+
+IrValue *legal_binary_const(Legalizer *l, unsigned op, IrValue *x, IrBits y)
+{
+    return legal_binary(l, op, x, legal_const(l, x->type, y));
+}
+
+IrValue *legal_cast(Legalizer *l, IrOp op, IrType type, IrValue *x)
+{
+    type = ir_with_element(x->type, type);
+    return type == x->type ? x : legal_apply(l, (Operation){.op = op, .type = type, .x = x});
+}

@@ -1,0 +1,211 @@
+/* Splitting values into registers, joining them, and moving scalars in and out. */
+#include "legalize/legalizer.h"
+
+#include <string.h>
+
+bool legal_fits(const Legalizer *l, IrType type)
+{
+    return is_mask(type) ? ir_lanes(type) <= MAX_MASK_LANES
+                         : ir_size(type) * 8 <= l->target->vector_bits;
+}
+
+bool legal_is_pair(const IrValue *value)
+{
+    return value->op == IR_SHUFFLE;
+}
+
+static IrValue *join_constants(Legalizer *l, IrType type, const IrValue *low, const IrValue *high)
+{
+    unsigned half = ir_lanes(low->type);
+    uint64_t *lanes = ARENA_ARRAY(l->scratch, uint64_t, 2 * half);
+    memcpy(lanes, low->lanes, half * sizeof *lanes);
+    memcpy(lanes + half, high->lanes, half * sizeof *lanes);
+    return ir_const_lanes(l->b.function, type, lanes);
+}
+
+IrValue *legal_pair(Legalizer *l, IrValue *low, IrValue *high)
+{
+    IrType type = ir_vector(low->type, 2 * ir_lanes(low->type));
+    if (low->op == IR_CONST && high->op == IR_CONST)
+        return join_constants(l, type, low, high);
+    IrValue *pair = ir_new_value(l->b.function, IR_SHUFFLE, type, 2);
+    pair->operands[0] = low;
+    pair->operands[1] = high;
+    return pair;
+}
+
+static bool has_role(const Legalizer *l, const IrValue *value, unsigned role)
+{
+    const Instruction *row = legal_row_of(l, value);
+    return row && row->op == role;
+}
+
+/* A load is cheaper than a shuffle, and may fold into its user. */
+static IrValue *load_half(IrValue *load, IrType type, unsigned which)
+{
+    IrBuilder there = ir_builder_before(load);
+    return ir_load(&there, type, ir_offset(&there, load->operands[0], which * ir_size(type)));
+}
+
+static IrValue *high_half(Legalizer *l, IrValue *x, IrType type)
+{
+    if (ir_size(x->type) > BLOCK_BYTES)
+        return LEGAL_TRY(l, ROLE_HIGH_HALF, type, IR_VOID, x, legal_immediate(l, 1));
+    int picks[BLOCK_BYTES];
+    for (unsigned i = 0; i < ir_lanes(type); i++)
+        picks[i] = (int)(ir_lanes(type) + i);
+    return legal_shuffle(l, x, x, ir_lanes(type), picks);
+}
+
+IrValue *legal_half(Legalizer *l, IrValue *x, unsigned which)
+{
+    IrType type = ir_vector(x->type, ir_lanes(x->type) / 2);
+    if (legal_is_pair(x))
+        return x->operands[which];
+    if (x->op == IR_UNDEF)
+        return ir_undef(l->b.function, type);
+    if (x->op == IR_CONST)
+        return ir_const_lanes(l->b.function, type, x->lanes + which * ir_lanes(type));
+    if (is_mask(x->type))
+        return legal_mask_half(l, x, which);
+    if (x->op == IR_LOAD && x->block == l->b.block)
+        return load_half(x, type, which);
+    if (which == 0 || has_role(l, x, IR_SPLAT) || has_role(l, x, ROLE_BROADCAST))
+        return legal_view(l, type, x);
+    return high_half(l, x, type);
+}
+
+/* Loads of 4 and 8 bytes clear the rest of their register. */
+static IrValue *load_with_zeros(Legalizer *l, IrType type, IrValue *low)
+{
+    if (legal_is_pair(low) && ir_is_const(low->operands[1], 0))
+        low = low->operands[0];
+    if (low->op != IR_LOAD)
+        return NULL;
+    Legalizer there = {l->target, l->scratch, ir_builder_before(low)};
+    return LEGAL_TRY(&there, ROLE_FROM_SCALAR, type, ir_int_type(8 * ir_size(low->type)),
+                     low->operands[0]);
+}
+
+static IrValue *join_in_block(Legalizer *l, IrType type, IrValue *low, IrValue *high)
+{
+    IrValue *joined = ir_is_const(high, 0) ? load_with_zeros(l, type, low) : NULL;
+    if (joined)
+        return joined;
+    IrType pieces = sized(ir_int_type(8 * ir_size(low->type)), BLOCK_BYTES);
+    joined = LEGAL_TRY(l, ROLE_ZIP_LOW, pieces, IR_VOID, low, high);
+    if (joined)
+        return legal_view(l, type, joined);
+    joined = legal_view(l, type, legal_whole(l, low));
+    for (unsigned i = 0, half = ir_lanes(high->type); i < half; i++)
+        joined = legal_insert(l, joined, legal_extract(l, high, i), half + i);
+    return joined;
+}
+
+IrValue *legal_whole(Legalizer *l, IrValue *x)
+{
+    if (!legal_is_pair(x))
+        return x;
+    IrValue *low = x->operands[0], *high = x->operands[1];
+    if (is_mask(x->type))
+        return legal_mask_join(l, low, high);
+    if (high->op == IR_UNDEF)
+        return legal_view(l, x->type, legal_whole(l, low));
+    if (ir_size(x->type) <= BLOCK_BYTES)
+        return join_in_block(l, x->type, low, high);
+    return LEGAL_TRY(l, ROLE_JOIN, x->type, IR_VOID, legal_view(l, x->type, legal_whole(l, low)),
+                     high, legal_immediate(l, 1));
+}
+
+static IrValue *view_constant(Legalizer *l, IrType type, const IrValue *x)
+{
+    uint64_t *lanes = ARENA_ARRAY(l->scratch, uint64_t, ir_lanes(type));
+    unsigned from = ir_bits(x->type) / 8, to = ir_bits(type) / 8;
+    for (unsigned i = 0; i < ir_size(type) && i < ir_size(x->type); i++)
+        lanes[i / to] |= (x->lanes[i / from] >> i % from * 8 & 0xff) << i % to * 8;
+    return ir_const_lanes(l->b.function, type, lanes);
+}
+
+IrValue *legal_view(Legalizer *l, IrType type, IrValue *x)
+{
+    if (x->type == type)
+        return x;
+    if (x->op == IR_UNDEF)
+        return ir_undef(l->b.function, type);
+    if (x->op == IR_CONST)
+        return view_constant(l, type, x);
+    bool same_size = ir_size(type) == ir_size(x->type);
+    if (legal_is_pair(x) && same_size && ir_lanes(type) >= 4) {
+        IrType half = ir_vector(type, ir_lanes(type) / 2);
+        IrValue *low = legal_view(l, half, x->operands[0]);
+        return legal_pair(l, low, legal_view(l, half, x->operands[1]));
+    }
+    x = legal_whole(l, x);
+    bool is_view = x->op == IR_BITCAST || has_role(l, x, ROLE_VIEW);
+    if (is_view && ir_is_vector(x->operands[0]->type))
+        return legal_view(l, type, x->operands[0]);
+    return same_size ? ir_cast(&l->b, IR_BITCAST, type, x)
+                     : LEGAL_TRY(l, ROLE_VIEW, type, IR_VOID, x);
+}
+
+IrValue *legal_from_scalar(Legalizer *l, IrType type, IrValue *scalar)
+{
+    if (scalar->op == IR_CONST)
+        return legal_const(l, type, scalar->bits);
+    IrType block = sized(type, BLOCK_BYTES);
+    IrValue *vector = NULL;
+    if (scalar->op == IR_EXTRACT && ir_is_const(scalar->operands[1], 0)) {
+        vector = scalar->operands[0];
+    } else if (ir_is_int(scalar->type)) {
+        IrValue *word = ir_bits(type) < 32 ? ir_resize(&l->b, IR_I32, scalar, false) : scalar;
+        vector = LEGAL_TRY(l, ROLE_FROM_SCALAR, block, word->type, word);
+    } else if (scalar->type != IR_F16) {
+        vector = LEGAL_TRY(l, ROLE_VIEW, block, IR_VOID, scalar);
+    }
+    if (!vector)
+        vector = ir_insert_lane(&l->b, ir_undef(l->b.function, block), scalar, 0);
+    return legal_view(l, type, vector);
+}
+
+IrValue *legal_extract(Legalizer *l, IrValue *x, unsigned lane)
+{
+    unsigned half = ir_lanes(x->type) / 2;
+    if (x->op == IR_CONST)
+        return legal_const(l, ir_element(x->type), x->lanes[lane]);
+    if (x->op == IR_UNDEF)
+        return ir_undef(l->b.function, ir_element(x->type));
+    if (legal_is_pair(x))
+        return legal_extract(l, x->operands[lane / half], lane % half);
+    if (is_mask(x->type)) {
+        IrValue *bits = ir_binary_const(&l->b, IR_LSHR, legal_mask_bits(l, x), lane);
+        return ir_resize(&l->b, IR_I1, bits, false);
+    }
+    if (x->op == IR_INSERT)
+        return ir_is_const(x->operands[2], lane) ? x->operands[1]
+                                                 : legal_extract(l, x->operands[0], lane);
+    if (ir_size(x->type) > BLOCK_BYTES)
+        return legal_extract(l, legal_half(l, x, lane / half), lane % half);
+    return ir_extract(&l->b, x, lane);
+}
+
+IrValue *legal_insert(Legalizer *l, IrValue *x, IrValue *scalar, unsigned lane)
+{
+    unsigned half = ir_lanes(x->type) / 2;
+    if (ir_size(x->type) > BLOCK_BYTES) {
+        IrValue *halves[] = {legal_half(l, x, 0), legal_half(l, x, 1)};
+        halves[lane / half] = legal_insert(l, halves[lane / half], scalar, lane % half);
+        return legal_pair(l, halves[0], halves[1]);
+    }
+    if (x->op == IR_UNDEF && lane == 0)
+        return legal_from_scalar(l, x->type, scalar);
+    return ir_insert_lane(&l->b, legal_whole(l, x), scalar, lane);
+}
+
+IrValue *legal_from_scalars(Legalizer *l, IrType type, IrValue *const *scalars)
+{
+    IrValue *vector = ir_undef(l->b.function, type);
+    for (unsigned i = 0; i < ir_lanes(type); i++)
+        if (scalars[i])
+            vector = legal_insert(l, vector, scalars[i], i);
+    return vector;
+}

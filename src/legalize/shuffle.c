@@ -1,0 +1,141 @@
+/* Shuffles of any width: each register of the result is gathered from the registers it needs. */
+#include "legalize/legalizer.h"
+
+/* A lane of a register; no source means any value. */
+typedef struct {
+    IrValue *source;
+    unsigned lane;
+} Pick;
+
+static Pick locate(Legalizer *l, IrValue *x, unsigned lane)
+{
+    while (legal_is_pair(x) || !legal_fits(l, x->type)) {
+        unsigned half = ir_lanes(x->type) / 2;
+        x = legal_half(l, x, lane / half);
+        lane %= half;
+    }
+    return (Pick){x->op == IR_UNDEF ? NULL : x, lane};
+}
+
+/* Whether the picks are neighbouring lanes of one source; `run` is then where they start. */
+static bool is_run(const Pick *picks, unsigned count, Pick *run)
+{
+    *run = (Pick){0};
+    for (unsigned i = 0; i < count; i++) {
+        if (!picks[i].source)
+            continue;
+        if (!run->source && picks[i].lane >= i)
+            *run = (Pick){picks[i].source, picks[i].lane - i};
+        if (picks[i].source != run->source || picks[i].lane != run->lane + i)
+            return false;
+    }
+    return true;
+}
+
+/* A part of a register that takes no shuffle within a block, or NULL. */
+static IrValue *take_run(Legalizer *l, IrType type, Pick run)
+{
+    unsigned lanes = ir_lanes(type);
+    if (!run.source)
+        return ir_undef(l->b.function, type);
+    if (run.lane % lanes)
+        return NULL;
+    IrValue *x = run.source;
+    while (ir_lanes(x->type) > lanes) {
+        unsigned half = ir_lanes(x->type) / 2;
+        bool in_memory = x->op == IR_CONST || (x->op == IR_LOAD && x->block == l->b.block);
+        if (run.lane && ir_size(x->type) <= BLOCK_BYTES && !in_memory)
+            return NULL;
+        x = legal_half(l, x, run.lane / half);
+        run.lane %= half;
+    }
+    return legal_view(l, type, x);
+}
+
+/* Whether the picks only set whole, smaller registers side by side. */
+static bool is_concatenation(const Pick *picks, unsigned count)
+{
+    Pick run;
+    if (is_run(picks, count, &run))
+        return !run.source || run.source->op == IR_CONST ||
+               (run.lane == 0 && ir_lanes(run.source->type) <= count);
+    return count > 2 && is_concatenation(picks, count / 2) &&
+           is_concatenation(picks + count / 2, count / 2);
+}
+
+static IrValue *lane_by_lane(Legalizer *l, IrType type, const Pick *picks)
+{
+    IrValue *scalars[MAX_REGISTER_BYTES];
+    for (unsigned i = 0; i < ir_lanes(type); i++)
+        scalars[i] = picks[i].source ? legal_extract(l, picks[i].source, picks[i].lane) : NULL;
+    return legal_from_scalars(l, type, scalars);
+}
+
+/* The lanes that come from `x` or `y`, each in its place; NULL if the target has no way. */
+static IrValue *from_two(Legalizer *l, IrType type, const Pick *picks, IrValue *x, IrValue *y)
+{
+    unsigned size = register_size(type), width = ir_bits(type) / 8;
+    size = ir_size(x->type) > size ? ir_size(x->type) : size;
+    size = ir_size(y->type) > size ? ir_size(y->type) : size;
+    int bytes[MAX_REGISTER_BYTES];
+    for (unsigned i = 0; i < size; i++) {
+        Pick pick = i < ir_size(type) ? picks[i / width] : (Pick){0};
+        unsigned at = pick.lane * width + i % width;
+        bytes[i] = pick.source == x ? (int)at : pick.source == y ? (int)(size + at) : -1;
+    }
+    IrValue *first = legal_view(l, sized(IR_I8, size), x);
+    IrValue *second = x == y ? first : legal_view(l, first->type, y);
+    IrValue *result = legal_permute(l, first, second, bytes);
+    return result ? legal_view(l, type, result) : NULL;
+}
+
+static IrValue *other_source(const Pick *picks, unsigned count, const IrValue *known)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (picks[i].source && picks[i].source != known)
+            return picks[i].source;
+    return NULL;
+}
+
+/* Takes in one more source at a time. */
+static IrValue *from_registers(Legalizer *l, IrType type, Pick *picks)
+{
+    unsigned count = ir_lanes(type);
+    IrValue *so_far = other_source(picks, count, NULL);
+    do {
+        IrValue *next = other_source(picks, count, so_far);
+        IrValue *merged = from_two(l, type, picks, so_far, next ? next : so_far);
+        if (!merged)
+            return lane_by_lane(l, type, picks);
+        for (unsigned i = 0; i < count; i++)
+            if (picks[i].source && (picks[i].source == so_far || picks[i].source == next))
+                picks[i] = (Pick){merged, i};
+        so_far = merged;
+    } while (other_source(picks, count, so_far));
+    return so_far;
+}
+
+static IrValue *gather(Legalizer *l, IrType type, Pick *picks)
+{
+    unsigned count = ir_lanes(type);
+    Pick run;
+    bool fits = legal_fits(l, type), one_run = fits && is_run(picks, count, &run);
+    IrValue *part = one_run ? take_run(l, type, run) : NULL;
+    if (part)
+        return part;
+    if (fits && (one_run || !is_concatenation(picks, count)))
+        return from_registers(l, type, picks);
+    IrType half = ir_vector(type, count / 2);
+    IrValue *low = gather(l, half, picks);
+    return legal_pair(l, low, gather(l, half, picks + count / 2));
+}
+
+IrValue *legal_shuffle(Legalizer *l, IrValue *x, IrValue *y, unsigned lanes, const int *picks)
+{
+    unsigned count = ir_lanes(x->type);
+    Pick *located = ARENA_ARRAY(l->scratch, Pick, lanes);
+    for (unsigned i = 0; i < lanes; i++)
+        if (picks[i] >= 0)
+            located[i] = locate(l, (unsigned)picks[i] < count ? x : y, (unsigned)picks[i] % count);
+    return gather(l, ir_vector(x->type, lanes), located);
+}
