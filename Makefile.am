@@ -34,3 +34,12 @@ include src/driver/module.am
 include src/runtime/module.am
 include src/cli/module.am
 include tests/module.am
+
+EXTRA_DIST += quickstart
+
+# How .ci/lint should read the sources, from the top of the source tree.
+.PHONY: lint-flags
+lint-flags:
+	@echo -std=c11 -D_GNU_SOURCE -Isrc -Iinclude -Itests -I$(abs_builddir) \
+		$(JANSSON_CFLAGS) $(CRITERION_CFLAGS) \
+		-DSOURCE_ROOT='"."' -DBUILD_ROOT='"."' -DPACKAGE_VERSION='"0"'
