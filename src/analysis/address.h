@@ -14,7 +14,7 @@ typedef struct {
 /* The part of an address that is not constant. Equal origins are the same pointer. */
 typedef struct {
     uint32_t id;   /* from 0, in the order first seen */
-    IrValue *base; /* a pointer that is no PTRADD */
+    IrValue *base; /* a pointer that is no PTRADD, unless that has too many terms */
     uint32_t term_count;
     const AddressTerm *terms; /* by rising value id */
 } AddressOrigin;
@@ -29,6 +29,25 @@ typedef struct Addresses Addresses;
 
 Addresses *address_analysis(Arena *arena, IrFunction *function);
 Address address_of(Addresses *addresses, IrValue *pointer);
+
+/* The size of an access whose length is not constant. */
+#define ADDRESS_ANY_SIZE UINT64_MAX
+
+/* How many bytes a load, store, MEMMOVE or MEMSET covers. */
+uint64_t address_access_size(const IrValue *access);
+
+/* The slot, global, parameter or loaded pointer that `address` is derived from, through phis and
+ * selects too. NULL if there may be several. */
+IrValue *address_object(Addresses *addresses, Address address);
+/* Whether `object` is a slot or a `restrict` parameter that no pointer but its own can reach. */
+bool address_is_private(Addresses *addresses, const IrValue *object);
+
+/* Equal origins are compared by offset, so in a loop the answers below hold within one iteration.
+ * They hold across iterations if either address is invariant. */
+bool address_may_overlap(Addresses *addresses, Address a, uint64_t a_size, Address b,
+                         uint64_t b_size);
+/* Whether no offsets could make the two overlap: they lie in different objects. */
+bool address_in_distinct_objects(Addresses *addresses, Address a, Address b);
 
 /* Whether the instruction `writer` may change any of `size` bytes at `address`. */
 bool address_may_be_written(Addresses *addresses, IrValue *writer, Address address, uint64_t size);

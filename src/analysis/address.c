@@ -1,0 +1,417 @@
+/* Addresses are sums modulo 2^64. A narrower operation is looked through only where it cannot wrap
+ * before it is extended. Aliasing follows from where a pointer comes from, never from types. */
+#include "analysis/address.h"
+
+#include <string.h>
+
+enum { MAX_TERMS = 6, MAX_MERGED_POINTERS = 64 };
+
+/* base + terms + offset. An integer has no base. */
+typedef struct {
+    IrValue *base;
+    uint64_t offset;
+    uint32_t term_count;
+    AddressTerm terms[MAX_TERMS];
+} Sum;
+
+/* A Sum as it is remembered. */
+typedef struct {
+    Address address;
+    bool known;
+} Answer;
+
+/* A value, and how it is extended if it is narrower than an address. */
+typedef struct {
+    IrValue *value;
+    bool is_signed;
+} Extended;
+
+typedef struct {
+    AddressOrigin origin; /* first, so that an origin can be cast back */
+    IrValue *object;
+    bool object_known;
+} Origin;
+
+struct Addresses {
+    Arena *arena;
+    IrFunction *function;
+    Answer *answers; /* by twice the value's id, plus is_signed */
+    size_t answer_count;
+    Map origins, integer_origins;
+    VEC(Extended) work;
+    bool *escapes; /* by value id; NULL until it is needed */
+    uint32_t escape_count;
+};
+
+Addresses *address_analysis(Arena *arena, IrFunction *function)
+{
+    Addresses *addresses = ARENA_NEW(arena, Addresses);
+    addresses->arena = arena;
+    addresses->function = function;
+    return addresses;
+}
+
+static Extended extended(IrValue *value, bool is_signed)
+{
+    value = ir_resolve(value);
+    return (Extended){value, is_signed || ir_bits(value->type) == 64};
+}
+
+static Answer *answer_for(Addresses *addresses, Extended x)
+{
+    size_t index = 2 * (size_t)x.value->id + x.is_signed;
+    if (index >= addresses->answer_count) {
+        size_t count = 2 * (addresses->function->value_count + addresses->answer_count / 2);
+        Answer *larger = ARENA_ARRAY(addresses->arena, Answer, count);
+        if (addresses->answers)
+            memcpy(larger, addresses->answers, addresses->answer_count * sizeof *larger);
+        addresses->answers = larger;
+        addresses->answer_count = count;
+    }
+    return &addresses->answers[index];
+}
+
+static const AddressOrigin *intern_origin(Addresses *addresses, const Sum *sum)
+{
+    uint64_t key[1 + 2 * MAX_TERMS] = {(uintptr_t)sum->base};
+    for (uint32_t i = 0; i < sum->term_count; i++) {
+        key[1 + 2 * i] = (uint64_t)sum->terms[i].value->id << 1 | sum->terms[i].is_signed;
+        key[2 + 2 * i] = (uint64_t)sum->terms[i].scale;
+    }
+    Map *map = sum->base ? &addresses->origins : &addresses->integer_origins;
+    void **slot = map_slot(addresses->arena, map, key, (1 + 2 * sum->term_count) * sizeof *key);
+    if (!*slot) {
+        Origin *fresh = ARENA_NEW(addresses->arena, Origin);
+        fresh->origin = (AddressOrigin){
+            map->count - 1, sum->base, sum->term_count,
+            arena_copy(addresses->arena, sum->terms, sum->term_count * sizeof *sum->terms)};
+        *slot = fresh;
+    }
+    return *slot;
+}
+
+static uint64_t term_rank(AddressTerm term)
+{
+    return (uint64_t)term.value->id << 1 | term.is_signed;
+}
+
+/* False if there is no room. */
+static bool add_term(Sum *sum, AddressTerm term)
+{
+    uint32_t at = 0;
+    while (at < sum->term_count && term_rank(sum->terms[at]) < term_rank(term))
+        at++;
+    AddressTerm *place = sum->terms + at;
+    if (at < sum->term_count && term_rank(*place) == term_rank(term)) {
+        term.scale = (int64_t)((uint64_t)term.scale + (uint64_t)place->scale);
+        memmove(place, place + 1, (--sum->term_count - at) * sizeof *place);
+    }
+    if (term.scale == 0)
+        return true;
+    if (sum->term_count == MAX_TERMS)
+        return false;
+    memmove(place + 1, place, (sum->term_count++ - at) * sizeof *place);
+    *place = term;
+    return true;
+}
+
+static bool add_scaled(Sum *sum, Address part, uint64_t scale)
+{
+    if (part.origin->base)
+        sum->base = part.origin->base;
+    sum->offset += (uint64_t)part.offset * scale;
+    for (uint32_t i = 0; i < part.origin->term_count; i++) {
+        AddressTerm term = part.origin->terms[i];
+        term.scale = (int64_t)((uint64_t)term.scale * scale);
+        if (!add_term(sum, term))
+            return false;
+    }
+    return true;
+}
+
+/* A value as a weighted sum of its operands. It has no parts if it is not one. */
+typedef struct {
+    unsigned count;
+    Extended parts[2];
+    uint64_t scales[2];
+} Split;
+
+static Split split_arithmetic(const IrValue *value)
+{
+    Extended x = extended(value->operands[0], true), y = extended(value->operands[1], true);
+    if (value->op == IR_PTRADD || value->op == IR_ADD || value->op == IR_SUB)
+        return (Split){2, {x, y}, {1, value->op == IR_SUB ? UINT64_MAX : 1}};
+    if (value->op == IR_MUL && x.value->op == IR_CONST)
+        return (Split){1, {y}, {(uint64_t)ir_sign_extend(value->type, x.value->bits)}};
+    if (value->op == IR_MUL && y.value->op == IR_CONST)
+        return (Split){1, {x}, {(uint64_t)ir_sign_extend(value->type, y.value->bits)}};
+    if (value->op == IR_SHL && y.value->op == IR_CONST && y.value->bits < ir_bits(value->type))
+        return (Split){1, {x}, {(uint64_t)1 << y.value->bits}};
+    return (Split){0};
+}
+
+static Split split(Extended x)
+{
+    const IrValue *value = x.value;
+    switch (value->op) {
+    case IR_ZEXT:
+        return (Split){1, {extended(value->operands[0], false)}, {1}};
+    case IR_SEXT:
+        return (Split){x.is_signed, {extended(value->operands[0], true)}, {1}};
+    case IR_PTRADD:
+    case IR_ADD:
+    case IR_SUB:
+    case IR_MUL:
+    case IR_SHL:
+        if (ir_bits(value->type) == 64 || (x.is_signed && value->flags & IR_NSW))
+            return split_arithmetic(value);
+        return (Split){0};
+    default:
+        return (Split){0};
+    }
+}
+
+static Sum whole(Extended x)
+{
+    IrValue *value = x.value;
+    if (value->type == IR_PTR)
+        return (Sum){.base = value};
+    if (value->op != IR_CONST)
+        return (Sum){.term_count = 1, .terms = {{value, 1, x.is_signed}}};
+    return (Sum){.offset = (uint64_t)(x.is_signed ? (IrBits)ir_sign_extend(value->type, value->bits)
+                                                  : value->bits)};
+}
+
+/* For a sum with too many terms. A pointer keeps its base if its offset fits as a single term. */
+static Sum too_long(Addresses *addresses, Extended x, const Split *parts)
+{
+    if (x.value->op != IR_PTRADD)
+        return whole(x);
+    Sum sum = whole(parts->parts[1]);
+    if (add_scaled(&sum, answer_for(addresses, parts->parts[0])->address, 1))
+        return sum;
+    return whole(x);
+}
+
+static void solve(Addresses *addresses, Extended x, const Split *parts)
+{
+    Sum sum = parts->count ? (Sum){0} : whole(x);
+    for (unsigned i = 0; i < parts->count; i++)
+        if (!add_scaled(&sum, answer_for(addresses, parts->parts[i])->address, parts->scales[i])) {
+            sum = too_long(addresses, x, parts);
+            break;
+        }
+    Address address = {intern_origin(addresses, &sum), (int64_t)sum.offset};
+    *answer_for(addresses, x) = (Answer){address, true};
+}
+
+Address address_of(Addresses *addresses, IrValue *pointer)
+{
+    Extended goal = extended(pointer, true);
+    if (!answer_for(addresses, goal)->known)
+        VEC_PUSH(addresses->arena, &addresses->work, goal);
+    while (addresses->work.count > 0) {
+        uint32_t depth = addresses->work.count;
+        Extended x = VEC_LAST(&addresses->work);
+        Split parts = split(x);
+        for (unsigned i = 0; i < parts.count; i++)
+            if (!answer_for(addresses, parts.parts[i])->known)
+                VEC_PUSH(addresses->arena, &addresses->work, parts.parts[i]);
+        if (addresses->work.count == depth)
+            solve(addresses, VEC_POP(&addresses->work), &parts);
+    }
+    return answer_for(addresses, goal)->address;
+}
+
+uint64_t address_access_size(const IrValue *access)
+{
+    if (access->op == IR_STORE || access->op == IR_STORE_IF)
+        return ir_size(access->operands[1]->type);
+    if (access->op != IR_MEMMOVE && access->op != IR_MEMSET)
+        return ir_size(access->type);
+    const IrValue *length = ir_resolve(access->operands[2]);
+    return length->op == IR_CONST ? (uint64_t)length->bits : ADDRESS_ANY_SIZE;
+}
+
+/* Whether the result is one of the pointers among the operands, perhaps moved. */
+static bool passes_pointer_on(const IrValue *value)
+{
+    return value->op == IR_PTRADD || value->op == IR_PHI || value->op == IR_SELECT;
+}
+
+static IrValue *find_object(Addresses *addresses, IrValue *base)
+{
+    IrValue *seen[MAX_MERGED_POINTERS] = {base}, *object = NULL;
+    uint32_t count = 1;
+    for (uint32_t next = 0; next < count; next++) {
+        IrValue *pointer = seen[next];
+        if (!passes_pointer_on(pointer)) {
+            if (object)
+                return NULL;
+            object = pointer;
+            continue;
+        }
+        for (uint32_t i = 0; i < pointer->operand_count; i++) {
+            if (pointer->operands[i]->type != IR_PTR)
+                continue;
+            IrValue *source = address_of(addresses, pointer->operands[i]).origin->base;
+            uint32_t at = 0;
+            while (at < count && seen[at] != source)
+                at++;
+            if (at == MAX_MERGED_POINTERS)
+                return NULL;
+            if (at == count)
+                seen[count++] = source;
+        }
+    }
+    return object;
+}
+
+IrValue *address_object(Addresses *addresses, Address address)
+{
+    Origin *origin = (Origin *)address.origin;
+    if (!origin->object_known)
+        origin->object = find_object(addresses, origin->origin.base);
+    origin->object_known = true;
+    return origin->object;
+}
+
+/* Whether the operand is only used as an address, or compared. */
+static bool keeps_operand(const IrValue *user, uint32_t index)
+{
+    if (user->op == IR_STORE || user->op == IR_STORE_IF)
+        return index == 0;
+    return passes_pointer_on(user) || user->op == IR_LOAD || user->op == IR_LOAD_IF ||
+           user->op == IR_MEMMOVE || user->op == IR_MEMSET || user->op == IR_ICMP;
+}
+
+static void find_escapes(Addresses *addresses)
+{
+    Arena *arena = addresses->arena;
+    addresses->escape_count = addresses->function->value_count;
+    addresses->escapes = ARENA_ARRAY(arena, bool, addresses->escape_count);
+    IrValues work = {0};
+    IR_FOR_BLOCKS (block, addresses->function)
+        IR_FOR_VALUES (value, block)
+            for (uint32_t i = 0; i < value->operand_count; i++)
+                if (value->operands[i]->type == IR_PTR && !keeps_operand(value, i))
+                    VEC_PUSH(arena, &work, value->operands[i]);
+    while (work.count > 0) {
+        IrValue *pointer = ir_resolve(VEC_POP(&work));
+        if (pointer->type != IR_PTR || addresses->escapes[pointer->id])
+            continue;
+        addresses->escapes[pointer->id] = true;
+        for (uint32_t i = 0; passes_pointer_on(pointer) && i < pointer->operand_count; i++)
+            VEC_PUSH(arena, &work, pointer->operands[i]);
+    }
+}
+
+static const IrParam *param_of(const Addresses *addresses, const IrValue *value)
+{
+    return value->op == IR_PARAM ? &addresses->function->signature.params.items[value->index]
+                                 : NULL;
+}
+
+/* Whether, on entry, nothing else points into the object. */
+static bool is_local(const Addresses *addresses, const IrValue *object)
+{
+    const IrParam *param = param_of(addresses, object);
+    return object->op == IR_ALLOCA || (param && (param->noalias || param->shape));
+}
+
+bool address_is_private(Addresses *addresses, const IrValue *object)
+{
+    if (!object || !is_local(addresses, object))
+        return false;
+    if (!addresses->escapes)
+        find_escapes(addresses);
+    return object->id < addresses->escape_count && !addresses->escapes[object->id];
+}
+
+static bool is_out_of_reach(Addresses *addresses, const IrValue *object, const IrValue *from)
+{
+    if (object->op == IR_GLOBAL)
+        return from->op == IR_GLOBAL;
+    if (from->op == IR_PARAM || from->op == IR_GLOBAL || from->op == IR_ALLOCA)
+        return is_local(addresses, object);
+    return address_is_private(addresses, object);
+}
+
+bool address_in_distinct_objects(Addresses *addresses, Address a, Address b)
+{
+    const IrValue *x = address_object(addresses, a), *y = address_object(addresses, b);
+    return x && y && x != y &&
+           (is_out_of_reach(addresses, x, y) || is_out_of_reach(addresses, y, x));
+}
+
+bool address_may_overlap(Addresses *addresses, Address a, uint64_t a_size, Address b,
+                         uint64_t b_size)
+{
+    if (a.origin != b.origin)
+        return !address_in_distinct_objects(addresses, a, b);
+    uint64_t distance = (uint64_t)b.offset - (uint64_t)a.offset;
+    return (int64_t)distance >= 0 ? distance < a_size : -distance < b_size;
+}
+
+static bool operand_may_overlap(Addresses *addresses, IrValue *access, uint32_t index,
+                                Address address, uint64_t size)
+{
+    return address_may_overlap(addresses, address_of(addresses, access->operands[index]),
+                               address_access_size(access), address, size);
+}
+
+/* A call or a machine instruction may touch whatever is not private. */
+static bool may_touch(Addresses *addresses, IrValue *access, uint32_t index, Address address,
+                      uint64_t size)
+{
+    if (access->op == IR_CALL || access->op == IR_MACHINE)
+        return !address_is_private(addresses, address_object(addresses, address));
+    return operand_may_overlap(addresses, access, index, address, size);
+}
+
+bool address_may_be_written(Addresses *addresses, IrValue *writer, Address address, uint64_t size)
+{
+    if (!(ir_traits(writer) & IR_WRITES))
+        return false;
+    const IrValue *object = address_object(addresses, address);
+    if (object && object->op == IR_GLOBAL && object->global->constant)
+        return false;
+    return may_touch(addresses, writer, 0, address, size);
+}
+
+bool address_may_be_read(Addresses *addresses, IrValue *reader, Address address, uint64_t size)
+{
+    return ir_traits(reader) & IR_READS &&
+           may_touch(addresses, reader, reader->op == IR_MEMMOVE, address, size);
+}
+
+static uint64_t readable_size(const Addresses *addresses, const IrValue *base)
+{
+    const IrParam *param = param_of(addresses, base);
+    if (param)
+        return param->shape ? param->shape->size : param->dereferenceable;
+    if (base->op == IR_GLOBAL)
+        return base->global->size;
+    return base->op == IR_ALLOCA ? base->slot.size : 0;
+}
+
+/* The most that a term adds, or UINT64_MAX if it may subtract. */
+static IrBits term_limit(AddressTerm term)
+{
+    const IrValue *value = term.value;
+    IrBits most = ir_ones(value->type);
+    if (value->op == IR_AND && value->operands[1]->op == IR_CONST)
+        most = value->operands[1]->bits;
+    if (term.scale < 0 || (term.is_signed && most & ir_sign_bit(value->type)))
+        return UINT64_MAX;
+    most *= (uint64_t)term.scale;
+    return most < UINT64_MAX ? most : UINT64_MAX;
+}
+
+bool address_is_readable(Addresses *addresses, Address address, uint64_t size)
+{
+    IrBits end = (IrBits)(uint64_t)address.offset + size;
+    for (uint32_t i = 0; i < address.origin->term_count; i++)
+        end += term_limit(address.origin->terms[i]);
+    return end <= readable_size(addresses, address.origin->base);
+}
