@@ -23,6 +23,7 @@ include src/base/module.am
 include src/target/module.am
 include src/ir/module.am
 include src/cfront/module.am
+include src/cfront/preprocess/module.am
 include src/analysis/module.am
 include src/opt/module.am
 include src/reduce/module.am

@@ -1,0 +1,5 @@
+#pragma once
+
+#include <stdint.h>
+
+#define imaxabs(x) __builtin_labs(x)

@@ -1,0 +1,202 @@
+/* What the parts of the preprocessor share.
+ *
+ *   lexer -> directive (macro, condition, include, pragma) -> expand (substitute) -> the parser
+ */
+#ifndef CFRONT_PREPROCESS_INTERNAL_H
+#define CFRONT_PREPROCESS_INTERNAL_H
+
+#include "base/map.h"
+#include "cfront/preprocess.h"
+#include "cfront/preprocess/lexer.h"
+
+/* docs/preprocessor.md states these. */
+enum {
+    PP_MAX_SOURCE_MIB = 64, /* all files, each as often as it is included */
+    PP_MAX_INCLUDES = 1 << 16,
+    PP_MAX_INCLUDE_DEPTH = 200,
+    PP_MAX_TOKENS = 1 << 22,         /* in the result, and in any one expansion */
+    PP_MAX_EXPANSION_WORK = 1 << 25, /* tokens copied, and bytes pasted or quoted */
+    PP_MAX_NESTING = 1024,           /* of macro calls in arguments, and of #if expressions */
+};
+
+typedef enum {
+    MACRO_OBJECT,
+    MACRO_FUNCTION,
+    MACRO_FILE,
+    MACRO_LINE,
+    MACRO_COUNTER,
+    MACRO_OPERATOR, /* counts as defined, but is not replaced: __has_include and the like */
+} MacroKind;
+
+typedef enum {
+    PART_TOKEN,
+    PART_PARAMETER,
+    PART_OPTIONAL, /* __VA_OPT__, whose content is the parts that follow */
+} PartKind;
+
+/* One operand in a macro's body. The operators # and ## are flags on their operands. */
+typedef struct {
+    PartKind kind;
+    PpToken token;
+    uint32_t parameter; /* PART_PARAMETER */
+    uint32_t length;    /* PART_OPTIONAL: how many parts it holds */
+    bool quoted, pasted_to_previous, pasted_to_next;
+} MacroPart;
+
+typedef struct {
+    MacroKind kind;
+    const char *name;
+    uint32_t parameter_count; /* the variadic one included */
+    bool variadic;
+    bool expanding;
+    VEC(MacroPart) body;
+} Macro;
+
+typedef struct {
+    PpTokens written, expanded;
+    bool is_expanded;
+} MacroArgument;
+
+typedef VEC(MacroArgument) MacroArguments;
+
+typedef struct {
+    const Macro *macro;
+    PpToken name;
+    MacroArguments arguments;
+    bool variadic_omitted;
+} MacroCall;
+
+/* A macro whose replacement lies on the pending stack from `base` up. */
+typedef struct {
+    Macro *macro;
+    uint32_t base;
+} Expansion;
+
+typedef struct {
+    Loc loc;
+    bool active;  /* the present branch is being read */
+    bool settled; /* no later branch can be */
+    bool seen_else;
+} Conditional;
+
+typedef struct {
+    SourceFile source;
+    const char *identity; /* the same for every path to one file */
+} Header;
+
+typedef struct {
+    Lexer lexer;
+    const Header *header;
+    VEC(Conditional) conditionals;
+} OpenFile;
+
+typedef struct {
+    Arena *arena;
+    const Options *options;
+
+    VEC(OpenFile *) files;
+    Map headers;       /* path -> Header */
+    Map included_once; /* identity -> not NULL */
+    Dependencies *dependencies;
+    size_t source_bytes, include_count;
+
+    Map macros;       /* name -> Macro */
+    Map saved_macros; /* name -> what push_macro saved */
+    unsigned counter;
+
+    PpTokens pending; /* read before the file is; the next token is the last */
+    VEC(Expansion) expansions;
+    VEC(PpTokens) spare_buffers;
+    VEC(MacroArguments) spare_arguments;
+    bool space_owed; /* a macro that followed a space expanded to nothing */
+    unsigned nesting;
+    size_t work;
+} Preprocessor;
+
+#define PP_FAIL(pp, loc, ...) diag_fail((pp)->arena->diag, loc, __VA_ARGS__)
+
+/* buffer.c */
+
+/* An empty list. Giving it back keeps memory in step with the largest expansion, not their sum. */
+PpTokens pp_buffer_take(Preprocessor *pp);
+void pp_buffer_return(Preprocessor *pp, PpTokens buffer);
+/* These two fail when a limit on expansion is passed. */
+void pp_append(Preprocessor *pp, PpTokens *buffer, PpToken token);
+void pp_charge(Preprocessor *pp, Loc loc, size_t work);
+/* The rest of the line, then TOKEN_END, in a buffer to give back. */
+PpTokens pp_read_line(Preprocessor *pp, Lexer *lexer);
+/* The tokens as written, with one space for any white space. With `quoted`, as a string literal. */
+const char *pp_spell(Preprocessor *pp, const PpToken *tokens, uint32_t count, bool quoted);
+/* The content of a string literal, with \" and \\ undone. */
+const char *pp_unquote(Preprocessor *pp, const char *literal);
+
+/* macro.c */
+
+Macro *pp_macro_find(const Preprocessor *pp, const char *name);
+/* NULL undefines the name. */
+void pp_macro_set(Preprocessor *pp, const char *name, Macro *macro);
+/* `line` is what follows `#define`, and ends in TOKEN_END. */
+void pp_macro_define(Preprocessor *pp, const PpToken *line);
+const char *pp_macro_name(Preprocessor *pp, PpToken token);
+
+/* expand.c */
+
+PpToken pp_next_unexpanded(Preprocessor *pp);
+PpToken pp_next(Preprocessor *pp);
+/* Makes these the next tokens to be read. */
+void pp_push(Preprocessor *pp, const PpToken *tokens, uint32_t count);
+/* Expands the tokens as if nothing followed them. The result is a buffer to give back. */
+PpTokens pp_expand_alone(Preprocessor *pp, const PpToken *tokens, uint32_t count);
+/* Fails unless `token` is `text`. */
+void pp_expect(Preprocessor *pp, PpToken token, const char *text, const char *after);
+
+/* substitute.c */
+
+/* The macro's body with the arguments put in. The result is a buffer to give back. */
+PpTokens pp_substitute(Preprocessor *pp, MacroCall *call);
+
+/* directive.c */
+
+/* The next token of the open files, with the directives before it carried out. */
+PpToken pp_next_from_source(Preprocessor *pp);
+
+/* condition.c */
+
+/* Reads the expression of an #if, and the TOKEN_END after it. */
+bool pp_condition(Preprocessor *pp);
+
+/* features.c */
+
+bool pp_has_builtin(const char *name);
+bool pp_has_attribute(const char *name);
+
+/* include.c */
+
+typedef struct {
+    const char *text;
+    Loc loc;
+    bool angled;
+} HeaderName;
+
+/* Reading goes on in this text, then returns to where it is now. */
+void pp_open_text(Preprocessor *pp, const SourceFile *source);
+HeaderName pp_read_header_name(Preprocessor *pp);
+/* These two give NULL if there is no such header. */
+const SourceFile *pp_builtin_header(Preprocessor *pp, const char *name);
+const Header *pp_find_header(Preprocessor *pp, HeaderName name);
+void pp_include(Preprocessor *pp, HeaderName name);
+void pp_include_only_once(Preprocessor *pp);
+
+/* pragma.c */
+
+/* `line` is what follows `#pragma`, and ends in TOKEN_END. */
+void pp_pragma(Preprocessor *pp, Loc loc, const PpToken *line);
+/* Reads what follows `_Pragma`. */
+void pp_pragma_operator(Preprocessor *pp, Loc loc);
+
+/* predefined.c */
+
+/* Opens the definitions that come before the source: the compiler's own, then those of -D. */
+void pp_predefine(Preprocessor *pp);
+
+#endif

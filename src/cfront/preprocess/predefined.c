@@ -1,0 +1,42 @@
+/* The macros that are defined before the source is read. Plain ones are in headers/predefined.h. */
+#include "cfront/preprocess/internal.h"
+
+#include <limits.h>
+
+static const struct {
+    const char *name;
+    MacroKind kind;
+} SPECIAL_MACROS[] = {
+    {"__FILE__", MACRO_FILE},          {"__LINE__", MACRO_LINE},
+    {"__COUNTER__", MACRO_COUNTER},    {"__has_include", MACRO_OPERATOR},
+    {"__has_builtin", MACRO_OPERATOR}, {"__has_attribute", MACRO_OPERATOR},
+};
+
+/* Each is a file of its own, so that a backslash or a comment in one cannot reach the next. */
+static void open_definition(Preprocessor *pp, const char *definition)
+{
+    if (strpbrk(definition, "\r\n"))
+        PP_FAIL(pp, NO_LOC, "-D%.*s: a definition must be on one line",
+                (int)strcspn(definition, "=\r\n"), definition);
+    size_t length = strcspn(definition, "=");
+    const char *value = definition[length] ? definition + length + 1 : "1";
+    const char *text = arena_format(pp->arena, "#define %.*s %s", (int)length, definition, value);
+    if (length == 0)
+        PP_FAIL(pp, NO_LOC, "-D%s: expected a macro name", definition);
+    pp_open_text(pp, &(SourceFile){"<command line>", text, strlen(text)});
+}
+
+void pp_predefine(Preprocessor *pp)
+{
+    for (size_t i = 0; i < COUNT_OF(SPECIAL_MACROS); i++) {
+        Macro macro = {.kind = SPECIAL_MACROS[i].kind, .name = SPECIAL_MACROS[i].name};
+        pp_macro_set(pp, macro.name, arena_copy(pp->arena, &macro, sizeof macro));
+    }
+    /* What is opened last is read first. */
+    for (uint32_t i = pp->options->defines.count; i > 0; i--)
+        open_definition(pp, pp->options->defines.items[i - 1]);
+    /* Every target is of this machine's architecture. */
+    if (CHAR_MIN == 0)
+        open_definition(pp, "__CHAR_UNSIGNED__");
+    pp_open_text(pp, pp_builtin_header(pp, "predefined.h"));
+}

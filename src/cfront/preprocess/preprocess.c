@@ -1,0 +1,38 @@
+#include "cfront/preprocess/internal.h"
+
+static void check_token(Preprocessor *pp, PpToken token, uint32_t count)
+{
+    const char *quote = token.kind == TOKEN_OTHER ? strpbrk(token.text, "\"'") : NULL;
+    if (quote)
+        PP_FAIL(pp, token.loc, "missing closing %c", *quote);
+    if (count == PP_MAX_TOKENS)
+        PP_FAIL(pp, token.loc, "the source is too large once expanded: the limit is %d tokens",
+                PP_MAX_TOKENS);
+}
+
+Tokens preprocess_with_dependencies(Arena *arena, const SourceFile *source, const Options *options,
+                                    Dependencies *dependencies)
+{
+    Preprocessor pp = {.arena = arena, .options = options, .dependencies = dependencies};
+    pp_open_text(&pp, source);
+    pp_predefine(&pp);
+    Tokens tokens = {0};
+    for (;;) {
+        PpToken token = pp_next(&pp);
+        /* Done here, and not as a macro, so that it takes effect where it finally lands. */
+        if (pp_is(token, "_Pragma")) {
+            pp_pragma_operator(&pp, token.loc);
+            continue;
+        }
+        check_token(&pp, token, tokens.count);
+        VEC_PUSH(arena, &tokens, (Token){token.kind, token.text, token.loc, token.after_space});
+        if (token.kind == TOKEN_END)
+            return tokens;
+    }
+}
+
+Tokens preprocess(Arena *arena, const SourceFile *source, const Options *options)
+{
+    Dependencies unused = {0};
+    return preprocess_with_dependencies(arena, source, options, &unused);
+}
