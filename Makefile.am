@@ -43,4 +43,4 @@ EXTRA_DIST += quickstart
 lint-flags:
 	@echo -std=c11 -D_GNU_SOURCE -Isrc -Iinclude -Itests -I$(abs_builddir) \
 		$(JANSSON_CFLAGS) $(CRITERION_CFLAGS) \
-		-DSOURCE_ROOT='"."' -DBUILD_ROOT='"."' -DPACKAGE_VERSION='"0"'
+		-DSOURCE_ROOT='"."' -DBUILD_ROOT='"."' -DFILECHECK='""' -DPACKAGE_VERSION='"0"'

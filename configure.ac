@@ -7,14 +7,41 @@ AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+: ${AR_FLAGS=cr}
 AM_PROG_AR
+AC_SUBST([ARFLAGS], [$AR_FLAGS])
 LT_INIT([disable-static])
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([install the package pkg-config])])
 PKG_PROG_PKG_CONFIG
 
-PKG_CHECK_MODULES([JANSSON], [jansson], [], [AC_MSG_ERROR([install libjansson-dev])])
-PKG_CHECK_MODULES([CRITERION], [criterion], [], [AC_MSG_ERROR([install libcriterion-dev])])
+dnl Every missing package is named at once, by its Debian name.
+missing=
+gcc_version=`gcc -dumpversion 2>/dev/null | cut -d. -f1`
+AC_DEFUN([NEED_LIBRARY], [AC_CHECK_HEADER([$1],
+  [AC_CHECK_LIB([$2], [$3], [:], [missing="$missing $4"])], [missing="$missing $4"])])
+
+AS_IF([test -z "$PKG_CONFIG"], [missing="$missing pkg-config"])
+PKG_CHECK_MODULES([JANSSON], [jansson], [], [missing="$missing libjansson-dev"])
+NEED_LIBRARY([libgccjit.h], [gccjit], [gcc_jit_context_new_bitcast],
+  [libgccjit-${gcc_version:-12}-dev])
 AC_SUBST([GCCJIT_LIBS], [-lgccjit])
-AC_SUBST([CPU_FEATURES_LIBS], [-lcpu_features])
+AS_IF([test "$host_cpu" = x86_64], [
+  NEED_LIBRARY([cpu_features/cpuinfo_x86.h], [cpu_features], [GetX86Info], [libcpu-features-dev])
+  CPU_FEATURES_LIBS=-lcpu_features])
+AC_SUBST([CPU_FEATURES_LIBS])
+AC_CHECK_HEADER([xxhash.h], [], [missing="$missing libxxhash-dev"])
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([install these packages:$missing])])
+
+AC_CHECK_FUNC([posix_spawn_file_actions_addclosefrom_np], [],
+  [AC_MSG_ERROR([glibc 2.34 or later is needed])])
+
+dnl The product builds without these.
+PKG_CHECK_MODULES([CRITERION], [criterion], [], [missing="$missing libcriterion-dev"])
+AC_PATH_PROGS([FILECHECK], [FileCheck-14 FileCheck], [], [$PATH:/usr/lib/llvm-14/bin])
+AS_IF([test -z "$FILECHECK"], [missing="$missing llvm-14-tools"])
+AS_IF([test -n "$missing"], [AC_MSG_WARN([for make check, install these packages:$missing])])
+AC_SUBST([MISSING_FOR_TESTS], [$missing])
+AM_CONDITIONAL([HAVE_TEST_TOOLS], [test -z "$missing"])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \

@@ -34,4 +34,12 @@ bool diag_try(Diag *diag, void (*work)(void *), void *argument);
 /* Leaves the innermost diag_try with "file:line:col: error: ...", the line and a caret. */
 _Noreturn void diag_fail(Diag *diag, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 
+#define DIAG_OUT_OF_MEMORY "foldjit: error: out of memory\n"
+
+/* The message of the last failure. Never NULL. */
+static inline const char *diag_message(const Diag *diag)
+{
+    return diag->message ? diag->message : DIAG_OUT_OF_MEMORY;
+}
+
 #endif

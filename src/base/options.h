@@ -4,17 +4,42 @@
 
 #include "base/vec.h"
 
+#include <stdio.h>
+
 typedef enum { FP_MODE_EXACT, FP_MODE_REASSOC } FpMode;
+
+typedef enum { LANGUAGE_BY_NAME, LANGUAGE_C, LANGUAGE_LLVM } Language;
 
 /* A zeroed Options holds the defaults. */
 typedef struct {
+    const char *name; /* of the source; NULL if it has none */
+    Language language;
     FpMode fp;
     const char *target;             /* NULL for native */
     VEC(const char *) defines;      /* NAME or NAME=VALUE, in order */
     VEC(const char *) include_dirs; /* in order */
     unsigned width;                 /* bits; 0 leaves it to the cost model */
+    unsigned accumulators;          /* likewise */
     bool scalar;
     bool require_vector;
 } Options;
+
+/* Applies the option that `words` starts with and returns how many words it took, or 0 if there is
+ * no such option. `words` ends in NULL and must outlive `options`. Fails on a bad value. */
+unsigned options_parse_one(Arena *arena, Options *options, const char *const *words);
+
+/* Fails on anything that is not an option. */
+Options options_parse(Arena *arena, const char *const *words, size_t count);
+
+/* One line for each option. */
+void options_print_help(FILE *out);
+
+/* If `words` starts with the option `name`, stores its value and returns how many words it took.
+ * The forms are `--name=VALUE`, `-nVALUE`, and either with VALUE as the next word. */
+unsigned options_match(Arena *arena, const char *const *words, const char *name,
+                       const char **value);
+
+/* The value of the option `name` as a number from 1 to `most`. */
+unsigned options_count(Arena *arena, const char *name, const char *value, unsigned most);
 
 #endif

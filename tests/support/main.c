@@ -1,9 +1,12 @@
 /* Runs the tests, each in a process of its own, and ends with the counts. */
+#include "support/runners.h"
+
 #include <criterion/criterion.h>
 #include <criterion/hooks.h>
 #include <criterion/internal/ordered-set.h>
 #include <criterion/stats.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 /* Only there to end a hang, so far above what a test takes on a busy machine. */
 enum { TIMEOUT_SECONDS = 120 };
@@ -27,6 +30,10 @@ ReportHook(POST_ALL)(struct criterion_global_stats *stats)
 int main(int count, char **arguments)
 {
     struct criterion_test_set *tests = criterion_initialize();
+    runners_register(tests);
+    setenv("FOLDJIT_VERIFY", "1", true);
+    setenv("FOLDJIT_CC", BUILD_ROOT "/foldjit-cc", true);
+    setenv("FOLDJIT_CACHE_DIR", "", true);
     bool passed = true;
     if (criterion_handle_args(count, arguments, true)) {
         setvbuf(stdout, NULL, _IOFBF, BUFSIZ);

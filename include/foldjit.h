@@ -1,0 +1,61 @@
+/* foldjit: compiles scalar C at run time, with its reductions vectorised for this processor.
+ *
+ * Every call is thread-safe, except that nothing may be in use while it is freed. The library never
+ * exits, prints, or changes the state of the process. */
+#ifndef FOLDJIT_H
+#define FOLDJIT_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Runs the compiler, in child processes that it starts when they are first needed. */
+typedef struct fj_engine fj_engine;
+/* Loaded code and its variables. It shares them with no other module and may outlive its engine. */
+typedef struct fj_module fj_module;
+typedef struct fj_error fj_error;
+
+/* What fj_module_function returns. Cast it to the function's own type before calling it. */
+typedef void (*fj_function)(void);
+
+/* A member that is zero or NULL has its default. */
+typedef struct fj_config {
+    /* The path of foldjit-cc. Default: $FOLDJIT_CC, or the one installed with the library. */
+    const char *compiler;
+    /* How long one compile may take. Default: two minutes. */
+    unsigned time_limit_ms;
+} fj_config;
+
+/* The library's version, such as "1.2.3". */
+const char *fj_version(void);
+
+/* `config` may be NULL, and is copied. Returns NULL only if memory ran out. */
+fj_engine *fj_engine_new(const fj_config *config);
+/* Stops the engine's processes and removes their files. Like every free below, it accepts NULL. */
+void fj_engine_free(fj_engine *engine);
+
+/* Compiles and loads `source`. `options` is NULL or ends in NULL, and holds the compile options of
+ * the foldjit command. The caller frees the module. On failure the result is NULL, and the caller
+ * frees *error; on success *error is NULL. `error` itself may be NULL. */
+fj_module *fj_compile(fj_engine *engine, const char *source, const char *const *options,
+                      fj_error **error);
+
+/* A function that the source defines and does not declare static; NULL if there is none. It can be
+ * called until the module is freed. */
+fj_function fj_module_function(const fj_module *module, const char *name);
+/* What `foldjit explain` prints, without and with --json. The module owns the text. */
+const char *fj_module_explain(const fj_module *module);
+const char *fj_module_explain_json(const fj_module *module);
+void fj_module_free(fj_module *module);
+
+/* One or more whole lines. The error owns the text. */
+const char *fj_error_message(const fj_error *error);
+void fj_error_free(fj_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,162 @@
+#include "base/options.h"
+
+#include <string.h>
+
+enum { MOST_ACCUMULATORS = 16 };
+
+/* One option as the user gave it. */
+typedef struct {
+    Arena *arena;
+    Options *options;
+    const char *name, *value;
+} Setting;
+
+/* The index of the value in `choices`, which ends in NULL. */
+static unsigned choose(const Setting *setting, const char *const *choices)
+{
+    const char *list = choices[0];
+    for (unsigned i = 0; choices[i]; i++) {
+        if (strcmp(choices[i], setting->value) == 0)
+            return i;
+        if (i > 0)
+            list = arena_format(setting->arena, "%s%s%s", list, choices[i + 1] ? ", " : " or ",
+                                choices[i]);
+    }
+    diag_fail(setting->arena->diag, NO_LOC, "%s takes %s, not '%s'", setting->name, list,
+              setting->value);
+}
+
+#define CHOOSE(setting, ...) choose(setting, (const char *const[]){__VA_ARGS__, NULL})
+
+static void set_fp(const Setting *setting)
+{
+    setting->options->fp = CHOOSE(setting, "exact", "reassoc");
+}
+
+static void set_target(const Setting *setting)
+{
+    unsigned index =
+        CHOOSE(setting, "native", "x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4", "armv8-a");
+    setting->options->target = index == 0 ? NULL : setting->value;
+}
+
+static void add_define(const Setting *setting)
+{
+    VEC_PUSH(setting->arena, &setting->options->defines, setting->value);
+}
+
+static void add_include_dir(const Setting *setting)
+{
+    VEC_PUSH(setting->arena, &setting->options->include_dirs, setting->value);
+}
+
+static void set_width(const Setting *setting)
+{
+    setting->options->width = 128U << CHOOSE(setting, "128", "256", "512");
+}
+
+static void set_accumulators(const Setting *setting)
+{
+    setting->options->accumulators =
+        options_count(setting->arena, setting->name, setting->value, MOST_ACCUMULATORS);
+}
+
+static void set_scalar(const Setting *setting)
+{
+    setting->options->scalar = true;
+}
+
+static void set_require_vector(const Setting *setting)
+{
+    setting->options->require_vector = true;
+}
+
+static void set_name(const Setting *setting)
+{
+    setting->options->name = setting->value;
+}
+
+static void set_language(const Setting *setting)
+{
+    setting->options->language = LANGUAGE_C + CHOOSE(setting, "c", "llvm");
+}
+
+static const struct {
+    const char *name;
+    const char *value; /* as the help shows it; NULL if the option takes none */
+    void (*apply)(const Setting *setting);
+    const char *help;
+} table[] = {
+    {"--fp", "=MODE", set_fp, "exact (default), or reassoc to regroup float sums"},
+    {"--target", "=CPU", set_target, "native (default), x86-64, x86-64-v2 to -v4, armv8-a"},
+    {"-D", " NAME[=VALUE]", add_define, "define a macro"},
+    {"-I", " FOLDER", add_include_dir, "search a folder for included files"},
+    {"--width", "=BITS", set_width, "overrule the cost model: 128, 256 or 512"},
+    {"--accumulators", "=N", set_accumulators, "overrule the cost model for loops: 1 to 16"},
+    {"--scalar", NULL, set_scalar, "vectorise nothing"},
+    {"--require-vector", NULL, set_require_vector, "make a reduction left scalar an error"},
+    {"--name", "=FILE", set_name, "what to call the source in messages"},
+    {"--language", "=LANGUAGE", set_language, "c or llvm; by default llvm for a name in .ll"},
+};
+
+unsigned options_match(Arena *arena, const char *const *words, const char *name, const char **value)
+{
+    size_t length = strlen(name);
+    if (strncmp(words[0], name, length) != 0)
+        return 0;
+    const char *rest = words[0] + length;
+    bool is_long = name[1] == '-';
+    if (is_long && *rest && *rest != '=')
+        return 0;
+    *value = *rest ? rest + is_long : words[1];
+    if (!*value || !**value)
+        diag_fail(arena->diag, NO_LOC, "%s needs a value", name);
+    return *rest ? 1 : 2;
+}
+
+unsigned options_count(Arena *arena, const char *name, const char *value, unsigned most)
+{
+    uint64_t count = 0;
+    const char *digit = value;
+    for (; *digit >= '0' && *digit <= '9' && count <= most; digit++)
+        count = count * 10 + (unsigned)(*digit - '0');
+    if (*digit || count == 0 || count > most)
+        diag_fail(arena->diag, NO_LOC, "%s takes a number from 1 to %u, not '%s'", name, most,
+                  value);
+    return (unsigned)count;
+}
+
+unsigned options_parse_one(Arena *arena, Options *options, const char *const *words)
+{
+    for (size_t i = 0; i < COUNT_OF(table); i++) {
+        Setting setting = {arena, options, table[i].name, NULL};
+        unsigned taken = table[i].value ? options_match(arena, words, setting.name, &setting.value)
+                                        : strcmp(words[0], setting.name) == 0;
+        if (taken) {
+            table[i].apply(&setting);
+            return taken;
+        }
+    }
+    return 0;
+}
+
+Options options_parse(Arena *arena, const char *const *words, size_t count)
+{
+    Options options = {0};
+    for (size_t i = 0; i < count;) {
+        const char *pair[] = {words[i], i + 1 < count ? words[i + 1] : NULL};
+        unsigned taken = options_parse_one(arena, &options, pair);
+        if (!taken)
+            diag_fail(arena->diag, NO_LOC, "unknown option '%s'", words[i]);
+        i += taken;
+    }
+    return options;
+}
+
+void options_print_help(FILE *out)
+{
+    enum { COLUMN = 22 };
+    for (size_t i = 0; i < COUNT_OF(table); i++)
+        fprintf(out, "  %s%-*s%s\n", table[i].name, COLUMN - (int)strlen(table[i].name),
+                table[i].value ? table[i].value : "", table[i].help);
+}

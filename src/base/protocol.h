@@ -1,0 +1,50 @@
+/* What the library asks of the compiler and what it gets back, and their form as bytes. */
+#ifndef BASE_PROTOCOL_H
+#define BASE_PROTOCOL_H
+
+#include "base/bytes.h"
+#include "base/vec.h"
+
+/* The compiler is started as `foldjit-cc --serve FOLDER`. The folder is private to it, and the file
+ * COMPILER_LOG in there takes its output. Requests arrive on this descriptor. */
+enum { COMPILER_SOCKET = 3 };
+#define COMPILER_LOG "log"
+
+typedef VEC(const char *) Strings;
+
+typedef enum {
+    GOAL_MODULE, /* a shared object that the asking process will load */
+    GOAL_SHARED,
+    GOAL_OBJECT,
+    GOAL_ASSEMBLY,
+    GOAL_REPORT, /* no code */
+    GOAL_IR,
+} Goal;
+
+/* Strings that are left NULL arrive as empty ones. */
+typedef struct {
+    Goal goal;
+    Bytes source;
+    Strings options;
+    const char *passes; /* for GOAL_IR; empty for all */
+    bool wants_header;
+    const char *directory; /* where relative paths start */
+} Request;
+
+typedef struct {
+    const char *error; /* empty after a success */
+    bool is_last;      /* the compiler should be replaced now */
+    Bytes output;
+    const char *header;
+    const char *report, *report_json;
+    Strings functions; /* the exported ones */
+} Reply;
+
+Bytes request_encode(Arena *arena, const Request *request);
+Bytes reply_encode(Arena *arena, const Reply *reply);
+
+/* False if `bytes` is not such a message. The result points into `bytes`. */
+bool request_decode(Arena *arena, Bytes bytes, Request *request);
+bool reply_decode(Arena *arena, Bytes bytes, Reply *reply);
+
+#endif

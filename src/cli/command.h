@@ -1,0 +1,25 @@
+/* The command line, parsed. */
+#ifndef CLI_COMMAND_H
+#define CLI_COMMAND_H
+
+#include "base/protocol.h"
+
+#include <stdio.h>
+
+typedef enum { ACTION_HELP, ACTION_VERSION, ACTION_BUILD, ACTION_EXPLAIN, ACTION_OPT } Action;
+
+typedef struct {
+    Action action;
+    const char *input;           /* "-" for standard input */
+    const char *output, *header; /* NULL if not asked for */
+    bool json;
+    unsigned time_limit_ms;
+    Request request; /* all but the source */
+} Command;
+
+/* `words` starts after the program's name and ends in NULL. Fails on a mistake of usage. */
+Command command_parse(Arena *arena, const char *const *words);
+
+void command_print_help(FILE *out);
+
+#endif

@@ -1,0 +1,74 @@
+/* The foldjit command. */
+#include "base/file.h"
+#include "cli/command.h"
+#include "cli/output.h"
+#include "runtime/engine.h"
+#include "runtime/error.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { EXIT_USAGE = 2 };
+
+typedef struct {
+    const char *const *words;
+    fj_engine *engine;
+    int status; /* to exit with, should the step in progress fail */
+} Run;
+
+static Bytes read_input(Arena *arena, const char *path)
+{
+    Bytes source;
+    if (strcmp(path, "-") == 0 ? !file_read_all(arena, STDIN_FILENO, &source)
+                               : !file_read(arena, path, &source))
+        diag_fail(arena->diag, NO_LOC, "cannot read '%s': %s", path, strerror(errno));
+    return source;
+}
+
+static void compile(Arena *arena, fj_engine *engine, const Command *command)
+{
+    Request request = command->request;
+    request.source = read_input(arena, command->input);
+    Reply reply = pool_ask(&engine->pool, arena, request);
+    if (command->action == ACTION_EXPLAIN)
+        reply.output = bytes_of(command->json ? reply.report_json : reply.report);
+    Output outputs[] = {
+        {.path = command->output ? command->output : "-",
+         .content = reply.output,
+         .mode = request.goal == GOAL_SHARED ? 0777 : 0666},
+        {.path = command->header, .content = bytes_of(reply.header), .mode = 0666},
+    };
+    output_write(arena, outputs, command->header ? 2 : 1, command->input);
+}
+
+static void run_command(Arena *arena, void *argument)
+{
+    Run *run = argument;
+    run->status = EXIT_USAGE;
+    Command command = command_parse(arena, run->words);
+    run->status = EXIT_FAILURE;
+    run->engine = fj_engine_new(&(fj_config){.time_limit_ms = command.time_limit_ms});
+    if (!run->engine)
+        diag_fail(arena->diag, NO_LOC, "out of memory");
+    if (command.action == ACTION_HELP)
+        command_print_help(stdout);
+    else if (command.action == ACTION_VERSION)
+        printf("foldjit %s\n", fj_version());
+    else
+        compile(arena, run->engine, &command);
+    run->status = EXIT_SUCCESS;
+}
+
+int main(int count, char **arguments)
+{
+    Run run = {.words = (const char *const *)arguments + (count > 0)};
+    fj_error *error = NULL;
+    if (!error_guard(run_command, &run, &error))
+        fputs(fj_error_message(error), stderr);
+    if (run.status == EXIT_USAGE)
+        fputs("Run 'foldjit --help' for the commands and options.\n", stderr);
+    fj_error_free(error);
+    fj_engine_free(run.engine);
+    return run.status;
+}

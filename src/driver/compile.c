@@ -1,0 +1,141 @@
+#include "driver/compile.h"
+
+#include "backend/backend.h"
+#include "base/file.h"
+#include "cfront/cfront.h"
+#include "driver/passes.h"
+#include "ir/text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct {
+    Arena *arena;
+    Arena scratch;
+    const Request *request;
+    const char *folder;
+    Reply reply;
+    /* Gathers one text at a time. It is kept here so that it is closed after a failure too. */
+    FILE *stream;
+    char *text;
+    size_t text_size;
+} Job;
+
+static FILE *begin_text(Job *job)
+{
+    job->stream = open_memstream(&job->text, &job->text_size);
+    if (!job->stream)
+        diag_fail(job->arena->diag, NO_LOC, "out of memory");
+    return job->stream;
+}
+
+static void drop_text(Job *job)
+{
+    if (job->stream)
+        fclose(job->stream);
+    free(job->text);
+    job->stream = NULL;
+    job->text = NULL;
+}
+
+static const char *end_text(Job *job)
+{
+    if (fflush(job->stream) != 0 || ferror(job->stream))
+        diag_fail(job->arena->diag, NO_LOC, "out of memory");
+    const char *text = arena_string(job->arena, job->text, job->text_size);
+    drop_text(job);
+    return text;
+}
+
+static bool is_llvm(const Options *options)
+{
+    const char *suffix = options->name ? strrchr(options->name, '.') : NULL;
+    if (options->language != LANGUAGE_BY_NAME)
+        return options->language == LANGUAGE_LLVM;
+    return suffix && strcmp(suffix, ".ll") == 0;
+}
+
+static IrModule *read_source(Job *job, const Options *options)
+{
+    const Request *request = job->request;
+    SourceFile *source = ARENA_NEW(job->arena, SourceFile);
+    *source = (SourceFile){options->name ? options->name : "<source>", request->source.data,
+                           request->source.size};
+    if (is_llvm(options)) {
+        if (request->wants_header)
+            diag_fail(job->arena->diag, NO_LOC, "--header needs C source, for the types");
+        return ir_parse(job->arena, &job->scratch, source);
+    }
+    FILE *header = request->wants_header ? begin_text(job) : NULL;
+    IrModule *module = cfront_compile(job->arena, &job->scratch, source, options, header);
+    if (header)
+        job->reply.header = end_text(job);
+    return module;
+}
+
+static void write_reports(Job *job, const Report *report)
+{
+    report_print_text(begin_text(job), report);
+    job->reply.report = end_text(job);
+    if (!report_print_json(begin_text(job), report))
+        diag_fail(job->arena->diag, NO_LOC, "out of memory");
+    job->reply.report_json = end_text(job);
+}
+
+static void write_code(Job *job, const Pipeline *pipeline)
+{
+    Goal goal = job->request->goal;
+    OutputKind kind = goal == GOAL_OBJECT     ? OUTPUT_OBJECT
+                      : goal == GOAL_ASSEMBLY ? OUTPUT_ASSEMBLY
+                                              : OUTPUT_SHARED;
+    VEC_FOR (function, &pipeline->module->functions)
+        if ((*function)->exported && (*function)->first)
+            VEC_PUSH(job->arena, &job->reply.functions, (*function)->name);
+    /* libgccjit is not trusted with another module after it has failed on one. */
+    job->reply.is_last = true;
+    const char *path = backend_compile(pipeline->module, pipeline->target, kind, job->folder);
+    job->reply.is_last = false;
+    if (!file_read(job->arena, path, &job->reply.output))
+        diag_fail(job->arena->diag, NO_LOC, "cannot read '%s': %s", path, strerror(errno));
+}
+
+static void run_job(void *argument)
+{
+    Job *job = argument;
+    const Request *request = job->request;
+    /* If the host's directory is gone, relative paths must find nothing, as they do for it. */
+    if (chdir(request->directory) != 0 && chdir(job->folder) != 0)
+        diag_fail(job->arena->diag, NO_LOC, "cannot enter '%s': %s", job->folder, strerror(errno));
+
+    Options options = options_parse(job->arena, request->options.items, request->options.count);
+    Pipeline pipeline = {.options = &options, .target = target_select(job->arena, options.target)};
+    if (request->goal == GOAL_MODULE && !target_runs_here(pipeline.target))
+        diag_fail(job->arena->diag, NO_LOC, "this processor cannot run code for target '%s'",
+                  pipeline.target->name);
+    pipeline.module = read_source(job, &options);
+    passes_run(&pipeline, *request->passes ? request->passes : NULL);
+    write_reports(job, &pipeline.report);
+
+    if (request->goal == GOAL_IR) {
+        ir_print(begin_text(job), pipeline.module);
+        job->reply.output = bytes_of(end_text(job));
+    } else if (request->goal != GOAL_REPORT) {
+        write_code(job, &pipeline);
+    }
+}
+
+Reply compile_request(Arena *arena, const Request *request, const char *folder)
+{
+    Diag *diag = arena->diag;
+    Job job = {.arena = arena, .scratch.diag = diag, .request = request, .folder = folder};
+    bool succeeded = diag_try(diag, run_job, &job);
+    drop_text(&job);
+    arena_release(&job.scratch);
+    if (succeeded)
+        return job.reply;
+    Reply failure = {.error = arena_format(arena, "%s", diag_message(diag)),
+                     .is_last = job.reply.is_last};
+    free(diag->message);
+    return failure;
+}

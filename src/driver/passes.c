@@ -1,0 +1,117 @@
+#include "driver/passes.h"
+
+#include "ir/verify.h"
+#include "legalize/legalize.h"
+#include "opt/opt.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DEFAULT_PASSES "inline,canonicalize,legalize"
+
+static bool if_convert(IrFunction *function)
+{
+    return opt_if_convert(function, false);
+}
+
+static bool guard_loads(IrFunction *function)
+{
+    return opt_if_convert(function, true);
+}
+
+static bool canonicalize(IrFunction *function)
+{
+    return opt_canonicalize(function, false);
+}
+
+static void legalize(Pipeline *pipeline, IrFunction *function)
+{
+    legalize_function(function, pipeline->target);
+}
+
+/* A pass has one of the three forms. */
+typedef struct {
+    const char *name;
+    bool (*on_module)(IrModule *module);
+    bool (*on_function)(IrFunction *function);
+    void (*with_pipeline)(Pipeline *pipeline, IrFunction *function);
+} Pass;
+
+static const Pass passes[] = {
+    {"inline", .on_module = opt_inline},
+    {"promote", .on_function = opt_promote},
+    {"fold", .on_function = opt_fold},
+    {"forward", .on_function = opt_forward},
+    {"simplify-cfg", .on_function = opt_simplify_cfg},
+    {"remove-dead", .on_function = opt_remove_dead},
+    {"unroll", .on_function = opt_unroll},
+    {"if-convert", .on_function = if_convert},
+    {"guard-loads", .on_function = guard_loads},
+    {"rotate", .on_function = opt_rotate},
+    {"hoist", .on_function = opt_hoist},
+    {"canonicalize", .on_function = canonicalize},
+    {"legalize", .with_pipeline = legalize},
+};
+
+static const Pass *find_pass(Arena *arena, const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(passes); i++)
+        if (strcmp(passes[i].name, name) == 0)
+            return &passes[i];
+    const char *known = passes[0].name;
+    for (size_t i = 1; i < COUNT_OF(passes); i++)
+        known = arena_format(arena, "%s, %s", known, passes[i].name);
+    diag_fail(arena->diag, NO_LOC, "unknown pass '%s'; the passes are %s", name, known);
+}
+
+static void run_pass(Pipeline *pipeline, const Pass *pass)
+{
+    IrModule *module = pipeline->module;
+    if (pass->on_module) {
+        pass->on_module(module);
+        arena_release(module->scratch);
+        return;
+    }
+    /* By index, as a pass may declare a function that it wants to call. */
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        IrFunction *function = module->functions.items[i];
+        if (!function->first)
+            continue;
+        if (pass->on_function)
+            pass->on_function(function);
+        else
+            pass->with_pipeline(pipeline, function);
+        arena_release(module->scratch);
+    }
+}
+
+static void verify_if_asked(IrModule *module, const char *after)
+{
+    if (getenv("FOLDJIT_VERIFY"))
+        ir_verify(module, after);
+    arena_release(module->scratch);
+}
+
+static void require_vector(const Pipeline *pipeline)
+{
+    VEC_FOR (entry, &pipeline->report)
+        if (!entry->width)
+            diag_fail(pipeline->module->arena->diag, entry->loc,
+                      "this %s reduction is left scalar: %s%s%s", entry->kind, entry->reason,
+                      entry->remedy ? "; " : "", entry->remedy ? entry->remedy : "");
+}
+
+void passes_run(Pipeline *pipeline, const char *names)
+{
+    Arena *arena = pipeline->module->arena;
+    char *rest = arena_format(arena, "%s", names ? names : DEFAULT_PASSES);
+    verify_if_asked(pipeline->module, "the front end");
+    for (const char *name; (name = strtok_r(rest, ",", &rest));) {
+        if (strcmp(name, "none") == 0)
+            continue;
+        run_pass(pipeline, find_pass(arena, name));
+        verify_if_asked(pipeline->module, name);
+    }
+    if (pipeline->options->require_vector)
+        require_vector(pipeline);
+}

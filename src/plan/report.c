@@ -1,0 +1,96 @@
+#include "plan/report.h"
+
+#include <jansson.h>
+
+static const char *file_name(Loc loc)
+{
+    return loc.file ? loc.file->name : "<unknown>";
+}
+
+static void print_cost(FILE *out, const PlanCost *cost, bool chosen)
+{
+    char plan[32] = "scalar";
+    if (cost->width)
+        snprintf(plan, sizeof plan, "%u-bit", cost->width);
+    fprintf(out, "  %c %-8s %7.1f %6.1f %9.1f %9.1f %11.1f %5.1f %8.1f", chosen ? '*' : ' ', plan,
+            cost->cycles, cost->loads, cost->shuffles, cost->extracts, cost->arithmetic, cost->fold,
+            cost->critical_path);
+    if (cost->tail)
+        fprintf(out, "  tail: %s", cost->tail);
+    fputc('\n', out);
+}
+
+static void print_entry(FILE *out, const ReportEntry *entry)
+{
+    fprintf(out, "%s:%u:%u: in %s: %s %s of ", file_name(entry->loc), entry->loc.line,
+            entry->loc.column, entry->function, entry->kind, entry->form);
+    if (entry->leaves)
+        fprintf(out, "%u x ", entry->leaves);
+    if (entry->width)
+        fprintf(out, "%s: vectorised at %u bits\n", entry->type, entry->width);
+    else
+        fprintf(out, "%s: left scalar: %s\n", entry->type, entry->reason);
+    if (!entry->width && entry->remedy)
+        fprintf(out, "    to vectorise it: %s\n", entry->remedy);
+    if (entry->costs.count)
+        fputs("    plan      cycles  loads  shuffles  extracts  arithmetic  fold  latency\n", out);
+    for (unsigned i = 0; i < entry->costs.count; i++)
+        print_cost(out, &entry->costs.items[i], i == entry->chosen);
+}
+
+void report_print_text(FILE *out, const Report *report)
+{
+    if (report->count == 0)
+        fputs("no reductions found\n", out);
+    VEC_FOR (entry, report)
+        print_entry(out, entry);
+}
+
+/* JSON holds only UTF-8, and a name may be any bytes. */
+static json_t *name_json(const char *name)
+{
+    json_t *string = json_string(name);
+    return string ? string : json_string("?");
+}
+
+static json_t *costs_json(const ReportEntry *entry)
+{
+    json_t *costs = json_array();
+    for (unsigned i = 0; i < entry->costs.count; i++) {
+        const PlanCost *cost = &entry->costs.items[i];
+        json_t *item = json_pack("{si ss* sb sf sf sf sf sf sf sf}", "width", (int)cost->width,
+                                 "tail", cost->tail, "chosen", i == entry->chosen, "cycles",
+                                 cost->cycles, "loads", cost->loads, "shuffles", cost->shuffles,
+                                 "extracts", cost->extracts, "arithmetic", cost->arithmetic, "fold",
+                                 cost->fold, "critical_path", cost->critical_path);
+        json_array_append_new(costs, item);
+    }
+    return costs;
+}
+
+/* A member whose value is NULL is left out. */
+static json_t *entry_json(const ReportEntry *entry)
+{
+    bool vectorized = entry->width != 0;
+    return json_pack("{so so si si ss ss ss so* sb so* ss* ss* so}", "function",
+                     name_json(entry->function), "file", name_json(file_name(entry->loc)), "line",
+                     (int)entry->loc.line, "column", (int)entry->loc.column, "form", entry->form,
+                     "kind", entry->kind, "type", entry->type, "leaves",
+                     entry->leaves ? json_integer(entry->leaves) : NULL, "vectorized", vectorized,
+                     "width", vectorized ? json_integer(entry->width) : NULL, "reason",
+                     vectorized ? NULL : entry->reason, "remedy", vectorized ? NULL : entry->remedy,
+                     "costs", costs_json(entry));
+}
+
+bool report_print_json(FILE *out, const Report *report)
+{
+    json_t *entries = json_array();
+    bool complete = true;
+    VEC_FOR (entry, report)
+        complete &= json_array_append_new(entries, entry_json(entry)) == 0;
+    json_t *root = json_pack("{so}", "reductions", entries);
+    complete = complete && json_dumpf(root, out, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) == 0;
+    json_decref(root);
+    fputc('\n', out);
+    return complete;
+}

@@ -1,0 +1,85 @@
+/* dlopen returns the old handle for a name that it has loaded, so every image needs a name that no
+ * loaded one has. Its inode number is such a thing: the mapping keeps that number in use. */
+#include "runtime/load.h"
+
+#include "base/file.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct {
+    Bytes image;
+    char reason[256]; /* for the last failure */
+} Loader;
+
+static void *fail_with(Loader *loader, const char *reason)
+{
+    snprintf(loader->reason, sizeof loader->reason, "%s", reason);
+    return NULL;
+}
+
+/* Writes the image to `fd`, which is the file `name` in `folder`, and loads it. The bits of the
+ * inode number are spelled between the two, as "/." and "//". */
+static void *load_file(Loader *loader, int fd, const char *folder, const char *name)
+{
+    struct stat status;
+    if (!file_write_all(fd, loader->image) || fstat(fd, &status) != 0)
+        return fail_with(loader, strerror(errno));
+    char bits[2 * sizeof status.st_ino * CHAR_BIT + 1] = "";
+    char *end = bits;
+    for (ino_t rest = status.st_ino; rest; rest /= 2)
+        end = stpcpy(end, rest % 2 ? "/." : "//");
+    char path[PATH_MAX];
+    if (snprintf(path, sizeof path, "%s%s/%s", folder, bits, name) >= (int)sizeof path)
+        return fail_with(loader, strerror(ENAMETOOLONG));
+    void *handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    return handle ? handle : fail_with(loader, dlerror());
+}
+
+static void *load_anonymous(Loader *loader)
+{
+    /* Not through "self", which a debugger that follows the name would take to mean itself. */
+    char pid[16] = "", folder[32], name[16];
+    if (readlink("/proc/self", pid, sizeof pid - 1) < 0)
+        return NULL;
+    int fd = memfd_create("foldjit", MFD_CLOEXEC);
+    if (fd < 0)
+        return NULL;
+    snprintf(folder, sizeof folder, "/proc/%s/fd", pid);
+    snprintf(name, sizeof name, "%d", fd);
+    void *handle = load_file(loader, fd, folder, name);
+    close(fd);
+    return handle;
+}
+
+/* For systems without /proc, or that forbid running code from anonymous files. */
+static void *load_temporary(Arena *arena, Loader *loader)
+{
+    const char *root = file_temporary_root();
+    char *path = arena_format(arena, "%s/foldjit-XXXXXX", root);
+    int fd = mkostemp(path, O_CLOEXEC);
+    if (fd < 0)
+        return fail_with(loader, strerror(errno));
+    void *handle = load_file(loader, fd, root, path + strlen(root) + 1);
+    unlink(path);
+    close(fd);
+    return handle;
+}
+
+void *load_image(Arena *arena, Bytes image)
+{
+    Loader loader = {.image = image};
+    void *handle = load_anonymous(&loader);
+    if (!handle)
+        handle = load_temporary(arena, &loader);
+    if (!handle)
+        diag_fail(arena->diag, NO_LOC, "cannot load the compiled code: %s", loader.reason);
+    return handle;
+}
