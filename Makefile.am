@@ -34,6 +34,8 @@ include src/backend/module.am
 include src/driver/module.am
 include src/runtime/module.am
 include src/cli/module.am
+include examples/module.am
+include bench/module.am
 include tests/module.am
 
 EXTRA_DIST += quickstart
@@ -43,4 +45,4 @@ EXTRA_DIST += quickstart
 lint-flags:
 	@echo -std=c11 -D_GNU_SOURCE -Isrc -Iinclude -Itests -I$(abs_builddir) \
 		$(JANSSON_CFLAGS) $(CRITERION_CFLAGS) \
-		-DSOURCE_ROOT='"."' -DBUILD_ROOT='"."' -DFILECHECK='""' -DPACKAGE_VERSION='"0"'
+		-DSOURCE_ROOT='"."' -DBUILD_ROOT='"."' -DBENCH_SOURCES='""' -DFILECHECK='""' -DPACKAGE_VERSION='"0"'

@@ -96,14 +96,22 @@ static void run_file(void)
     }
 }
 
+/* What the Test macro wraps around a test's body. */
+static void start_test(void (*body)(void))
+{
+    criterion_internal_test_setup();
+    criterion_internal_test_main(body);
+    criterion_internal_test_teardown();
+}
+
 static void start_program(void)
 {
-    criterion_internal_test_main(run_program);
+    start_test(run_program);
 }
 
 static void start_file(void)
 {
-    criterion_internal_test_main(run_file);
+    start_test(run_file);
 }
 
 static void register_test(struct criterion_test_set *tests, const char *folder, const char *name,

@@ -1,0 +1,91 @@
+#include "bench.h"
+
+#include "base/file.h"
+#include "runtime/error.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+double bench_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static int compare_doubles(const void *a, const void *b)
+{
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+double bench_median(Samples *samples)
+{
+    qsort(samples->items, samples->count, sizeof(double), compare_doubles);
+    return (samples->items[(samples->count - 1) / 2] + samples->items[samples->count / 2]) / 2;
+}
+
+double bench_geomean(const Samples *samples)
+{
+    double sum = 0;
+    VEC_FOR (sample, samples)
+        sum += log(*sample);
+    return exp(sum / samples->count);
+}
+
+const char *bench_new_path(Bench *bench, const char *suffix)
+{
+    return arena_format(bench->arena, "%s/%u%s", bench->folder, bench->file_count++, suffix);
+}
+
+static const char *spawn_and_read(Arena *arena, const Strings *words)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return NULL;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    pid_t pid = 0;
+    bool started = posix_spawnp(&pid, words->items[0], &actions, NULL, (char *const *)words->items,
+                                environ) == 0;
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    Bytes output = {0};
+    file_read_all(arena, ends[0], &output);
+    close(ends[0]);
+    int status = 0;
+    return started && waitpid(pid, &status, 0) == pid && status == 0 ? output.data : NULL;
+}
+
+const char *bench_run(Bench *bench, const char *command, ...)
+{
+    Arena *arena = bench->arena;
+    Strings words = {0};
+    char *rest = arena_format(arena, "%s", command);
+    for (const char *word; (word = strtok_r(rest, " ", &rest));)
+        VEC_PUSH(arena, &words, word);
+    va_list arguments;
+    va_start(arguments, command);
+    do
+        VEC_PUSH(arena, &words, va_arg(arguments, const char *));
+    while (VEC_LAST(&words));
+    va_end(arguments);
+    return spawn_and_read(arena, &words);
+}
+
+fj_module *bench_compile(Arena *arena, fj_engine *engine, const Kernel *kernel)
+{
+    const char *options[] = {"--name", kernel->path, kernel->reassoc ? "--fp=reassoc" : NULL, NULL};
+    fj_error *error = NULL;
+    fj_module *module = fj_compile(engine, kernel->source, options, &error);
+    if (!module)
+        error_raise(arena->diag, fj_error_message(error));
+    return module;
+}
