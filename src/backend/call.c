@@ -1,0 +1,219 @@
+/* Prototypes, calls and returns. GCC places the arguments; this file gives it C types that the
+ * platform's ABI passes as the IR's signature asks.
+ *
+ * Integers narrower than an int are extended both ways, because code from other compilers may rely
+ * on that, and nothing here does. A half travels in the low bits of a float. */
+#include "backend/emitter.h"
+
+enum { LARGEST_IN_REGISTERS = 16, WORD = 4 };
+
+static bool has_halves(const IrShape *shape)
+{
+    VEC_FOR (member, &shape->members)
+        if (has_halves(*member))
+            return true;
+    return shape->kind == IR_SHAPE_SCALAR && shape->scalar == IR_F16;
+}
+
+/* With no type for halves, an aggregate that may go in registers needs a stand-in. */
+static bool needs_stand_in(const IrShape *shape)
+{
+    return shape->size <= LARGEST_IN_REGISTERS && has_halves(shape);
+}
+
+bool can_pass(const Target *target, const IrParam *param)
+{
+    /* A stand-in packs two halves in a word, where AArch64 may give each a register. */
+    return !param->shape || !needs_stand_in(param->shape) || target->arch == ARCH_X86_64;
+}
+
+/* A bit for each word of the aggregate that holds something other than floats. */
+static unsigned integer_words(const IrShape *shape, uint64_t offset)
+{
+    if (shape->kind == IR_SHAPE_SCALAR)
+        return ir_is_float(shape->scalar)
+                   ? 0
+                   : ((1U << (shape->size + WORD - 1) / WORD) - 1) << offset / WORD;
+    unsigned words = 0;
+    bool is_array = shape->kind == IR_SHAPE_ARRAY;
+    for (uint64_t i = 0; i < (is_array ? shape->length : shape->members.count); i++) {
+        const IrShape *member = shape->members.items[is_array ? 0 : i];
+        offset = (offset + member->align - 1) / member->align * member->align;
+        words |= integer_words(member, offset);
+        offset += shape->kind == IR_SHAPE_UNION ? 0 : member->size;
+    }
+    return words;
+}
+
+/* The first field carries any alignment that the whole has beyond its members'. */
+static JitType *record(Emitter *e, const IrShape *shape, bool overlap, uint32_t count,
+                       JitType *const *types)
+{
+    gcc_jit_field **fields = ARENA_ARRAY(e->arena, gcc_jit_field *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        bool aligns = i == 0 && shape->align >= LARGEST_IN_REGISTERS;
+        JitType *type = aligns ? gcc_jit_type_get_aligned(types[i], shape->align) : types[i];
+        fields[i] = gcc_jit_context_new_field(e->context, NULL, type, "field");
+    }
+    if (overlap)
+        return gcc_jit_context_new_union_type(e->context, NULL, "overlay", (int)count, fields);
+    return gcc_jit_struct_as_type(
+        gcc_jit_context_new_struct_type(e->context, NULL, "record", (int)count, fields));
+}
+
+static JitType *stand_in(Emitter *e, const IrShape *shape)
+{
+    JitType *words[LARGEST_IN_REGISTERS / WORD];
+    unsigned count = (unsigned)(shape->size + WORD - 1) / WORD, integers = integer_words(shape, 0);
+    for (unsigned i = 0; i < count; i++)
+        words[i] = jit_type(e, integers >> i & 1 ? IR_I32 : IR_F32);
+    return record(e, shape, false, count, words);
+}
+
+static JitType *laid_out(Emitter *e, const IrShape *shape)
+{
+    if (shape->kind == IR_SHAPE_SCALAR)
+        return jit_type(e, shape->scalar);
+    JitType **members = ARENA_ARRAY(e->arena, JitType *, shape->members.count);
+    for (uint32_t i = 0; i < shape->members.count; i++)
+        members[i] = laid_out(e, shape->members.items[i]);
+    if (shape->kind == IR_SHAPE_ARRAY)
+        return jit_array_type(e, members[0], shape->length);
+    return record(e, shape, shape->kind == IR_SHAPE_UNION, shape->members.count, members);
+}
+
+static JitType *aggregate_type(Emitter *e, const IrShape *shape)
+{
+    JitType *type = map_get(&e->types, &shape, sizeof shape);
+    if (type)
+        return type;
+    type = needs_stand_in(shape) ? stand_in(e, shape) : laid_out(e, shape);
+    if (shape->kind == IR_SHAPE_ARRAY && !needs_stand_in(shape))
+        type = record(e, shape, false, 1, &type);
+    *map_slot(e->arena, &e->types, &shape, sizeof shape) = type;
+    return type;
+}
+
+static bool is_narrow(IrType type)
+{
+    return ir_is_int(type) && ir_bits(type) < 32;
+}
+
+static JitType *passed_type(Emitter *e, const IrParam *param)
+{
+    if (param->shape)
+        return aggregate_type(e, param->shape);
+    return jit_type(e, is_narrow(param->type)  ? IR_I32
+                       : param->type == IR_F16 ? IR_F32
+                                               : param->type);
+}
+
+static bool returns_aggregate(const IrSignature *signature)
+{
+    return signature->params.count && signature->params.items[0].is_result;
+}
+
+static JitType *returned_type(Emitter *e, const IrSignature *signature)
+{
+    return passed_type(e,
+                       returns_aggregate(signature) ? signature->params.items : &signature->result);
+}
+
+static JitValue *pack(Emitter *e, const IrParam *param, const IrValue *x)
+{
+    JitType *type = passed_type(e, param);
+    if (param->shape) {
+        JitPlace *copy = jit_local(e, type);
+        jit_copy(e, jit_address(e, copy), jit_value(e, x), param->shape->size);
+        return gcc_jit_lvalue_as_rvalue(copy);
+    }
+    if (param->type == IR_F16)
+        return jit_bitcast(e, type, jit_resize(e, IR_I32, jit_value(e, x)));
+    return jit_cast(e, type,
+                    is_narrow(x->type) ? jit_integer(e, x, param->sign_extend) : jit_value(e, x));
+}
+
+static JitValue *unpack(Emitter *e, IrType type, JitValue *x)
+{
+    if (type == IR_F16)
+        return jit_resize(e, type, jit_bitcast(e, jit_type(e, IR_I32), x));
+    return is_narrow(type) ? jit_resize(e, type, x) : x;
+}
+
+gcc_jit_function *emit_prototype(Emitter *e, const IrFunction *function, const char *name)
+{
+    const IrSignature *signature = &function->signature;
+    gcc_jit_param **params = ARENA_ARRAY(e->arena, gcc_jit_param *, signature->params.count);
+    int count = 0;
+    VEC_FOR (param, &signature->params)
+        if (!param->is_result)
+            params[count++] =
+                gcc_jit_context_new_param(e->context, NULL, passed_type(e, param), "param");
+    enum gcc_jit_function_kind kind = !function->first     ? GCC_JIT_FUNCTION_IMPORTED
+                                      : function->exported ? GCC_JIT_FUNCTION_EXPORTED
+                                                           : GCC_JIT_FUNCTION_INTERNAL;
+    return gcc_jit_context_new_function(e->context, NULL, kind, returned_type(e, signature), name,
+                                        count, params, false);
+}
+
+void emit_parameters(Emitter *e, const IrFunction *function)
+{
+    const IrSignature *signature = &function->signature;
+    e->aggregate = returns_aggregate(signature) ? jit_local(e, returned_type(e, signature)) : NULL;
+    int passed = 0;
+    for (uint32_t i = 0; i < signature->params.count; i++) {
+        const IrParam *param = &signature->params.items[i];
+        JitPlace *place =
+            param->is_result
+                ? e->aggregate
+                : gcc_jit_param_as_lvalue(gcc_jit_function_get_param(e->function, passed++));
+        e->values[function->params[i]->id] =
+            param->shape ? jit_address(e, place)
+                         : unpack(e, param->type, gcc_jit_lvalue_as_rvalue(place));
+    }
+}
+
+void emit_return(Emitter *e, const IrValue *ret)
+{
+    const IrParam *result = &ret->block->function->signature.result;
+    if (e->aggregate)
+        gcc_jit_block_end_with_return(e->block, NULL, gcc_jit_lvalue_as_rvalue(e->aggregate));
+    else if (ret->operand_count)
+        gcc_jit_block_end_with_return(e->block, NULL, pack(e, result, ret->operands[0]));
+    else
+        gcc_jit_block_end_with_void_return(e->block, NULL);
+}
+
+/* Every call goes through a pointer of its own signature, which need not be the callee's. GCC
+ * calls a known function directly all the same. */
+static JitValue *call_expression(Emitter *e, const IrValue *call)
+{
+    const IrSignature *signature = call->signature;
+    JitType **types = ARENA_ARRAY(e->arena, JitType *, signature->params.count);
+    JitValue **arguments = ARENA_ARRAY(e->arena, JitValue *, signature->params.count);
+    int count = 0;
+    for (uint32_t i = returns_aggregate(signature); i < signature->params.count; i++) {
+        types[count] = passed_type(e, &signature->params.items[i]);
+        arguments[count++] = pack(e, &signature->params.items[i], call->operands[1 + i]);
+    }
+    JitType *type = gcc_jit_context_new_function_ptr_type(
+        e->context, NULL, returned_type(e, signature), count, types, false);
+    JitValue *callee = jit_cast(e, type, jit_value(e, call->operands[0]));
+    return gcc_jit_context_new_call_through_ptr(e->context, NULL, callee, count, arguments);
+}
+
+JitValue *emit_call(Emitter *e, const IrValue *call)
+{
+    JitValue *result = call_expression(e, call);
+    if (call->type != IR_VOID)
+        return unpack(e, call->type, jit_keep(e, result));
+    if (returns_aggregate(call->signature)) {
+        JitPlace *copy = jit_local(e, gcc_jit_rvalue_get_type(result));
+        jit_assign(e, copy, result);
+        jit_copy(e, jit_value(e, call->operands[1]), jit_address(e, copy),
+                 call->signature->params.items[0].shape->size);
+    } else {
+        gcc_jit_block_add_eval(e->block, NULL, result);
+    }
+    return NULL;
+}

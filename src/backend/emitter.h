@@ -1,0 +1,134 @@
+/* What the parts of the back end share.
+ *
+ * Each IR value becomes a GCC local that is assigned once. An i1 is a bool, a half is its bits, a
+ * pointer points to bytes, and a mask is an integer. Any other vector is one of three register
+ * types, so that casts between vectors vanish. An integer may be held signed or unsigned,
+ * whichever its definition gave: jit_integer reads it as the one that an operation needs. */
+#ifndef BACKEND_EMITTER_H
+#define BACKEND_EMITTER_H
+
+#include "ir/ir.h"
+#include "target/target.h"
+
+#include <libgccjit.h>
+
+typedef gcc_jit_type JitType;
+typedef gcc_jit_rvalue JitValue;
+typedef gcc_jit_lvalue JitPlace;
+typedef gcc_jit_block JitBlock;
+
+enum { SMALLEST_REGISTER = 16, LARGEST_REGISTER = 64 };
+
+typedef struct {
+    gcc_jit_context *context;
+    const Target *target;
+    Arena *arena;
+    Map types;   /* GCC tells types apart by identity, so each is made once */
+    Map symbols; /* by the address of an IrFunction or IrGlobal */
+
+    gcc_jit_function *function;
+    JitBlock *block;     /* where statements go */
+    JitValue **values;   /* by id */
+    JitPlace *aggregate; /* what the function returns, if it has an `sret` parameter */
+} Emitter;
+
+static inline bool is_mask_type(IrType type)
+{
+    return ir_is_vector(type) && ir_element(type) == IR_I1;
+}
+
+static inline bool in_vector_register(IrType type)
+{
+    return ir_is_vector(type) && !is_mask_type(type);
+}
+
+static inline unsigned register_bytes(IrType type)
+{
+    return ir_size(type) < SMALLEST_REGISTER ? SMALLEST_REGISTER : ir_size(type);
+}
+
+/* types.c */
+JitType *jit_type(Emitter *e, IrType type);
+JitType *jit_int_type(Emitter *e, unsigned bytes, bool is_signed);
+/* A register's worth of lanes of the scalar `element`. */
+JitType *jit_vector_type(Emitter *e, IrType element, unsigned bytes);
+JitType *jit_array_type(Emitter *e, JitType *element, uint64_t length);
+/* Points to a `type` at any alignment. */
+JitType *jit_pointer_type(Emitter *e, JitType *type, bool is_volatile);
+
+/* expression.c. Where two operands differ in type, the second is converted. */
+JitValue *jit_value(Emitter *e, const IrValue *value);
+/* An i1 is widened to a byte, and a pointer is its address. */
+JitValue *jit_integer(Emitter *e, const IrValue *value, bool is_signed);
+/* An integer of any GCC type, cut or extended to hold a value of `type`. */
+JitValue *jit_resize(Emitter *e, IrType type, JitValue *x);
+JitValue *jit_constant(Emitter *e, JitType *type, uint64_t bits);
+JitValue *jit_cast(Emitter *e, JitType *type, JitValue *x);
+JitValue *jit_bitcast(Emitter *e, JitType *type, JitValue *x);
+JitValue *jit_unary(Emitter *e, enum gcc_jit_unary_op op, JitValue *x);
+JitValue *jit_binary(Emitter *e, enum gcc_jit_binary_op op, JitValue *x, JitValue *y);
+JitValue *jit_binary_const(Emitter *e, enum gcc_jit_binary_op op, JitValue *x, uint64_t y);
+/* `outcomes` is neither none nor all of IR_LT, IR_EQ and IR_GT. It compares as C does. */
+JitValue *jit_compare(Emitter *e, IrPredicate outcomes, JitValue *x, JitValue *y);
+JitValue *jit_compare_const(Emitter *e, IrPredicate outcomes, JitValue *x, uint64_t y);
+/* Calls __builtin_NAME. The arguments end with NULL. */
+JitValue *jit_builtin(Emitter *e, const char *name, JitValue *const *arguments);
+#define JIT_BUILTIN(e, name, ...) jit_builtin(e, name, (JitValue *[]){__VA_ARGS__, NULL})
+JitPlace *jit_local(Emitter *e, JitType *type);
+void jit_assign(Emitter *e, JitPlace *place, JitValue *x);
+/* Computes `x` here and now. An expression is otherwise computed anew wherever it is used. */
+JitValue *jit_keep(Emitter *e, JitValue *x);
+/* Statements run only if `condition` holds, until jit_end_if is given the result. */
+JitBlock *jit_begin_if(Emitter *e, JitValue *condition);
+void jit_end_if(Emitter *e, JitBlock *after);
+JitValue *jit_select(Emitter *e, JitValue *condition, JitValue *then, JitValue *otherwise);
+
+/* integer.c and real.c, for scalars */
+JitValue *emit_integer(Emitter *e, const IrValue *value);
+JitValue *emit_integer_compare(Emitter *e, const IrValue *value);
+JitValue *emit_real(Emitter *e, const IrValue *value);
+JitValue *emit_real_compare(Emitter *e, const IrValue *value);
+/* A cast other than BITCAST, to or from a float. */
+JitValue *emit_conversion(Emitter *e, const IrValue *value);
+
+/* vector.c */
+JitValue *emit_vector_constant(Emitter *e, const IrValue *constant);
+JitValue *emit_bitcast(Emitter *e, const IrValue *value);
+JitValue *emit_lane_access(Emitter *e, const IrValue *value);
+/* Between a vector of under 16 bytes and the integer of its size. */
+JitValue *jit_small_vector(Emitter *e, IrType type, JitValue *bits);
+JitValue *jit_small_vector_bits(Emitter *e, IrType type, JitValue *vector);
+
+/* memory.c */
+JitValue *jit_address(Emitter *e, JitPlace *place);
+JitValue *jit_offset(Emitter *e, JitValue *pointer, JitValue *bytes);
+JitPlace *jit_at(Emitter *e, JitType *type, JitValue *pointer, uint64_t offset);
+void jit_copy(Emitter *e, JitValue *to, JitValue *from, uint64_t size);
+/* NULL for an instruction without a result. */
+JitValue *emit_memory(Emitter *e, const IrValue *value);
+
+/* machine.c */
+JitValue *emit_machine(Emitter *e, const IrValue *value);
+/* One instruction for LESSER, GREATER, or FPEXT or FPTRUNC between half and float; or NULL. */
+JitValue *emit_scalar_instruction(Emitter *e, IrOp op, JitValue *x, JitValue *y);
+
+/* call.c: the platform's calling convention. */
+gcc_jit_function *emit_prototype(Emitter *e, const IrFunction *function, const char *name);
+void emit_parameters(Emitter *e, const IrFunction *function);
+JitValue *emit_call(Emitter *e, const IrValue *call);
+void emit_return(Emitter *e, const IrValue *ret);
+bool can_pass(const Target *target, const IrParam *param);
+
+/* symbols.c */
+void emit_symbols(Emitter *e, const IrModule *module);
+gcc_jit_function *jit_prototype(Emitter *e, const IrFunction *function);
+JitValue *jit_function_address(Emitter *e, const IrFunction *function);
+JitValue *jit_global_address(Emitter *e, const IrGlobal *global);
+
+/* function.c */
+void emit_function(Emitter *e, IrFunction *function);
+
+/* limits.c: refuses what the rest cannot emit, before libgccjit holds any memory. */
+void check_limits(const IrModule *module, const Target *target);
+
+#endif

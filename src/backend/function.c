@@ -1,0 +1,194 @@
+/* A function's blocks. A phi is two locals: its predecessors write one, and its block begins by
+ * copying that to the other, so all the phis of a block change at once. */
+#include "backend/emitter.h"
+#include "ir/dominators.h"
+
+typedef struct {
+    Emitter *e;
+    JitBlock **starts, **ends; /* by block id; NULL for an unreachable one */
+    JitPlace **incoming;       /* by a phi's id */
+} Body;
+
+static JitValue *emit_cast(Emitter *e, const IrValue *value)
+{
+    const IrValue *x = value->operands[0];
+    if (value->op == IR_BITCAST || value->op == IR_PTRTOINT || value->op == IR_INTTOPTR)
+        return emit_bitcast(e, value);
+    if (ir_is_float(value->type) || ir_is_float(x->type))
+        return emit_conversion(e, value);
+    if (value->op == IR_SEXT)
+        return jit_cast(e, jit_int_type(e, ir_size(value->type), true), jit_integer(e, x, true));
+    return jit_resize(e, value->type, jit_integer(e, x, false));
+}
+
+static JitValue *emit_own_form(Emitter *e, const IrValue *value)
+{
+    switch (value->op) {
+    case IR_CALL:
+        return emit_call(e, value);
+    case IR_EXTRACT:
+    case IR_INSERT:
+        return emit_lane_access(e, value);
+    case IR_MACHINE:
+        return emit_machine(e, value);
+    default:
+        return emit_memory(e, value);
+    }
+}
+
+/* NULL for an instruction without a result. */
+static JitValue *emit_instruction(Emitter *e, const IrValue *value)
+{
+    switch (ir_ops[value->op].form) {
+    case IR_FORM_INT:
+        return emit_integer(e, value);
+    case IR_FORM_FLOAT:
+        return emit_real(e, value);
+    case IR_FORM_COMPARE:
+        return value->op == IR_ICMP ? emit_integer_compare(e, value) : emit_real_compare(e, value);
+    case IR_FORM_SELECT:
+        return jit_select(e, jit_value(e, value->operands[0]), jit_value(e, value->operands[1]),
+                          jit_value(e, value->operands[2]));
+    case IR_FORM_CAST:
+        return emit_cast(e, value);
+    default:
+        return emit_own_form(e, value);
+    }
+}
+
+/* GCC widens a counter only if it is signed all the way round its loop. */
+static JitType *phi_type(Emitter *e, const IrValue *phi)
+{
+    for (uint32_t i = 0; i < phi->operand_count; i++)
+        if (phi->operands[i]->flags & IR_NSW && ir_bits(phi->type) > 1 && !ir_is_vector(phi->type))
+            return jit_int_type(e, ir_size(phi->type), true);
+    return jit_type(e, phi->type);
+}
+
+static void emit_block(Body *body, const IrBlock *block)
+{
+    Emitter *e = body->e;
+    e->block = body->starts[block->id];
+    for (const IrValue *value = block->first; value != block->last; value = value->next) {
+        JitValue *result = NULL;
+        if (value->op == IR_PHI) {
+            body->incoming[value->id] = jit_local(e, phi_type(e, value));
+            result = gcc_jit_lvalue_as_rvalue(body->incoming[value->id]);
+        } else {
+            result = emit_instruction(e, value);
+        }
+        bool is_local =
+            value->op == IR_MACHINE || value->op == IR_SELECT || value->op == IR_EXTRACT;
+        e->values[value->id] = !result || is_local ? result : jit_keep(e, result);
+    }
+    body->ends[block->id] = e->block;
+}
+
+static void feed_phi(Body *body, const IrValue *phi)
+{
+    Emitter *e = body->e;
+    JitType *type = gcc_jit_rvalue_get_type(e->values[phi->id]);
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+        e->block = body->ends[phi->blocks[i]->id];
+        if (e->block)
+            jit_assign(e, body->incoming[phi->id],
+                       jit_cast(e, type, jit_value(e, phi->operands[i])));
+    }
+}
+
+static JitBlock *target_of(const Body *body, const IrValue *branch, uint32_t index)
+{
+    return body->starts[branch->blocks[index]->id];
+}
+
+static void emit_conditional(Body *body, const IrValue *branch)
+{
+    Emitter *e = body->e;
+    JitValue *condition = jit_value(e, branch->operands[0]);
+    if (branch->blocks[0]->cold != branch->blocks[1]->cold) {
+        JitValue *expected = jit_constant(e, jit_type(e, IR_I64), branch->blocks[1]->cold);
+        condition = jit_compare_const(e, IR_NE, JIT_BUILTIN(e, "expect", condition, expected), 0);
+    }
+    gcc_jit_block_end_with_conditional(e->block, NULL, condition, target_of(body, branch, 0),
+                                       target_of(body, branch, 1));
+}
+
+/* libgccjit takes no case that is wider than a long. */
+static void emit_comparisons(Body *body, const IrValue *branch)
+{
+    Emitter *e = body->e;
+    for (uint32_t i = 1; i < branch->operand_count; i++) {
+        JitValue *matches = jit_compare(e, IR_EQ, jit_value(e, branch->operands[0]),
+                                        jit_value(e, branch->operands[i]));
+        JitBlock *next = gcc_jit_function_new_block(e->function, NULL);
+        gcc_jit_block_end_with_conditional(e->block, NULL, matches, target_of(body, branch, i),
+                                           next);
+        e->block = next;
+    }
+    gcc_jit_block_end_with_jump(e->block, NULL, target_of(body, branch, 0));
+}
+
+static void emit_switch(Body *body, const IrValue *branch)
+{
+    Emitter *e = body->e;
+    const IrValue *x = branch->operands[0];
+    uint32_t count = branch->operand_count - 1;
+    if (count == 0 || x->type == IR_I128) {
+        emit_comparisons(body, branch);
+        return;
+    }
+    JitType *type = jit_int_type(e, x->type == IR_I64 ? 8 : 4, true);
+    gcc_jit_case **cases = ARENA_ARRAY(e->arena, gcc_jit_case *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t bits = (uint64_t)ir_sign_extend(x->type, branch->operands[1 + i]->bits);
+        JitValue *label = jit_constant(e, type, bits);
+        cases[i] =
+            gcc_jit_context_new_case(e->context, label, label, target_of(body, branch, 1 + i));
+    }
+    gcc_jit_block_end_with_switch(e->block, NULL, jit_cast(e, type, jit_integer(e, x, true)),
+                                  target_of(body, branch, 0), (int)count, cases);
+}
+
+static void emit_terminator(Body *body, const IrValue *last)
+{
+    Emitter *e = body->e;
+    e->block = body->ends[last->block->id];
+    switch (last->op) {
+    case IR_BR:
+        gcc_jit_block_end_with_jump(e->block, NULL, target_of(body, last, 0));
+        break;
+    case IR_CONDBR:
+        emit_conditional(body, last);
+        break;
+    case IR_SWITCH:
+        emit_switch(body, last);
+        break;
+    case IR_RET:
+        emit_return(e, last);
+        break;
+    default: /* A trap costs little, and is kinder than running on into other code. */
+        gcc_jit_block_add_eval(e->block, NULL, JIT_BUILTIN(e, "trap", NULL));
+        gcc_jit_block_end_with_jump(e->block, NULL, e->block);
+    }
+}
+
+void emit_function(Emitter *e, IrFunction *function)
+{
+    IrDominators tree = ir_find_dominators(e->arena, function);
+    Body body = {e, ARENA_ARRAY(e->arena, JitBlock *, function->block_count),
+                 ARENA_ARRAY(e->arena, JitBlock *, function->block_count),
+                 ARENA_ARRAY(e->arena, JitPlace *, function->value_count)};
+    e->function = jit_prototype(e, function);
+    e->values = ARENA_ARRAY(e->arena, JitValue *, function->value_count);
+    IR_FOR_BLOCKS (block, function)
+        if (ir_is_reachable(&tree, block))
+            body.starts[block->id] = gcc_jit_function_new_block(e->function, NULL);
+    emit_parameters(e, function);
+    VEC_FOR (block, &tree.order)
+        emit_block(&body, *block);
+    VEC_FOR (block, &tree.order)
+        IR_FOR_PHIS (phi, *block)
+            feed_phi(&body, phi);
+    VEC_FOR (block, &tree.order)
+        emit_terminator(&body, (*block)->last);
+}

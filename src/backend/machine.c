@@ -1,0 +1,208 @@
+/* x86 instructions, each as one asm statement. None is volatile, so GCC allocates the registers,
+ * folds the addresses and drops what is unused. */
+#include "backend/emitter.h"
+#include "target/instruction.h"
+
+enum { MAX_OPERANDS = 8 };
+
+/* libgccjit needs the operands to exist before the statement, so they are gathered first. */
+typedef struct {
+    JitPlace *output; /* operand 0 */
+    const char *output_constraint;
+    JitValue *inputs[MAX_OPERANDS];
+    const char *constraints[MAX_OPERANDS];
+    unsigned input_count;
+} Statement;
+
+static void set_output(Statement *s, const char *constraint, JitPlace *output)
+{
+    s->output = output;
+    s->output_constraint = constraint;
+}
+
+/* Returns the operand's number. */
+static unsigned add_input(Statement *s, const char *constraint, JitValue *input)
+{
+    s->inputs[s->input_count] = input;
+    s->constraints[s->input_count] = constraint;
+    return ++s->input_count;
+}
+
+static JitValue *finish(Emitter *e, const Statement *s, const char *text)
+{
+    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, NULL, text);
+    gcc_jit_extended_asm_add_output_operand(statement, NULL, s->output_constraint, s->output);
+    for (unsigned i = 0; i < s->input_count; i++)
+        gcc_jit_extended_asm_add_input_operand(statement, NULL, s->constraints[i], s->inputs[i]);
+    return gcc_jit_lvalue_as_rvalue(s->output);
+}
+
+static bool has_avx(const Emitter *e)
+{
+    return target_has(e->target, FEATURE_AVX);
+}
+
+static const char *register_class(IrType type, const Instruction *row)
+{
+    if (is_mask_type(type))
+        return "k";
+    if (!ir_is_vector(type) && ir_is_int(type))
+        return "r";
+    return row->flags & ROW_VEX_ONLY ? "x" : "v";
+}
+
+/* Operand `number`, as the register that holds a `type`. */
+static const char *register_text(Emitter *e, IrType type, unsigned number)
+{
+    const char *size = ir_size(type) > 32 ? "g" : ir_size(type) > 16 ? "t" : "x";
+    if (!ir_is_vector(type) && ir_is_int(type))
+        size = ir_size(type) > 4 ? "q" : "k";
+    return arena_format(e->arena, "%%%s%u", is_mask_type(type) ? "" : size, number);
+}
+
+/* The value whose register `x` is, at whatever size. */
+static const IrValue *without_views(const Emitter *e, const IrValue *x)
+{
+    for (;; x = x->operands[0]) {
+        bool is_view =
+            x->op == IR_MACHINE && instruction_named(e->target, x->machine).row->op == ROLE_VIEW;
+        bool is_cast = x->op == IR_BITCAST && in_vector_register(x->type) &&
+                       in_vector_register(x->operands[0]->type);
+        if (!is_view && !is_cast)
+            return x;
+    }
+}
+
+/* Most users look through a view, and GCC then drops what is made here. */
+static JitValue *view(Emitter *e, const IrValue *value)
+{
+    const IrValue *source = without_views(e, value);
+    JitType *type = jit_type(e, value->type);
+    JitValue *x = jit_value(e, source);
+    if (is_mask_type(value->type) || gcc_jit_rvalue_get_type(x) == type)
+        return jit_cast(e, type, x);
+    JitPlace *result = jit_local(e, type);
+    if (ir_size(source->type) > ir_size(value->type)) {
+        JitPlace *copy = jit_local(e, jit_type(e, source->type));
+        jit_assign(e, copy, x);
+        jit_assign(e, result, gcc_jit_lvalue_as_rvalue(jit_at(e, type, jit_address(e, copy), 0)));
+        return gcc_jit_lvalue_as_rvalue(result);
+    }
+    Statement s = {0};
+    set_output(&s, "=v", result);
+    add_input(&s, "0", x);
+    return finish(e, &s, "");
+}
+
+/* Covers all that any instruction touches, so that GCC orders other accesses around it. */
+static JitPlace *memory_at(Emitter *e, const IrValue *pointer)
+{
+    JitType *bytes = jit_array_type(e, jit_type(e, IR_I8), LARGEST_REGISTER);
+    return jit_at(e, bytes, jit_value(e, pointer), 0);
+}
+
+static bool is_immediate(const IrValue *x)
+{
+    return x->op == IR_CONST && !ir_is_vector(x->type) && ir_is_int(x->type);
+}
+
+static const char *add_source(Emitter *e, Statement *s, const Instruction *row, const IrValue *x)
+{
+    if (is_immediate(x))
+        return arena_format(e->arena, "$%u", (unsigned)x->bits);
+    if (x->type == IR_PTR)
+        return arena_format(e->arena, "%%%u",
+                            add_input(s, "m", gcc_jit_lvalue_as_rvalue(memory_at(e, x))));
+    JitValue *source = jit_value(e, without_views(e, x));
+    return register_text(e, x->type, add_input(s, register_class(x->type, row), source));
+}
+
+/* The text of the result, or of the memory that is written. */
+static const char *add_destination(Emitter *e, Statement *s, const Instruction *row,
+                                   const IrValue *value)
+{
+    if (value->type == IR_VOID) {
+        set_output(s, "+m", memory_at(e, value->operands[0]));
+        return "%0";
+    }
+    set_output(s, arena_format(e->arena, "=%s", register_class(value->type, row)),
+               jit_local(e, jit_type(e, value->type)));
+    return register_text(e, value->type, 0);
+}
+
+/* Whether the result takes the place of the first operand. */
+static bool is_tied(const Emitter *e, InstructionForm form, const IrValue *value)
+{
+    if (form.masking == MASKING_MERGE || form.row->flags & ROW_TIED)
+        return true;
+    bool is_binary = value->operand_count > 1 && !is_immediate(value->operands[1]);
+    return !has_avx(e) && (is_binary || form.row->flags & ROW_IN_PLACE);
+}
+
+static bool has_write_mask(const Instruction *row, const IrValue *value)
+{
+    uint32_t count = value->operand_count;
+    return count > 1 && row->cost != CLASS_MASK && is_mask_type(value->operands[count - 1]->type);
+}
+
+JitValue *emit_machine(Emitter *e, const IrValue *value)
+{
+    InstructionForm form = instruction_named(e->target, value->machine);
+    const Instruction *row = form.row;
+    if (row->op == ROLE_VIEW)
+        return view(e, value);
+    Statement s = {0};
+    const char *text = add_destination(e, &s, row, value);
+    uint32_t first = value->type == IR_VOID, end = value->operand_count;
+    if (has_write_mask(row, value)) {
+        unsigned mask = add_input(&s, "Yk", jit_value(e, without_views(e, value->operands[--end])));
+        text = arena_format(e->arena, "%s%%{%%%u%%}%s", text, mask,
+                            form.masking == MASKING_ZERO ? "%{z%}" : "");
+    }
+    if (is_tied(e, form, value)) {
+        bool may_swap = !has_avx(e) && row->flags & ROW_COMMUTES;
+        add_input(&s, may_swap ? "%0" : "0", jit_value(e, value->operands[first++]));
+    }
+    for (uint32_t i = first; i < end; i++)
+        text = arena_format(e->arena, "%s, %s", add_source(e, &s, row, value->operands[i]), text);
+    const char *prefix = has_avx(e) && row->cost != CLASS_MASK ? "v" : "";
+    JitValue *result = finish(e, &s, arena_format(e->arena, "%s%s\t%s", prefix, row->name, text));
+    return value->type == IR_VOID ? NULL : result;
+}
+
+/* minss and maxss give their second operand unless the first wins, as LESSER and GREATER do. */
+static JitValue *scalar_pick(Emitter *e, IrOp op, JitValue *x, JitValue *y)
+{
+    JitType *type = gcc_jit_rvalue_get_type(x);
+    Statement s = {0};
+    set_output(&s, "=v", jit_local(e, type));
+    add_input(&s, has_avx(e) ? "v" : "0", x);
+    add_input(&s, "vm", y);
+    const char *name = op == IR_LESSER ? "min" : "max";
+    const char *suffix = type == jit_type(e, IR_F32) ? "ss" : "sd";
+    return finish(e, &s,
+                  has_avx(e) ? arena_format(e->arena, "v%s%s\t%%2, %%1, %%0", name, suffix)
+                             : arena_format(e->arena, "%s%s\t%%2, %%0", name, suffix));
+}
+
+/* The half travels in the low bits of a float. */
+static JitValue *convert_half(Emitter *e, IrOp op, JitValue *x)
+{
+    JitType *single = jit_type(e, IR_F32);
+    Statement s = {0};
+    set_output(&s, "=v", jit_local(e, single));
+    if (op == IR_FPEXT) {
+        add_input(&s, "v", jit_bitcast(e, single, jit_resize(e, IR_I32, x)));
+        return finish(e, &s, "vcvtph2ps\t%1, %0");
+    }
+    add_input(&s, "v", x);
+    JitValue *halves = finish(e, &s, "vcvtps2ph\t$4, %1, %0");
+    return jit_resize(e, IR_F16, jit_bitcast(e, jit_type(e, IR_I32), halves));
+}
+
+JitValue *emit_scalar_instruction(Emitter *e, IrOp op, JitValue *x, JitValue *y)
+{
+    if (op == IR_LESSER || op == IR_GREATER)
+        return target_has(e->target, FEATURE_SSE2) ? scalar_pick(e, op, x, y) : NULL;
+    return target_has(e->target, FEATURE_F16C) ? convert_half(e, op, x) : NULL;
+}

@@ -1,0 +1,160 @@
+/* Addresses, loads, stores and copies. */
+#include "backend/emitter.h"
+
+enum { LONGEST_INLINE_MOVE = 128 };
+
+JitValue *jit_address(Emitter *e, JitPlace *place)
+{
+    return jit_cast(e, jit_type(e, IR_PTR), gcc_jit_lvalue_get_address(place, NULL));
+}
+
+JitValue *jit_offset(Emitter *e, JitValue *pointer, JitValue *bytes)
+{
+    return jit_address(e, gcc_jit_context_new_array_access(e->context, NULL, pointer, bytes));
+}
+
+static JitPlace *dereference(Emitter *e, JitType *type, JitValue *pointer, bool is_volatile)
+{
+    return gcc_jit_rvalue_dereference(jit_cast(e, jit_pointer_type(e, type, is_volatile), pointer),
+                                      NULL);
+}
+
+static JitValue *size_constant(Emitter *e, uint64_t size)
+{
+    return jit_constant(e, jit_type(e, IR_I64), size);
+}
+
+JitPlace *jit_at(Emitter *e, JitType *type, JitValue *pointer, uint64_t offset)
+{
+    return dereference(e, type, offset ? jit_offset(e, pointer, size_constant(e, offset)) : pointer,
+                       false);
+}
+
+static JitValue *read_place(Emitter *e, JitType *type, JitPlace *place)
+{
+    JitPlace *local = jit_local(e, type);
+    jit_assign(e, local, gcc_jit_lvalue_as_rvalue(place));
+    return gcc_jit_lvalue_as_rvalue(local);
+}
+
+/* A vector that does not fill a register moves as an integer. */
+static bool moves_as_integer(IrType type)
+{
+    return ir_is_vector(type) && ir_size(type) < SMALLEST_REGISTER;
+}
+
+static JitType *stored_type(Emitter *e, IrType type)
+{
+    return moves_as_integer(type) ? jit_int_type(e, ir_size(type), false) : jit_type(e, type);
+}
+
+static JitPlace *accessed(Emitter *e, const IrValue *access, JitType *type)
+{
+    return dereference(e, type, jit_value(e, access->operands[0]), access->flags & IR_VOLATILE);
+}
+
+static JitValue *load(Emitter *e, const IrValue *value)
+{
+    JitType *type = stored_type(e, value->type);
+    JitValue *x = read_place(e, type, accessed(e, value, type));
+    return moves_as_integer(value->type) ? jit_small_vector(e, value->type, x) : x;
+}
+
+static void store(Emitter *e, const IrValue *value)
+{
+    IrType stored = value->operands[1]->type;
+    JitType *type = stored_type(e, stored);
+    JitValue *x = jit_value(e, value->operands[1]);
+    x = moves_as_integer(stored) ? jit_small_vector_bits(e, stored, x) : jit_cast(e, type, x);
+    jit_assign(e, accessed(e, value, type), x);
+}
+
+static JitValue *load_if(Emitter *e, const IrValue *value)
+{
+    JitType *type = jit_type(e, value->type);
+    JitPlace *result = jit_local(e, type);
+    jit_assign(e, result,
+               value->type == IR_PTR ? gcc_jit_context_null(e->context, type)
+                                     : gcc_jit_context_zero(e->context, type));
+    JitBlock *after = jit_begin_if(e, jit_value(e, value->operands[1]));
+    jit_assign(e, result, load(e, value));
+    jit_end_if(e, after);
+    return gcc_jit_lvalue_as_rvalue(result);
+}
+
+static void store_if(Emitter *e, const IrValue *value)
+{
+    JitBlock *after = jit_begin_if(e, jit_value(e, value->operands[2]));
+    store(e, value);
+    jit_end_if(e, after);
+}
+
+/* Reads every piece on the way down and writes them on the way back, so the two may overlap. */
+static void move_pieces(Emitter *e, JitValue *to, JitValue *from, unsigned offset, unsigned size)
+{
+    if (offset == size)
+        return;
+    unsigned bytes = SMALLEST_REGISTER;
+    while (bytes > size - offset)
+        bytes /= 2;
+    JitType *type = stored_type(e, ir_vector(IR_I8, bytes));
+    JitValue *piece = read_place(e, type, jit_at(e, type, from, offset));
+    move_pieces(e, to, from, offset + bytes, size);
+    jit_assign(e, jit_at(e, type, to, offset), piece);
+}
+
+static void call_builtin(Emitter *e, const char *name, JitValue *to, JitValue *x, JitValue *size)
+{
+    gcc_jit_block_add_eval(e->block, NULL, JIT_BUILTIN(e, name, to, x, size));
+}
+
+/* GCC calls the library for even a short move, unless it can tell that nothing overlaps. */
+void jit_copy(Emitter *e, JitValue *to, JitValue *from, uint64_t size)
+{
+    if (size <= LONGEST_INLINE_MOVE)
+        move_pieces(e, to, from, 0, (unsigned)size);
+    else
+        call_builtin(e, "memmove", to, from, size_constant(e, size));
+}
+
+static void fill_or_move(Emitter *e, const IrValue *value)
+{
+    JitValue *to = jit_value(e, value->operands[0]), *x = jit_value(e, value->operands[1]);
+    const IrValue *size = value->operands[2];
+    if (value->op == IR_MEMMOVE && size->op == IR_CONST)
+        jit_copy(e, to, x, (uint64_t)size->bits);
+    else
+        call_builtin(e, value->op == IR_MEMMOVE ? "memmove" : "memset", to, x, jit_value(e, size));
+}
+
+static JitValue *allocate(Emitter *e, const IrValue *value)
+{
+    uint64_t size = value->slot.size ? value->slot.size : 1;
+    JitPlace *slot = jit_local(e, jit_array_type(e, jit_type(e, IR_I8), size));
+    gcc_jit_lvalue_set_alignment(slot, value->slot.align);
+    return jit_address(e, slot);
+}
+
+JitValue *emit_memory(Emitter *e, const IrValue *value)
+{
+    switch (value->op) {
+    case IR_ALLOCA:
+        return allocate(e, value);
+    case IR_PTRADD:
+        return jit_offset(e, jit_value(e, value->operands[0]),
+                          jit_integer(e, value->operands[1], false));
+    case IR_LOAD:
+        return load(e, value);
+    case IR_LOAD_IF:
+        return load_if(e, value);
+    case IR_STORE:
+        store(e, value);
+        return NULL;
+    case IR_STORE_IF:
+        store_if(e, value);
+        return NULL;
+    default:
+        fill_or_move(e, value);
+        return NULL;
+    }
+}

@@ -1,0 +1,119 @@
+/* Declares the module's functions and defines its data. */
+#include "backend/emitter.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { WORD = 8 };
+
+static void define(Emitter *e, const void *symbol, void *definition)
+{
+    *map_slot(e->arena, &e->symbols, &symbol, sizeof symbol) = definition;
+}
+
+gcc_jit_function *jit_prototype(Emitter *e, const IrFunction *function)
+{
+    return map_get(&e->symbols, &function, sizeof function);
+}
+
+JitValue *jit_function_address(Emitter *e, const IrFunction *function)
+{
+    JitValue *address = gcc_jit_function_get_address(jit_prototype(e, function), NULL);
+    return jit_cast(e, jit_type(e, IR_PTR), address);
+}
+
+JitValue *jit_global_address(Emitter *e, const IrGlobal *global)
+{
+    return jit_address(e, map_get(&e->symbols, &global, sizeof global));
+}
+
+/* A symbol that only this module sees gets a reserved name: its own may not be an identifier, or
+ * may be that of a library function that GCC calls. */
+static const char *private_name(Emitter *e, const char *name)
+{
+    char *unique = arena_format(e->arena, "__fj%u_%s", e->symbols.count, name);
+    for (char *c = unique; *c; c++)
+        if (!isascii(*c) || !isalnum(*c))
+            *c = '_';
+    return unique;
+}
+
+static size_t word_count(const IrGlobal *global)
+{
+    return global->size ? (global->size + WORD - 1) / WORD : 1;
+}
+
+static JitType *data_type(Emitter *e, const IrGlobal *global)
+{
+    JitType *word = jit_type(e, global->relocations.count ? IR_PTR : IR_I64);
+    return jit_array_type(e, word, word_count(global));
+}
+
+static void declare_global(Emitter *e, const IrGlobal *global)
+{
+    enum gcc_jit_global_kind kind = global->external   ? GCC_JIT_GLOBAL_IMPORTED
+                                    : global->exported ? GCC_JIT_GLOBAL_EXPORTED
+                                                       : GCC_JIT_GLOBAL_INTERNAL;
+    JitType *type = data_type(e, global);
+    /* What is defined elsewhere may have any size, and GCC must not think that it knows. */
+    if (global->external)
+        type = gcc_jit_struct_as_type(gcc_jit_context_new_struct_type(e->context, NULL, "data", 0,
+                                                                      (gcc_jit_field *[]){NULL}));
+    else if (global->constant)
+        type = gcc_jit_type_get_const(type);
+    const char *name =
+        kind == GCC_JIT_GLOBAL_INTERNAL ? private_name(e, global->name) : global->name;
+    JitPlace *place = gcc_jit_context_new_global(e->context, NULL, kind, type, name);
+    if (global->align > WORD || global->external)
+        gcc_jit_lvalue_set_alignment(place, global->align);
+    define(e, global, place);
+}
+
+static JitValue *relocated(Emitter *e, const IrRelocation *relocation)
+{
+    JitValue *address = relocation->global ? jit_global_address(e, relocation->global)
+                                           : jit_function_address(e, relocation->function);
+    JitValue *addend = jit_constant(e, jit_type(e, IR_I64), (uint64_t)relocation->addend);
+    return relocation->addend ? jit_offset(e, address, addend) : address;
+}
+
+static JitValue *pointer_table(Emitter *e, const IrGlobal *global, void *const *words)
+{
+    size_t count = word_count(global);
+    JitValue **pointers = ARENA_ARRAY(e->arena, JitValue *, count);
+    for (size_t i = 0; i < count; i++)
+        pointers[i] =
+            gcc_jit_context_new_rvalue_from_ptr(e->context, jit_type(e, IR_PTR), words[i]);
+    VEC_FOR (relocation, &global->relocations)
+        pointers[relocation->offset / WORD] = relocated(e, relocation);
+    return gcc_jit_context_new_array_constructor(e->context, NULL, data_type(e, global), count,
+                                                 pointers);
+}
+
+static void initialise_global(Emitter *e, const IrGlobal *global)
+{
+    if (!global->bytes && !global->relocations.count)
+        return;
+    JitPlace *place = map_get(&e->symbols, &global, sizeof global);
+    void *words = arena_alloc(e->arena, word_count(global), WORD);
+    if (global->bytes)
+        memcpy(words, global->bytes, global->size);
+    if (global->relocations.count)
+        gcc_jit_global_set_initializer_rvalue(place, pointer_table(e, global, words));
+    else
+        gcc_jit_global_set_initializer(place, words, word_count(global) * WORD);
+}
+
+void emit_symbols(Emitter *e, const IrModule *module)
+{
+    VEC_FOR (it, &module->functions) {
+        const IrFunction *function = *it;
+        bool is_private = function->first && !function->exported;
+        const char *name = is_private ? private_name(e, function->name) : function->name;
+        define(e, function, emit_prototype(e, function, name));
+    }
+    VEC_FOR (global, &module->globals)
+        declare_global(e, *global);
+    VEC_FOR (global, &module->globals)
+        initialise_global(e, *global);
+}

@@ -1,0 +1,64 @@
+/* GCC's types for the IR's. */
+#include "backend/emitter.h"
+
+typedef enum { DERIVED_VECTOR, DERIVED_ARRAY, DERIVED_POINTER } Derivation;
+
+static void **derived(Emitter *e, Derivation how, const JitType *base, uint64_t detail)
+{
+    uint64_t key[] = {how, (uintptr_t)base, detail};
+    return map_slot(e->arena, &e->types, key, sizeof key);
+}
+
+JitType *jit_int_type(Emitter *e, unsigned bytes, bool is_signed)
+{
+    if (bytes == ir_size(IR_I128))
+        return gcc_jit_context_get_type(e->context,
+                                        is_signed ? GCC_JIT_TYPE_INT128_T : GCC_JIT_TYPE_UINT128_T);
+    return gcc_jit_context_get_int_type(e->context, (int)bytes, is_signed);
+}
+
+JitType *jit_vector_type(Emitter *e, IrType element, unsigned bytes)
+{
+    JitType *lane = jit_type(e, element);
+    void **type = derived(e, DERIVED_VECTOR, lane, bytes);
+    if (!*type)
+        *type = gcc_jit_type_get_vector(lane, bytes / ir_size(element));
+    return *type;
+}
+
+JitType *jit_array_type(Emitter *e, JitType *element, uint64_t length)
+{
+    void **type = derived(e, DERIVED_ARRAY, element, length);
+    if (!*type)
+        *type = gcc_jit_context_new_array_type(e->context, NULL, element, (int)length);
+    return *type;
+}
+
+JitType *jit_pointer_type(Emitter *e, JitType *type, bool is_volatile)
+{
+    void **pointer = derived(e, DERIVED_POINTER, type, is_volatile);
+    /* Volatile objects keep their alignment: GCC sees through only one qualifier of a type. */
+    if (!*pointer)
+        *pointer = gcc_jit_type_get_pointer(is_volatile ? gcc_jit_type_get_volatile(type)
+                                                        : gcc_jit_type_get_aligned(type, 1));
+    return *pointer;
+}
+
+JitType *jit_type(Emitter *e, IrType type)
+{
+    switch (type) {
+    case IR_VOID:
+        return gcc_jit_context_get_type(e->context, GCC_JIT_TYPE_VOID);
+    case IR_I1:
+        return gcc_jit_context_get_type(e->context, GCC_JIT_TYPE_BOOL);
+    case IR_F32:
+        return gcc_jit_context_get_type(e->context, GCC_JIT_TYPE_FLOAT);
+    case IR_F64:
+        return gcc_jit_context_get_type(e->context, GCC_JIT_TYPE_DOUBLE);
+    case IR_PTR:
+        return gcc_jit_type_get_pointer(jit_int_type(e, 1, false));
+    default:
+        return in_vector_register(type) ? jit_vector_type(e, IR_I64, register_bytes(type))
+                                        : jit_int_type(e, ir_size(type), false);
+    }
+}

@@ -1,0 +1,86 @@
+#include "support/compiled.h"
+
+#include "ir/verify.h"
+
+#include <criterion/criterion.h>
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+typedef struct {
+    IrModule *module;
+    const Target *target;
+    OutputKind kind;
+    const char *folder;
+    void *result;
+} Job;
+
+static char *read_text(Arena *arena, const char *path)
+{
+    FILE *file = fopen(path, "r");
+    cr_assert(file && fseek(file, 0, SEEK_END) == 0);
+    size_t size = (size_t)ftell(file);
+    char *text = arena_alloc(arena, size + 1, 1);
+    rewind(file);
+    cr_assert_eq(fread(text, 1, size, file), size);
+    fclose(file);
+    return text;
+}
+
+static void compile(void *argument)
+{
+    Job *job = argument;
+    const char *path = backend_compile(job->module, job->target, job->kind, job->folder);
+    job->result =
+        job->kind == OUTPUT_SHARED ? dlopen(path, RTLD_NOW) : read_text(job->module->arena, path);
+    cr_assert(job->result, "%s", dlerror());
+}
+
+static void *compile_in_folder(IrModule *module, const Target *target, OutputKind kind)
+{
+    Arena *arena = module->arena;
+    ir_verify(module, "the test");
+    const char *parent = getenv("TMPDIR");
+    char *folder = arena_format(arena, "%s/foldjit-test-XXXXXX", parent ? parent : "/tmp");
+    cr_assert(mkdtemp(folder));
+    Job job = {module, target, kind, folder, NULL};
+    bool succeeded = diag_try(arena->diag, compile, &job);
+    static const char *const names[] = {"module.s", "module.o", "module.so"};
+    for (unsigned i = 0; i < COUNT_OF(names); i++)
+        unlink(arena_format(arena, "%s/%s", folder, names[i]));
+    cr_assert_eq(rmdir(folder), 0, "the back end left a stray file in %s", folder);
+    if (!succeeded)
+        longjmp(*arena->diag->escape, 1);
+    return job.result;
+}
+
+void *compiled_load(IrModule *module, const Target *target)
+{
+    return compile_in_folder(module, target, OUTPUT_SHARED);
+}
+
+const char *compiled_assembly(IrModule *module, const Target *target)
+{
+    return compile_in_folder(module, target, OUTPUT_ASSEMBLY);
+}
+
+AnyFunction *compiled_function(void *library, const char *name)
+{
+    union {
+        void *address;
+        AnyFunction *function;
+    } symbol = {dlsym(library, name)};
+    cr_assert(symbol.address, "no function '%s'", name);
+    return symbol.function;
+}
+
+const Target *compiled_target(Arena *arena, unsigned number)
+{
+    static const char *const levels[] = {"x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4", "native"};
+    const Target *native = target_select(arena, NULL);
+    if (native->arch != ARCH_X86_64)
+        return number == 0 || number == COMPILED_NATIVE ? native : NULL;
+    const Target *target = target_select(arena, levels[number]);
+    return target_runs_here(target) ? target : NULL;
+}
