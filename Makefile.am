@@ -22,6 +22,7 @@ COMPILER_LIBS = libcompiler.a libbase.la $(JANSSON_LIBS) $(CPU_FEATURES_LIBS) -l
 include src/base/module.am
 include src/target/module.am
 include src/ir/module.am
+include src/ir/parse/module.am
 include src/cfront/module.am
 include src/cfront/preprocess/module.am
 include src/analysis/module.am
