@@ -93,10 +93,12 @@ static void run_lane_wise(Frame *frame, const IrValue *value, IrBits *out)
 
 static void run_bitcast(const IrValue *value, const IrBits *in, IrBits *out)
 {
-    unsigned to = ir_bits(value->type), from = ir_bits(value->operands[0]->type);
+    IrType source = value->operands[0]->type;
+    unsigned to = ir_bits(value->type), from = ir_bits(source);
     unsigned step = to < from ? to : from;
     memset(out, 0, ir_lanes(value->type) * sizeof *out);
-    for (unsigned bit = 0; bit < to * ir_lanes(value->type); bit += step)
+    for (unsigned bit = 0; bit / to < ir_lanes(value->type) && bit / from < ir_lanes(source);
+         bit += step)
         out[bit / to] |= (in[bit / from] >> bit % from << bit % to) & ir_ones(value->type);
 }
 

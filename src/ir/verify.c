@@ -41,11 +41,20 @@ static bool is_memory_type(IrType type)
     return type != IR_VOID && ir_element(type) != IR_I1;
 }
 
+static bool bitcast_fits(IrType to, IrType from)
+{
+    if (to == IR_I1 || from == IR_I1)
+        return to == from;
+    if (ir_size(to) == 1 && to != IR_I8 && from != IR_I8)
+        return to == from;
+    return ir_size(to) == ir_size(from) &&
+           (ir_element(to) == IR_PTR) == (ir_element(from) == IR_PTR);
+}
+
 static bool cast_fits(IrOp op, IrType to, IrType from)
 {
     if (op == IR_BITCAST)
-        return ir_bits(to) * ir_lanes(to) == ir_bits(from) * ir_lanes(from) &&
-               (ir_element(to) == IR_PTR) == (ir_element(from) == IR_PTR);
+        return bitcast_fits(to, from);
     if (ir_lanes(to) != ir_lanes(from))
         return false;
     switch (op) {

@@ -10,6 +10,10 @@ static const uint8_t int_codes[OUTCOMES + 1] = {3, 0, 6, 5, 1, 2, 4, 7};
 
 IrValue *legal_compare(Legalizer *l, IrPredicate predicate, IrValue *x, IrValue *y)
 {
+    if (ir_element(x->type) == IR_F16) {
+        x = legal_cast(l, IR_FPEXT, IR_F32, x);
+        y = legal_cast(l, IR_FPEXT, IR_F32, y);
+    }
     IrType type = l->target->mask_registers ? ir_with_element(x->type, IR_I1) : as_ints(x->type);
     IrOp op = ir_is_float(x->type) ? IR_FCMP : IR_ICMP;
     return legal_apply(l, (Operation){op, type, x, y, NULL, predicate});
@@ -86,20 +90,12 @@ IrValue *legal_select(Legalizer *l, IrValue *mask, IrValue *then, IrValue *other
     return legal_view(l, then->type, legal_apply(l, o));
 }
 
-static IrValue *constant_lanes(Legalizer *l, const IrValue *mask, IrType type)
-{
-    uint64_t lanes[MAX_REGISTER_BYTES];
-    for (unsigned i = 0; i < ir_lanes(type); i++)
-        lanes[i] = mask->lanes[i] ? ~(uint64_t)0 : 0;
-    return ir_const_lanes(l->b.function, type, lanes);
-}
-
 static IrValue *select_by_mask(Legalizer *l, Operation o)
 {
     if (!ir_is_const(o.z, 0))
         return LEGAL_TRY(l, IR_SELECT, o.type, IR_I1, o.z, o.y, o.x);
     if (o.x->op == IR_CONST)
-        return legal_binary(l, IR_AND, o.y, constant_lanes(l, o.x, o.type));
+        return legal_binary(l, IR_AND, o.y, legal_constant_mask(l, o.x, o.type));
     const Instruction *move =
         instruction_find(l->target, ROLE_MOVE, o.type, IR_VOID, ir_size(o.type));
     return legal_emit(l, (InstructionForm){move, MASKING_ZERO}, o.type,

@@ -1,5 +1,6 @@
 /* Tidies legal code, so that the cost model prices what will run: equal instructions in a block
- * are shared, dead ones go, and an instruction takes in a mask, an addition or a load. */
+ * are shared, dead ones go, and an instruction takes in a mask, a negation, an addition or a load.
+ */
 #include "legalize/legalizer.h"
 
 #include <string.h>
@@ -139,6 +140,23 @@ static void fuse_conjunction(Fuser *f, IrValue *both)
     }
 }
 
+/* x & ~y is one instruction. */
+static bool fuse_negation(Fuser *f, IrValue *both)
+{
+    for (unsigned side = 2; side-- > 0;) {
+        IrValue *inverse = both->operands[side];
+        const Instruction *row = legal_row_of(f->l, inverse);
+        if (!row || row->op != IR_XOR || !ir_is_const(inverse->operands[1], ~(IrBits)0))
+            continue;
+        row =
+            instruction_find(f->l->target, ROLE_AND_NOT, both->type, IR_VOID, ir_size(both->type));
+        rewrite(f, both, (InstructionForm){row, MASKING_NONE}, 2,
+                (IrValue *[]){inverse->operands[0], both->operands[!side]});
+        return true;
+    }
+    return false;
+}
+
 /* sum + dot(x, y) is one instruction where dot products accumulate. */
 static void fuse_addition(Fuser *f, IrValue *add)
 {
@@ -165,7 +183,7 @@ static void fuse_operation(Fuser *f, IrValue *value, InstructionForm form)
         return;
     if (form.row->op == IR_SELECT || (form.row->op == ROLE_MOVE && form.masking == MASKING_ZERO))
         fuse_select(f, value, form);
-    else if (form.row->op == IR_AND && is_mask(value->type))
+    else if (form.row->op == IR_AND && !fuse_negation(f, value) && is_mask(value->type))
         fuse_conjunction(f, value);
     else if (form.row->op == IR_ADD && form.masking == MASKING_NONE)
         fuse_addition(f, value);
@@ -175,7 +193,8 @@ static void fuse_operation(Fuser *f, IrValue *value, InstructionForm form)
 static IrValue *foldable_load(Fuser *f, const IrValue *user, const Instruction *row, IrValue *x)
 {
     const Instruction *view = legal_row_of(f->l, x);
-    if (row->op == ROLE_BROADCAST && view && view->op == ROLE_VIEW && can_absorb(f, user, x))
+    bool broadcasts = row->op == ROLE_BROADCAST || row->op == IR_SPLAT; /* these share names */
+    if (broadcasts && view && view->op == ROLE_VIEW && can_absorb(f, user, x))
         x = x->operands[0];
     bool reads_just_that = ir_size(x->type) >= BLOCK_BYTES ||
                            (row->flags & ROW_WIDENS && ir_size(user->type) >= BLOCK_BYTES);

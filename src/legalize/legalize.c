@@ -41,31 +41,64 @@ static IrValue *mask_of_lanes(Legalizer *l, IrValue *x)
     return legal_compare(l, IR_NE, x, legal_const(l, x->type, 0));
 }
 
+static IrValue *mask_of_low_bits(Legalizer *l, IrValue *x)
+{
+    return mask_of_lanes(l, legal_binary_const(l, IR_AND, x, 1));
+}
+
 static IrValue *bitcast(Legalizer *l, IrType type, IrType from, IrValue *x)
 {
-    if (is_mask(from))
-        return legal_mask_bits(l, x);
+    if (type == from)
+        return x;
+    if ((is_mask(from) || is_mask(type)) && ir_size(type) > ir_size(IR_I128))
+        diag_fail(l->scratch->diag, l->b.loc, "a mask of over 128 lanes cannot be bitcast");
+    if (is_mask(from)) {
+        IrValue *bits = legal_mask_bits(l, x);
+        return bitcast(l, type, bits->type, bits);
+    }
     if (is_mask(type))
-        return legal_mask_of_bits(l, x, ir_lanes(type));
+        return legal_mask_of_bits(l, bitcast(l, mask_bits_type(ir_lanes(type)), from, x),
+                                  ir_lanes(type));
     if (ir_is_vector(type) && ir_is_vector(from))
         return legal_view(l, type, x);
     return ir_cast(&l->b, IR_BITCAST, type, legal_whole(l, x));
+}
+
+static IrValue *splat_mask(Legalizer *l, IrValue *bit, unsigned lanes)
+{
+    if (lanes <= MAX_MASK_LANES)
+        return legal_mask_of_bits(l, ir_resize(&l->b, mask_bits_type(lanes), bit, true), lanes);
+    IrValue *half = splat_mask(l, bit, lanes / 2);
+    return legal_pair(l, half, half);
 }
 
 /* An operation that moves the lanes of masks about, done on bytes. */
 static IrValue *move_mask_lanes(Legalizer *l, const IrValue *value, Operation o)
 {
     IrType bytes = ir_with_element(value->operands[0]->type, IR_I8);
-    if (o.op == IR_SPLAT) {
-        IrType type = ir_int_type(ir_lanes(o.type) < 8 ? 8 : ir_lanes(o.type));
-        return legal_mask_of_bits(l, ir_resize(&l->b, type, o.x, true), ir_lanes(o.type));
-    }
+    if (o.op == IR_SPLAT)
+        return splat_mask(l, o.x, ir_lanes(o.type));
     IrValue *x = mask_as_lanes(l, o.x, bytes);
     if (o.op == IR_SHUFFLE)
         x = legal_shuffle(l, x, mask_as_lanes(l, o.y, bytes), ir_lanes(o.type), value->picks);
     else
         x = legal_insert(l, x, ir_resize(&l->b, IR_I8, o.y, true), (unsigned)o.z->bits);
     return mask_of_lanes(l, x);
+}
+
+/* Arithmetic that gives i1, done on bytes. Masks are extended as the operation reads them. */
+static IrValue *compute_on_bytes(Legalizer *l, const IrValue *value, Operation o)
+{
+    bool is_signed = o.op == IR_SMIN || o.op == IR_SMAX || o.predicate & IR_SIGNED;
+    o.type = ir_with_element(o.type, IR_I8);
+    IrValue **operands[] = {&o.x, &o.y};
+    for (uint32_t i = 0; i < value->operand_count && is_mask(value->operands[i]->type); i++) {
+        IrValue *lanes = mask_as_lanes(l, *operands[i], o.type);
+        *operands[i] = is_signed ? lanes : legal_binary_const(l, IR_AND, lanes, 1);
+    }
+    if (o.op == IR_ICMP)
+        return legal_compare(l, o.predicate, o.x, o.y);
+    return mask_of_low_bits(l, legal_apply(l, o));
 }
 
 static IrValue *make_mask(Legalizer *l, const IrValue *value, Operation o)
@@ -85,7 +118,10 @@ static IrValue *make_mask(Legalizer *l, const IrValue *value, Operation o)
         return legal_mask_logic(l, IR_XOR, o.z, legal_mask_logic(l, IR_AND, o.x, change));
     }
     case IR_TRUNC:
-        return mask_of_lanes(l, legal_binary_const(l, IR_AND, o.x, 1));
+        return mask_of_low_bits(l, o.x);
+    case IR_CTLZ:
+    case IR_CTTZ:
+        return legal_mask_logic(l, IR_XOR, o.x, legal_const(l, o.type, 1));
     case IR_SPLAT:
     case IR_SHUFFLE:
     case IR_INSERT:
@@ -93,8 +129,7 @@ static IrValue *make_mask(Legalizer *l, const IrValue *value, Operation o)
     default:
         break;
     }
-    diag_fail(l->scratch->diag, value->loc, "%s is not supported on vectors of i1",
-              ir_ops[o.op].spelling);
+    return compute_on_bytes(l, value, o);
 }
 
 static IrValue *use_mask(Legalizer *l, Operation o)
@@ -104,6 +139,10 @@ static IrValue *use_mask(Legalizer *l, Operation o)
         return legal_select(l, o.x, o.y, o.z);
     case IR_SEXT:
         return mask_as_lanes(l, o.x, o.type);
+    case IR_LEAST: {
+        IrValue *bytes = mask_as_lanes(l, o.x, ir_with_element(o.x->type, IR_I8));
+        return ir_resize(&l->b, IR_I1, legal_least(l, bytes), false);
+    }
     case IR_EXTRACT:
         return ir_resize(&l->b, IR_I1, legal_extract(l, o.x, (unsigned)o.y->bits), false);
     default: {
@@ -222,9 +261,21 @@ static void legalize_blocks(const IrBlocks *blocks, uint32_t first_id, const Tar
         legal_fuse(&l, blocks, first_id);
 }
 
+static void remove_unreachable(IrFunction *function, const IrDominators *dominators)
+{
+    IR_FOR_BLOCKS (block, function) {
+        if (ir_is_reachable(dominators, block))
+            continue;
+        for (uint32_t i = 0; i < block->last->block_count; i++)
+            ir_move_phi_source(block->last->blocks[i], block, NULL);
+        ir_remove_block(block);
+    }
+}
+
 void legalize_function(IrFunction *function, const Target *target)
 {
     IrDominators dominators = ir_find_dominators(function->module->scratch, function);
+    remove_unreachable(function, &dominators);
     legalize_blocks(&dominators.order, 0, target);
 }
 

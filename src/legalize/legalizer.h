@@ -29,6 +29,12 @@ static inline bool is_mask(IrType type)
     return ir_is_vector(type) && ir_element(type) == IR_I1;
 }
 
+/* The integer that holds a bit for each lane. */
+static inline IrType mask_bits_type(unsigned lanes)
+{
+    return ir_int_type(lanes < 8 ? 8 : lanes);
+}
+
 /* The integer vector with the lanes of `type`. */
 static inline IrType as_ints(IrType type)
 {
@@ -91,6 +97,8 @@ IrValue *legal_compare_registers(Legalizer *l, Operation operation);
 IrValue *legal_select_registers(Legalizer *l, Operation operation);
 
 /* mask.c */
+/* A constant of `type` with all ones in the lanes that are on. */
+IrValue *legal_constant_mask(Legalizer *l, const IrValue *mask, IrType type);
 /* `mask` in the form that goes with vectors of `type`. */
 IrValue *legal_mask_for(Legalizer *l, IrValue *mask, IrType type);
 IrValue *legal_mask_logic(Legalizer *l, IrOp op, IrValue *x, IrValue *y);

@@ -1,11 +1,6 @@
 /* Masks: their width where they are vectors, their logic, and their bits as an integer. */
 #include "legalize/legalizer.h"
 
-static IrType bits_type(unsigned lanes)
-{
-    return ir_int_type(lanes < 8 ? 8 : lanes);
-}
-
 /* Two blocks of a mask in one, with lanes half as wide; NULL if the target cannot. */
 static IrValue *pack_mask(Legalizer *l, IrValue *mask)
 {
@@ -22,7 +17,7 @@ static IrValue *pack_mask(Legalizer *l, IrValue *mask)
     return packed ? legal_view(l, narrow, packed) : NULL;
 }
 
-static IrValue *constant_mask(Legalizer *l, const IrValue *mask, IrType type)
+IrValue *legal_constant_mask(Legalizer *l, const IrValue *mask, IrType type)
 {
     uint64_t *lanes = ARENA_ARRAY(l->scratch, uint64_t, ir_lanes(type));
     for (unsigned i = 0; i < ir_lanes(type); i++)
@@ -34,7 +29,7 @@ IrValue *legal_mask_for(Legalizer *l, IrValue *mask, IrType type)
 {
     type = l->target->mask_registers ? ir_with_element(type, IR_I1) : as_ints(type);
     if (mask->op == IR_CONST)
-        return constant_mask(l, mask, type);
+        return legal_constant_mask(l, mask, type);
     if (mask->op == IR_UNDEF)
         return legal_const(l, type, 0);
     while (ir_bits(mask->type) > ir_bits(type)) {
@@ -64,7 +59,7 @@ IrValue *legal_mask_logic(Legalizer *l, IrOp op, IrValue *x, IrValue *y)
 static IrValue *join_bits(Legalizer *l, IrValue *low, IrValue *high)
 {
     unsigned half = ir_lanes(low->type);
-    IrType type = bits_type(2 * half);
+    IrType type = mask_bits_type(2 * half);
     IrValue *low_bits = ir_resize(&l->b, type, legal_mask_bits(l, low), false);
     IrValue *high_bits = ir_resize(&l->b, type, legal_mask_bits(l, high), false);
     return ir_binary(&l->b, IR_OR, low_bits, ir_binary_const(&l->b, IR_SHL, high_bits, half));
@@ -72,7 +67,7 @@ static IrValue *join_bits(Legalizer *l, IrValue *low, IrValue *high)
 
 static IrValue *low_bits(Legalizer *l, IrValue *bits, unsigned lanes)
 {
-    bits = ir_resize(&l->b, bits_type(lanes), bits, false);
+    bits = ir_resize(&l->b, mask_bits_type(lanes), bits, false);
     return lanes < 8 ? ir_binary_const(&l->b, IR_AND, bits, (1U << lanes) - 1) : bits;
 }
 
@@ -92,7 +87,7 @@ static IrValue *bits_of_lanes(Legalizer *l, IrValue *mask)
     IrValue *bits = LEGAL_TRY(l, ROLE_SIGN_BITS, IR_I32, mask->type, mask);
     if (bits)
         return low_bits(l, bits, lanes);
-    bits = legal_const(l, bits_type(lanes), 0);
+    bits = legal_const(l, mask_bits_type(lanes), 0);
     for (unsigned i = 0; i < lanes; i++) {
         IrValue *lane = ir_resize(&l->b, bits->type, legal_extract(l, mask, i), true);
         bits = ir_binary(&l->b, IR_OR, bits, ir_binary_const(&l->b, IR_AND, lane, (IrBits)1 << i));
@@ -114,7 +109,7 @@ IrValue *legal_mask_bits(Legalizer *l, IrValue *mask)
         IrBits bits = 0;
         for (unsigned i = 0; mask->op == IR_CONST && i < lanes; i++)
             bits |= (IrBits)(mask->lanes[i] != 0) << i;
-        return legal_const(l, bits_type(lanes), bits);
+        return legal_const(l, mask_bits_type(lanes), bits);
     }
     if (!is_mask(mask->type))
         return bits_of_lanes(l, mask);
@@ -123,7 +118,7 @@ IrValue *legal_mask_bits(Legalizer *l, IrValue *mask)
     mask = legal_whole(l, mask);
     if (mask->op == IR_BITCAST)
         return low_bits(l, mask->operands[0], lanes);
-    IrValue *bits = ir_cast(&l->b, IR_BITCAST, bits_type(lanes), mask);
+    IrValue *bits = ir_cast(&l->b, IR_BITCAST, mask_bits_type(lanes), mask);
     return has_clear_top(l, mask) ? bits : low_bits(l, bits, lanes);
 }
 
@@ -131,7 +126,8 @@ static IrValue *half_of_bits(Legalizer *l, IrValue *bits, unsigned lanes, unsign
 {
     if (which)
         bits = ir_binary_const(&l->b, IR_LSHR, bits, lanes / 2);
-    return legal_mask_of_bits(l, ir_resize(&l->b, bits_type(lanes / 2), bits, false), lanes / 2);
+    return legal_mask_of_bits(l, ir_resize(&l->b, mask_bits_type(lanes / 2), bits, false),
+                              lanes / 2);
 }
 
 IrValue *legal_mask_of_bits(Legalizer *l, IrValue *bits, unsigned lanes)
@@ -170,6 +166,7 @@ IrValue *legal_mask_half(Legalizer *l, IrValue *mask, unsigned which)
 IrValue *legal_mask_join(Legalizer *l, IrValue *low, IrValue *high)
 {
     unsigned lanes = 2 * ir_lanes(low->type);
-    IrValue *joined = LEGAL_TRY(l, ROLE_JOIN, ir_vector(IR_I1, lanes), bits_type(lanes), high, low);
+    IrValue *joined =
+        LEGAL_TRY(l, ROLE_JOIN, ir_vector(IR_I1, lanes), mask_bits_type(lanes), high, low);
     return joined ? joined : legal_mask_of_bits(l, join_bits(l, low, high), lanes);
 }

@@ -15,7 +15,7 @@ static IrValue *register_mask(Legalizer *l, IrValue *mask, IrType type)
     unsigned lanes = ir_lanes(sized(type, BLOCK_BYTES));
     if (is_mask(mask->type)) {
         IrValue *bits = legal_mask_bits(l, mask);
-        bits = ir_resize(&l->b, ir_int_type(lanes < 8 ? 8 : lanes), bits, false);
+        bits = ir_resize(&l->b, mask_bits_type(lanes), bits, false);
         return legal_mask_of_bits(l, bits, lanes);
     }
     while (ir_lanes(mask->type) < lanes)

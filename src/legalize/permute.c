@@ -80,8 +80,13 @@ static IrValue *by_fields(Legalizer *l, const Permutation *p, unsigned role, con
 static IrValue *by_words(Legalizer *l, const Permutation *p)
 {
     int units[4];
-    unsigned role = p->x == p->y ? ROLE_PICK_WORDS : ROLE_PICK_PAIRS;
-    return per_block(p, 4, units) ? by_fields(l, p, role, units) : NULL;
+    return p->x == p->y && per_block(p, 4, units) ? by_fields(l, p, ROLE_PICK_WORDS, units) : NULL;
+}
+
+static IrValue *by_pairs(Legalizer *l, const Permutation *p)
+{
+    int units[4];
+    return per_block(p, 4, units) ? by_fields(l, p, ROLE_PICK_PAIRS, units) : NULL;
 }
 
 static IrValue *by_shift(Legalizer *l, const Permutation *p)
@@ -219,8 +224,8 @@ static Permutation normalise(IrValue *x, IrValue *y, const int *picks)
 IrValue *legal_permute(Legalizer *l, IrValue *x, IrValue *y, const int *picks)
 {
     static IrValue *(*const ways[])(Legalizer *, const Permutation *) = {
-        by_words, by_shift, by_zip,      by_blocks,    by_lookup,
-        by_table, by_blend, by_exchange, by_word_pairs};
+        by_words,  by_shift, by_zip,   by_pairs,    by_blocks,
+        by_lookup, by_table, by_blend, by_exchange, by_word_pairs};
     Permutation p = normalise(x, y, picks);
     int whole[1];
     if (!p.x || (p.x == p.y && in_units(&p, p.size, whole)))

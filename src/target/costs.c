@@ -4,7 +4,6 @@
 /* Four vector pipes, each 512 bits wide. */
 const CostTable zen5_costs = {
     .issue_width = 7,
-    .vector_registers = 32,
     .classes =
         {
             [CLASS_SIMPLE] = {UNIT_VECTOR, 0.25F, 0.27F, 2},
@@ -34,7 +33,6 @@ const CostTable zen5_costs = {
 /* Three pipes of 256 bits, or two of 512: Intel since Skylake, and AMD before Zen 5. */
 const CostTable general_costs = {
     .issue_width = 5,
-    .vector_registers = 32,
     .classes =
         {
             [CLASS_SIMPLE] = {UNIT_VECTOR, 0.33F, 0.5F, 1},

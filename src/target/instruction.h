@@ -92,7 +92,6 @@ typedef struct {
 
 struct CostTable {
     float issue_width;
-    unsigned vector_registers;
     ClassCost classes[CLASS_COUNT];
 };
 

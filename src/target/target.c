@@ -95,6 +95,7 @@ const Target *target_select(Arena *arena, const char *name)
     target->features = native && level == 4 ? host_features() : features_of_level(level);
     target->mask_registers = level == 4;
     target->vector_bits = level == 4 ? 512 : level == 3 ? 256 : 128;
+    target->vector_registers = level == 4 || target->arch == ARCH_AARCH64 ? 32 : 16;
     VEC_PUSH(arena, &target->gcc_flags, levels[level].flag);
     for (unsigned i = 0; i < COUNT_OF(features); i++)
         if (features[i].level > level && target_has(target, 1U << i))

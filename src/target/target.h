@@ -51,6 +51,7 @@ typedef struct {
     Arch arch;
     uint32_t features;
     unsigned vector_bits;        /* of the widest register */
+    unsigned vector_registers;   /* how many there are */
     bool mask_registers;         /* else a mask is a vector of all-ones and zero lanes */
     VEC(const char *) gcc_flags; /* tell GCC of the features */
     const CostTable *costs;

@@ -177,7 +177,6 @@ const Instruction x86_instructions[] = {
     ZIPS(ROLE_ZIP_LOW, "punpckl"),
     ZIPS(ROLE_ZIP_HIGH, "punpckh"),
     ROW(ROLE_PACK, B, W, "packsswb", SSE2, ALL, 0, SHUFFLE),
-    ROW(ROLE_PACK, W, D, "packssdw", SSE2, ALL, 0, SHUFFLE),
     ROW(ROLE_PICK_WORDS, ANY, ANY, "pshufd", SSE2, ALL, 0, SHUFFLE),
     ROW(ROLE_PICK_PAIRS, ANY, ANY, "shufps", SSE2, ALL, 0, SHUFFLE),
     ROW(ROLE_PICK_BLOCKS, ANY, ANY, "shufi32x4", AVX512F, Z, 0, PERMUTE),

@@ -1,0 +1,124 @@
+#include "legalize/trials.h"
+#include "target/instruction.h"
+
+IrValue *random_constant(Trials *trials, Trial *trial, IrType type)
+{
+    uint64_t *lanes = ARENA_ARRAY(trials->module->arena, uint64_t, ir_lanes(type));
+    for (unsigned i = 0; i < ir_lanes(type); i++) {
+        lanes[i] = trial_random(&trials->random);
+        if (ir_is_float(type))
+            lanes[i] = (uint64_t)ir_float_bits(type, (int8_t)lanes[i]);
+    }
+    return ir_const_lanes(trial->b.function, type, lanes);
+}
+
+static void add_with_constant(Trials *trials, IrOp op, IrType type, unsigned constant)
+{
+    Trial *trial =
+        trial_begin(trials, "%s %s by %u", ir_ops[op].spelling, trial_type(trials, type), constant);
+    trial_end(trial,
+              ir_binary_const(&trial->b, op, trial_input(trial, type, DOMAIN_ANY), constant));
+}
+
+static void add_widening_product(Trials *trials, IrType type, IrType from, unsigned signs)
+{
+    Trial *trial = trial_begin(trials, "product of %s with signs %u as %s",
+                               trial_type(trials, from), signs, trial_type(trials, type));
+    IrValue *x = ir_resize(&trial->b, type, trial_input(trial, from, DOMAIN_ANY), signs & 1);
+    IrValue *y = ir_resize(&trial->b, type, trial_input(trial, from, DOMAIN_ANY), signs & 2);
+    trial_end(trial, ir_binary(&trial->b, IR_MUL, x, y));
+}
+
+static void add_grouped(Trials *trials, IrOp op, IrType type, IrType element, bool accumulates)
+{
+    unsigned row = op == IR_DOT4 ? ROLE_DOT4_ADD : op;
+    if (!instruction_find(trials->target, row, type, IR_VOID, 16))
+        return;
+    IrType from = ir_vector(element, ir_size(type) / ir_size(element));
+    Trial *trial = trial_begin(trials, "%s%s %s", accumulates ? "sum of " : "", ir_ops[op].spelling,
+                               trial_type(trials, type));
+    IrValue *x = trial_input(trial, from, DOMAIN_ANY), *y = trial_input(trial, from, DOMAIN_ANY);
+    IrValue *result = ir_emit(&trial->b, op, type, 2, (IrValue *[]){x, y});
+    if (accumulates)
+        result = ir_binary(&trial->b, IR_ADD, trial_input(trial, type, DOMAIN_ANY), result);
+    trial_end(trial, result);
+}
+
+static void add_groups(Trials *trials, IrType type)
+{
+    for (int accumulates = 0; accumulates < 2; accumulates++) {
+        if (ir_element(type) == IR_I64)
+            add_grouped(trials, IR_SAD, type, IR_I8, accumulates);
+        if (ir_element(type) == IR_I16)
+            add_grouped(trials, IR_DOT2_BYTES, type, IR_I8, accumulates);
+        if (ir_element(type) == IR_I32) {
+            add_grouped(trials, IR_DOT2, type, IR_I16, accumulates);
+            add_grouped(trials, IR_DOT4, type, IR_I8, accumulates);
+        }
+    }
+}
+
+static void add_integer_extras(Trials *trials, IrType type)
+{
+    static const IrOp shifts[] = {IR_SHL, IR_LSHR, IR_ASHR};
+    for (unsigned i = 0; i < COUNT_OF(shifts); i++) {
+        add_with_constant(trials, shifts[i], type, 3);
+        add_with_constant(trials, shifts[i], type, ir_bits(type) - 1);
+    }
+    add_with_constant(trials, IR_MUL, type, 77);
+    for (unsigned signs = 0; signs < 4 && ir_element(type) == IR_I64; signs++) {
+        add_widening_product(trials, type, ir_with_element(type, IR_I32), signs);
+        add_widening_product(trials, type, ir_with_element(type, IR_I16), signs);
+    }
+    add_groups(trials, type);
+    Trial *trial = trial_begin(trials, "least of %s", trial_type(trials, type));
+    IrValue *x = trial_input(trial, type, DOMAIN_ANY);
+    trial_end(trial, ir_emit(&trial->b, IR_LEAST, ir_element(type), 1, &x));
+
+    trial = trial_begin(trials, "and-not of %s", trial_type(trials, type));
+    x = ir_binary_const(&trial->b, IR_XOR, trial_input(trial, type, DOMAIN_ANY), ~(IrBits)0);
+    trial_end(trial, ir_binary(&trial->b, IR_AND, trial_input(trial, type, DOMAIN_ANY), x));
+}
+
+/* select(mask, op(...), otherwise), where `otherwise` is zero or the operation's last operand. */
+static void add_masked(Trials *trials, IrOp op, IrType type, IrType from, bool merges)
+{
+    Trial *trial = trial_begin(trials, "%s %s under a mask, %s", ir_ops[op].spelling,
+                               trial_type(trials, type), merges ? "merged" : "zeroed");
+    IrValue *operands[3] = {0}, *mask = compared_input(trial, type);
+    uint32_t count = (uint32_t)ir_ops[op].arity;
+    for (uint32_t i = 0; i < count; i++)
+        operands[i] = trial_input(trial, from, DOMAIN_ANY);
+    IrValue *otherwise = !merges        ? ir_const(trial->b.function, type, 0)
+                         : from == type ? operands[count - 1]
+                                        : trial_input(trial, type, DOMAIN_ANY);
+    IrValue *result = ir_emit(&trial->b, op, type, count, operands);
+    trial_end(trial, ir_select(&trial->b, mask, result, otherwise));
+}
+
+static void add_masked_operations(Trials *trials, IrType type, bool merges)
+{
+    static const IrOp for_ints[] = {IR_ADD, IR_SUB, IR_MUL, IR_XOR, IR_SMAX, IR_ABS, IR_CTPOP};
+    static const IrOp for_floats[] = {IR_FADD, IR_FDIV, IR_FMA, IR_LESSER, IR_FLOOR, IR_FABS};
+    if (ir_is_float(type)) {
+        for (unsigned i = 0; i < COUNT_OF(for_floats); i++)
+            add_masked(trials, for_floats[i], type, type, merges);
+        add_masked(trials, IR_SITOFP, type, ir_with_element(type, IR_I32), merges);
+        return;
+    }
+    for (unsigned i = 0; i < COUNT_OF(for_ints); i++)
+        add_masked(trials, for_ints[i], type, type, merges);
+    if (ir_bits(type) > 8)
+        add_masked(trials, IR_SEXT, type, ir_with_element(type, IR_I8), merges);
+    if (ir_bits(type) < 64)
+        add_masked(trials, IR_TRUNC, type, ir_with_element(type, IR_I64), merges);
+}
+
+void add_operation_trials(Trials *trials, IrType type)
+{
+    trials_add_operations(trials, type);
+    if (ir_is_int(type))
+        add_integer_extras(trials, type);
+    for (int merges = 0; merges < 2 && ir_element(type) != IR_F16; merges++)
+        add_masked_operations(trials, type, merges);
+}
