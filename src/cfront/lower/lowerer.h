@@ -1,0 +1,43 @@
+/* What the files of this folder share. */
+#ifndef CFRONT_LOWER_LOWERER_H
+#define CFRONT_LOWER_LOWERER_H
+
+#include "cfront/lower/lower.h"
+#include "ir/build.h"
+
+/* A test that waits for its left operand, and where it leads. */
+typedef struct {
+    const Expr *flag;
+    IrBlock *start, *then, *otherwise;
+} PendingTest;
+
+typedef struct {
+    IrModule *module;
+    Arena *scratch;
+    FpMode fp;
+    VEC(Symbol *) undefined; /* declared in the module and still to be filled in */
+    Map shapes;              /* by tag */
+
+    IrBuilder b; /* its block has no terminator yet */
+    unsigned depth;
+    VEC(const Expr *) spine; /* a stack of nodes that wait for their first operand */
+    VEC(PendingTest) tests;  /* likewise, for chains of && and || */
+} Lowerer;
+
+/* unit.c */
+IrValue *lower_address(Lowerer *l, Symbol *symbol);
+IrSignature lower_signature(Lowerer *l, const CType *function);
+
+/* statement.c */
+void lower_body(Lowerer *l, const Symbol *function);
+void lower_statement(Lowerer *l, const Stmt *stmt);
+IrBlock *lower_new_block(Lowerer *l);
+/* Goes on in `block`, which is moved to the end so that blocks are in the order of the source. */
+void lower_enter(Lowerer *l, IrBlock *block);
+
+/* expression.c. A struct or union gives its address, and void gives NULL. */
+IrValue *lower_value(Lowerer *l, const Expr *x);
+void lower_branch(Lowerer *l, const Expr *flag, IrBlock *then, IrBlock *otherwise);
+void lower_store(Lowerer *l, IrValue *address, IrValue *value, const CType *type, uint8_t flags);
+
+#endif

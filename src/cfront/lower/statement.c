@@ -1,0 +1,231 @@
+/* Statements and function bodies. What follows a jump goes into a block that nothing leads to,
+ * and such blocks are dropped at the end. */
+#include "cfront/lower/lowerer.h"
+
+#include <string.h>
+
+IrBlock *lower_new_block(Lowerer *l)
+{
+    return ir_new_block(l->b.function, NULL);
+}
+
+void lower_enter(Lowerer *l, IrBlock *block)
+{
+    IrFunction *function = l->b.function;
+    ir_remove_block(block);
+    block->prev = function->last;
+    block->next = NULL;
+    function->last = function->last->next = block;
+    l->b.block = block;
+}
+
+static IrBlock *block_of(Lowerer *l, Label *label)
+{
+    if (!label->block)
+        label->block = lower_new_block(l);
+    return label->block;
+}
+
+static void fall_into(Lowerer *l, IrBlock *block)
+{
+    ir_br(&l->b, block);
+    lower_enter(l, block);
+}
+
+static void clear(Lowerer *l, IrValue *address, uint64_t size)
+{
+    IrFunction *function = l->b.function;
+    IrValue *operands[] = {address, ir_const(function, IR_I8, 0), ir_const(function, IR_I64, size)};
+    ir_emit(&l->b, IR_MEMSET, IR_VOID, COUNT_OF(operands), operands);
+}
+
+static bool covers(const Initializer *initializer, uint64_t size)
+{
+    uint64_t covered = 0;
+    VEC_FOR (item, &initializer->items)
+        covered += item->size;
+    return !initializer->overlaps && covered == size;
+}
+
+static void initialize(Lowerer *l, Symbol *symbol)
+{
+    IrValue *slot = lower_address(l, symbol);
+    uint8_t flags = type_qualifiers(symbol->type) & QUALIFIER_VOLATILE ? IR_VOLATILE : 0;
+    if (!covers(symbol->initializer, type_size(symbol->type)))
+        clear(l, slot, type_size(symbol->type));
+    VEC_FOR (item, &symbol->initializer->items) {
+        IrValue *value = item->value ? lower_value(l, item->value) : NULL;
+        IrValue *address = ir_offset(&l->b, slot, (int64_t)item->offset);
+        if (item->value)
+            lower_store(l, address, value, item->value->type, flags);
+        else
+            clear(l, address, item->size);
+    }
+}
+
+static void lower_if(Lowerer *l, const Stmt *stmt)
+{
+    IrBlock *join = lower_new_block(l);
+    for (; stmt && stmt->kind == STMT_IF; stmt = stmt->otherwise) {
+        IrBlock *then = lower_new_block(l);
+        IrBlock *otherwise = stmt->otherwise ? lower_new_block(l) : join;
+        lower_branch(l, stmt->value, then, otherwise);
+        lower_enter(l, then);
+        lower_statement(l, stmt->body);
+        ir_br(&l->b, join);
+        lower_enter(l, otherwise);
+    }
+    if (stmt) {
+        lower_statement(l, stmt);
+        fall_into(l, join);
+    }
+}
+
+static void lower_loop(Lowerer *l, const Stmt *loop)
+{
+    IrBlock *header = lower_new_block(l), *exit = block_of(l, loop->exit);
+    fall_into(l, header);
+    if (loop->value && !loop->tests_last) {
+        IrBlock *body = lower_new_block(l);
+        lower_branch(l, loop->value, body, exit);
+        lower_enter(l, body);
+    }
+    lower_statement(l, loop->body);
+    l->b.loc = loop->loc;
+    fall_into(l, block_of(l, loop->again));
+    if (loop->step)
+        lower_value(l, loop->step);
+    if (loop->tests_last)
+        lower_branch(l, loop->value, header, exit);
+    else
+        ir_br(&l->b, header);
+    /* Reports find a loop's line on these two branches. */
+    header->last->loc = l->b.block->last->loc = loop->loc;
+    lower_enter(l, exit);
+}
+
+static void lower_switch(Lowerer *l, const Stmt *stmt)
+{
+    IrValue *value = lower_value(l, stmt->value);
+    uint32_t count = stmt->cases.count;
+    IrValue **cases = ARENA_ARRAY(l->scratch, IrValue *, count);
+    IrBlock **targets = ARENA_ARRAY(l->scratch, IrBlock *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        cases[i] = ir_const(l->b.function, value->type, stmt->cases.items[i].value);
+        targets[i] = block_of(l, stmt->cases.items[i].label);
+    }
+    l->b.loc = stmt->loc;
+    IrBlock *fallback = block_of(l, stmt->fallback ? stmt->fallback : stmt->exit);
+    ir_switch(&l->b, value, fallback, count, cases, targets);
+    lower_enter(l, lower_new_block(l));
+    lower_statement(l, stmt->body);
+    fall_into(l, block_of(l, stmt->exit));
+}
+
+/* `value` is NULL where the function gives none. */
+static void leave_function(Lowerer *l, IrValue *value)
+{
+    IrType type = l->b.function->signature.result.type;
+    if (type == IR_VOID)
+        ir_ret(&l->b, NULL);
+    else
+        ir_ret(&l->b, value ? value : ir_undef(l->b.function, type));
+}
+
+static void lower_return(Lowerer *l, const Stmt *stmt)
+{
+    IrValue *value = stmt->value ? lower_value(l, stmt->value) : NULL;
+    l->b.loc = stmt->loc;
+    if (stmt->value && type_is_record(stmt->value->type))
+        lower_store(l, l->b.function->params[0], value, stmt->value->type, 0);
+    leave_function(l, value);
+    lower_enter(l, lower_new_block(l));
+}
+
+void lower_statement(Lowerer *l, const Stmt *stmt)
+{
+    l->b.loc = stmt->loc;
+    switch (stmt->kind) {
+    case STMT_BLOCK:
+        VEC_FOR (item, &stmt->items)
+            lower_statement(l, *item);
+        break;
+    case STMT_EXPRESSION:
+        lower_value(l, stmt->value);
+        break;
+    case STMT_INITIALIZE:
+        initialize(l, stmt->symbol);
+        break;
+    case STMT_IF:
+        lower_if(l, stmt);
+        break;
+    case STMT_LOOP:
+        lower_loop(l, stmt);
+        break;
+    case STMT_SWITCH:
+        lower_switch(l, stmt);
+        break;
+    case STMT_LABEL:
+        fall_into(l, block_of(l, stmt->label));
+        break;
+    case STMT_GOTO:
+        ir_br(&l->b, block_of(l, stmt->label));
+        lower_enter(l, lower_new_block(l));
+        break;
+    case STMT_RETURN:
+        lower_return(l, stmt);
+        break;
+    }
+}
+
+static void receive_params(Lowerer *l, const CType *type)
+{
+    IrValue **values = l->b.function->params + (type_is_record(type->base) ? 1 : 0);
+    VEC_FOR (item, &type->prototype->params) {
+        Symbol *param = *item;
+        l->b.loc = param->loc;
+        if (type_is_record(param->type))
+            param->slot = *values++;
+        else
+            ir_store(&l->b, lower_address(l, param), *values++);
+    }
+    VEC_FOR (length, &type->prototype->lengths)
+        lower_value(l, *length);
+}
+
+static void drop_unreachable_blocks(Lowerer *l, IrFunction *function)
+{
+    bool *reached = ARENA_ARRAY(l->scratch, bool, function->block_count);
+    IrBlocks work = {0};
+    reached[function->first->id] = true;
+    VEC_PUSH(l->scratch, &work, function->first);
+    while (work.count) {
+        const IrValue *branch = VEC_POP(&work)->last;
+        for (uint32_t i = 0; i < branch->block_count; i++)
+            if (!reached[branch->blocks[i]->id]) {
+                reached[branch->blocks[i]->id] = true;
+                VEC_PUSH(l->scratch, &work, branch->blocks[i]);
+            }
+    }
+    IR_FOR_BLOCKS (block, function) {
+        if (reached[block->id])
+            continue;
+        for (uint32_t i = 0; i < block->last->block_count; i++)
+            if (reached[block->last->blocks[i]->id])
+                ir_move_phi_source(block->last->blocks[i], block, NULL);
+        ir_remove_block(block);
+    }
+}
+
+void lower_body(Lowerer *l, const Symbol *function)
+{
+    IrFunction *ir = function->function;
+    l->b = (IrBuilder){ir, ir_new_block(ir, NULL), NULL, function->loc};
+    receive_params(l, function->type);
+    lower_statement(l, function->body);
+    l->b.loc = function->end;
+    bool is_main = strcmp(function->name, "main") == 0 && ir->signature.result.type == IR_I32;
+    leave_function(l, is_main ? ir_const(ir, IR_I32, 0) : NULL);
+    drop_unreachable_blocks(l, ir);
+    ir_find_preds(ir);
+}

@@ -1,0 +1,225 @@
+/* The functions of libc and libm that the compiler knows: those that are one of the IR's
+ * operations, and those that are pure. Each may also be called with `__builtin_` before it. */
+#include "cfront/parse/parser.h"
+
+#include <string.h>
+
+typedef enum {
+    EFFECT_OPERATION, /* `op` does its work */
+    EFFECT_NONE,
+    EFFECT_OTHER,
+} Effect;
+
+typedef struct {
+    const char *name;
+    /* The result, then the parameters. See type_for_letter. With an `F` in it, the row stands for
+     * both the function of doubles and the one of floats, whose name ends in `f`. */
+    const char *signature;
+    Effect effect;
+    IrOp op;
+} LibraryFunction;
+
+#define OPERATION(name, signature, op)                                                             \
+    {                                                                                              \
+        name, signature, EFFECT_OPERATION, op                                                      \
+    }
+#define PURE(name, signature)                                                                      \
+    {                                                                                              \
+        name, signature, EFFECT_NONE, IR_CALL                                                      \
+    }
+#define OTHER(name, signature)                                                                     \
+    {                                                                                              \
+        name, signature, EFFECT_OTHER, IR_CALL                                                     \
+    }
+
+static const LibraryFunction functions[] = {
+    OPERATION("fabs", "FF", IR_FABS),
+    OPERATION("sqrt", "FF", IR_SQRT),
+    OPERATION("floor", "FF", IR_FLOOR),
+    OPERATION("ceil", "FF", IR_CEIL),
+    OPERATION("trunc", "FF", IR_FTRUNC),
+    OPERATION("rint", "FF", IR_RINT),
+    OPERATION("nearbyint", "FF", IR_RINT),
+    OPERATION("copysign", "FFF", IR_COPYSIGN),
+    OPERATION("fmin", "FFF", IR_FMIN),
+    OPERATION("fmax", "FFF", IR_FMAX),
+    OPERATION("fma", "FFFF", IR_FMA),
+    OPERATION("abs", "ii", IR_ABS),
+    OPERATION("labs", "ll", IR_ABS),
+    OPERATION("llabs", "qq", IR_ABS),
+    OPERATION("memcpy", "ppcz", IR_MEMMOVE),
+    OPERATION("memmove", "ppcz", IR_MEMMOVE),
+    OPERATION("memset", "ppiz", IR_MEMSET),
+    PURE("acos", "FF"),
+    PURE("asin", "FF"),
+    PURE("atan", "FF"),
+    PURE("atan2", "FFF"),
+    PURE("cos", "FF"),
+    PURE("sin", "FF"),
+    PURE("tan", "FF"),
+    PURE("acosh", "FF"),
+    PURE("asinh", "FF"),
+    PURE("atanh", "FF"),
+    PURE("cosh", "FF"),
+    PURE("sinh", "FF"),
+    PURE("tanh", "FF"),
+    PURE("exp", "FF"),
+    PURE("exp2", "FF"),
+    PURE("exp10", "FF"),
+    PURE("expm1", "FF"),
+    PURE("log", "FF"),
+    PURE("log2", "FF"),
+    PURE("log10", "FF"),
+    PURE("log1p", "FF"),
+    PURE("logb", "FF"),
+    PURE("ilogb", "iF"),
+    PURE("ldexp", "FFi"),
+    PURE("scalbn", "FFi"),
+    PURE("scalbln", "FFl"),
+    PURE("cbrt", "FF"),
+    PURE("hypot", "FFF"),
+    PURE("pow", "FFF"),
+    PURE("erf", "FF"),
+    PURE("erfc", "FF"),
+    PURE("lgamma", "FF"),
+    PURE("tgamma", "FF"),
+    PURE("round", "FF"),
+    PURE("roundeven", "FF"),
+    PURE("lround", "lF"),
+    PURE("llround", "qF"),
+    PURE("lrint", "lF"),
+    PURE("llrint", "qF"),
+    PURE("fmod", "FFF"),
+    PURE("remainder", "FFF"),
+    PURE("nextafter", "FFF"),
+    PURE("fdim", "FFF"),
+    OTHER("frexp", "FFI"),
+    OTHER("modf", "FFP"),
+    OTHER("remquo", "FFFI"),
+    OTHER("memcmp", "iccz"),
+    OTHER("memchr", "pciz"),
+    OTHER("strlen", "zs"),
+    OTHER("strcmp", "iss"),
+    OTHER("abort", "v"),
+};
+
+/* Sets `real` to the type that `F` stands for. */
+static const LibraryFunction *find_function(const char *name, TypeKind *real)
+{
+    for (const LibraryFunction *row = functions; row < functions + COUNT_OF(functions); row++) {
+        size_t length = *row->name == *name ? strlen(row->name) : 0;
+        if (!length || strncmp(row->name, name, length) != 0)
+            continue;
+        *real = name[length] ? TYPE_FLOAT : TYPE_DOUBLE;
+        if (!name[length] || (strcmp(name + length, "f") == 0 && strchr(row->signature, 'F')))
+            return row;
+    }
+    return NULL;
+}
+
+static const CType *type_for_letter(Arena *arena, char letter, TypeKind real)
+{
+    const struct {
+        char letter;
+        TypeKind kind;
+        bool is_pointer;
+        unsigned qualifiers;
+    } meanings[] = {
+        {'F', real, false, 0},
+        {'i', TYPE_INT, false, 0},
+        {'l', TYPE_LONG, false, 0},
+        {'q', TYPE_LLONG, false, 0},
+        {'z', TYPE_ULONG, false, 0},
+        {'P', real, true, 0},
+        {'I', TYPE_INT, true, 0},
+        {'p', TYPE_VOID, true, 0},
+        {'c', TYPE_VOID, true, QUALIFIER_CONST},
+        {'s', TYPE_CHAR, true, QUALIFIER_CONST},
+    };
+    for (size_t i = 0; i < COUNT_OF(meanings); i++) {
+        if (meanings[i].letter != letter)
+            continue;
+        const CType *type =
+            type_qualified(arena, type_basic(meanings[i].kind), meanings[i].qualifiers);
+        return meanings[i].is_pointer ? type_pointer(arena, type) : type;
+    }
+    return type_basic(TYPE_VOID);
+}
+
+static const CType *type_of_row(Parser *p, const LibraryFunction *row, TypeKind real)
+{
+    Prototype *prototype = ARENA_NEW(p->arena, Prototype);
+    for (const char *letter = row->signature + 1; *letter; letter++)
+        VEC_PUSH(p->arena, &prototype->params,
+                 scope_new_symbol(p, SYMBOL_LOCAL, NULL, type_for_letter(p->arena, *letter, real),
+                                  NO_LOC));
+    return type_function(p->arena, type_for_letter(p->arena, *row->signature, real), prototype);
+}
+
+void library_annotate(Parser *p, Symbol *function)
+{
+    TypeKind real = TYPE_DOUBLE;
+    const LibraryFunction *row = function->exported ? find_function(function->name, &real) : NULL;
+    if (!row || !type_compatible(function->type, type_of_row(p, row, real)))
+        return;
+    function->operation = row->effect == EFFECT_OPERATION ? row->op : IR_CONST;
+    function->pure = row->effect != EFFECT_OTHER &&
+                     !(row->effect == EFFECT_OPERATION && ir_ops[row->op].traits & IR_WRITES);
+}
+
+Symbol *library_declare(Parser *p, const char *name, Loc loc)
+{
+    TypeKind real = TYPE_DOUBLE;
+    const LibraryFunction *row = find_function(name, &real);
+    if (!row)
+        return NULL;
+    const CType *type = type_of_row(p, row, real);
+    if (row->effect != EFFECT_OPERATION) {
+        Symbol *function = scope_link(p, name, type, loc, STORAGE_EXTERN);
+        library_annotate(p, function);
+        return function;
+    }
+    /* It is never called, so it stands apart from what the unit itself means by the name. */
+    Symbol *function = scope_new_symbol(p, SYMBOL_FUNCTION, name, type, loc);
+    function->operation = row->op;
+    return function;
+}
+
+const char *library_header(const char *name)
+{
+    TypeKind real = TYPE_DOUBLE;
+    const LibraryFunction *row = find_function(name, &real);
+    if (!row)
+        return NULL;
+    if (strchr(row->signature, 'F'))
+        return "math.h";
+    return strpbrk(row->signature, "ps") || *name == 'm' ? "string.h" : "stdlib.h";
+}
+
+static Expr *expand(Site at, IrOp op, const Exprs *arguments)
+{
+    Expr *operands[3] = {0};
+    for (uint32_t i = 0; i < arguments->count; i++)
+        operands[i] = arguments->items[i];
+    if (!(ir_ops[op].traits & IR_WRITES))
+        return expr_operation(at, op, arguments->items[0]->type, operands[0], operands[1],
+                              operands[2]);
+    Expr *target = expr_share(at, operands[0]), *source = operands[1];
+    if (op == IR_MEMSET)
+        source = expr_convert(at, source, type_basic(TYPE_UCHAR));
+    return expr_sequence(
+        at, expr_operation(at, op, type_basic(TYPE_VOID), target, source, operands[2]), target);
+}
+
+Expr *library_call(Parser *p, Loc loc, Expr *callee, Exprs arguments)
+{
+    Site at = site_at(p, loc);
+    Expr *call = check_call(at, callee, arguments);
+    callee = call->operands[0];
+    const Symbol *function = callee->kind == EXPR_ADDRESS ? callee->symbol : NULL;
+    if (!function || function->operation == IR_CONST || function->defined ||
+        !type_compatible(function->type, callee->type->base))
+        return call;
+    call->expansion = expand(at, function->operation, &call->arguments);
+    return p->in_static_object || !function->exported ? call->expansion : call;
+}

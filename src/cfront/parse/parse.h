@@ -1,0 +1,11 @@
+/* From tokens to the checked tree. */
+#ifndef CFRONT_PARSE_PARSE_H
+#define CFRONT_PARSE_PARSE_H
+
+#include "cfront/token.h"
+#include "cfront/tree/tree.h"
+
+/* Fails at the first fault. The tree points into the tokens, which it may rewrite. */
+Unit parse_unit(Arena *arena, Tokens tokens);
+
+#endif

@@ -1,0 +1,240 @@
+/* What the files of this folder share: a recursive-descent parser that checks as it goes. */
+#ifndef CFRONT_PARSE_PARSER_H
+#define CFRONT_PARSE_PARSER_H
+
+#include "cfront/parse/parse.h"
+#include "cfront/tree/check.h"
+
+typedef enum {
+    KEYWORD_OTHER,
+    KEYWORD_STORAGE,   /* `value` is a Storage */
+    KEYWORD_QUALIFIER, /* `value` is its bit */
+    KEYWORD_WORD,      /* part of a basic type's name; `value` is a Word */
+    KEYWORD_TAG,
+    KEYWORD_TYPEOF,
+    KEYWORD_AUTO_TYPE,
+    KEYWORD_ATTRIBUTE,
+    KEYWORD_HINT,    /* a specifier that changes nothing here */
+    KEYWORD_REFUSED, /* `text` says what is not supported */
+} KeywordRole;
+
+typedef enum {
+    STORAGE_NONE,
+    STORAGE_TYPEDEF,
+    STORAGE_EXTERN,
+    STORAGE_STATIC,
+    STORAGE_AUTO,
+} Storage;
+
+/* These add up to a different sum for each set of words. Only `long` may come twice. */
+typedef enum {
+    WORD_VOID = 1 << 0,
+    WORD_BOOL = 1 << 2,
+    WORD_CHAR = 1 << 4,
+    WORD_SHORT = 1 << 6,
+    WORD_INT = 1 << 8,
+    WORD_LONG = 1 << 10,
+    WORD_INT128 = 1 << 12,
+    WORD_HALF = 1 << 14,
+    WORD_FLOAT = 1 << 16,
+    WORD_DOUBLE = 1 << 18,
+    WORD_SIGNED = 1 << 20,
+    WORD_UNSIGNED = 1 << 22,
+} Word;
+
+typedef struct {
+    const char *spelling;
+    KeywordRole role;
+    unsigned value;
+    const char *text; /* else the usual spelling, if this is another */
+} Keyword;
+
+typedef struct {
+    unsigned align; /* 0 if none is asked for */
+    bool packed, always_inline, never_inline;
+} Attributes;
+
+typedef struct {
+    const CType *type; /* NULL for __auto_type */
+    Storage storage;
+    unsigned qualifiers;
+    Attributes attributes;
+} Specifiers;
+
+typedef struct {
+    const char *name; /* NULL if it is abstract */
+    Loc loc;
+    const CType *type;
+    Attributes attributes;
+    /* What the brackets of an array parameter held. */
+    unsigned array_qualifiers;
+    bool array_static;
+} Declarator;
+
+/* What a name means in the innermost scope that declares it. */
+typedef struct Binding {
+    void *meaning; /* a Symbol or a Tag; NULL if there is none */
+    unsigned scope;
+} Binding;
+
+typedef struct {
+    Binding *binding;
+    Binding before;
+    unsigned scope;
+} Shadowing;
+
+/* A statement expression, which no jump may enter. */
+typedef struct Enclosure {
+    const struct Enclosure *outer;
+} Enclosure;
+
+typedef struct {
+    Label label;
+    bool defined;
+    const Enclosure *enclosure;
+} NamedLabel;
+
+typedef struct {
+    const Token *name;
+    const Enclosure *enclosure;
+} Jump;
+
+/* Where the jumps of the statement being parsed lead. */
+typedef struct {
+    Label *on_break, *on_continue;
+    Stmt *in_switch;
+    Map *case_values;
+    const Enclosure *enclosure;
+} Targets;
+
+typedef struct {
+    Arena *arena;
+    const Token *token; /* the next one */
+    const Token *first;
+    Map keywords;
+    unsigned depth;
+    Unit unit;
+
+    Map names, tags; /* to a Binding */
+    Map linked;      /* to the Symbol, for names with linkage */
+    VEC(Shadowing) shadowings;
+    unsigned scope; /* 0 for the file */
+
+    Symbol *function; /* the one being defined */
+    Map labels;       /* to a NamedLabel */
+    VEC(Jump) jumps;
+    Targets targets;
+    Exprs lengths;         /* assignments of variable array lengths, which wait to be placed */
+    bool in_static_object; /* in the initialiser of one */
+} Parser;
+
+#define FAIL_AT(p, loc, ...) diag_fail((p)->arena->diag, loc, __VA_ARGS__)
+
+static inline Site site_at(const Parser *p, Loc loc)
+{
+    return (Site){p->arena, loc};
+}
+
+/* cursor.c */
+void cursor_start(Parser *p, Tokens tokens);
+bool token_is(const Token *token, const char *text);
+const Keyword *token_keyword(const Parser *p, const Token *token); /* NULL if it is none */
+bool token_is_identifier(const Parser *p, const Token *token);
+bool cursor_at(const Parser *p, const char *text);
+const Token *cursor_next(Parser *p);
+bool cursor_accept(Parser *p, const char *text);
+Loc cursor_expect(Parser *p, const char *text);
+const Token *cursor_identifier(Parser *p);
+_Noreturn void cursor_fail(const Parser *p, const char *wanted);
+/* Passes a parenthesis and all up to its match. */
+void cursor_skip_group(Parser *p);
+/* Every cycle of the grammar passes between these two. */
+void cursor_descend(Parser *p);
+void cursor_ascend(Parser *p);
+
+/* scope.c. `space` is p->names or p->tags. */
+void scope_open(Parser *p);
+void scope_close(Parser *p);
+void *scope_find(const Map *space, const char *name);
+void *scope_find_here(const Parser *p, const Map *space, const char *name);
+void scope_bind(Parser *p, Map *space, const char *name, void *meaning);
+Symbol *scope_new_symbol(Parser *p, SymbolKind kind, const char *name, const CType *type, Loc loc);
+/* Binds the symbol's name, which must be new in this scope. */
+void scope_declare(Parser *p, Symbol *symbol);
+/* The one function or object with this name and linkage, made if need be. */
+Symbol *scope_link(Parser *p, const char *name, const CType *type, Loc loc, Storage storage);
+
+/* unknown.c: fails at the next token, a name without a meaning, with what may have been meant */
+_Noreturn void fail_unknown_name(const Parser *p, const char *complaint);
+
+/* attribute.c: any number of `__attribute__` and `_Alignas` */
+void parse_attributes(Parser *p, Attributes *attributes);
+
+/* specifier.c */
+bool starts_type(const Parser *p, const Token *token);
+Specifiers parse_specifiers(Parser *p, bool allow_storage);
+unsigned parse_qualifiers(Parser *p, Attributes *attributes);
+
+/* tag.c */
+const CType *parse_tag_specifier(Parser *p);
+
+/* declarator.c */
+Declarator parse_declarator(Parser *p, const Specifiers *specifiers);
+const CType *parse_type_name(Parser *p);
+/* `x`, after the variable lengths that were met since there were `mark` of them. */
+Expr *after_lengths(Parser *p, uint32_t mark, Expr *x);
+
+/* declaration.c */
+void parse_declaration(Parser *p, Stmts *out);
+bool parse_static_assert(Parser *p);
+/* Parses the object's initialiser, and returns the statement that runs it, if it needs one. */
+Stmt *parse_object_value(Parser *p, Symbol *object);
+
+/* initializer.c: sets the symbol's initialiser, and the length of an array that had none */
+void parse_initializer(Parser *p, Symbol *object);
+
+/* literal.c */
+typedef struct {
+    const CType *element;
+    VEC(uint32_t) units; /* without the final zero */
+} StringLiteral;
+
+Expr *parse_number(Parser *p);
+Expr *parse_character(Parser *p);
+StringLiteral parse_string(Parser *p);
+StringLiteral string_from_text(Parser *p, const char *text);
+const char *string_to_text(Parser *p, const StringLiteral *string);
+Expr *string_object(Parser *p, const StringLiteral *string, Loc loc);
+
+/* expression.c */
+Expr *parse_expression(Parser *p);
+Expr *parse_assignment(Parser *p);
+Exprs parse_arguments(Parser *p);
+/* An integer constant expression. `what` names its role for the error. */
+Expr *parse_constant(Parser *p, const char *what);
+
+/* builtin.c: NULL, with nothing consumed, unless the next token names one */
+Expr *parse_builtin(Parser *p);
+
+/* library.c */
+/* The library function called `name`, declared if need be; NULL if it is not a known one. */
+Symbol *library_declare(Parser *p, const char *name, Loc loc);
+/* Like check_call, and knows what the library's functions do. */
+Expr *library_call(Parser *p, Loc loc, Expr *callee, Exprs arguments);
+/* The header that declares a known function, or NULL. */
+const char *library_header(const char *name);
+/* Marks the function as pure if the library's is. */
+void library_annotate(Parser *p, Symbol *function);
+
+/* statement.c */
+Stmt *new_statement(Parser *p, StmtKind kind, Loc loc, Expr *value);
+Stmt *parse_statement(Parser *p);
+void parse_function_body(Parser *p, Symbol *function);
+Expr *parse_statement_expression(Parser *p);
+
+/* pragma.c */
+Stmt *parse_pragma(Parser *p);
+/* Lets the float operations of an assignment be regrouped, if it updates a reduction variable. */
+void pragma_note_assignment(Parser *p, const Expr *target, Expr *assignment);
+
+#endif

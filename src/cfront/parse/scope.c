@@ -1,0 +1,83 @@
+/* What names mean. One map holds every scope, and closing a scope undoes its bindings. */
+#include "cfront/parse/parser.h"
+
+#include "cfront/tree/spell.h"
+
+#include <string.h>
+
+void scope_open(Parser *p)
+{
+    p->scope++;
+}
+
+void scope_close(Parser *p)
+{
+    while (p->shadowings.count && VEC_LAST(&p->shadowings).scope == p->scope) {
+        Shadowing shadowing = VEC_POP(&p->shadowings);
+        *shadowing.binding = shadowing.before;
+    }
+    p->scope--;
+}
+
+void *scope_find(const Map *space, const char *name)
+{
+    const Binding *binding = map_get(space, name, strlen(name));
+    return binding ? binding->meaning : NULL;
+}
+
+void *scope_find_here(const Parser *p, const Map *space, const char *name)
+{
+    const Binding *binding = map_get(space, name, strlen(name));
+    return binding && binding->scope == p->scope ? binding->meaning : NULL;
+}
+
+void scope_bind(Parser *p, Map *space, const char *name, void *meaning)
+{
+    void **slot = map_slot(p->arena, space, name, strlen(name));
+    if (!*slot)
+        *slot = ARENA_NEW(p->arena, Binding);
+    Binding *binding = *slot;
+    VEC_PUSH(p->arena, &p->shadowings, (Shadowing){binding, *binding, p->scope});
+    *binding = (Binding){meaning, p->scope};
+}
+
+Symbol *scope_new_symbol(Parser *p, SymbolKind kind, const char *name, const CType *type, Loc loc)
+{
+    Symbol symbol = {.kind = kind, .name = name, .type = type, .loc = loc};
+    return arena_copy(p->arena, &symbol, sizeof symbol);
+}
+
+void scope_declare(Parser *p, Symbol *symbol)
+{
+    if (scope_find_here(p, &p->names, symbol->name))
+        FAIL_AT(p, symbol->loc, "redefinition of '%s'", symbol->name);
+    scope_bind(p, &p->names, symbol->name, symbol);
+}
+
+static void redeclare(Parser *p, Symbol *symbol, const CType *type, Loc loc, Storage storage)
+{
+    if (!type_compatible(symbol->type, type))
+        FAIL_AT(p, loc, "conflicting types for '%s': '%s' here, '%s' before", symbol->name,
+                spell_type(p->arena, type), spell_type(p->arena, symbol->type));
+    if (storage == STORAGE_STATIC && symbol->exported)
+        FAIL_AT(p, loc, "'%s' is static here, but was not before", symbol->name);
+    if (storage == STORAGE_NONE && symbol->kind == SYMBOL_GLOBAL && !symbol->exported)
+        FAIL_AT(p, loc, "'%s' is not static here, but was before", symbol->name);
+    if (type->has_length)
+        symbol->type = type;
+}
+
+Symbol *scope_link(Parser *p, const char *name, const CType *type, Loc loc, Storage storage)
+{
+    void **slot = map_slot(p->arena, &p->linked, name, strlen(name));
+    if (*slot) {
+        redeclare(p, *slot, type, loc, storage);
+        return *slot;
+    }
+    SymbolKind kind = type->kind == TYPE_FUNCTION ? SYMBOL_FUNCTION : SYMBOL_GLOBAL;
+    Symbol *symbol = *slot = scope_new_symbol(p, kind, name, type, loc);
+    symbol->at_file_scope = true;
+    symbol->exported = storage != STORAGE_STATIC;
+    VEC_PUSH(p->arena, &p->unit.symbols, symbol);
+    return symbol;
+}

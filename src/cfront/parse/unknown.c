@@ -1,0 +1,59 @@
+/* Errors for names that nothing declares. */
+#include "cfront/parse/parser.h"
+
+#include <fnmatch.h>
+
+/* The first pattern that matches says more than "undeclared" would. */
+static const struct {
+    const char *pattern;
+    const char *refusal; /* what is not supported */
+    const char *header;  /* else where it is declared */
+} known_names[] = {
+    {"_mm_*", "intrinsics", NULL},
+    {"_mm[25][51][62]_*", "intrinsics", NULL},
+    {"__m[1-6][0-9]*", "intrinsics", NULL},
+    {"__mmask*", "intrinsics", NULL},
+    {"__builtin_ia32_*", "intrinsics", NULL},
+    {"__builtin_neon_*", "intrinsics", NULL},
+    {"__builtin_aarch64_*", "intrinsics", NULL},
+    {"v*q_[suf][136][246]", "intrinsics", NULL},
+    {"*[0-9]x[0-9]*_t", "intrinsics", NULL},
+    {"va_list", "varargs", NULL},
+    {"__builtin_va_*", "varargs", NULL},
+    {"__atomic_*", "atomic operations", NULL},
+    {"__sync_*", "atomic operations", NULL},
+    {"*int*[0-9]_t", NULL, "stdint.h"},
+    {"*intptr_t", NULL, "stdint.h"},
+    {"*INT*[0-9]_M[AI][XN]", NULL, "stdint.h"},
+    {"*INT_M[AI][XN]", NULL, "limits.h"},
+    {"FLT_*", NULL, "float.h"},
+    {"DBL_*", NULL, "float.h"},
+    {"size_t", NULL, "stddef.h"},
+    {"ptrdiff_t", NULL, "stddef.h"},
+    {"NULL", NULL, "stddef.h"},
+    {"bool", NULL, "stdbool.h"},
+    {"true", NULL, "stdbool.h"},
+    {"false", NULL, "stdbool.h"},
+    {"INFINITY", NULL, "math.h"},
+    {"NAN", NULL, "math.h"},
+    {"isnan", NULL, "math.h"},
+    {"assert", NULL, "assert.h"},
+};
+
+void fail_unknown_name(const Parser *p, const char *complaint)
+{
+    const char *name = p->token->text, *header = library_header(name);
+    Loc loc = p->token->loc;
+    for (size_t i = 0; !header && i < COUNT_OF(known_names); i++) {
+        if (fnmatch(known_names[i].pattern, name, 0) != 0)
+            continue;
+        if (known_names[i].refusal)
+            FAIL_AT(p, loc, "%s are not supported: '%s'", known_names[i].refusal, name);
+        header = known_names[i].header;
+    }
+    if (header)
+        FAIL_AT(p, loc, "%s '%s'; include <%s>", complaint, name, header);
+    if (fnmatch("__builtin_*", name, 0) == 0)
+        FAIL_AT(p, loc, "'%s' is not supported", name);
+    FAIL_AT(p, loc, "%s '%s'", complaint, name);
+}

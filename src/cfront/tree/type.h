@@ -1,0 +1,158 @@
+/* C's types, laid out as gcc does for LP64. A type is never changed once it is made; only the tag
+ * that it shares with its qualified copies is completed later. */
+#ifndef CFRONT_TREE_TYPE_H
+#define CFRONT_TREE_TYPE_H
+
+#include "base/map.h"
+#include "base/vec.h"
+#include "ir/type.h"
+
+typedef struct CType CType;
+typedef struct Symbol Symbol;
+typedef struct Expr Expr;
+typedef VEC(Expr *) Exprs;
+
+/* How deep constructs and types may nest, which bounds the compiler's stack. */
+enum { NESTING_LIMIT = 1024 };
+
+/* The largest object, in bytes. Sums of a few sizes cannot overflow. */
+#define SIZE_LIMIT ((uint64_t)1 << 47)
+
+/* Arithmetic types are in the order of the usual conversions. */
+typedef enum {
+    TYPE_VOID,
+    TYPE_FLAG, /* the one-bit outcome of a test, which C sees only once it is widened */
+    TYPE_BOOL,
+    TYPE_CHAR,
+    TYPE_SCHAR,
+    TYPE_UCHAR,
+    TYPE_SHORT,
+    TYPE_USHORT,
+    TYPE_INT,
+    TYPE_UINT,
+    TYPE_LONG,
+    TYPE_ULONG,
+    TYPE_LLONG,
+    TYPE_ULLONG,
+    TYPE_INT128,
+    TYPE_UINT128,
+    TYPE_HALF,
+    TYPE_FLOAT,
+    TYPE_DOUBLE,
+    TYPE_POINTER,
+    TYPE_ARRAY,
+    TYPE_FUNCTION,
+    TYPE_STRUCT,
+    TYPE_UNION,
+} TypeKind;
+
+enum { QUALIFIER_CONST = 1, QUALIFIER_VOLATILE = 2, QUALIFIER_RESTRICT = 4 };
+
+typedef struct {
+    const char *name; /* NULL for an anonymous struct or union */
+    const CType *type;
+    Loc loc;
+    unsigned asked_align; /* 0 if none was */
+    bool packed;
+    uint64_t offset;
+} Member;
+
+/* What a struct, union or enum specifier declares. */
+typedef struct {
+    const char *keyword;
+    const char *name; /* NULL if it has none */
+    const CType *type;
+    bool opened, complete;
+    VEC(Member) members;
+    Map member_by_name; /* for a name within an anonymous member, that member */
+    VEC(Symbol *) enumerators;
+    unsigned asked_align;
+    bool packed;
+    uint64_t size;
+    unsigned align, depth;
+    bool has_const_member;
+    bool unnatural; /* an attribute or a flexible array shaped it, or one of its members */
+} Tag;
+
+typedef struct {
+    VEC(Symbol *) params;
+    bool variadic;
+    Exprs lengths; /* these set the variable lengths that the parameters' types use */
+} Prototype;
+
+struct CType {
+    TypeKind kind;
+    unsigned qualifiers; /* an array has none: its elements do */
+    unsigned align;      /* if a typedef asked for one */
+    unsigned depth;
+    const CType *base; /* what is pointed to, the element, or the result */
+    Tag *tag;
+    const Symbol *alias; /* the typedef that named it */
+    const Prototype *prototype;
+    bool has_length;
+    uint64_t length;
+    Symbol *variable_length; /* a hidden local that holds it, in place of `length` */
+};
+
+/* For the kinds up to TYPE_DOUBLE. */
+const CType *type_basic(TypeKind kind);
+CType *type_copy(Arena *arena, const CType *type);
+const CType *type_pointer(Arena *arena, const CType *base);
+/* Its length is unknown until the caller sets it. */
+CType *type_array(Arena *arena, const CType *element);
+const CType *type_sized_array(Arena *arena, const CType *element, uint64_t length, Loc loc);
+const CType *type_function(Arena *arena, const CType *result, const Prototype *prototype);
+const CType *type_qualified(Arena *arena, const CType *type, unsigned qualifiers);
+const CType *type_unqualified(Arena *arena, const CType *type);
+/* Those of the elements, for an array. */
+unsigned type_qualifiers(const CType *type);
+
+static inline bool type_is_integer(const CType *type)
+{
+    return type->kind >= TYPE_FLAG && type->kind <= TYPE_UINT128;
+}
+
+static inline bool type_is_float(const CType *type)
+{
+    return type->kind >= TYPE_HALF && type->kind <= TYPE_DOUBLE;
+}
+
+static inline bool type_is_arithmetic(const CType *type)
+{
+    return type_is_integer(type) || type_is_float(type);
+}
+
+static inline bool type_is_scalar(const CType *type)
+{
+    return type_is_arithmetic(type) || type->kind == TYPE_POINTER;
+}
+
+static inline bool type_is_record(const CType *type)
+{
+    return type->kind == TYPE_STRUCT || type->kind == TYPE_UNION;
+}
+
+bool type_is_signed(const CType *type);
+bool type_is_complete(const CType *type);
+/* Whether its size is known only at run time. */
+bool type_is_variable(const CType *type);
+uint64_t type_size(const CType *type);
+unsigned type_align(const CType *type);
+unsigned type_depth(const CType *type);
+/* What is not a scalar is handled through its address. */
+IrType type_ir(const CType *type);
+
+const CType *type_promoted(const CType *type);
+/* The usual arithmetic conversions. */
+const CType *type_common(const CType *x, const CType *y);
+
+bool type_compatible(const CType *x, const CType *y);
+/* The same, whatever qualifiers the two have at the top. */
+bool type_compatible_unqualified(const CType *x, const CType *y);
+
+/* Places the tag's members and makes it complete. */
+void type_lay_out(Arena *arena, Tag *tag, Loc loc);
+/* The member called `name`, or the anonymous one that holds it. NULL if there is neither. */
+const Member *type_find_member(const Tag *tag, const char *name);
+
+#endif
