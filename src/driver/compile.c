@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "cfront/cfront.h"
 #include "driver/passes.h"
+#include "ir/scalarize.h"
 #include "ir/text.h"
 
 #include <errno.h>
@@ -56,6 +57,27 @@ static bool is_llvm(const Options *options)
     return suffix && strcmp(suffix, ".ll") == 0;
 }
 
+/* The flags that the C front end gives under --fp=reassoc. */
+static void permit_regrouping(IrFunction *function)
+{
+    IR_FOR_BLOCKS (block, function)
+        IR_FOR_VALUES (value, block)
+            if (ir_can_regroup(value->op))
+                value->flags |= IR_REASSOC | IR_CONTRACT;
+}
+
+static IrModule *read_llvm(Job *job, const SourceFile *source, const Options *options)
+{
+    IrModule *module = ir_parse(job->arena, &job->scratch, source);
+    /* `opt` shows single passes at work, and some of them take vectors. */
+    if (job->request->goal != GOAL_IR)
+        ir_scalarize(module);
+    if (options->fp == FP_MODE_REASSOC)
+        VEC_FOR (function, &module->functions)
+            permit_regrouping(*function);
+    return module;
+}
+
 static IrModule *read_source(Job *job, const Options *options)
 {
     const Request *request = job->request;
@@ -65,7 +87,7 @@ static IrModule *read_source(Job *job, const Options *options)
     if (is_llvm(options)) {
         if (request->wants_header)
             diag_fail(job->arena->diag, NO_LOC, "--header needs C source, for the types");
-        return ir_parse(job->arena, &job->scratch, source);
+        return read_llvm(job, source, options);
     }
     FILE *header = request->wants_header ? begin_text(job) : NULL;
     IrModule *module = cfront_compile(job->arena, &job->scratch, source, options, header);

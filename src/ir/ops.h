@@ -44,6 +44,12 @@ typedef struct {
 
 extern const IrOpInfo ir_ops[IR_OP_COUNT];
 
+/* Whether --fp=reassoc applies to it. */
+static inline bool ir_can_regroup(IrOp op)
+{
+    return op == IR_FADD || op == IR_FSUB || op == IR_FMUL || op == IR_FMA;
+}
+
 /* A predicate is the set of outcomes for which it holds. IR_UNORDERED is for floats, and
  * IR_SIGNED for integer predicates that tell less from greater. */
 typedef unsigned IrPredicate;

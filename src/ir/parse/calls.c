@@ -9,7 +9,7 @@ static const IrShape *shape_of(LlReader *r, const LlType *type)
     if (!type->shape || type->size == 0)
         LL_FAIL(r, r->b.loc,
                 "passing this type by value is not supported: it is empty or packed, or holds a "
-                "vector");
+                "vector of an odd size");
     if (type->kind != LL_PLAIN && type->kind != LL_ARRAY)
         return type->shape;
     /* C passes an array only inside a struct. */

@@ -34,8 +34,8 @@ static void lay_out_plain(LlReader *r, LlType *type)
         type->align *= 2;
     type->size = round_up(ir_size(ir), type->align);
     type->field_count = ir != IR_VOID;
-    IrType scalar = ir_is_vector(ir) ? IR_F64 : ir == IR_I1 ? IR_I8 : ir;
-    if (ir_size(scalar) == type->size)
+    IrType scalar = ir_is_vector(ir) && type->size == 8 ? IR_F64 : ir == IR_I1 ? IR_I8 : ir;
+    if (!ir_is_vector(scalar) || (ir_size(ir) == type->size && type->size > 8))
         type->shape = new_shape(r, (IrShape){.kind = IR_SHAPE_SCALAR,
                                              .scalar = scalar,
                                              .size = type->size,
