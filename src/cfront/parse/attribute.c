@@ -1,5 +1,6 @@
 /* GNU attributes and _Alignas. One that is not listed here is refused, as it may change the layout
  * or the meaning of the code. */
+#include "cfront/parse/parse.h"
 #include "cfront/parse/parser.h"
 
 #include <string.h>
@@ -63,11 +64,11 @@ static void parse_alignment(Parser *p, Attributes *attributes)
     cursor_expect(p, ")");
 }
 
-static const char *without_underscores(Parser *p, const char *name)
+static const char *without_underscores(Arena *arena, const char *name)
 {
     size_t length = strlen(name);
     if (length > 4 && strncmp(name, "__", 2) == 0 && strcmp(name + length - 2, "__") == 0)
-        return arena_string(p->arena, name + 2, length - 4);
+        return arena_string(arena, name + 2, length - 4);
     return name;
 }
 
@@ -79,11 +80,22 @@ static bool is_harmless(const char *name)
     return false;
 }
 
+bool parse_knows_attribute(Arena *arena, const char *name)
+{
+    static const char *const honoured[] = {"aligned", "packed", "always_inline", "noinline",
+                                           "noipa"};
+    name = without_underscores(arena, name);
+    for (size_t i = 0; i < COUNT_OF(honoured); i++)
+        if (strcmp(honoured[i], name) == 0)
+            return true;
+    return is_harmless(name);
+}
+
 /* attribute: name ["(" tokens ")"] */
 static void parse_attribute(Parser *p, Attributes *attributes)
 {
     const Token *token = cursor_next(p);
-    const char *name = without_underscores(p, token->text);
+    const char *name = without_underscores(p->arena, token->text);
     if (strcmp(name, "aligned") == 0) {
         if (cursor_accept(p, "("))
             parse_alignment(p, attributes);

@@ -1,5 +1,6 @@
 /* gcc's `__builtin_` functions, other than those that stand for a library function. Each is
  * spelled out in plain operations. */
+#include "cfront/parse/parse.h"
 #include "cfront/parse/parser.h"
 
 #include "cfront/tree/spell.h"
@@ -377,16 +378,36 @@ static Expr *parse_use(Parser *p, const Builtin *builtin)
     return builtin->make(&use);
 }
 
-Expr *parse_builtin(Parser *p)
+/* NULL if the name lacks the prefix. */
+static const char *without_prefix(const char *name)
 {
     static const char prefix[] = "__builtin_";
-    const Token *token = p->token;
-    if (strncmp(token->text, prefix, strlen(prefix)) != 0)
-        return NULL;
-    const char *name = token->text + strlen(prefix);
+    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+}
+
+static const Builtin *find_builtin(const char *name)
+{
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         if (strcmp(builtins[i].name, name) == 0)
-            return parse_use(p, &builtins[i]);
+            return &builtins[i];
+    return NULL;
+}
+
+bool parse_knows_builtin(const char *name)
+{
+    name = without_prefix(name);
+    return name && (find_builtin(name) || library_header(name));
+}
+
+Expr *parse_builtin(Parser *p)
+{
+    const Token *token = p->token;
+    const char *name = without_prefix(token->text);
+    if (!name)
+        return NULL;
+    const Builtin *builtin = find_builtin(name);
+    if (builtin)
+        return parse_use(p, builtin);
     Symbol *function = library_declare(p, name, token->loc);
     if (!function)
         return NULL;

@@ -8,4 +8,8 @@
 /* Fails at the first fault. The tree points into the tokens, which it may rewrite. */
 Unit parse_unit(Arena *arena, Tokens tokens);
 
+/* What __has_builtin and __has_attribute answer. */
+bool parse_knows_builtin(const char *name);
+bool parse_knows_attribute(Arena *arena, const char *name);
+
 #endif

@@ -1,4 +1,5 @@
 /* The expressions of #if, in which every integer is as wide as intmax_t. */
+#include "cfront/parse/parse.h"
 #include "cfront/preprocess/internal.h"
 
 #include <errno.h>
@@ -158,8 +159,8 @@ static bool read_query(Preprocessor *pp, PpToken query)
         PpToken name = pp_next_unexpanded(pp);
         if (name.kind != TOKEN_NAME)
             PP_FAIL(pp, name.loc, "expected a name after %s", query.text);
-        answer =
-            pp_is(query, "__has_builtin") ? pp_has_builtin(name.text) : pp_has_attribute(name.text);
+        answer = pp_is(query, "__has_builtin") ? parse_knows_builtin(name.text)
+                                               : parse_knows_attribute(pp->arena, name.text);
     }
     pp_expect(pp, pp_next(pp), ")", "the operand");
     return answer;

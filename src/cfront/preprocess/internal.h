@@ -165,11 +165,6 @@ PpToken pp_next_from_source(Preprocessor *pp);
 /* Reads the expression of an #if, and the TOKEN_END after it. */
 bool pp_condition(Preprocessor *pp);
 
-/* features.c */
-
-bool pp_has_builtin(const char *name);
-bool pp_has_attribute(const char *name);
-
 /* include.c */
 
 typedef struct {

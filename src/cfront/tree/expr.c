@@ -248,6 +248,5 @@ bool expr_is_static(const Expr *x)
 
 bool expr_can_regroup(const Expr *x)
 {
-    return x->kind == EXPR_OPERATION &&
-           (x->op == IR_FADD || x->op == IR_FSUB || x->op == IR_FMUL || x->op == IR_FMA);
+    return x->kind == EXPR_OPERATION && ir_can_regroup(x->op);
 }
