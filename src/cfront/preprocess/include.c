@@ -1,12 +1,11 @@
 /* Finding, reading and opening headers. */
+#include "base/file.h"
 #include "cfront/preprocess/embedded.h"
 #include "cfront/preprocess/internal.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 static const char *const INTRINSICS_HEADERS[] = {"*intrin.h",      "arm_*.h",        "altivec.h",
                                                  "riscv_vector.h", "wasm_simd128.h", "cpuid.h"};
@@ -39,24 +38,6 @@ void pp_open_text(Preprocessor *pp, const SourceFile *source)
     open_header(pp, header_of_text(pp, source), NO_LOC);
 }
 
-/* Reads up to `size` bytes and sets it to the count. Returns 0, or an errno. */
-static int read_bytes(const char *path, char *text, size_t *size)
-{
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return errno;
-    size_t done = 0;
-    ssize_t got = 0;
-    do {
-        got = read(descriptor, text + done, *size - done);
-        done += got > 0 ? (size_t)got : 0;
-    } while (got > 0 || (got < 0 && errno == EINTR));
-    int error = got < 0 ? errno : 0;
-    close(descriptor);
-    *size = done;
-    return error;
-}
-
 /* Leaves the header's text NULL if there is no such file. */
 static void read_header(Preprocessor *pp, Header *header, Loc loc)
 {
@@ -67,13 +48,11 @@ static void read_header(Preprocessor *pp, Header *header, Loc loc)
     /* A pipe or a device might never end. */
     if (!S_ISREG(status.st_mode))
         PP_FAIL(pp, loc, "cannot read '%s': not a regular file", path);
-    size_t size = (size_t)status.st_size;
-    check_size(pp, loc, path, size);
-    char *text = ARENA_ARRAY(pp->arena, char, size + 1);
-    int error = read_bytes(path, text, &size);
-    if (error)
-        PP_FAIL(pp, loc, "cannot read '%s': %s", path, strerror(error));
-    header->source = (SourceFile){path, text, size};
+    check_size(pp, loc, path, (size_t)status.st_size);
+    Bytes content = {0};
+    if (!file_read(pp->arena, path, &content))
+        PP_FAIL(pp, loc, "cannot read '%s': %s", path, strerror(errno));
+    header->source = (SourceFile){path, content.data, content.size};
     header->identity =
         arena_format(pp->arena, "%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
 }
