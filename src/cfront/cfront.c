@@ -12,6 +12,6 @@ IrModule *cfront_compile(Arena *arena, Arena *scratch, const SourceFile *source,
     IrModule *module = ir_new_module(arena, scratch);
     lower_unit(module, &unit, options->fp);
     if (header)
-        header_write(scratch, header, &unit, source);
+        header_write(scratch, header, &unit);
     return module;
 }

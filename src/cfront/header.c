@@ -5,19 +5,16 @@
 #include "cfront/tree/expr.h"
 #include "cfront/tree/spell.h"
 
-#include <ctype.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 
-typedef VEC(const char *) Lines;
-
 typedef struct {
     Speller speller; /* first, so that its callbacks can find the writer */
-    Lines types;
+    Texts types;
     Map announced, defined; /* tags and typedefs, by address */
     Map tag_names;          /* for tags that had none */
-    const char *prefix;
+    const char *unit_name;
     VEC(const Tag *) wanted; /* met behind a pointer, and defined once the prototype is done */
 } Writer;
 
@@ -51,10 +48,21 @@ static bool is_among(const char *name, const char *const *patterns, size_t count
     return false;
 }
 
+static bool is_taken(const char *name)
+{
+    return is_among(name, reserved_names, COUNT_OF(reserved_names)) ||
+           is_among(name, standard_names, COUNT_OF(standard_names));
+}
+
 static const char *safe_name(Speller *speller, const char *name)
 {
-    bool reserved = is_among(name, reserved_names, COUNT_OF(reserved_names));
-    return reserved ? arena_format(speller->arena, "%s_", name) : name;
+    return is_taken(name) ? arena_format(speller->arena, "%s_", name) : name;
+}
+
+/* The preprocessor names its own headers in angle brackets. */
+static bool is_built_in(const Symbol *symbol)
+{
+    return fnmatch("<*.h>", symbol->loc.file->name, 0) == 0;
 }
 
 /* Marks `key` in the set, and returns whether it is new there. */
@@ -77,17 +85,6 @@ static const char *layout_attributes(Arena *arena, bool packed, unsigned align)
                         align ? arena_format(arena, " __attribute__((aligned(%u)))", align) : "");
 }
 
-static const char *indented(Arena *arena, const Lines *lines)
-{
-    size_t size = 1;
-    VEC_FOR (line, lines)
-        size += strlen(*line) + sizeof "    ";
-    char *text = ARENA_ARRAY(arena, char, size), *end = text;
-    VEC_FOR (line, lines)
-        end += sprintf(end, "    %s\n", *line);
-    return text;
-}
-
 static const char *enumerator_line(Writer *w, const Symbol *enumerator)
 {
     Arena *arena = w->speller.arena;
@@ -100,8 +97,7 @@ static const char *enumerator_line(Writer *w, const Symbol *enumerator)
     return arena_format(arena, "%s = %" PRId64 ",", name, (int64_t)value);
 }
 
-/* Indents the later lines of a member whose own struct is spelled within it. */
-static const char *nested_text(Arena *arena, const char *text)
+static const char *indented(Arena *arena, const char *text)
 {
     char *out = ARENA_ARRAY(arena, char, sizeof "    " * strlen(text) + 1), *end = out;
     for (; *text; text++)
@@ -114,10 +110,9 @@ static const char *tag_definition(Writer *w, const Tag *tag, const char *name);
 static const char *member_line(Writer *w, const Member *member)
 {
     Arena *arena = w->speller.arena;
-    const char *text = member->name
-                           ? spell_declaration(&w->speller, member->type,
-                                               safe_name(&w->speller, member->name), false)
-                           : nested_text(arena, tag_definition(w, member->type->tag, NULL));
+    const char *text = member->name ? spell_declaration(&w->speller, member->type,
+                                                        safe_name(&w->speller, member->name), false)
+                                    : tag_definition(w, member->type->tag, NULL);
     return arena_format(arena, "%s%s;", text,
                         layout_attributes(arena, member->packed, member->asked_align));
 }
@@ -125,13 +120,13 @@ static const char *member_line(Writer *w, const Member *member)
 static const char *tag_definition(Writer *w, const Tag *tag, const char *name)
 {
     Arena *arena = w->speller.arena;
-    Lines lines = {0};
+    Texts lines = {0};
     VEC_FOR (enumerator, &tag->enumerators)
         VEC_PUSH(arena, &lines, enumerator_line(w, *enumerator));
     VEC_FOR (member, &tag->members)
         VEC_PUSH(arena, &lines, member_line(w, member));
-    return arena_format(arena, "%s %s%s{\n%s}%s", tag->keyword, name ? name : "", name ? " " : "",
-                        indented(arena, &lines),
+    return arena_format(arena, "%s %s%s{\n    %s\n}%s", tag->keyword, name ? name : "",
+                        name ? " " : "", indented(arena, spell_join(arena, &lines, "\n")),
                         layout_attributes(arena, tag->packed, tag->asked_align));
 }
 
@@ -144,7 +139,7 @@ static const char *tag_name(Writer *w, const Tag *tag, const char *hint)
     void **slot = map_slot(arena, &w->tag_names, &tag, sizeof tag);
     if (!*slot)
         *slot = hint ? arena_format(arena, "%s_tag", hint)
-                     : arena_format(arena, "%s_type%u", w->prefix, w->tag_names.count);
+                     : arena_format(arena, "%s_type%u", w->unit_name, w->tag_names.count);
     return *slot;
 }
 
@@ -187,8 +182,12 @@ static const char *specifier_of(Speller *speller, const CType *type, bool by_nam
 {
     Writer *w = (Writer *)speller;
     const Symbol *alias = type->alias;
-    if (alias && is_among(alias->name, standard_names, COUNT_OF(standard_names)))
+    if (alias && is_among(alias->name, standard_names, COUNT_OF(standard_names)) &&
+        is_built_in(alias))
         return alias->name;
+    /* The unit's own `size_t` or `bool` cannot be declared again, so it is spelled out. */
+    if (alias && is_taken(alias->name) && !type->align)
+        alias = NULL;
     if (alias)
         define_typedef(w, alias);
     if (type->tag)
@@ -204,36 +203,42 @@ static const char *specifier_of(Speller *speller, const CType *type, bool by_nam
     return type->base ? NULL : spell_basic(type->kind);
 }
 
-/* The file's own name without its folder and extension, as an identifier. */
-static char *identifier_for(Arena *arena, const char *path, int (*convert)(int))
+static bool is_exported_function(const Symbol *symbol)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    char *text = arena_format(arena, "foldjit_%.*s", (int)strcspn(name, "."), name);
-    for (char *c = text; *c; c++)
-        *c = (char)(*c > 0 && isalnum(*c) ? convert(*c) : '_');
-    return text;
+    return symbol->kind == SYMBOL_FUNCTION && symbol->exported && symbol->defined;
 }
 
-void header_write(Arena *arena, FILE *out, const Unit *unit, const SourceFile *source)
+/* Sources may share a name, but two that are linked together cannot share a function. */
+static const char *name_of_unit(const Unit *unit)
 {
-    Writer w = {.speller = {arena, specifier_of, safe_name},
-                .prefix = identifier_for(arena, source->name, tolower)};
-    Lines prototypes = {0};
-    const char *guard = identifier_for(arena, source->name, toupper);
-    VEC_FOR (item, &unit->symbols) {
-        const Symbol *symbol = *item;
-        if (symbol->kind != SYMBOL_FUNCTION || !symbol->exported || !symbol->defined)
-            continue;
-        /* Sources may share a name, but their headers cannot share a function. */
-        if (!prototypes.count)
-            guard = arena_format(arena, "%s_%s", guard, symbol->name);
-        VEC_PUSH(arena, &prototypes,
-                 spell_declaration(&w.speller, symbol->type, symbol->name, true));
-    }
+    VEC_FOR (symbol, &unit->symbols)
+        if (is_exported_function(*symbol))
+            return (*symbol)->name;
+    return "empty";
+}
+
+/* A function with a name that C++ has taken is declared under another, for the same symbol. */
+static const char *prototype_of(Writer *w, const Symbol *function)
+{
+    const char *name = safe_name(&w->speller, function->name);
+    const char *text = spell_declaration(&w->speller, function->type, name, true);
+    if (name == function->name)
+        return text;
+    return arena_format(w->speller.arena, "%s __asm__(\"%s\")", text, function->name);
+}
+
+void header_write(Arena *arena, FILE *out, const Unit *unit)
+{
+    Writer w = {.speller = {arena, specifier_of, safe_name}, .unit_name = name_of_unit(unit)};
+    Texts prototypes = {0};
+    VEC_FOR (symbol, &unit->symbols)
+        if (is_exported_function(*symbol))
+            VEC_PUSH(arena, &prototypes, prototype_of(&w, *symbol));
     while (w.wanted.count)
         define_tag(&w, VEC_POP(&w.wanted));
 
-    fprintf(out, "/* Written by foldjit. */\n#ifndef %s_H\n#define %s_H\n\n", guard, guard);
+    const char *guard = arena_format(arena, "FOLDJIT_KERNEL_%s_H", w.unit_name);
+    fprintf(out, "/* Written by foldjit. */\n#ifndef %s\n#define %s\n\n", guard, guard);
     fputs("#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n\n", out);
     fputs("#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n", out);
     VEC_FOR (text, &w.types)

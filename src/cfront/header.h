@@ -6,6 +6,6 @@
 
 #include <stdio.h>
 
-void header_write(Arena *arena, FILE *out, const Unit *unit, const SourceFile *source);
+void header_write(Arena *arena, FILE *out, const Unit *unit);
 
 #endif

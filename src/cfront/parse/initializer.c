@@ -19,6 +19,7 @@ typedef VEC(Level) Path;
 typedef struct {
     Parser *p;
     Initializer *out;
+    Loc loc;           /* of the element being read */
     uint64_t end;      /* of all that has been set */
     Map union_choices; /* from a union's place and tag to the member last set */
 } Filler;
@@ -73,14 +74,13 @@ static Part current_part(Filler *f, const Path *path)
 {
     const Level *level = &VEC_LAST(path);
     const CType *type = level->whole.type;
-    Loc loc = f->p->token->loc;
     if (is_used_up(level))
-        FAIL_AT(f->p, loc, "too many initialisers for '%s'", spell_type(f->p->arena, type));
+        FAIL_AT(f->p, f->loc, "too many initialisers for '%s'", spell_type(f->p->arena, type));
     if (type->kind == TYPE_ARRAY)
         return (Part){type->base, level->whole.offset + level->index * type_size(type->base)};
     const Member *member = &type->tag->members.items[level->index];
     if (!type_is_complete(member->type))
-        FAIL_AT(f->p, loc, "initialising a flexible array member is not supported");
+        FAIL_AT(f->p, f->loc, "initialising a flexible array member is not supported");
     if (type->kind == TYPE_UNION)
         choose_member(f, level->whole, member);
     return (Part){member->type, level->whole.offset + member->offset};
@@ -234,6 +234,7 @@ static uint64_t parse_list(Filler *f, Part whole)
     VEC_PUSH(f->p->arena, &path, (Level){whole, 0});
     uint64_t length = 0;
     while (!cursor_at(f->p, "}")) {
+        f->loc = f->p->token->loc;
         if (at_designator(f->p))
             parse_designation(f, &path);
         parse_element(f, &path);

@@ -123,8 +123,7 @@ static Stmt *parse_simd(Parser *p, Loc loc)
 Stmt *parse_pragma(Parser *p)
 {
     cursor_next(p);
-    if (!cursor_accept(p, "omp"))
-        FAIL_AT(p, p->token->loc, "'#pragma %s' is not supported", p->token->text);
+    cursor_expect(p, "omp");
     Loc loc = p->token->loc;
     if (cursor_accept(p, "simd"))
         return parse_simd(p, loc);

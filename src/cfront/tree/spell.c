@@ -1,6 +1,7 @@
 #include "cfront/tree/spell.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 const char *spell_basic(TypeKind kind)
 {
@@ -27,24 +28,39 @@ static const char *spell_qualifiers(Arena *arena, unsigned qualifiers)
                         qualifiers & QUALIFIER_RESTRICT ? "__restrict " : "");
 }
 
+const char *spell_join(Arena *arena, const Texts *texts, const char *separator)
+{
+    size_t size = 1;
+    VEC_FOR (text, texts)
+        size += strlen(separator) + strlen(*text);
+    char *joined = ARENA_ARRAY(arena, char, size), *end = joined;
+    VEC_FOR (text, texts)
+        end = stpcpy(stpcpy(end, text == texts->items ? "" : separator), *text);
+    return joined;
+}
+
 static const char *spell_params(Speller *speller, const Prototype *prototype)
 {
-    const char *list = prototype->params.count ? "" : "void";
+    Texts params = {0};
     VEC_FOR (item, &prototype->params) {
         const Symbol *param = *item;
         const char *name = param->name ? speller->identifier(speller, param->name) : "";
-        list = arena_format(speller->arena, "%s%s%s", list, *list ? ", " : "",
-                            spell_declaration(speller, param->type, name, true));
+        VEC_PUSH(speller->arena, &params, spell_declaration(speller, param->type, name, true));
     }
-    return arena_format(speller->arena, "%s%s", list, prototype->variadic ? ", ..." : "");
+    if (prototype->variadic)
+        VEC_PUSH(speller->arena, &params, "...");
+    return params.count ? spell_join(speller->arena, &params, ", ") : "void";
 }
 
 /* Wraps a declarator in the outermost step of `type`. */
 static const char *wrap(Speller *speller, const CType *type, const char *inner)
 {
     Arena *arena = speller->arena;
-    if (type->kind == TYPE_POINTER)
-        return arena_format(arena, "*%s%s", spell_qualifiers(arena, type->qualifiers), inner);
+    if (type->kind == TYPE_POINTER) {
+        const char *qualifiers = spell_qualifiers(arena, type->qualifiers);
+        size_t length = strlen(qualifiers) - (*qualifiers && !*inner);
+        return arena_format(arena, "*%.*s%s", (int)length, qualifiers, inner);
+    }
     if (*inner == '*')
         inner = arena_format(arena, "(%s)", inner);
     if (type->kind == TYPE_FUNCTION)

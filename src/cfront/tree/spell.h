@@ -5,6 +5,7 @@
 #include "cfront/tree/tree.h"
 
 typedef struct Speller Speller;
+typedef VEC(const char *) Texts;
 
 struct Speller {
     Arena *arena;
@@ -17,6 +18,7 @@ struct Speller {
 /* A declaration of `name`, which may be empty. `by_name` says that the type need not be complete.
  */
 const char *spell_declaration(Speller *speller, const CType *type, const char *name, bool by_name);
+const char *spell_join(Arena *arena, const Texts *texts, const char *separator);
 /* For the kinds up to TYPE_DOUBLE. */
 const char *spell_basic(TypeKind kind);
 /* As a diagnostic shows it. */

@@ -1,0 +1,182 @@
+#include "cfront/front.h"
+#include "support/shell.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+/* The source is one line, and a `$` in it stands before the place of the error. */
+typedef struct {
+    const char *source, *message;
+} Fault;
+
+static void expect_faults(const Fault *faults, size_t count)
+{
+    for (const Fault *fault = faults; fault < faults + count; fault++) {
+        int place = (int)strcspn(fault->source, "$");
+        const char *source = text_format("%.*s%s", place, fault->source, fault->source + place + 1);
+        ASSERT_CONTAINS(front_failure(source),
+                        text_format("k.c:1:%d: error: %s", place + 1, fault->message));
+    }
+}
+
+#define EXPECT_FAULTS(...)                                                                         \
+    do {                                                                                           \
+        static const Fault faults[] = {__VA_ARGS__};                                               \
+        expect_faults(faults, COUNT_OF(faults));                                                   \
+    } while (0)
+
+Test(c_errors, refuse_what_is_not_supported_by_name)
+{
+    EXPECT_FAULTS(
+        {"int $f(int n, ...) { return n; }", "varargs are not supported"},
+        {"int g(int, ...); int f(void) { return $g(1); }", "varargs are not supported"},
+        {"void f(void) { $va_list list; }", "varargs are not supported"},
+        {"struct s { int a $: 3; };", "bit-fields are not supported"},
+        {"struct s { int $: 3; };", "bit-fields are not supported"},
+        {"float $_Complex z;", "'_Complex' is not supported"},
+        {"$long double x;", "'long double' is not supported"},
+        {"double x = $1.0L;", "'long double' is not supported"},
+        {"void f(void) { $__asm__(\"nop\"); }", "'asm' is not supported"},
+        {"int f(void) $asm(\"g\");", "'asm' is not supported"},
+        {"$__m256 v;", "intrinsics are not supported: '__m256'"},
+        {"void f(void) { $_mm512_setzero_ps(); }", "intrinsics are not supported"},
+        {"void f(int n) { int $a[n]; }", "variable-length arrays are not supported"},
+        {"$_Atomic int x;", "'_Atomic' is not supported"},
+        {"int f(void) { return $__builtin_apply_args(); }", "'__builtin_apply_args' is not"},
+        {"void f(void) { int $g(void) { return 1; } }", "nested functions are not supported"},
+        {"void f(void *p) { $goto *p; }", "a computed goto is not supported"},
+        {"int a[4] = {[0 $... 3] = 1};", "ranges in designators are not supported"},
+        {"struct { int n, a[]; } s = {1, $2};", "initialising a flexible array member"});
+}
+
+Test(c_errors, never_ignore_a_layout_attribute)
+{
+    EXPECT_FAULTS(
+        {"typedef int v __attribute__(($vector_size(16)));", "the attribute 'vector_size' is not"},
+        {"typedef int v __attribute__(($__mode__(QI)));", "the attribute 'mode' is not"},
+        {"$enum __attribute__((packed)) e { A };", "a packed or aligned enum is not"},
+        {"typedef struct { int a; } $t __attribute__((packed));", "'packed' is not supported on"},
+        {"__attribute__((packed)) struct s { int a; }$;", "a layout attribute must follow"},
+        {"int $*__attribute__((aligned(32))) p;", "layout attributes are not supported after"},
+        {"_Alignas($3) int x;", "an alignment must be a power of two"},
+        {"struct s { char c; int i; } __attribute__((packed)); void f(struct s $x) {}",
+         "passing or returning 'struct s' by value is not supported"});
+}
+
+Test(c_errors, refuse_openmp_other_than_simd)
+{
+    EXPECT_FAULTS(
+        {"void f(void) { $_Pragma(\"omp parallel\") ; }", "the OpenMP directive 'parallel' is not"},
+        {"$_Pragma(\"omp declare simd\") void f(void);", "the OpenMP directive 'declare' is not"},
+        {"void f(int t) { $_Pragma(\"omp simd private(t)\") for (;;); }",
+         "the OpenMP clause 'private' is not supported"},
+        {"void f(int t) { $_Pragma(\"omp simd reduction(join : t)\") for (;;); }",
+         "the OpenMP reduction 'join' is not supported"},
+        {"void f(void) { $_Pragma(\"omp simd reduction(+ : s)\") for (;;); }",
+         "'s' is not a variable"},
+        {"void f(void) { $_Pragma(\"omp simd\") return; }",
+         "'#pragma omp simd' must be followed by a for loop"});
+}
+
+Test(c_errors, place_faults_of_syntax)
+{
+    EXPECT_FAULTS({"int f(void) { return 1 $}", "expected ';' before '}'"},
+                  {"int f(void) { return 1 + $; }", "expected an expression before ';'"},
+                  {"int f(void) { return 1;$", "expected '}' at the end of the input"},
+                  {"int x = 1 $@ 2;", "stray '@' in the program"},
+                  {"int $while;", "expected a name before 'while'"},
+                  {"$short long x;", "these type specifiers do not go together"},
+                  {"$unsigned signed x;", "these type specifiers do not go together"},
+                  {"struct s { int a; } $int x;", "a second type in one declaration"},
+                  {"int x = $08;", "'08' is not a valid number"},
+                  {"int x = $1lL;", "'1lL' is not a valid number"},
+                  {"double x = $1e;", "'1e' is not a valid number"},
+                  {"double x = $0x1.8;", "'0x1.8' is not a valid number"},
+                  {"long x = $18446744073709551616;", "the integer is too large"},
+                  {"int x = $'\\q';", "unknown escape sequence"},
+                  {"int x = $'\\x100';", "the escape sequence is out of range"});
+}
+
+Test(c_errors, put_a_missing_semicolon_at_the_end_of_its_line)
+{
+    ASSERT_CONTAINS(front_failure("int f(int x)\n{\n    x++\n    return x;\n}"),
+                    "k.c:3:8: error: expected ';' before 'return'");
+}
+
+Test(c_errors, place_faults_of_names)
+{
+    EXPECT_FAULTS(
+        {"int f(void) { return $y; }", "undeclared name 'y'"},
+        {"float f(float x) { return $sqrtf(x); }", "undeclared function 'sqrtf'; include <math.h>"},
+        {"void f($uint8_t x);", "unknown type name 'uint8_t'; include <stdint.h>"},
+        {"void f(void) { $size_t n; }", "unknown type name 'size_t'; include <stddef.h>"},
+        {"void f(int a) { int $a; }", "redefinition of 'a'"},
+        {"int x = 1, $x = 2;", "redefinition of 'x'"},
+        {"void f(void) {} void $f(void) {}", "redefinition of 'f'"},
+        {"struct s { int a; }; struct $s { int b; };", "redefinition of 'struct s'"},
+        {"struct s; union $s *p;", "'s' was declared with 'struct'"},
+        {"struct s { int a; union { int $a; }; };", "duplicate member 'a'"},
+        {"int f(int); int $f(int *const p);",
+         "conflicting types for 'f': 'int (int *const)' here, 'int (int)' before"},
+        {"int x; static int $x;", "'x' is static here"},
+        {"static int $g(void); int f(void) { return g(); }", "the static function 'g' is used but"},
+        {"struct s { int a; } v; int *p = &v.$b;", "'struct s' has no member 'b'"});
+}
+
+Test(c_errors, place_faults_of_types)
+{
+    EXPECT_FAULTS(
+        {"float f(float x) { return x $% 2; }", "invalid operands to '%': 'float' and 'int'"},
+        {"int f(int *p) { return p $+ p; }", "invalid operands to '+': 'int *' and 'int *'"},
+        {"int f(int x) { return $*x; }", "invalid operand to unary '*': 'int'"},
+        {"int f(int x) { return x$[0]; }", "only an array or a pointer can be indexed"},
+        {"int f(int *p) { return p$[1.0]; }", "an index must be an integer, not 'double'"},
+        {"int f(int *p) { $return p; }", "cannot convert 'int *' to 'int' in a return"},
+        {"void g(float *); void f(int *p) { g($p); }",
+         "cannot convert 'int *' to 'float *' in argument 1 of 'g'"},
+        {"void g(int); void f(void) { $g(); }", "'g' takes 1 argument, not 0"},
+        {"void f(int x) { $x(); }", "only a function can be called"},
+        {"void f(const int *p) { *p $= 1; }", "cannot assign to a read-only object"},
+        {"struct s { const int a; } x, y; void f(void) { x $= y; }",
+         "cannot assign to a read-only"},
+        {"void f(int x) { (x + 1)$++; }", "cannot assign to a value that is not an object"},
+        {"void f(int x) { (int)x $= 1; }", "cannot assign to a value that is not an object"},
+        {"int a[2]; void f(void) { a $= 0; }", "cannot assign to an object of type 'int[2]'"},
+        {"int *p = $&1;", "cannot take the address"},
+        {"float f(int *p) { return $(float)p; }", "cannot cast 'int *' to 'float'"},
+        {"int f(int x, int *p) { return x $? p : 1.0; }", "the arms of '?:' do not match"},
+        {"struct s { int a; } v; void f(void) { if ($v); }", "a condition must be a number"},
+        {"struct s *p; void f(void) { p$++; }", "arithmetic on a pointer to 'struct s'"},
+        {"struct s $v;", "an object cannot have the type 'struct s'"},
+        {"int n = $sizeof(struct s);", "'struct s' has no size"},
+        {"void f(void) { $return 1; }", "'f' is void, so it cannot return a value"},
+        {"int f(void) { $return; }", "'f' must return a value"},
+        {"int a$[-1];", "the length of the array is negative"},
+        {"int a$[1L << 60];", "the array is too large"},
+        {"int n = $_Generic(1, float: 2);", "no case of '_Generic' matches 'int'"},
+        {"$_Static_assert(1 > 2, \"no\");", "static assertion failed: no"});
+}
+
+Test(c_errors, place_faults_of_initialisers)
+{
+    EXPECT_FAULTS({"int a[2] = {1, 2, $3};", "too many initialisers for 'int[2]'"},
+                  {"int a[2] = {$[2] = 1};", "the index is outside 'int[2]'"},
+                  {"int a[2] = $1;", "an array's initialiser must be in braces"},
+                  {"char s[2] = $\"abc\";", "the string is too long"},
+                  {"struct s { int a; } v = {.$b = 1};", "'struct s' has no member 'b'"},
+                  {"int x, y = $x;", "the initialiser of a static object must be a constant"},
+                  {"int x = 1 $/ 0;", "the initialiser of a static object must be a constant"});
+}
+
+Test(c_errors, place_faults_of_jumps)
+{
+    EXPECT_FAULTS({"void f(void) { $break; }", "'break' outside a loop or switch"},
+                  {"void f(int x) { switch (x) $continue; }", "'continue' outside a loop"},
+                  {"void f(void) { $case 1:; }", "'case' outside a switch"},
+                  {"void f(int x) { switch (x) case 1: case $2 - 1:; }", "duplicate case value"},
+                  {"void f(int x) { switch (x) case $x:; }", "a case must be a constant"},
+                  {"void f(int x) { switch (x) default: $default:; }", "a second 'default'"},
+                  {"void f(void) { goto $out; }", "undefined label 'out'"},
+                  {"void f(void) { a: $a:; }", "redefinition of the label 'a'"},
+                  {"void f(void) { goto $a; ({ a: 1; }); }", "cannot jump into a statement"});
+}
