@@ -205,9 +205,8 @@ static void solve(Addresses *addresses, Extended x, const Split *parts)
     *answer_for(addresses, x) = (Answer){address, true};
 }
 
-Address address_of(Addresses *addresses, IrValue *pointer)
+static Address sum_of(Addresses *addresses, Extended goal)
 {
-    Extended goal = extended(pointer, true);
     if (!answer_for(addresses, goal)->known)
         VEC_PUSH(addresses->arena, &addresses->work, goal);
     while (addresses->work.count > 0) {
@@ -221,6 +220,26 @@ Address address_of(Addresses *addresses, IrValue *pointer)
             solve(addresses, VEC_POP(&addresses->work), &parts);
     }
     return answer_for(addresses, goal)->address;
+}
+
+Address address_of(Addresses *addresses, IrValue *pointer)
+{
+    return sum_of(addresses, extended(pointer, true));
+}
+
+Address address_with(Addresses *addresses, Address address, const IrValue *old, IrValue *value)
+{
+    const AddressOrigin *origin = address.origin;
+    Sum sum = {.base = origin->base, .offset = (uint64_t)address.offset};
+    bool fits = origin->base != old || add_scaled(&sum, address_of(addresses, value), 1);
+    for (uint32_t i = 0; fits && i < origin->term_count; i++) {
+        AddressTerm term = origin->terms[i];
+        fits = term.value == old
+                   ? add_scaled(&sum, sum_of(addresses, extended(value, term.is_signed)),
+                                (uint64_t)term.scale)
+                   : add_term(&sum, term);
+    }
+    return (Address){fits ? intern_origin(addresses, &sum) : NULL, (int64_t)sum.offset};
 }
 
 uint64_t address_access_size(const IrValue *access)

@@ -30,6 +30,10 @@ typedef struct Addresses Addresses;
 Addresses *address_analysis(Arena *arena, IrFunction *function);
 Address address_of(Addresses *addresses, IrValue *pointer);
 
+/* What `address` would be if its base or term `old` were `value`. The origin is NULL if that would
+ * have too many terms. */
+Address address_with(Addresses *addresses, Address address, const IrValue *old, IrValue *value);
+
 /* The size of an access whose length is not constant. */
 #define ADDRESS_ANY_SIZE UINT64_MAX
 

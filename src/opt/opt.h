@@ -11,6 +11,8 @@ bool opt_inline(IrModule *module);
 bool opt_promote(IrFunction *function);
 /* Folds constants, applies algebraic rules, and shares equal pure values. */
 bool opt_fold(IrFunction *function);
+/* Computes in i1 what is only ever 0 or 1, and at a narrow width what is only used truncated. */
+bool opt_narrow(IrFunction *function);
 /* Reuses loaded and stored values, and drops stores that are overwritten unread. */
 bool opt_forward(IrFunction *function);
 /* Folds constant branches, drops unreachable blocks and joins straight runs of blocks. */
@@ -18,11 +20,20 @@ bool opt_simplify_cfg(IrFunction *function);
 bool opt_remove_dead(IrFunction *function);
 /* Unrolls loops with a constant trip count completely, where that can expose a tree. */
 bool opt_unroll(IrFunction *function);
-/* Turns branches into selects. With `guard_loads`, a load that might fault becomes IR_LOAD_IF;
- * without, its branch stays. */
+/* The same, for only those loops that are faster unrolled as scalar code too. */
+bool opt_unroll_short(IrFunction *function);
+/* Gives every loop a preheader and one latch, and moves its test to the bottom. */
+bool opt_rotate(IrFunction *function);
+/* Moves invariants out of loops, and keeps in a phi what a loop stores to one address. */
+bool opt_hoist(IrFunction *function);
+/* Turns branches into selects. With `guard_loads`, an access that might fault becomes IR_LOAD_IF or
+ * IR_STORE_IF, and long arms are converted too; without, such branches stay. */
 bool opt_if_convert(IrFunction *function, bool guard_loads);
 
-/* Runs the function passes above until the function is in canonical form. */
+/* Promotes, folds, forwards and tidies, leaving loops and branches as they are written. */
+bool opt_clean_up(IrFunction *function);
+/* Runs the function passes above until the function is in canonical form. With `guard_loads` that
+ * is the form to vectorise; without, it stops short of whatever would slow scalar code down. */
 bool opt_canonicalize(IrFunction *function, bool guard_loads);
 
 #endif

@@ -1,0 +1,61 @@
+/* The order of the scalar passes. */
+#include "opt/opt.h"
+
+typedef bool Pass(IrFunction *function);
+
+/* Ordinary code settles in a few rounds. The limits keep any code from taking quadratic time. */
+enum { MAX_CLEAN_UP_ROUNDS = 16, MAX_RESHAPING_ROUNDS = 32 };
+
+/* Frees the pass's side tables, and leaves alone whatever the caller keeps in scratch. */
+static bool run(Pass *pass, IrFunction *function)
+{
+    Arena *scratch = function->module->scratch, callers = *scratch;
+    *scratch = (Arena){.diag = callers.diag};
+    bool changed = pass(function);
+    arena_release(scratch);
+    *scratch = callers;
+    return changed;
+}
+
+/* Each pass runs until all have seen the function without changing it. */
+bool opt_clean_up(IrFunction *function)
+{
+    static Pass *const passes[] = {opt_simplify_cfg, opt_promote, opt_remove_dead,
+                                   opt_fold,         opt_forward, opt_narrow};
+    const unsigned count = COUNT_OF(passes);
+    bool changed = false;
+    for (unsigned i = 0, quiet = 0; quiet < count && i < MAX_CLEAN_UP_ROUNDS * count; i++) {
+        quiet = run(passes[i % count], function) ? 0 : quiet + 1;
+        changed |= quiet == 0;
+    }
+    return changed;
+}
+
+static bool convert_cheap_branches(IrFunction *function)
+{
+    return opt_if_convert(function, false);
+}
+
+static bool convert_all_branches(IrFunction *function)
+{
+    return opt_if_convert(function, true);
+}
+
+/* A pass runs only when those before it have nothing left to do. Branches go last, because the
+ * others can do more with a plain access than with a guarded one. */
+static bool reshape(IrFunction *function, bool guard_loads)
+{
+    return run(guard_loads ? opt_unroll : opt_unroll_short, function) ||
+           run(opt_rotate, function) || run(opt_hoist, function) ||
+           run(guard_loads ? convert_all_branches : convert_cheap_branches, function);
+}
+
+bool opt_canonicalize(IrFunction *function, bool guard_loads)
+{
+    bool changed = opt_clean_up(function);
+    for (unsigned i = 0; i < MAX_RESHAPING_ROUNDS && reshape(function, guard_loads); i++) {
+        opt_clean_up(function);
+        changed = true;
+    }
+    return changed;
+}

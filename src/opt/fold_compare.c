@@ -1,0 +1,93 @@
+/* Rules for comparisons. */
+#include "ir/evaluate.h"
+#include "opt/folder.h"
+
+static IrValue *answer(Folder *f, bool holds)
+{
+    return fold_const(f, IR_I1, holds);
+}
+
+static bool holds_for(const IrValue *compare, IrBits x)
+{
+    IrBits result = 0;
+    ir_evaluate(compare, (IrBits[]){x, compare->operands[1]->bits}, &result);
+    return result != 0;
+}
+
+/* A comparison with a constant, of a value that is `then` if `condition` and else `otherwise`. */
+static IrValue *of_two_values(Folder *f, const IrValue *compare, IrValue *condition, IrBits then,
+                              IrBits otherwise)
+{
+    return fold_select(f, condition, answer(f, holds_for(compare, then)),
+                       answer(f, holds_for(compare, otherwise)));
+}
+
+/* Settles the comparison if every value that the operand's type or extension allows agrees. */
+static IrValue *by_range(Folder *f, const IrValue *compare)
+{
+    const IrValue *x = compare->operands[0];
+    IrBits bias = compare->predicate & IR_SIGNED ? ir_sign_bit(x->type) : 0;
+    bool equality = ir_swap_predicate(compare->predicate) == compare->predicate;
+    IrBits least = 0, most = ir_ones(x->type); /* with `bias` added, which makes order unsigned */
+    if (x->op == IR_ZEXT) {
+        least = bias;
+        most = bias + ir_ones(x->operands[0]->type);
+    } else if (x->op == IR_SEXT && (bias || equality)) {
+        bias = ir_sign_bit(x->type);
+        least = bias - ir_sign_bit(x->operands[0]->type);
+        most = bias + ir_sign_bit(x->operands[0]->type) - 1;
+    }
+    IrBits limit = compare->operands[1]->bits ^ bias;
+    unsigned possible = (least < limit ? IR_LT : 0) | (most > limit ? IR_GT : 0) |
+                        (least <= limit && limit <= most ? IR_EQ : 0);
+    unsigned accepted = possible & compare->predicate;
+    return accepted == 0 || accepted == possible ? answer(f, accepted != 0) : NULL;
+}
+
+static IrValue *with_constant(Folder *f, const IrValue *compare)
+{
+    IrValue *x = compare->operands[0];
+    if (x->type == IR_I1)
+        return of_two_values(f, compare, x, 1, 0);
+    if (x->op == IR_SELECT && x->operands[1]->op == IR_CONST && x->operands[2]->op == IR_CONST)
+        return of_two_values(f, compare, x->operands[0], x->operands[1]->bits,
+                             x->operands[2]->bits);
+    return by_range(f, compare);
+}
+
+static IrValue *at_source_width(Folder *f, const IrValue *compare)
+{
+    IrValue *x = compare->operands[0], *y = compare->operands[1];
+    Narrowing narrowing = fold_common_narrowing(x, y);
+    if (narrowing.type == IR_VOID)
+        return NULL;
+    IrPredicate predicate = compare->predicate;
+    if (narrowing.extension == IR_ZEXT)
+        predicate &= ~(unsigned)IR_SIGNED;
+    x = fold_narrowed(f, narrowing, x);
+    return fold_compare(f, predicate, x, fold_narrowed(f, narrowing, y));
+}
+
+static IrValue *of_conditions(Folder *f, IrPredicate predicate, IrValue *x, IrValue *y)
+{
+    if (predicate == IR_NE)
+        return fold_binary(f, IR_XOR, x, y);
+    if (predicate == IR_EQ)
+        return fold_binary(f, IR_XOR, x, fold_not(f, y));
+    bool x_is_set = !(predicate & IR_GT) != !(predicate & IR_SIGNED);
+    IrValue *clear = fold_not(f, x_is_set ? y : x);
+    return fold_binary(f, predicate & IR_EQ ? IR_OR : IR_AND, x_is_set ? x : y, clear);
+}
+
+IrValue *fold_compare_rules(Folder *f, IrValue *value)
+{
+    IrValue *x = value->operands[0], *y = value->operands[1];
+    if (value->op == IR_FCMP)
+        return at_source_width(f, value);
+    if (x == y)
+        return answer(f, value->predicate & IR_EQ);
+    if (x->type == IR_I1 && y->op != IR_CONST)
+        return of_conditions(f, value->predicate, x, y);
+    IrValue *result = y->op == IR_CONST ? with_constant(f, value) : NULL;
+    return result ? result : at_source_width(f, value);
+}

@@ -1,0 +1,48 @@
+/* What the folding rules share. A rule looks at one scalar instruction, whose operands are folded
+ * already, and returns an equal value or NULL. It builds nothing unless it succeeds. */
+#ifndef OPT_FOLDER_H
+#define OPT_FOLDER_H
+
+#include "ir/build.h"
+
+typedef struct Folder Folder;
+typedef IrValue *FoldRule(Folder *f, IrValue *value);
+
+/* These build before the instruction being folded, and fold and share what they build. */
+IrValue *fold_const(Folder *f, IrType type, IrBits bits);
+IrValue *fold_unary(Folder *f, IrOp op, IrValue *x);
+IrValue *fold_binary(Folder *f, IrOp op, IrValue *x, IrValue *y);
+IrValue *fold_flagged(Folder *f, IrOp op, unsigned flags, IrValue *x, IrValue *y);
+IrValue *fold_binary_const(Folder *f, IrOp op, IrValue *x, IrBits y);
+IrValue *fold_cast(Folder *f, IrOp op, IrType type, IrValue *x);
+IrValue *fold_compare(Folder *f, IrPredicate predicate, IrValue *x, IrValue *y);
+IrValue *fold_select(Folder *f, IrValue *condition, IrValue *then, IrValue *otherwise);
+IrValue *fold_not(Folder *f, IrValue *x);
+
+bool fold_has_one_use(Folder *f, const IrValue *value);
+
+/* fold_integer.c */
+FoldRule fold_integer_rules, fold_offset_rules;
+/* The y for which `x op y` is always x. False if there is none. */
+bool fold_neutral(IrOp op, IrType type, IrBits *bits);
+/* x if `value` is ~x, or NULL. */
+IrValue *fold_complemented(const IrValue *value);
+/* Whether one condition is the negation of the other. */
+bool fold_are_opposite(const IrValue *x, const IrValue *y);
+
+/* fold_cast.c */
+FoldRule fold_cast_rules, fold_float_rules;
+
+/* A narrower type in which two values both fit, and the cast that gives them back. */
+typedef struct {
+    IrType type; /* IR_VOID if there is none */
+    IrOp extension;
+} Narrowing;
+
+Narrowing fold_common_narrowing(const IrValue *x, const IrValue *y);
+IrValue *fold_narrowed(Folder *f, Narrowing narrowing, IrValue *x);
+
+/* fold_compare.c, fold_select.c and fold_update.c */
+FoldRule fold_compare_rules, fold_select_rules, fold_conditional_update;
+
+#endif

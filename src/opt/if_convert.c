@@ -1,0 +1,326 @@
+/* Removes branches by two local rules, applied from the top down.
+ *
+ * Close: both sides of a branch reach the same block, directly or through one block each. Those
+ * blocks move above the branch, and the phis where they meet become selects.
+ *
+ * Chain: one side is a block that branches again, and one of its sides reaches the block that the
+ * first branch's other side reaches. The two branches become one, on the `and` or `or` of their
+ * conditions. A run of `&&` terms or of early exits thus shrinks to a branch that can be closed,
+ * and each instruction in it moves once, under its whole path condition. A loop's exits are never
+ * chained, so that its counted test stays apart from the others. */
+#include "analysis/loops.h"
+#include "opt/opt.h"
+#include "opt/speculate.h"
+
+enum {
+    SCALAR_BUDGET = 6, /* instructions that cost less than a branch that may be mispredicted */
+    VECTOR_BUDGET = 4096,
+    MAX_SWEEPS = 16,
+    MAX_CASES = 16,
+    SHORT_CHAIN = 3,
+    REBASE_DEPTH = 3,
+};
+
+/* One side of a branch. */
+typedef struct {
+    IrBlock *block; /* NULL if the branch goes straight to `to` */
+    IrBlock *from, *to;
+} Arm;
+
+/* On the path that the head's chain continues along, `merged` equals `original`. */
+typedef struct {
+    IrValue *merged, *original;
+} Merge;
+
+typedef struct {
+    bool guard_loads;
+    const Loops *loops;
+    Speculator *speculator;
+    uint32_t *pred_counts; /* by block id; 0 once a block is gone */
+    Merge *merges;         /* by the id of a phi */
+    PhiIndex phis;
+    IrBlock *head;
+    unsigned spent; /* on the head so far, in scalar code */
+} Converter;
+
+static bool has_one_way_in(const Converter *c, const IrBlock *block)
+{
+    return c->pred_counts[block->id] == 1 && block->first->op != IR_PHI;
+}
+
+static Arm arm_of(const Converter *c, IrBlock *block, unsigned side)
+{
+    IrBlock *target = block->last->blocks[side];
+    if (has_one_way_in(c, target) && target->last->op == IR_BR)
+        return (Arm){target, target, target->last->blocks[0]};
+    return (Arm){NULL, block, target};
+}
+
+static unsigned arm_cost(Converter *c, Arm arm, const IrBlock *instead, const IrBlock *afterwards)
+{
+    return arm.block ? speculate_cost(c->speculator, arm.block, instead, afterwards) : 0;
+}
+
+static unsigned count_selects(Converter *c, Arm one, Arm other)
+{
+    unsigned count = 0;
+    IR_FOR_PHIS (phi, one.to)
+        if (edit_phi_value(&c->phis, phi, one.from) != edit_phi_value(&c->phis, phi, other.from))
+            count += ir_is_vector(phi->type) ? SPECULATE_NEVER : 1;
+    return count;
+}
+
+static bool afford(Converter *c, unsigned cost)
+{
+    if (c->guard_loads)
+        return cost <= VECTOR_BUDGET;
+    if (c->spent + cost > SCALAR_BUDGET)
+        return false;
+    c->spent += cost;
+    return true;
+}
+
+/* The condition under which `branch` takes `side`, computed at the end of the head. */
+static IrValue *condition_for(const Converter *c, const IrValue *branch, unsigned side)
+{
+    IrBuilder b = ir_builder_before(c->head->last);
+    return side == 0 ? branch->operands[0] : ir_binary_const(&b, IR_XOR, branch->operands[0], 1);
+}
+
+static void absorb(Converter *c, IrBlock *block, IrValue *condition)
+{
+    speculate_block(c->speculator, block, condition);
+    c->pred_counts[block->id] = 0;
+    ir_remove_block(block);
+}
+
+/* `value`, computed from `merge.merged` where it used `merge.original`. A sum that `break` may cut
+ * short is then one chain of conditional updates, and not a choice among its partial sums. */
+static IrValue *rebase(IrBuilder *b, IrValue *value, Merge merge, unsigned depth)
+{
+    value = ir_resolve(value);
+    if (value == merge.original)
+        return merge.merged;
+    if (depth == 0 || !value->block || ir_traits(value) || value->op == IR_CALL)
+        return value;
+    IrValue *copy = NULL;
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        IrValue *operand = rebase(b, value->operands[i], merge, depth - 1);
+        if (operand == ir_resolve(value->operands[i]))
+            continue;
+        if (!copy)
+            copy = ir_copy_value(b->function, value);
+        copy->operands[i] = operand;
+    }
+    if (!copy)
+        return value;
+    copy->flags &= ~(unsigned)IR_NSW;
+    ir_insert(b->block, b->before, copy);
+    return copy;
+}
+
+/* The two arms, which meet, become one edge from the head. `arms[i]` is on side i of its branch. */
+static void merge_edges(Converter *c, const Arm arms[2])
+{
+    IrBuilder b = ir_builder_before(c->head->last);
+    IR_FOR_PHIS (phi, arms[0].to) {
+        IrValue *values[] = {edit_phi_take(&c->phis, phi, arms[0].from),
+                             edit_phi_take(&c->phis, phi, arms[1].from)};
+        IrValue *merged = values[0];
+        if (values[0] != values[1]) {
+            unsigned onward = arms[0].from == c->head;
+            Merge *merge = &c->merges[phi->id];
+            IrValue *original = values[onward];
+            if (arms[!onward].from == c->head && merge->merged == values[!onward] &&
+                merge->original->block)
+                values[onward] = rebase(&b, original, *merge, REBASE_DEPTH);
+            merged = ir_select(&b, c->head->last->operands[0], values[0], values[1]);
+            *merge = (Merge){arms[!onward].from == c->head ? merged : NULL, original};
+        }
+        edit_phi_add(&c->phis, phi, merged, c->head);
+    }
+    c->pred_counts[arms[0].to->id]--;
+}
+
+static bool close_branch(Converter *c)
+{
+    IrBlock *head = c->head;
+    Arm arms[] = {arm_of(c, head, 0), arm_of(c, head, 1)};
+    IrBlock *join = arms[0].to;
+    if (join != arms[1].to || arms[0].from == arms[1].from)
+        return false;
+    /* Past a back edge, the same address means another place. */
+    const IrBlock *afterwards = ir_dominates(&c->loops->dominators, join, head) ? NULL : join;
+    if (!afford(c, arm_cost(c, arms[0], arms[1].block, afterwards) +
+                       arm_cost(c, arms[1], arms[0].block, afterwards) +
+                       count_selects(c, arms[0], arms[1])))
+        return false;
+    for (unsigned side = 0; side < 2; side++)
+        if (arms[side].block)
+            absorb(c, arms[side].block, condition_for(c, head->last, side));
+    merge_edges(c, arms);
+    edit_jump(head, join);
+    return true;
+}
+
+/* Whether every path from `block` reaches `join` within a few branches. */
+static bool ends_soon(const Converter *c, IrBlock *block, const IrBlock *join, unsigned depth)
+{
+    if (depth == 0 || !has_one_way_in(c, block) || block->last->op != IR_CONDBR)
+        return false;
+    for (unsigned side = 0; side < 2; side++)
+        if (arm_of(c, block, side).to != join &&
+            !ends_soon(c, block->last->blocks[side], join, depth - 1))
+            return false;
+    return true;
+}
+
+/* The head branches to `next` on `side`, and `next` on `exit_side` to where the head's other side
+ * leads. */
+typedef struct {
+    IrBlock *next;
+    unsigned side, exit_side;
+    Arm first_exit, second_exit;
+} Link;
+
+static bool find_link(const Converter *c, unsigned side, Link *link)
+{
+    IrBlock *next = c->head->last->blocks[side];
+    const Loop *loop = loop_of(c->loops, c->head);
+    if (!has_one_way_in(c, next) || next->last->op != IR_CONDBR || loop_of(c->loops, next) != loop)
+        return false;
+    Arm first = arm_of(c, c->head, !side);
+    if (loop && (first.to == loop->header || !loop_contains(loop, first.to)))
+        return false;
+    unsigned exit_side = next->last->blocks[1] == first.to || arm_of(c, next, 0).to != first.to;
+    *link = (Link){next, side, exit_side, first, arm_of(c, next, exit_side)};
+    return link->second_exit.to == first.to && next->last->blocks[!exit_side] != first.to;
+}
+
+static void join_branches(Converter *c, Link link)
+{
+    IrBlock *head = c->head;
+    IrValue *first = head->last, *second = link.next->last;
+    IrBuilder b = ir_builder_before(first);
+    IrValue *leaves = condition_for(c, first, !link.side);
+    IrValue *continues = condition_for(c, first, link.side);
+    if (link.first_exit.block)
+        absorb(c, link.first_exit.block, leaves);
+    absorb(c, link.next, continues);
+    if (link.second_exit.block)
+        absorb(c, link.second_exit.block,
+               ir_binary(&b, IR_AND, continues, condition_for(c, second, link.exit_side)));
+    merge_edges(c, link.side == 0 ? (Arm[]){link.second_exit, link.first_exit}
+                                  : (Arm[]){link.first_exit, link.second_exit});
+
+    IR_FOR_PHIS (phi, second->blocks[!link.exit_side])
+        edit_phi_add(&c->phis, phi, edit_phi_take(&c->phis, phi, link.next), head);
+    second->operands[0] = link.exit_side == 0
+                              ? ir_binary(&b, IR_OR, leaves, second->operands[0])
+                              : ir_binary(&b, IR_AND, continues, second->operands[0]);
+    second->blocks[link.exit_side] = link.first_exit.to;
+    edit_move(second, first);
+    ir_remove(first);
+}
+
+static bool chain_branch(Converter *c, unsigned side, bool is_first)
+{
+    Link link;
+    if (!find_link(c, side, &link))
+        return false;
+    /* A short `else if` is closed from the inside, which keeps its selects nested as written. */
+    unsigned selects = count_selects(c, link.first_exit, link.second_exit);
+    if (is_first && selects > 0 && ends_soon(c, link.next, link.first_exit.to, SHORT_CHAIN))
+        return false;
+    /* In scalar code the second test is often skipped, so a select for it would be a loss. */
+    if (!c->guard_loads && selects > 0)
+        return false;
+    if (!afford(c, 1 + selects + speculate_cost(c->speculator, link.next, NULL, NULL) +
+                       arm_cost(c, link.first_exit, NULL, NULL) +
+                       arm_cost(c, link.second_exit, NULL, NULL)))
+        return false;
+    join_branches(c, link);
+    return true;
+}
+
+static bool convert_at(Converter *c, IrBlock *head)
+{
+    speculate_enter(c->speculator, head);
+    c->head = head;
+    c->spent = 0;
+    bool changed = false;
+    while (head->last->op == IR_CONDBR &&
+           (close_branch(c) || chain_branch(c, 0, !changed) || chain_branch(c, 1, !changed)))
+        changed = true;
+    return changed;
+}
+
+static bool sweep(IrFunction *function, bool guard_loads)
+{
+    Arena *scratch = function->module->scratch;
+    Converter c = {.guard_loads = guard_loads,
+                   .loops = loop_find(scratch, function),
+                   .pred_counts = ARENA_ARRAY(scratch, uint32_t, function->block_count),
+                   .merges = ARENA_ARRAY(scratch, Merge, function->value_count)};
+    c.speculator = speculate_new(function, &c.loops->dominators, guard_loads);
+    IR_FOR_BLOCKS (block, function)
+        c.pred_counts[block->id] = block->preds.count;
+    IrBlocks preorder = edit_preorder(scratch, &c.loops->dominators);
+    bool changed = false;
+    VEC_FOR (block, &preorder)
+        if (*block == function->first || c.pred_counts[(*block)->id] > 0)
+            changed |= convert_at(&c, *block);
+    ir_apply_replacements(function);
+    return changed;
+}
+
+/* Each target is reached through a block of its own, so that its phis keep one operand. */
+static void expand_switch(IrValue *branch)
+{
+    IrBlock *head = branch->block;
+    IrBuilder b = {head->function, head, NULL, branch->loc};
+    IrBlock *landings[MAX_CASES + 1] = {0};
+    for (uint32_t i = 0; i < branch->block_count; i++) {
+        for (uint32_t earlier = 0; earlier < i; earlier++)
+            if (branch->blocks[earlier] == branch->blocks[i])
+                landings[i] = landings[earlier];
+        if (landings[i])
+            continue;
+        landings[i] = b.block = ir_new_block(b.function, head);
+        ir_br(&b, branch->blocks[i]);
+        ir_move_phi_source(branch->blocks[i], head, b.block);
+    }
+    ir_remove(branch);
+    b.block = head;
+    for (uint32_t i = 1; i < branch->block_count; i++) {
+        IrBlock *next = ir_new_block(b.function, b.block);
+        ir_condbr(&b, ir_compare(&b, IR_EQ, branch->operands[0], branch->operands[i]), landings[i],
+                  next);
+        b.block = next;
+    }
+    ir_br(&b, landings[0]);
+}
+
+static bool expand_short_switches(IrFunction *function)
+{
+    bool changed = false;
+    IR_FOR_BLOCKS (block, function)
+        if (block->last->op == IR_SWITCH && block->last->block_count <= MAX_CASES + 1) {
+            expand_switch(block->last);
+            changed = true;
+        }
+    return changed;
+}
+
+bool opt_if_convert(IrFunction *function, bool guard_loads)
+{
+    bool changed = guard_loads && expand_short_switches(function);
+    changed |= opt_simplify_cfg(function);
+    for (unsigned i = 0; i < MAX_SWEEPS && function->first != function->last; i++) {
+        if (!sweep(function, guard_loads))
+            break;
+        opt_simplify_cfg(function);
+        changed = true;
+    }
+    return changed;
+}

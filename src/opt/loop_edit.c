@@ -1,0 +1,60 @@
+#include "opt/loop_edit.h"
+
+#include "opt/edit.h"
+
+Loops *loop_edit_normalize(IrFunction *function, bool *changed)
+{
+    Arena *scratch = function->module->scratch;
+    Loops *loops = loop_find(scratch, function);
+    uint32_t block_count = function->block_count;
+    VEC_FOR (at, &loops->all) {
+        const Loop *loop = *at;
+        IrBlocks entries = {0}, latches = {0};
+        VEC_FOR (pred, &loop->header->preds)
+            VEC_PUSH(scratch, loop_contains(loop, *pred) ? &latches : &entries, *pred);
+        if (!loop->preheader)
+            edit_gather_edges(entries, loop->header);
+        if (!loop->latch)
+            edit_gather_edges(latches, loop->header);
+    }
+    if (function->block_count == block_count)
+        return loops;
+    *changed = true;
+    return loop_find(scratch, function);
+}
+
+bool loop_edit_is_exit_test(const Loop *loop, const IrBlock *block)
+{
+    const IrValue *branch = block->last;
+    return branch->op == IR_CONDBR &&
+           loop_contains(loop, branch->blocks[0]) != loop_contains(loop, branch->blocks[1]);
+}
+
+/* Gives the phis of `target` an operand for the copy of `block`. */
+static void copy_edge(const IrClone *clone, IrBlock *block, const IrBlock *target)
+{
+    IrBlock *copy = ir_cloned_block(clone, block);
+    IR_FOR_PHIS (phi, target)
+        if (phi->blocks[phi->block_count - 1] != copy)
+            ir_phi_add(phi, ir_cloned(clone, ir_phi_value(phi, block)), copy);
+}
+
+void loop_edit_peel(IrClone *clone, IrBlocks blocks, IrBlock *entry, IrBlock **place)
+{
+    IrBlock *header = blocks.items[0];
+    *place = ir_clone_blocks(clone, blocks, *place);
+    IrBlock *first = ir_cloned_block(clone, header);
+    IR_FOR_PHIS (phi, first)
+        ir_replace(phi, ir_phi_value(phi, entry));
+    edit_retarget(entry, header, first);
+    ir_move_phi_source(header, entry, NULL);
+    VEC_FOR (block, &blocks) {
+        const IrValue *branch = (*block)->last;
+        for (uint32_t i = 0; i < branch->block_count; i++) {
+            IrBlock *target = branch->blocks[i];
+            if (target == header || ir_cloned_block(clone, target) == target)
+                copy_edge(clone, *block, target);
+        }
+        edit_retarget(ir_cloned_block(clone, *block), first, header);
+    }
+}

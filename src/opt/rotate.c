@@ -1,0 +1,68 @@
+/* Turns `while (test) body` into `if (test) do body while (test)`, by peeling the header alone. The
+ * old header, with the source position of the loop, becomes the latch. */
+#include "opt/edit.h"
+#include "opt/loop_edit.h"
+#include "opt/opt.h"
+#include "opt/variables.h"
+
+enum { LARGEST_HEADER = 64, TEST_SEARCH_DEPTH = 4 };
+
+/* Whether `value` is computed from phis and invariants alone, as a counter's test is. */
+static bool ignores_memory(const Loop *loop, const IrValue *value, unsigned depth)
+{
+    if (loop_is_invariant(loop, value) || (value->op == IR_PHI && value->block == loop->header))
+        return true;
+    if (depth == 0 || ir_traits(value) != 0 || ir_is_float(value->type))
+        return false;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (!ignores_memory(loop, value->operands[i], depth - 1))
+            return false;
+    return true;
+}
+
+static bool is_counted_test(const Loop *loop, const IrBlock *block)
+{
+    return ignores_memory(loop, block->last->operands[0], TEST_SEARCH_DEPTH);
+}
+
+/* A loop that ends in an early exit is rotated too, so that its counter is tested last. */
+static bool should_rotate(const Loop *loop)
+{
+    if (loop->header == loop->latch || !loop_edit_is_exit_test(loop, loop->header) ||
+        edit_block_size(loop->header) > LARGEST_HEADER)
+        return false;
+    return !loop_edit_is_exit_test(loop, loop->latch) ||
+           (is_counted_test(loop, loop->header) && !is_counted_test(loop, loop->latch));
+}
+
+static void rotate(IrFunction *function, const Loop *loop)
+{
+    IrClone clone = {.from = function, .to = function};
+    IrBlock *header = loop->header, *place = loop->preheader;
+    loop_edit_peel(&clone, (IrBlocks){&header, 1, 1}, loop->preheader, &place);
+}
+
+bool opt_rotate(IrFunction *function)
+{
+    Arena *scratch = function->module->scratch;
+    bool changed = false;
+    const Loops *loops = loop_edit_normalize(function, &changed);
+    const void **regions = ARENA_ARRAY(scratch, const void *, function->block_count);
+    LoopList chosen = {0};
+    VEC_FOR (loop, &loops->all) {
+        /* A latch that is an inner loop's header is about to be copied. */
+        if (regions[(*loop)->latch->id] || !should_rotate(*loop))
+            continue;
+        regions[(*loop)->header->id] = *loop;
+        VEC_PUSH(scratch, &chosen, *loop);
+    }
+    if (chosen.count == 0)
+        return changed;
+    IrValues slots = variables_from_regions(function, regions);
+    VEC_FOR (loop, &chosen)
+        rotate(function, *loop);
+    ir_apply_replacements(function);
+    variables_to_ssa(function, slots);
+    loop_edit_normalize(function, &changed);
+    return true;
+}

@@ -1,0 +1,178 @@
+/* A load may run unconditionally if the place is readable or is accessed in any case. A store may
+ * if the place is written in any case: it then writes back what is there. */
+#include "opt/speculate.h"
+
+enum { LOOK_AHEAD = 64, SLOW = 8 };
+
+typedef struct {
+    const IrBlock *block;
+    uint32_t epoch;
+} Sighting;
+
+struct Speculator {
+    Arena *scratch;
+    const IrDominators *tree;
+    Addresses *addresses;
+    bool may_guard, function_calls;
+    IrBlock *head;
+    Map sightings;
+    uint32_t epoch; /* advances wherever a call may have freed what was seen */
+    Map certain;    /* the accesses that need no guard, as of speculate_cost */
+};
+
+Speculator *speculate_new(IrFunction *function, const IrDominators *tree, bool may_guard)
+{
+    Arena *scratch = function->module->scratch;
+    Speculator s = {scratch, tree, address_analysis(scratch, function), may_guard,
+                    .function_calls = edit_has_opaque_call(function)};
+    return arena_copy(scratch, &s, sizeof s);
+}
+
+static Sighting *sighting_of(Speculator *s, const IrValue *access, IrOp as)
+{
+    Address address = address_of(s->addresses, access->operands[0]);
+    uint64_t key[] = {address.origin->id, (uint64_t)address.offset, address_access_size(access),
+                      as};
+    void **slot = map_slot(s->scratch, &s->sightings, key, sizeof key);
+    if (!*slot)
+        *slot = ARENA_NEW(s->scratch, Sighting);
+    return *slot;
+}
+
+static bool holds_here(const Speculator *s, const Sighting *sighting)
+{
+    return sighting->block && sighting->epoch == s->epoch &&
+           ir_dominates(s->tree, sighting->block, s->head);
+}
+
+void speculate_enter(Speculator *s, IrBlock *head)
+{
+    s->head = head;
+    s->epoch += s->function_calls;
+    IR_FOR_VALUES (value, head) {
+        s->epoch += edit_is_opaque_call(value);
+        Sighting *sighting = edit_is_plain_access(value) ? sighting_of(s, value, value->op) : NULL;
+        if (sighting && !holds_here(s, sighting))
+            *sighting = (Sighting){head, s->epoch};
+    }
+}
+
+static bool repeats_access(Speculator *s, const IrBlock *block, const IrValue *access)
+{
+    Address address = address_of(s->addresses, access->operands[0]);
+    const IrValue *value = block ? block->first : NULL;
+    for (unsigned i = 0; value && i < LOOK_AHEAD && !edit_is_opaque_call(value); i++) {
+        if (edit_covers(s->addresses, value, address, address_access_size(access)) &&
+            (value->op == IR_STORE || access->op == IR_LOAD))
+            return true;
+        value = value->next;
+    }
+    return false;
+}
+
+static bool is_harmless(Speculator *s, const IrValue *access)
+{
+    Address address = address_of(s->addresses, access->operands[0]);
+    bool loads = access->op == IR_LOAD;
+    if ((loads || address.origin->base->op == IR_ALLOCA) &&
+        address_is_readable(s->addresses, address, address_access_size(access)))
+        return true;
+    return holds_here(s, sighting_of(s, access, IR_STORE)) ||
+           (loads && holds_here(s, sighting_of(s, access, IR_LOAD)));
+}
+
+static bool may_trap_dividing(const IrValue *division)
+{
+    const IrValue *divisor = division->operands[1];
+    return divisor->op != IR_CONST || divisor->bits == 0 || divisor->bits == ir_ones(divisor->type);
+}
+
+static unsigned operation_cost(const Speculator *s, const IrValue *value)
+{
+    switch (value->op) {
+    case IR_PTRADD:
+    case IR_TRUNC:
+    case IR_ZEXT:
+    case IR_SEXT:
+        return 0;
+    case IR_SDIV:
+    case IR_UDIV:
+    case IR_SREM:
+    case IR_UREM:
+        return s->may_guard || !may_trap_dividing(value) ? SLOW : SPECULATE_NEVER;
+    case IR_FDIV:
+    case IR_SQRT:
+    case IR_FMA:
+    case IR_FLOOR:
+    case IR_CEIL:
+    case IR_FTRUNC:
+    case IR_RINT:
+        return SLOW;
+    case IR_LOAD_IF:
+    case IR_STORE_IF:
+        return s->may_guard ? 1 : SPECULATE_NEVER;
+    default:
+        return value->op == IR_CALL || ir_traits(value) ? SPECULATE_NEVER : 1;
+    }
+}
+
+static bool works_on_vectors(const IrValue *value)
+{
+    return ir_is_vector(value->type) ||
+           (value->operand_count > 1 && ir_is_vector(value->operands[1]->type));
+}
+
+unsigned speculate_cost(Speculator *s, const IrBlock *block, const IrBlock *instead,
+                        const IrBlock *afterwards)
+{
+    unsigned cost = block->cold ? SPECULATE_NEVER : 0;
+    for (IrValue *value = block->first; value != block->last && cost < SPECULATE_NEVER;
+         value = value->next) {
+        if (works_on_vectors(value))
+            return SPECULATE_NEVER;
+        if (!edit_is_plain_access(value)) {
+            cost += operation_cost(s, value);
+            continue;
+        }
+        bool certain = is_harmless(s, value) || repeats_access(s, instead, value) ||
+                       repeats_access(s, afterwards, value);
+        *map_slot(s->scratch, &s->certain, &value, sizeof value) = certain ? value : NULL;
+        cost += certain || s->may_guard ? 1 : SPECULATE_NEVER;
+    }
+    return cost < SPECULATE_NEVER ? cost : SPECULATE_NEVER;
+}
+
+static void guard_access(Speculator *s, IrBuilder *b, IrValue *access, IrValue *condition)
+{
+    IrValue **operands = access->operands;
+    operands[0] = edit_emit_address(b, address_of(s->addresses, operands[0]));
+    bool certain = map_get(&s->certain, &access, sizeof access) != NULL;
+    if (access->op == IR_LOAD_IF || access->op == IR_STORE_IF) {
+        IrValue **mask = &operands[access->operand_count - 1];
+        *mask = ir_binary(b, IR_AND, condition, *mask);
+    } else if (certain && access->op == IR_STORE) {
+        IrValue *old = ir_load(b, operands[1]->type, operands[0]);
+        operands[1] = ir_select(b, condition, operands[1], old);
+    } else if (!certain && access->op == IR_STORE) {
+        ir_emit(b, IR_STORE_IF, IR_VOID, 3, (IrValue *[]){operands[0], operands[1], condition});
+        ir_remove(access);
+    } else if (!certain) {
+        ir_replace(access,
+                   ir_emit(b, IR_LOAD_IF, access->type, 2, (IrValue *[]){operands[0], condition}));
+    }
+}
+
+void speculate_block(Speculator *s, IrBlock *block, IrValue *condition)
+{
+    while (block->first != block->last) {
+        IrValue *value = block->first;
+        edit_move(value, s->head->last);
+        value->flags &= ~(unsigned)IR_NSW;
+        IrBuilder b = ir_builder_before(value);
+        if (ir_traits(value) & (IR_READS | IR_WRITES))
+            guard_access(s, &b, value, condition);
+        else if (ir_traits(value) & IR_TRAPS && may_trap_dividing(value))
+            value->operands[1] =
+                ir_select(&b, condition, value->operands[1], ir_const(b.function, value->type, 1));
+    }
+}

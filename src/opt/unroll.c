@@ -1,0 +1,160 @@
+/* Complete unrolling: every iteration is peeled off, which leaves the loop unreachable. One call
+ * takes one level of a nest, so that the next level is measured after folding. */
+#include "opt/edit.h"
+#include "opt/loop_edit.h"
+#include "opt/opt.h"
+#include "opt/trip_count.h"
+#include "opt/variables.h"
+
+/* The size is that of all the copies, in instructions. */
+typedef struct {
+    uint32_t trips, size;
+} Limit;
+
+typedef struct {
+    Limit tree;  /* for a loop that may become a tree, or frees a local array from memory */
+    Limit other; /* for one that at best puts trees side by side */
+} Limits;
+
+/* A function stops growing here, whatever its loops. */
+enum { LARGEST_FUNCTION = 100000 };
+
+typedef struct {
+    uint32_t size;
+    bool calls, may_be_tree;
+} Survey;
+
+static bool is_counter(const Loop *loop, const IrValue *phi)
+{
+    const IrValue *next = ir_phi_value(phi, loop->latch);
+    return (next->op == IR_ADD || next->op == IR_SUB || next->op == IR_PTRADD) &&
+           next->operands[0] == phi && loop_is_invariant(loop, next->operands[1]) &&
+           !ir_is_float(phi->type);
+}
+
+static bool hints_at_tree(Addresses *addresses, const Loop *loop, const IrValue *value)
+{
+    if (value->op == IR_PHI)
+        return value->block == loop->header && !is_counter(loop, value);
+    if (!edit_is_plain_access(value))
+        return false;
+    const IrValue *object = address_object(addresses, address_of(addresses, value->operands[0]));
+    return (object && object->op == IR_ALLOCA) ||
+           (value->op == IR_STORE && loop_is_invariant(loop, value->operands[0]));
+}
+
+/* Address arithmetic and jumps mostly fold away. */
+static bool survives_unrolling(const IrValue *value)
+{
+    return value->op != IR_PHI && value->op != IR_BR && value->op != IR_PTRADD &&
+           !(value->type == IR_I64 && (value->op == IR_SEXT || value->op == IR_MUL) &&
+             value->operands[0]->op != IR_LOAD);
+}
+
+static Survey survey_loop(Addresses *addresses, const Loop *loop)
+{
+    Survey survey = {.may_be_tree =
+                         loop_exits(loop->header->function->module->scratch, loop).count > 1};
+    VEC_FOR (block, &loop->blocks)
+        IR_FOR_VALUES (value, *block) {
+            survey.size += survives_unrolling(value);
+            survey.calls |= edit_is_opaque_call(value);
+            survey.may_be_tree |= hints_at_tree(addresses, loop, value);
+        }
+    return survey;
+}
+
+/* Whether the inner loops, as in a triangular nest, get constant counts once this is unrolled. */
+static bool fixes_inner_loops(const Loop *loop)
+{
+    VEC_FOR (inner, &loop->children)
+        if (!trip_count_is_fixed_by(*inner, loop))
+            return false;
+    return true;
+}
+
+typedef struct {
+    const Loop *loop;
+    TripCount trips;
+} Choice;
+
+static TripCount choose(Addresses *addresses, const Loop *loop, const Limits *limits,
+                        uint64_t *room)
+{
+    if (!fixes_inner_loops(loop))
+        return (TripCount){0};
+    Survey survey = survey_loop(addresses, loop);
+    Limit limit = survey.may_be_tree && loop->children.count == 0 ? limits->tree : limits->other;
+    /* The header runs once more than the body, unless the test is at the bottom. */
+    TripCount trips = trip_count_find(loop, limit.trips + 1);
+    if (trips.count == 0)
+        return trips;
+    uint64_t bodies = trips.count - (trips.test != loop->latch);
+    uint64_t size = bodies * survey.size * (loop->children.count > 0 ? bodies : 1);
+    if (bodies > 1 && (survey.calls || bodies > limit.trips || size > limit.size || size > *room))
+        return (TripCount){0};
+    *room -= size < *room ? size : *room;
+    return trips;
+}
+
+static void unroll(IrFunction *function, const Loop *loop, TripCount trips)
+{
+    IrClone clone = {.from = function, .to = function};
+    IrBlock *entry = loop->preheader, *place = loop->preheader;
+    bool stays_if = loop_contains(loop, trips.test->last->blocks[0]);
+    for (uint32_t trip = 1; trip <= trips.count; trip++) {
+        loop_edit_peel(&clone, loop->blocks, entry, &place);
+        ir_cloned_block(&clone, trips.test)->last->operands[0] =
+            ir_const(function, IR_I1, stays_if == (trip < trips.count));
+        entry = ir_cloned_block(&clone, loop->latch);
+    }
+}
+
+static bool holds_chosen_loop(const Loop *loop, const void *const *regions)
+{
+    VEC_FOR (block, &loop->blocks)
+        if (regions[(*block)->id])
+            return true;
+    return false;
+}
+
+static bool unroll_within(IrFunction *function, const Limits *limits)
+{
+    Arena *scratch = function->module->scratch;
+    bool changed = false;
+    const Loops *loops = loop_edit_normalize(function, &changed);
+    Addresses *addresses = address_analysis(scratch, function);
+    const void **regions = ARENA_ARRAY(scratch, const void *, function->block_count);
+    uint32_t size = edit_function_size(function);
+    uint64_t room = size < LARGEST_FUNCTION ? LARGEST_FUNCTION - size : 0;
+    VEC(Choice) chosen = {0};
+    VEC_FOR (loop, &loops->all) {
+        if (holds_chosen_loop(*loop, regions))
+            continue;
+        TripCount trips = choose(addresses, *loop, limits, &room);
+        if (trips.count == 0)
+            continue;
+        VEC_PUSH(scratch, &chosen, (Choice){*loop, trips});
+        VEC_FOR (block, &(*loop)->blocks)
+            regions[(*block)->id] = *loop;
+    }
+    if (chosen.count == 0)
+        return changed;
+    IrValues slots = variables_from_regions(function, regions);
+    VEC_FOR (choice, &chosen)
+        unroll(function, choice->loop, choice->trips);
+    ir_apply_replacements(function);
+    opt_simplify_cfg(function);
+    variables_to_ssa(function, slots);
+    return true;
+}
+
+bool opt_unroll(IrFunction *function)
+{
+    return unroll_within(function, &(Limits){.tree = {1024, 16384}, .other = {32, 8192}});
+}
+
+bool opt_unroll_short(IrFunction *function)
+{
+    return unroll_within(function, &(Limits){.tree = {16, 256}, .other = {8, 128}});
+}
