@@ -24,6 +24,11 @@ static bool canonicalize(IrFunction *function)
     return opt_canonicalize(function, false);
 }
 
+static bool canonicalize_guarded(IrFunction *function)
+{
+    return opt_canonicalize(function, true);
+}
+
 static void legalize(Pipeline *pipeline, IrFunction *function)
 {
     legalize_function(function, pipeline->target);
@@ -41,6 +46,7 @@ static const Pass passes[] = {
     {"inline", .on_module = opt_inline},
     {"promote", .on_function = opt_promote},
     {"fold", .on_function = opt_fold},
+    {"narrow", .on_function = opt_narrow},
     {"forward", .on_function = opt_forward},
     {"simplify-cfg", .on_function = opt_simplify_cfg},
     {"remove-dead", .on_function = opt_remove_dead},
@@ -50,6 +56,7 @@ static const Pass passes[] = {
     {"rotate", .on_function = opt_rotate},
     {"hoist", .on_function = opt_hoist},
     {"canonicalize", .on_function = canonicalize},
+    {"canonicalize-guarded", .on_function = canonicalize_guarded},
     {"legalize", .with_pipeline = legalize},
 };
 
