@@ -41,16 +41,17 @@ static bool fold_branches(IrFunction *function)
     return changed;
 }
 
-/* Keeps the operands whose source is marked with the phi's block in `leads_to`. */
-static void prune_phi(IrValue *phi, IrBlock *const *leads_to)
+/* Leaves one operand for each predecessor, in their order. `from` is a work table, by block id. */
+static void prune_phi(IrValue *phi, IrValue **from)
 {
-    uint32_t kept = 0;
     for (uint32_t i = 0; i < phi->block_count; i++)
-        if (leads_to[phi->blocks[i]->id] == phi->block) {
-            phi->operands[kept] = phi->operands[i];
-            phi->blocks[kept++] = phi->blocks[i];
-        }
-    phi->operand_count = phi->block_count = kept;
+        from[phi->blocks[i]->id] = phi->operands[i];
+    const IrBlocks *preds = &phi->block->preds;
+    phi->operand_count = phi->block_count = preds->count;
+    for (uint32_t i = 0; i < preds->count; i++) {
+        phi->blocks[i] = preds->items[i];
+        phi->operands[i] = from[preds->items[i]->id];
+    }
 }
 
 static bool drop_unreachable(Graph *graph)
@@ -64,18 +65,15 @@ static bool drop_unreachable(Graph *graph)
             changed = true;
         }
     ir_find_preds(function);
-    IrBlock **leads_to = ARENA_ARRAY(graph->scratch, IrBlock *, function->block_count);
-    IR_FOR_BLOCKS (block, function) {
-        VEC_FOR (pred, &block->preds)
-            leads_to[(*pred)->id] = block;
+    IrValue **from = ARENA_ARRAY(graph->scratch, IrValue *, function->block_count);
+    IR_FOR_BLOCKS (block, function)
         IR_FOR_PHIS (phi, block) {
-            prune_phi(phi, leads_to);
+            prune_phi(phi, from);
             if (phi->operand_count == 1) {
                 ir_replace(phi, phi->operands[0]);
                 changed = true;
             }
         }
-    }
     if (changed)
         ir_apply_replacements(function);
     return changed;

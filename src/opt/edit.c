@@ -41,6 +41,12 @@ void edit_move(IrValue *value, IrValue *before)
     ir_insert(before->block, before, value);
 }
 
+bool edit_is_movable(const IrValue *value)
+{
+    return value->block && value->op != IR_CALL &&
+           !(ir_traits(value) & (IR_TRAPS | IR_READS | IR_WRITES | IR_PINNED | IR_ENDS));
+}
+
 bool edit_is_opaque_call(const IrValue *value)
 {
     return value->op == IR_CALL && ir_traits(value) != 0;

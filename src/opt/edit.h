@@ -15,6 +15,8 @@ IrValue *edit_body(const IrBlock *block);
 uint32_t edit_block_size(const IrBlock *block);
 uint32_t edit_function_size(const IrFunction *function);
 void edit_move(IrValue *value, IrValue *before);
+/* Whether `value` is an operation, and no call, that may be computed anywhere. */
+bool edit_is_movable(const IrValue *value);
 /* Whether `value` is a call that may have any effect, such as to free memory or never return. */
 bool edit_is_opaque_call(const IrValue *value);
 bool edit_has_opaque_call(const IrFunction *function);

@@ -72,7 +72,7 @@ static bool hoist_value(const Survey *survey, IrValue *value)
     if (traits & IR_READS)
         return value->op == IR_LOAD && hoist_load(survey, value);
     if (!is_certain(survey, value)) {
-        if (traits & IR_TRAPS || value->op == IR_CALL || value->block->cold)
+        if (!edit_is_movable(value) || value->block->cold)
             return false;
         value->flags &= ~(unsigned)IR_NSW;
     }

@@ -101,7 +101,7 @@ static IrValue *rebase(IrBuilder *b, IrValue *value, Merge merge, unsigned depth
     value = ir_resolve(value);
     if (value == merge.original)
         return merge.merged;
-    if (depth == 0 || !value->block || ir_traits(value) || value->op == IR_CALL)
+    if (depth == 0 || !edit_is_movable(value))
         return value;
     IrValue *copy = NULL;
     for (uint32_t i = 0; i < value->operand_count; i++) {

@@ -12,7 +12,7 @@ static bool ignores_memory(const Loop *loop, const IrValue *value, unsigned dept
 {
     if (loop_is_invariant(loop, value) || (value->op == IR_PHI && value->block == loop->header))
         return true;
-    if (depth == 0 || ir_traits(value) != 0 || ir_is_float(value->type))
+    if (depth == 0 || !edit_is_movable(value) || ir_is_float(value->type))
         return false;
     for (uint32_t i = 0; i < value->operand_count; i++)
         if (!ignores_memory(loop, value->operands[i], depth - 1))

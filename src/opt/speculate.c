@@ -112,7 +112,7 @@ static unsigned operation_cost(const Speculator *s, const IrValue *value)
     case IR_STORE_IF:
         return s->may_guard ? 1 : SPECULATE_NEVER;
     default:
-        return value->op == IR_CALL || ir_traits(value) ? SPECULATE_NEVER : 1;
+        return edit_is_movable(value) ? 1 : SPECULATE_NEVER;
     }
 }
 
