@@ -24,7 +24,9 @@ void pp_charge(Preprocessor *pp, Loc loc, size_t work)
 void pp_append(Preprocessor *pp, PpTokens *buffer, PpToken token)
 {
     pp_charge(pp, token.loc, 1);
-    if (buffer->count >= PP_MAX_TOKENS)
+    /* A full buffer doubles. */
+    pp->buffered += buffer->count == buffer->capacity ? buffer->count : 0;
+    if (pp->buffered > PP_MAX_TOKENS)
         PP_FAIL(pp, token.loc, "macro expansion is too large: the limit is %d tokens",
                 PP_MAX_TOKENS);
     VEC_PUSH(pp->arena, buffer, token);

@@ -14,7 +14,7 @@ enum {
     PP_MAX_SOURCE_MIB = 64, /* all files, each as often as it is included */
     PP_MAX_INCLUDES = 1 << 16,
     PP_MAX_INCLUDE_DEPTH = 200,
-    PP_MAX_TOKENS = 1 << 22,         /* in the result, and in any one expansion */
+    PP_MAX_TOKENS = 1 << 22,         /* in the result, and in the expansions under way */
     PP_MAX_EXPANSION_WORK = 1 << 25, /* tokens copied, and bytes pasted or quoted */
     PP_MAX_NESTING = 1024,           /* of macro calls in arguments, and of #if expressions */
 };
@@ -111,6 +111,7 @@ typedef struct {
     bool space_owed; /* a macro that followed a space expanded to nothing */
     unsigned nesting;
     size_t work;
+    size_t buffered; /* room for tokens in all the buffers */
 } Preprocessor;
 
 #define PP_FAIL(pp, loc, ...) diag_fail((pp)->arena->diag, loc, __VA_ARGS__)
