@@ -6,7 +6,7 @@ enum { STACK_SLOT = 8 };
 
 static const IrShape *shape_of(LlReader *r, const LlType *type)
 {
-    if (!type->shape || type->size == 0)
+    if (!type->shape || !type->storable || type->size == 0)
         LL_FAIL(r, r->b.loc,
                 "passing this type by value is not supported: it is empty or packed, or holds a "
                 "vector of an odd size");

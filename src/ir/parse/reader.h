@@ -50,6 +50,7 @@ typedef struct LlType {
     uint64_t size;
     unsigned align;
     unsigned depth;
+    bool storable;
     uint64_t field_count; /* how many plain values it holds, counted up to just past the limit */
     const IrShape *shape; /* NULL if C would lay it out in another way */
 } LlType;

@@ -34,6 +34,9 @@ static void lay_out_plain(LlReader *r, LlType *type)
         type->align *= 2;
     type->size = round_up(ir_size(ir), type->align);
     type->field_count = ir != IR_VOID;
+    /* LLVM packs such lanes bit by bit. */
+    bool bit_lanes = ir_is_vector(ir) && (type->odd_bits || ir_element(ir) == IR_I1);
+    type->storable = ir != IR_VOID && !bit_lanes;
     IrType scalar = ir_is_vector(ir) && type->size == 8 ? IR_F64 : ir == IR_I1 ? IR_I8 : ir;
     if (!ir_is_vector(scalar) || (ir_size(ir) == type->size && type->size > 8))
         type->shape = new_shape(r, (IrShape){.kind = IR_SHAPE_SCALAR,
@@ -70,6 +73,7 @@ static const IrShape *aggregate_shape(LlReader *r, const LlType *type)
 static void lay_out_aggregate(LlReader *r, LlType *type, Loc loc)
 {
     uint64_t repeats = type->kind == LL_ARRAY ? type->length : 1;
+    type->storable = true;
     type->offsets = ARENA_ARRAY(r->arena, uint64_t, distinct_members(type));
     type->align = 1;
     for (uint64_t i = 0; i < distinct_members(type); i++) {
@@ -82,7 +86,7 @@ static void lay_out_aggregate(LlReader *r, LlType *type, Loc loc)
         type->size = end > type->size ? (uint64_t)end : type->size;
         type->align = align > type->align ? align : type->align;
         type->depth = member->depth >= type->depth ? member->depth + 1 : type->depth;
-        ll_check_storable(r, member, loc);
+        type->storable &= member->storable;
         type->field_count += member->field_count * repeats;
     }
     if (type->depth > LL_MAX_NESTING)
@@ -300,9 +304,7 @@ const LlField *ll_fields(LlReader *r, const LlType *type)
 
 void ll_check_storable(LlReader *r, const LlType *type, Loc loc)
 {
-    /* LLVM packs such lanes bit by bit. */
-    bool bit_lanes = ir_is_vector(type->ir) && (type->odd_bits || ir_element(type->ir) == IR_I1);
-    if (bit_lanes || type == ll_plain_type(r, IR_VOID))
+    if (!type->storable)
         LL_FAIL(r, loc, "%s cannot be kept in memory", ll_type_name(r, type));
 }
 

@@ -1,0 +1,44 @@
+/* Calls the functions of passing.ll. */
+#include <assert.h>
+#include <string.h>
+
+typedef float Floats __attribute__((vector_size(8)));
+typedef int Ints __attribute__((vector_size(16)));
+
+typedef struct {
+    long count;
+    double value;
+} Pair;
+
+typedef struct {
+    float x, y, z;
+} Point;
+
+Pair count_and_halve(long count, double value);
+double halve_times(long count);
+float last_of_three(Point point);
+Floats swap_pair(Floats pair);
+Ints doubled(Ints lanes);
+Ints with_lane(Ints lanes, int from, long to);
+unsigned exchange_three(char *bytes, unsigned value);
+
+Ints doubled(Ints lanes)
+{
+    return lanes + lanes;
+}
+
+int main(void)
+{
+    Pair pair = count_and_halve(4, 3.0);
+    assert(pair.count == 5 && pair.value == 1.5);
+    assert(halve_times(3) == 8.0);
+    assert(last_of_three((Point){1, 2, 3}) == 3);
+    Floats swapped = swap_pair((Floats){1, 2});
+    assert(swapped[0] == 2 && swapped[1] == 1);
+    Ints lanes = with_lane((Ints){1, 2, 3, 4}, 3, 1);
+    assert(lanes[0] == 2 && lanes[1] == 8 && lanes[2] == 6 && lanes[3] == 8);
+    char bytes[] = "abcd";
+    assert((exchange_three(bytes, 0xff7978ff) & 0xffffff) == 0x636261);
+    assert(memcmp(bytes, "xy\0d", 4) == 0);
+    return 0;
+}
