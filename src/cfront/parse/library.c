@@ -121,20 +121,20 @@ static const CType *type_for_letter(Arena *arena, char letter, TypeKind real)
 {
     const struct {
         char letter;
-        TypeKind kind;
         bool is_pointer;
+        TypeKind kind;
         unsigned qualifiers;
     } meanings[] = {
-        {'F', real, false, 0},
-        {'i', TYPE_INT, false, 0},
-        {'l', TYPE_LONG, false, 0},
-        {'q', TYPE_LLONG, false, 0},
-        {'z', TYPE_ULONG, false, 0},
-        {'P', real, true, 0},
-        {'I', TYPE_INT, true, 0},
-        {'p', TYPE_VOID, true, 0},
-        {'c', TYPE_VOID, true, QUALIFIER_CONST},
-        {'s', TYPE_CHAR, true, QUALIFIER_CONST},
+        {'F', false, real, 0},
+        {'i', false, TYPE_INT, 0},
+        {'l', false, TYPE_LONG, 0},
+        {'q', false, TYPE_LLONG, 0},
+        {'z', false, TYPE_ULONG, 0},
+        {'P', true, real, 0},
+        {'I', true, TYPE_INT, 0},
+        {'p', true, TYPE_VOID, 0},
+        {'c', true, TYPE_VOID, QUALIFIER_CONST},
+        {'s', true, TYPE_CHAR, QUALIFIER_CONST},
     };
     for (size_t i = 0; i < COUNT_OF(meanings); i++) {
         if (meanings[i].letter != letter)
