@@ -186,9 +186,19 @@ static Stmt *parse_inferred_object(Parser *p, const Specifiers *specifiers)
     return finish_object(p, object);
 }
 
-/* Adds what runs to `out`, and returns true if it was a function's definition. */
-static bool parse_one_declarator(Parser *p, const Specifiers *specifiers, uint32_t mark, Stmts *out)
+static void place_lengths(Parser *p, uint32_t mark, Stmts *out)
 {
+    for (uint32_t i = mark; i < p->lengths.count; i++) {
+        Expr *length = p->lengths.items[i];
+        VEC_PUSH(p->arena, out, new_statement(p, STMT_EXPRESSION, length->loc, length));
+    }
+    p->lengths.count = mark;
+}
+
+/* Adds what runs to `out`, and returns true if it was a function's definition. */
+static bool parse_one_declarator(Parser *p, const Specifiers *specifiers, Stmts *out)
+{
+    uint32_t mark = p->lengths.count;
     Stmt *stmt = NULL;
     if (!specifiers->type) {
         stmt = parse_inferred_object(p, specifiers);
@@ -206,11 +216,7 @@ static bool parse_one_declarator(Parser *p, const Specifiers *specifiers, uint32
             }
         }
     }
-    for (uint32_t i = mark; i < p->lengths.count; i++) {
-        Expr *length = p->lengths.items[i];
-        VEC_PUSH(p->arena, out, new_statement(p, STMT_EXPRESSION, length->loc, length));
-    }
-    p->lengths.count = mark;
+    place_lengths(p, mark, out);
     if (stmt)
         VEC_PUSH(p->arena, out, stmt);
     return false;
@@ -223,12 +229,13 @@ void parse_declaration(Parser *p, Stmts *out)
         return;
     uint32_t mark = p->lengths.count;
     Specifiers specifiers = parse_specifiers(p, true);
+    place_lengths(p, mark, out);
     if (cursor_at(p, ";") && (specifiers.attributes.packed || specifiers.attributes.align))
         FAIL_AT(p, p->token->loc, "a layout attribute must follow 'struct' or the closing brace");
     if (cursor_accept(p, ";"))
         return;
     do {
-        if (parse_one_declarator(p, &specifiers, mark, out))
+        if (parse_one_declarator(p, &specifiers, out))
             return;
     } while (cursor_accept(p, ","));
     cursor_expect(p, ";");

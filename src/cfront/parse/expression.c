@@ -153,7 +153,7 @@ static Expr *parse_suffixes(Parser *p, Expr *x)
 }
 
 /* compound-literal: braces suffixes, after the type in parentheses */
-static Expr *parse_compound_literal(Parser *p, const CType *type, Site at)
+static Expr *parse_compound_literal(Parser *p, const CType *type, Site at, uint32_t mark)
 {
     SymbolKind kind = p->function && !p->in_static_object ? SYMBOL_LOCAL : SYMBOL_GLOBAL;
     Symbol *object = scope_new_symbol(p, kind, NULL, type, at.loc);
@@ -163,7 +163,7 @@ static Expr *parse_compound_literal(Parser *p, const CType *type, Site at)
         address = expr_new(at, EXPR_STATEMENTS, address->type, address, NULL);
         address->body = filling;
     }
-    return parse_suffixes(p, expr_object(at, address));
+    return parse_suffixes(p, expr_object(at, after_lengths(p, mark, address)));
 }
 
 static bool at_type_in_parentheses(const Parser *p)
@@ -186,7 +186,7 @@ static Expr *parse_cast(Parser *p)
     uint32_t mark = p->lengths.count;
     const CType *type = parse_type_in_parentheses(p);
     if (cursor_at(p, "{"))
-        return parse_compound_literal(p, type, at);
+        return parse_compound_literal(p, type, at, mark);
     return after_lengths(p, mark, check_cast(at, parse_unary(p), type));
 }
 
@@ -206,7 +206,7 @@ static Expr *parse_measure(Parser *p)
     uint32_t mark = p->lengths.count;
     const CType *type = at_type_in_parentheses(p) ? parse_type_in_parentheses(p) : NULL;
     Expr *x = !type               ? parse_unary(p)
-              : cursor_at(p, "{") ? parse_compound_literal(p, type, at)
+              : cursor_at(p, "{") ? parse_compound_literal(p, type, at, mark)
                                   : NULL;
     type = x ? x->type : type;
     Expr *size = check_sizeof(at, type);

@@ -67,7 +67,12 @@ static int variable_rows(void)
     int flat[12] = {[5] = 5, [10] = 10};
     int(*pairs)[width] = (int(*)[width])flat;
     typedef int Plane[width][3];
+    struct view {
+        int (*rows)[width];
+    };
+    EXPECT((int(*)[width]){pairs}[2][1] == 5);
     width = 7;
+    EXPECT((struct view){pairs}.rows[5][0] == 10);
     EXPECT(pairs[2][1] == 5 && ((Plane *)flat)[1][1][1] == 10 && sizeof(int[width][2]) == 56);
     return 0;
 }
