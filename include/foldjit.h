@@ -5,6 +5,7 @@
 #ifndef FOLDJIT_H
 #define FOLDJIT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus
@@ -26,7 +27,15 @@ typedef struct fj_config {
     const char *compiler;
     /* How long one compile may take. Default: two minutes. */
     unsigned time_limit_ms;
+    /* The disk cache's folder; "" or "off" for none. Default: $FOLDJIT_CACHE_DIR, or foldjit under
+     * $XDG_CACHE_HOME or ~/.cache. */
+    const char *cache_dir;
+    size_t disk_cache_bytes;   /* default: 128 MiB */
+    size_t memory_cache_bytes; /* default: 4 MiB */
+    bool no_cache;             /* use neither cache */
 } fj_config;
+
+typedef enum fj_origin { FJ_FROM_COMPILER, FJ_FROM_MEMORY, FJ_FROM_DISK } fj_origin;
 
 /* The library's version, such as "1.2.3". */
 const char *fj_version(void);
@@ -35,6 +44,14 @@ const char *fj_version(void);
 fj_engine *fj_engine_new(const fj_config *config);
 /* Stops the engine's processes and removes their files. Like every free below, it accepts NULL. */
 void fj_engine_free(fj_engine *engine);
+
+/* Lets the kernels compiled from now on call a function of the host, or use a variable of its, that
+ * they declare as `name`. False if that is no C identifier, the address is NULL, or memory ran out;
+ * `error` is as for fj_compile. */
+bool fj_engine_define_function(fj_engine *engine, const char *name, fj_function function,
+                               fj_error **error);
+bool fj_engine_define_variable(fj_engine *engine, const char *name, const void *address,
+                               fj_error **error);
 
 /* Compiles and loads `source`. `options` is NULL or ends in NULL, and holds the compile options of
  * the foldjit command. The caller frees the module. On failure the result is NULL, and the caller
@@ -48,6 +65,8 @@ fj_function fj_module_function(const fj_module *module, const char *name);
 /* What `foldjit explain` prints, without and with --json. The module owns the text. */
 const char *fj_module_explain(const fj_module *module);
 const char *fj_module_explain_json(const fj_module *module);
+/* Whether the code was compiled for this module, or found in a cache. */
+fj_origin fj_module_origin(const fj_module *module);
 void fj_module_free(fj_module *module);
 
 /* One or more whole lines. The error owns the text. */

@@ -127,27 +127,34 @@ static bool calls_out(const IrModule *module)
 }
 
 /* -Bsymbolic keeps the host's symbols from standing in for the module's own. */
-static const char *run_linker(Arena *arena, const char *shared, const char *object, bool libraries)
+static const char *run_linker(const IrModule *module, const char *shared, const char *object,
+                              bool with_libraries)
 {
-    return run(arena, (const char *[]){"ld",           "-shared",
-                                       "-Bsymbolic",   "-z",
-                                       "defs",         "-z",
-                                       "now",          "-z",
-                                       "relro",        "-z",
-                                       "noexecstack",  "--eh-frame-hdr",
-                                       "-o",           shared,
-                                       object,         libraries ? "--as-needed" : NULL,
-                                       "-l:libm.so.6", "-l:libgcc_s.so.1",
-                                       "-l:libc.so.6", NULL});
+    static const char *const always[] = {"ld",    "-shared", "-Bsymbolic",    "-zdefs",
+                                         "-znow", "-zrelro", "-znoexecstack", "--eh-frame-hdr"};
+    static const char *const libraries[] = {"--as-needed", "-l:libm.so.6", "-l:libgcc_s.so.1",
+                                            "-l:libc.so.6"};
+    Arena *arena = module->arena;
+    VEC(const char *) arguments = {0};
+    for (size_t i = 0; i < COUNT_OF(always); i++)
+        VEC_PUSH(arena, &arguments, always[i]);
+    VEC_FOR (name, &module->imports)
+        VEC_PUSH(arena, &arguments, arena_format(arena, "--ignore-unresolved-symbol=%s", *name));
+    VEC_PUSH(arena, &arguments, arena_format(arena, "--output=%s", shared));
+    VEC_PUSH(arena, &arguments, object);
+    for (size_t i = 0; with_libraries && i < COUNT_OF(libraries); i++)
+        VEC_PUSH(arena, &arguments, libraries[i]);
+    VEC_PUSH(arena, &arguments, NULL);
+    return run(arena, arguments.items);
 }
 
 /* Reading the libraries takes most of the linker's time, and few kernels need them. */
 const char *binutils_link(const IrModule *module, const char *folder, const char *object)
 {
     const char *shared = arena_format(module->arena, "%s/module.so", folder);
-    if (!calls_out(module) && !run_linker(module->arena, shared, object, false))
+    if (!calls_out(module) && !run_linker(module, shared, object, false))
         return shared;
-    const char *complaint = run_linker(module->arena, shared, object, true);
+    const char *complaint = run_linker(module, shared, object, true);
     if (complaint)
         fail_to_link(module, complaint);
     return shared;

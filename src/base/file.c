@@ -54,7 +54,10 @@ bool file_write_all(int fd, Bytes content)
 {
     /* Writing past this limit would raise SIGXFSZ. */
     struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && content.size > limit.rlim_cur) {
+    struct stat status;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
+        fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
+        (size_t)status.st_size + content.size > limit.rlim_cur) {
         errno = EFBIG;
         return false;
     }

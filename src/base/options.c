@@ -50,6 +50,16 @@ static void add_include_dir(const Setting *setting)
     VEC_PUSH(setting->arena, &setting->options->include_dirs, setting->value);
 }
 
+static void add_binding(const Setting *setting)
+{
+    const char *text = setting->value, *equals = strchr(text, '=');
+    if (!equals || equals == text || !equals[1])
+        diag_fail(setting->arena->diag, NO_LOC, "%s takes PARAM=VALUE, not '%s'", setting->name,
+                  text);
+    Binding binding = {arena_string(setting->arena, text, (size_t)(equals - text)), equals + 1};
+    VEC_PUSH(setting->arena, &setting->options->bindings, binding);
+}
+
 static void set_width(const Setting *setting)
 {
     setting->options->width = 128U << CHOOSE(setting, "128", "256", "512");
@@ -91,6 +101,7 @@ static const struct {
     {"--target", "=CPU", set_target, "native (default), x86-64, x86-64-v2 to -v4, armv8-a"},
     {"-D", " NAME[=VALUE]", add_define, "define a macro"},
     {"-I", " FOLDER", add_include_dir, "search a folder for included files"},
+    {"--bind", "=PARAM=VALUE", add_binding, "make a parameter a constant in every function"},
     {"--width", "=BITS", set_width, "overrule the cost model: 128, 256 or 512"},
     {"--accumulators", "=N", set_accumulators, "overrule the cost model for loops: 1 to 16"},
     {"--scalar", NULL, set_scalar, "vectorise nothing"},

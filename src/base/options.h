@@ -10,6 +10,10 @@ typedef enum { FP_MODE_EXACT, FP_MODE_REASSOC } FpMode;
 
 typedef enum { LANGUAGE_BY_NAME, LANGUAGE_C, LANGUAGE_LLVM } Language;
 
+typedef struct {
+    const char *name, *value;
+} Binding;
+
 /* A zeroed Options holds the defaults. */
 typedef struct {
     const char *name; /* of the source; NULL if it has none */
@@ -18,6 +22,7 @@ typedef struct {
     const char *target;             /* NULL for native */
     VEC(const char *) defines;      /* NAME or NAME=VALUE, in order */
     VEC(const char *) include_dirs; /* in order */
+    VEC(Binding) bindings;          /* in order */
     unsigned width;                 /* bits; 0 leaves it to the cost model */
     unsigned accumulators;          /* likewise */
     bool scalar;

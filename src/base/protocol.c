@@ -82,7 +82,23 @@ static void code_request(Codec *codec, void *message)
     code_strings(codec, &request->options);
     code_string(codec, &request->passes);
     request->wants_header = code_number(codec, request->wants_header);
+    code_strings(codec, &request->host_symbols);
+    request->vector_bits = code_number(codec, request->vector_bits);
     code_string(codec, &request->directory);
+}
+
+static void code_included(Codec *codec, Reply *reply)
+{
+    uint64_t count = code_number(codec, reply->included.count);
+    for (uint64_t i = 0; i < count && !codec->broken; i++) {
+        if (codec->reading)
+            VEC_PUSH(codec->arena, &reply->included, (IncludedFile){0});
+        IncludedFile *file = &reply->included.items[i];
+        code_string(codec, &file->path);
+        file->exists = code_number(codec, file->exists);
+        file->hash.low = code_number(codec, file->hash.low);
+        file->hash.high = code_number(codec, file->hash.high);
+    }
 }
 
 static void code_reply(Codec *codec, void *message)
@@ -95,6 +111,7 @@ static void code_reply(Codec *codec, void *message)
     code_string(codec, &reply->report);
     code_string(codec, &reply->report_json);
     code_strings(codec, &reply->functions);
+    code_included(codec, reply);
 }
 
 typedef void Fields(Codec *codec, void *message);

@@ -2,15 +2,13 @@
 #ifndef BASE_PROTOCOL_H
 #define BASE_PROTOCOL_H
 
-#include "base/bytes.h"
-#include "base/vec.h"
+#include "base/hash.h"
+#include "base/names.h"
 
 /* The compiler is started as `foldjit-cc --serve FOLDER`. The folder is private to it, and the file
  * COMPILER_LOG in there takes its output. Requests arrive on this descriptor. */
 enum { COMPILER_SOCKET = 3 };
 #define COMPILER_LOG "log"
-
-typedef VEC(const char *) Strings;
 
 typedef enum {
     GOAL_MODULE, /* a shared object that the asking process will load */
@@ -28,8 +26,17 @@ typedef struct {
     Strings options;
     const char *passes; /* for GOAL_IR; empty for all */
     bool wants_header;
+    Strings host_symbols;  /* for GOAL_MODULE: the sorted names that the host will define */
+    unsigned vector_bits;  /* for GOAL_MODULE: the widest registers that the host can use */
     const char *directory; /* where relative paths start */
 } Request;
+
+/* A place where a header was sought. One that appears there matters as much as one that changes. */
+typedef struct {
+    const char *path;
+    bool exists;
+    Hash hash;
+} IncludedFile;
 
 typedef struct {
     const char *error; /* empty after a success */
@@ -38,6 +45,7 @@ typedef struct {
     const char *header;
     const char *report, *report_json;
     Strings functions; /* the exported ones */
+    VEC(IncludedFile) included;
 } Reply;
 
 Bytes request_encode(Arena *arena, const Request *request);

@@ -8,8 +8,9 @@
 IrModule *cfront_compile(Arena *arena, Arena *scratch, const SourceFile *source,
                          const Options *options, FILE *header)
 {
-    Unit unit = parse_unit(scratch, preprocess(arena, source, options));
     IrModule *module = ir_new_module(arena, scratch);
+    Tokens tokens = preprocess_with_dependencies(arena, source, options, &module->dependencies);
+    Unit unit = parse_unit(scratch, tokens);
     lower_unit(module, &unit, options->fp);
     if (header)
         header_write(scratch, header, &unit);

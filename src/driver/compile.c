@@ -3,6 +3,7 @@
 #include "backend/backend.h"
 #include "base/file.h"
 #include "cfront/cfront.h"
+#include "driver/bind.h"
 #include "driver/passes.h"
 #include "ir/scalarize.h"
 #include "ir/text.h"
@@ -91,6 +92,11 @@ static IrModule *read_source(Job *job, const Options *options)
     }
     FILE *header = request->wants_header ? begin_text(job) : NULL;
     IrModule *module = cfront_compile(job->arena, &job->scratch, source, options, header);
+    VEC_FOR (file, &module->dependencies) {
+        Bytes content = {(*file)->text, (*file)->size};
+        VEC_PUSH(job->arena, &job->reply.included,
+                 (IncludedFile){(*file)->name, content.data != NULL, hash_bytes(content)});
+    }
     if (header)
         job->reply.header = end_text(job);
     return module;
@@ -105,21 +111,53 @@ static void write_reports(Job *job, const Report *report)
     job->reply.report_json = end_text(job);
 }
 
+static void import_if_offered(Job *job, IrModule *module, const char *name)
+{
+    const Strings *offered = &job->request->host_symbols;
+    if (names_contain(offered->items, offered->count, name))
+        VEC_PUSH(job->arena, &module->imports, name);
+}
+
+static void list_symbols(Job *job, IrModule *module)
+{
+    VEC_FOR (function, &module->functions) {
+        if (!(*function)->first)
+            import_if_offered(job, module, (*function)->name);
+        else if ((*function)->exported)
+            VEC_PUSH(job->arena, &job->reply.functions, (*function)->name);
+    }
+    VEC_FOR (global, &module->globals)
+        if ((*global)->external)
+            import_if_offered(job, module, (*global)->name);
+}
+
 static void write_code(Job *job, const Pipeline *pipeline)
 {
     Goal goal = job->request->goal;
     OutputKind kind = goal == GOAL_OBJECT     ? OUTPUT_OBJECT
                       : goal == GOAL_ASSEMBLY ? OUTPUT_ASSEMBLY
                                               : OUTPUT_SHARED;
-    VEC_FOR (function, &pipeline->module->functions)
-        if ((*function)->exported && (*function)->first)
-            VEC_PUSH(job->arena, &job->reply.functions, (*function)->name);
+    list_symbols(job, pipeline->module);
     /* libgccjit is not trusted with another module after it has failed on one. */
     job->reply.is_last = true;
     const char *path = backend_compile(pipeline->module, pipeline->target, kind, job->folder);
     job->reply.is_last = false;
     if (!file_read(job->arena, path, &job->reply.output))
         diag_fail(job->arena->diag, NO_LOC, "cannot read '%s': %s", path, strerror(errno));
+}
+
+static const Target *select_target(Job *job, const char *name)
+{
+    const Target *target = target_select(job->arena, name);
+    if (job->request->goal != GOAL_MODULE)
+        return target;
+    unsigned host_bits = job->request->vector_bits;
+    if (!name && target->vector_bits > host_bits)
+        target = target_select(job->arena, host_bits == 256 ? "x86-64-v3" : "x86-64");
+    if (!target_runs_here(target) || target->vector_bits > host_bits)
+        diag_fail(job->arena->diag, NO_LOC, "this processor cannot run code for target '%s'",
+                  target->name);
+    return target;
 }
 
 static void run_job(void *argument)
@@ -131,11 +169,9 @@ static void run_job(void *argument)
         diag_fail(job->arena->diag, NO_LOC, "cannot enter '%s': %s", job->folder, strerror(errno));
 
     Options options = options_parse(job->arena, request->options.items, request->options.count);
-    Pipeline pipeline = {.options = &options, .target = target_select(job->arena, options.target)};
-    if (request->goal == GOAL_MODULE && !target_runs_here(pipeline.target))
-        diag_fail(job->arena->diag, NO_LOC, "this processor cannot run code for target '%s'",
-                  pipeline.target->name);
+    Pipeline pipeline = {.options = &options, .target = select_target(job, options.target)};
     pipeline.module = read_source(job, &options);
+    bind_parameters(pipeline.module, &options);
     passes_run(&pipeline, *request->passes ? request->passes : NULL);
     write_reports(job, &pipeline.report);
 

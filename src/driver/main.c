@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* libgccjit keeps some memory from every compile. */
-enum { MOST_RESIDENT_BYTES = 192 << 20 };
+enum { DEFAULT_MEGABYTES = 192 };
 
 typedef struct {
     Arena arena;
@@ -22,10 +22,12 @@ typedef struct {
 
 static bool has_grown(Arena *arena)
 {
+    const char *setting = getenv("FOLDJIT_CC_MEGABYTES");
+    long megabytes = setting ? strtol(setting, NULL, 10) : DEFAULT_MEGABYTES;
     Bytes sizes;
     const char *resident =
         file_read(arena, "/proc/self/statm", &sizes) ? strchr(sizes.data, ' ') : NULL;
-    return resident && strtol(resident, NULL, 10) * sysconf(_SC_PAGESIZE) > MOST_RESIDENT_BYTES;
+    return resident && strtol(resident, NULL, 10) * sysconf(_SC_PAGESIZE) >> 20 >= megabytes;
 }
 
 static void serve_one(void *argument)

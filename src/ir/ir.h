@@ -6,6 +6,7 @@
 #ifndef IR_IR_H
 #define IR_IR_H
 
+#include "base/dependencies.h"
 #include "base/map.h"
 #include "base/vec.h"
 #include "ir/ops.h"
@@ -47,6 +48,9 @@ typedef struct {
      * and aliases nothing. Either way the back end follows the platform's C ABI for the shape. */
     const IrShape *shape;
     bool is_result;
+    /* For --bind, in a definition: what the source calls it, or NULL, and whether it is 0 or 1. */
+    const char *name;
+    bool is_bool;
 } IrParam;
 
 typedef struct {
@@ -130,6 +134,8 @@ struct IrModule {
     Arena *scratch; /* for side tables; released after each pass */
     VEC(IrFunction *) functions;
     VEC(IrGlobal *) globals;
+    VEC(const char *) imports; /* declared symbols that whoever loads the module will define */
+    Dependencies dependencies;
 };
 
 /* Both loops allow the current item to be removed, and skip what is put right after it. */

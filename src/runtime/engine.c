@@ -4,6 +4,7 @@
 #include "runtime/error.h"
 #include "runtime/locate.h"
 #include "runtime/module.h"
+#include "runtime/processor.h"
 
 #include <stdlib.h>
 
@@ -21,6 +22,13 @@ typedef struct {
     fj_module *module;
 } Compilation;
 
+typedef struct {
+    const char *call;
+    fj_engine *engine;
+    const char *name;
+    uintptr_t address;
+} Definition;
+
 const char *fj_version(void)
 {
     return PACKAGE_VERSION;
@@ -35,6 +43,7 @@ static void set_up(Arena *arena, void *argument)
     engine->pool.program = locate_compiler(&engine->settings, config->compiler);
     engine->pool.time_limit_ms =
         config->time_limit_ms ? config->time_limit_ms : DEFAULT_TIME_LIMIT_MS;
+    cache_set_up(&engine->cache, &engine->settings, config, engine->pool.program);
     engine->settings.diag = NULL;
 }
 
@@ -52,6 +61,8 @@ static void tear_down(Arena *arena, void *argument)
     (void)arena;
     fj_engine *engine = argument;
     pool_stop(&engine->pool);
+    memory_cache_clear(&engine->cache.memory);
+    symbols_clear(&engine->symbols);
     arena_release(&engine->settings);
 }
 
@@ -62,19 +73,61 @@ void fj_engine_free(fj_engine *engine)
     free(engine);
 }
 
+static void define(Arena *arena, void *argument)
+{
+    const Definition *definition = argument;
+    const char *fault = !definition->engine                     ? "the engine is NULL"
+                        : !name_is_identifier(definition->name) ? "the name must be a C identifier"
+                        : !definition->address                  ? "the address is NULL"
+                                                                : NULL;
+    if (fault)
+        diag_fail(arena->diag, NO_LOC, "%s: %s", definition->call, fault);
+    symbols_define(&definition->engine->symbols, arena->diag, definition->name,
+                   definition->address);
+}
+
+bool fj_engine_define_function(fj_engine *engine, const char *name, fj_function function,
+                               fj_error **error)
+{
+    return error_guard(define, &(Definition){__func__, engine, name, (uintptr_t)function}, error);
+}
+
+bool fj_engine_define_variable(fj_engine *engine, const char *name, const void *address,
+                               fj_error **error)
+{
+    return error_guard(define, &(Definition){__func__, engine, name, (uintptr_t)address}, error);
+}
+
+fj_module *engine_compile(fj_engine *engine, Arena *arena, Request request,
+                          const char *const *options)
+{
+    request.goal = GOAL_MODULE;
+    request.vector_bits = processor_vector_bits();
+    request.host_symbols = symbols_names(&engine->symbols, arena);
+    for (const char *const *option = options; option && *option; option++)
+        VEC_PUSH(arena, &request.options, *option);
+    /* The compiler parses them too, but a mistake here need not start it. */
+    options_parse(arena, request.options.items, request.options.count);
+
+    Hash key = cache_key(&engine->cache, arena, &request);
+    Reply reply;
+    fj_origin origin = cache_get(&engine->cache, arena, key, &reply);
+    if (origin == FJ_FROM_COMPILER) {
+        reply = pool_ask(&engine->pool, arena, request);
+        cache_put(&engine->cache, arena, key, &reply);
+    }
+    reply.output = symbols_resolve(&engine->symbols, arena, reply.output);
+    return module_load(arena, &reply, origin);
+}
+
 static void compile(Arena *arena, void *argument)
 {
     Compilation *compilation = argument;
     if (!compilation->engine || !compilation->source)
         diag_fail(arena->diag, NO_LOC, "fj_compile: the %s is NULL",
                   compilation->engine ? "source" : "engine");
-    Request request = {.goal = GOAL_MODULE, .source = bytes_of(compilation->source)};
-    for (const char *const *option = compilation->options; option && *option; option++)
-        VEC_PUSH(arena, &request.options, *option);
-    /* The compiler parses them too, but a mistake here need not start it. */
-    options_parse(arena, request.options.items, request.options.count);
-    Reply reply = pool_ask(&compilation->engine->pool, arena, request);
-    compilation->module = module_load(arena, &reply);
+    Request request = {.source = bytes_of(compilation->source)};
+    compilation->module = engine_compile(compilation->engine, arena, request, compilation->options);
 }
 
 fj_module *fj_compile(fj_engine *engine, const char *source, const char *const *options,

@@ -7,16 +7,12 @@
 
 struct fj_module {
     void *handle;
+    fj_origin origin;
     const char *report, *report_json;
     /* Sorted. dlsym alone would also find variables, and the functions of the C library. */
     size_t function_count;
     const char *functions[]; /* the text of all strings follows */
 };
-
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
 
 static const char *append(char **end, const char *text)
 {
@@ -40,11 +36,11 @@ static fj_module *new_module(const Reply *reply)
     module->function_count = count;
     for (size_t i = 0; i < count; i++)
         module->functions[i] = append(&end, reply->functions.items[i]);
-    qsort(module->functions, count, sizeof(char *), compare_names);
+    names_sort(module->functions, count);
     return module;
 }
 
-fj_module *module_load(Arena *arena, const Reply *reply)
+fj_module *module_load(Arena *arena, const Reply *reply, fj_origin origin)
 {
     void *handle = load_image(arena, reply->output);
     fj_module *module = new_module(reply);
@@ -53,13 +49,13 @@ fj_module *module_load(Arena *arena, const Reply *reply)
         diag_fail(arena->diag, NO_LOC, "out of memory");
     }
     module->handle = handle;
+    module->origin = origin;
     return module;
 }
 
 fj_function fj_module_function(const fj_module *module, const char *name)
 {
-    if (!module || !name ||
-        !bsearch(&name, module->functions, module->function_count, sizeof name, compare_names))
+    if (!module || !name || !names_contain(module->functions, module->function_count, name))
         return NULL;
     return __extension__(fj_function) dlsym(module->handle, name);
 }
@@ -72,6 +68,11 @@ const char *fj_module_explain(const fj_module *module)
 const char *fj_module_explain_json(const fj_module *module)
 {
     return module ? module->report_json : "";
+}
+
+fj_origin fj_module_origin(const fj_module *module)
+{
+    return module ? module->origin : FJ_FROM_COMPILER;
 }
 
 void fj_module_free(fj_module *module)

@@ -183,6 +183,10 @@ static void receive_params(Lowerer *l, const CType *type)
     IrValue **values = l->b.function->params + (type_is_record(type->base) ? 1 : 0);
     VEC_FOR (item, &type->prototype->params) {
         Symbol *param = *item;
+        IrParam *passed = &l->b.function->signature.params.items[(*values)->index];
+        passed->name =
+            param->name ? arena_format(l->b.function->module->arena, "%s", param->name) : NULL;
+        passed->is_bool = param->type->kind == TYPE_BOOL;
         l->b.loc = param->loc;
         if (type_is_record(param->type))
             param->slot = *values++;

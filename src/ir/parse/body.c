@@ -184,6 +184,9 @@ static void begin_function(LlReader *r, const LlFunction *source)
     IrValue **params = source->function->params + (source->result->kind != LL_PLAIN);
     for (uint32_t i = 0; i < count; i++) {
         const LlType *type = locals[i]->value.type;
+        const LlToken *name = source->params.items[i].name;
+        IrParam *passed = &source->function->signature.params.items[params[i]->index];
+        passed->name = name ? arena_string(r->module->arena, name->text, name->length) : NULL;
         locals[i]->value = type->kind == LL_PLAIN ? ll_single(r, type, ll_wrap(r, type, params[i]))
                                                   : ll_load(r, type, params[i]);
     }

@@ -1,0 +1,111 @@
+#include "base/vec.h"
+#include "support/shell.h"
+#include "support/workspace.h"
+
+#include <criterion/criterion.h>
+
+static void set_up(void)
+{
+    sandbox_enter();
+    text_write("k.c", "#include <stdint.h>\n"
+                      "int32_t sum(const int32_t *a) { return a[0] + a[1] + a[2] + a[3]; }\n");
+    text_write("main.c", "#include \"k.h\"\n"
+                         "int main(void) { return sum((int32_t[]){1, 2, 3, 4}) != 10; }\n");
+}
+
+TestSuite(command, .init = set_up);
+
+static void expect_failure(int status, const char *arguments, const char *message)
+{
+    const char *files = shell_output("ls -AR . \"$TMPDIR\"");
+    ShellResult result = shell_run("foldjit %s", arguments);
+    cr_expect(result.status == status, "status %d from '%s'", result.status, arguments);
+    ASSERT_CONTAINS(result.err, message);
+    cr_expect_str_eq(result.out, "");
+    cr_expect_str_eq(shell_output("ls -AR . \"$TMPDIR\""), files, "'%s' left a file", arguments);
+}
+
+Test(command, builds_each_kind_of_output_for_a_program_without_foldjit)
+{
+    const char *outputs[] = {"k.so", "k.o", "k.s"};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++)
+        shell_output("foldjit build k.c -o %s --header k.h && cc main.c ./%s -o main && ./main",
+                     outputs[i], outputs[i]);
+    cr_assert_str_eq(shell_output("readelf -d k.so | { grep -c jit || true; }"), "0\n");
+}
+
+Test(command, reads_standard_input_and_writes_standard_output)
+{
+    ASSERT_CONTAINS(shell_output("foldjit build - -o - <k.c"), "sum:");
+    ASSERT_CONTAINS(shell_output("foldjit build k.c -o k.o --header -"), "sum(");
+    expect_failure(1, "explain - <<<'int f(void) { return y; }'", "<stdin>:1:22: error: ");
+}
+
+Test(command, reads_back_the_ir_that_it_prints)
+{
+    shell_output(
+        "foldjit opt k.c --passes=promote >k.ll && foldjit build k.c -o k.o --header k.h &&"
+        "foldjit build k.ll -o k.o && cc main.c k.o -o main && ./main");
+    cr_assert_str_eq(shell_output("foldjit opt - --language=llvm --passes=none <k.ll"),
+                     shell_output("foldjit opt k.ll --passes=none"));
+}
+
+Test(command, finds_headers_beside_the_source_and_in_named_folders)
+{
+    shell_output("mkdir src inc; echo 40 >src/a.h; echo 2 >inc/b.h");
+    text_write("src/f.c", "int f(void) { return\n#include \"a.h\"\n+\n#include <b.h>\n+ C; }");
+    ASSERT_CONTAINS(shell_output("foldjit opt src/f.c -I inc -DC=100"), "ret i32 142");
+}
+
+Test(command, finds_its_compiler_in_the_build_tree)
+{
+    shell_output("env -i " BUILD_ROOT "/foldjit build k.c -o k.so");
+}
+
+Test(command, exits_with_2_on_a_mistake_of_usage)
+{
+    static const char *const cases[][2] = {
+        {"", "no command given"},
+        {"bulid k.c", "unknown command 'bulid'"},
+        {"build -o k.so", "no input file"},
+        {"build k.c", "needs an output file"},
+        {"build k.c -o", "-o needs a value"},
+        {"build k.c -o k.exe", "must end in .so, .o or .s"},
+        {"build k.c main.c -o k.so", "more than one input file"},
+        {"build k.c -o k.so --json", "unknown option '--json'"},
+        {"explain k.c --width=7", "--width takes"},
+        {"explain k.c --target=z80", "--target takes"},
+        {"explain k.c --time-limit=soon", "--time-limit takes"},
+        {"--version now", "takes no arguments"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_failure(2, cases[i][0], cases[i][1]);
+}
+
+Test(command, exits_with_1_and_writes_nothing_on_a_fault)
+{
+    text_write("bad.c", "int f(void)\n{\n    return 1 +;\n}\n");
+    shell_output("mkdir folder.so");
+    static const char *const cases[][2] = {
+        {"build bad.c -o k.so --header k.h", "bad.c:3:15: error: "},
+        {"build absent.c -o k.so", "cannot read 'absent.c': No such file"},
+        {"build . -o k.so", "cannot read '.': Is a directory"},
+        {"build k.c -o absent/k.so --header k.h", "cannot write 'absent/k.so': No such file"},
+        {"build k.c -o k.so --header absent/k.h", "cannot write 'absent/k.h'"},
+        {"build k.c -o folder.so", "cannot write 'folder.so': Is a directory"},
+        {"build k.c -o k.so --header /dev/full", "No space left"},
+        {"build k.c -o k.so --header ./k.c", "would destroy the input"},
+        {"build k.c -o k.so --header k.so", "both named"},
+        {"explain k.c >/dev/full", "cannot write '<stdout>'"},
+        {"opt k.c --passes=fold,polish", "unknown pass 'polish'"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        expect_failure(1, cases[i][0], cases[i][1]);
+}
+
+Test(command, keeps_the_old_output_after_a_failure)
+{
+    text_write("k.so", "old");
+    expect_failure(1, "build - -o k.so <<<'int ('", "error");
+    cr_assert_str_eq(text_read("k.so"), "old");
+}

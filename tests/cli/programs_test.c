@@ -1,0 +1,41 @@
+/* The benchmark and the examples. */
+#include "support/shell.h"
+#include "support/workspace.h"
+
+#include <criterion/criterion.h>
+
+TestSuite(bench, .init = sandbox_enter);
+TestSuite(examples, .init = sandbox_enter);
+
+#define KERNELS "'" SOURCE_ROOT "/bench/kernels'"
+
+Test(bench, gets_the_right_answer_from_every_block_kernel)
+{
+    ASSERT_CONTAINS(shell_output("'" BUILD_ROOT "/bench/bench' --check-only " KERNELS "/block/*.c"),
+                    "kernels right");
+}
+
+Test(bench, gets_the_right_answer_from_every_loop_kernel)
+{
+    ASSERT_CONTAINS(shell_output("'" BUILD_ROOT "/bench/bench' --check-only " KERNELS "/loop/*.c"),
+                    "kernels right");
+}
+
+Test(bench, notices_a_wrong_answer)
+{
+    text_write("differs.c", "// check: len=4\n"
+                            "void differs(int *out)\n"
+                            "{\n"
+                            "#ifdef __OPTIMIZE__\n"
+                            "    out[3] += 1;\n"
+                            "#endif\n"
+                            "}\n");
+    ShellResult result = shell_run("'" BUILD_ROOT "/bench/bench' --check-only differs.c");
+    cr_assert(result.status == 1);
+    ASSERT_CONTAINS(result.out, "WRONG ANSWER");
+}
+
+Test(examples, speedup_gets_the_same_total_both_ways)
+{
+    ASSERT_CONTAINS(shell_output("'" BUILD_ROOT "/examples/speedup'"), "speed-up: ");
+}
