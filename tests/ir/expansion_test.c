@@ -154,6 +154,7 @@ static void check_floats(Workspace *workspace, void *type)
         {CALL("roundeven", "T %x"), 2.5, 0, 2},
         {CALL("round", "T %x"), 2.5, 0, 3},
         {CALL("pow", "T %x, T %y"), 2, 5, 32},
+        {CALL("powi", "T %x, i32 -3"), -2, 0, -0.125},
         {CALL("fmuladd", "T %x, T %y, T %x"), 3, 5, 18},
         {BINARY("frem"), -7.5, 2, -1.5},
         {BINARY("fdiv"), 1, -0.0, -INFINITY},

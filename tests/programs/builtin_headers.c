@@ -37,5 +37,5 @@ int check(void)
         return 3;
     if (not isnan(NAN) or not signbit(-HUGE_VAL) or fabs(cos(M_PI * one) + 1) > DBL_EPSILON)
         return 4;
-    return strlen("four") != 4 or imaxabs(-3) != 3;
+    return strlen("four") == 4 and imaxabs(-3) == 3 ? 0 : 5;
 }

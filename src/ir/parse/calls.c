@@ -155,14 +155,17 @@ IrValue *ll_call_library(LlReader *r, const char *name, IrType result, uint32_t 
 {
     Arena *arena = r->module->arena;
     IrSignature signature = {.result.type = result};
-    for (uint32_t i = 0; i < count; i++)
+    bool pure = result != IR_VOID;
+    for (uint32_t i = 0; i < count; i++) {
         VEC_PUSH(arena, &signature.params, (IrParam){.type = arguments[i]->type});
+        pure &= arguments[i]->type != IR_PTR;
+    }
     const LlSymbol *symbol = map_get(&r->symbols, name, strlen(name));
     IrFunction *function = symbol ? symbol->function : NULL;
     if (!symbol) {
         function = ir_new_function(r->module, arena_format(arena, "%s", name), signature);
         function->loc = r->b.loc;
-        function->pure = result != IR_VOID;
+        function->pure = pure;
         ll_add_symbol(r, name, (LlSymbol){.function = function});
     } else if (!function || symbol->defined || !same_types(&signature, &function->signature)) {
         LL_FAIL(r, r->b.loc, "this needs the C library's '%s', but the module has another", name);

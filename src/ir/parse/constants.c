@@ -9,6 +9,10 @@ static LlPiece read_scalar(LlReader *r, const LlType *type);
 static _Noreturn void fail_constant(LlReader *r, const LlType *type)
 {
     const LlToken *token = r->token;
+    if (ll_is(token, "trunc"))
+        LL_FAIL(r, token->loc,
+                "'trunc' is not supported in a constant; for a 'switch', clang writes none with "
+                "-fno-jump-tables");
     if (token->kind == LL_WORD && token->text[0] >= 'a' && token->text[0] <= 'z' &&
         !token->starts_line && !ll_is(token + 1, ","))
         ll_refuse(r, token);

@@ -8,14 +8,17 @@ typedef struct {
     const LlCall *call;
     const LlType *type; /* T: what the intrinsic is overloaded on */
     IrValue **operands;
+    LlValue result; /* `emit` returns the first field, and sets any second one */
 } Use;
 
 struct Intrinsic {
     const char *name; /* without the types that LLVM appends */
     /* The result, then the arguments:
-     *   T  any plain type    I  T, of integers       F  T, of floats     e  one lane of T
-     *   m  T's mask          N  integers in T's lanes    w  i32 in T's lanes    o  { T, m }
-     *   p  ptr               n  an integer           c  a constant integer      v  void    */
+     *   T  any scalar or vector     I  T, of integers          F  T, of floats
+     *   e  one lane of T            m  a mask for T            p  ptr
+     *   N  integers, in T's lanes   w  i32, in T's lanes       v  void
+     *   n  an integer               c  a constant integer
+     *   o  { T, m }                 f  { T, T }                x  { T, w } */
     const char *types;
     IrValue *(*emit)(LlReader *r, const Use *use);
     IrOp op;
@@ -46,6 +49,12 @@ static IrValue *emit_lanewise(LlReader *r, const Use *use)
     return use->intrinsic->expand(r, use->intrinsic->op, use->type, use->operands);
 }
 
+static IrValue *emit_with_overflow(LlReader *r, const Use *use)
+{
+    use->result.fields[1] = emit_lanewise(r, use);
+    return ll_operate(r, use->intrinsic->op, use->type, use->operands);
+}
+
 /* The verifier checks these. */
 static IrValue *emit_as_written(LlReader *r, const Use *use)
 {
@@ -63,6 +72,28 @@ static IrValue *emit_math(LlReader *r, const Use *use)
 {
     return ll_math(r, use->intrinsic->name + strlen("llvm."), use->call->result->ir,
                    use->call->arguments.count, use->operands);
+}
+
+/* The C function stores the second part through a pointer. */
+static IrValue *emit_two_part_math(LlReader *r, const Use *use)
+{
+    if (use->type->ir != IR_F32 && use->type->ir != IR_F64)
+        ll_refuse(r, use->call->name);
+    const LlType *second = use->result.type->members[1];
+    IrValue *operands[] = {use->operands[0], ir_alloca(&r->b, second->size, second->align)};
+    IrValue *first = ll_math(r, use->intrinsic->name + strlen("llvm."), use->type->ir, 2, operands);
+    use->result.fields[1] = ir_load(&r->b, second->ir, operands[1]);
+    return first;
+}
+
+/* LLVM does not say how this one is rounded. A double holds any exponent exactly. */
+static IrValue *emit_integer_power(LlReader *r, const Use *use)
+{
+    IrBuilder *b = &r->b;
+    IrType type = use->type->ir, wide = ir_with_element(type, IR_F64);
+    IrValue *exponent = ir_cast(b, IR_SITOFP, IR_F64, use->operands[1]);
+    IrValue *operands[] = {ir_cast(b, IR_FPEXT, wide, use->operands[0]), exponent};
+    return ir_cast(b, IR_FPTRUNC, type, ll_math(r, "pow", wide, 2, operands));
 }
 
 static IrValue *emit_abort(LlReader *r, const Use *use)
@@ -159,6 +190,10 @@ static IrValue *emit_predicated_reduce(LlReader *r, const Use *use)
     {                                                                                              \
         "llvm." name, types, emit, op, NULL                                                        \
     }
+#define OVERFLOW(name, op, expand)                                                                 \
+    {                                                                                              \
+        "llvm." name ".with.overflow", "oII", emit_with_overflow, op, expand                       \
+    }
 #define MATH(name, types) OTHER(name, types, emit_math, IR_CALL)
 #define REDUCE(name, start, T, op, expand)                                                         \
     {"llvm.vector.reduce." name, "e" start T, emit_reduce, op, expand},                            \
@@ -183,12 +218,12 @@ static const Intrinsic INTRINSICS[] = {
     LANEWISE("ssub.sat", "III", IR_SUB, ll_saturate_signed),
     LANEWISE("uadd.sat", "III", IR_ADD, ll_saturate_unsigned),
     LANEWISE("usub.sat", "III", IR_SUB, ll_saturate_unsigned),
-    LANEWISE("sadd.with.overflow", "oII", IR_ADD, ll_overflows_signed),
-    LANEWISE("ssub.with.overflow", "oII", IR_SUB, ll_overflows_signed),
-    LANEWISE("smul.with.overflow", "oII", IR_MUL, ll_overflows_signed),
-    LANEWISE("uadd.with.overflow", "oII", IR_ADD, ll_overflows_unsigned),
-    LANEWISE("usub.with.overflow", "oII", IR_SUB, ll_overflows_unsigned),
-    LANEWISE("umul.with.overflow", "oII", IR_MUL, ll_overflows_unsigned),
+    OVERFLOW("sadd", IR_ADD, ll_overflows_signed),
+    OVERFLOW("ssub", IR_SUB, ll_overflows_signed),
+    OVERFLOW("smul", IR_MUL, ll_overflows_signed),
+    OVERFLOW("uadd", IR_ADD, ll_overflows_unsigned),
+    OVERFLOW("usub", IR_SUB, ll_overflows_unsigned),
+    OVERFLOW("umul", IR_MUL, ll_overflows_unsigned),
     OTHER("scmp", "NII", emit_three_way, IR_SEXT),
     OTHER("ucmp", "NII", emit_three_way, IR_ZEXT),
     OTHER("expect", "III", emit_first_operand, IR_CALL),
@@ -201,6 +236,9 @@ static const Intrinsic INTRINSICS[] = {
     OTHER("masked.load", "TpmT", emit_masked_load, IR_LOAD_IF),
     OTHER("masked.store", "vTpcm", emit_masked_store, IR_STORE_IF),
     OTHER("masked.store", "vTpm", emit_masked_store, IR_STORE_IF),
+    OTHER("modf", "fF", emit_two_part_math, IR_CALL),
+    OTHER("frexp", "xF", emit_two_part_math, IR_CALL),
+    OTHER("powi", "FFn", emit_integer_power, IR_CALL),
     MATH("sin", "FF"),
     MATH("cos", "FF"),
     MATH("tan", "FF"),
@@ -268,6 +306,14 @@ bool ll_is_hint(LlReader *r, const LlToken *name)
     return false;
 }
 
+static bool has_type(LlReader *r, char letter, const LlType *type, const LlType *overloaded);
+
+static bool is_pair(LlReader *r, const LlType *type, const LlType *overloaded, char second)
+{
+    return type->kind == LL_STRUCT && type->length == 2 && type->members[0] == overloaded &&
+           has_type(r, second, type->members[1], overloaded);
+}
+
 static bool has_type(LlReader *r, char letter, const LlType *type, const LlType *overloaded)
 {
     const LlType *mask = ll_plain_type(r, ir_with_element(overloaded->ir, IR_I1));
@@ -289,8 +335,11 @@ static bool has_type(LlReader *r, char letter, const LlType *type, const LlType 
     case 'w':
         return ll_lane_type(r, type) == ll_plain_type(r, IR_I32) && same_lanes;
     case 'o':
-        return type->kind == LL_STRUCT && type->length == 2 && type->members[0] == overloaded &&
-               type->members[1] == mask;
+        return is_pair(r, type, overloaded, 'm');
+    case 'f':
+        return is_pair(r, type, overloaded, 'T');
+    case 'x':
+        return is_pair(r, type, overloaded, 'w');
     case 'p':
         return type->ir == IR_PTR;
     case 'v':
@@ -334,16 +383,14 @@ static Intrinsic opcode_intrinsic(LlReader *r, const char *name)
     return (Intrinsic){0};
 }
 
-static LlValue emit(LlReader *r, const Use *use)
+static LlValue emit(LlReader *r, Use *use)
 {
-    const LlType *type = use->call->result;
+    use->result = ll_new_value(r, use->call->result);
     IrValue *value = use->intrinsic->emit(r, use);
-    if (type->kind == LL_PLAIN)
-        return ll_single(r, type, value);
-    LlValue pair = ll_new_value(r, type);
-    pair.fields[0] = ll_operate(r, use->intrinsic->op, use->type, use->operands);
-    pair.fields[1] = value;
-    return pair;
+    if (use->result.type->field_count == 0)
+        return ll_single(r, use->result.type, value);
+    use->result.fields[0] = value;
+    return use->result;
 }
 
 static _Noreturn void fail_types(LlReader *r, const LlCall *call)

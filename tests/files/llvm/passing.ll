@@ -1,6 +1,6 @@
 ; Structs and vectors are passed and returned as C passes them.
 ; RUN: foldjit build %s -o %t.o
-; RUN: cc %S/inputs/passing.c %t.o -o %t && %t
+; RUN: cc %S/inputs/passing.c %t.o -lm -o %t && %t
 
 define { i64, double } @count_and_halve(i64 %n, double %x) {
   %more = add i64 %n, 1
@@ -42,6 +42,13 @@ define <4 x i32> @with_lane(<4 x i32> %v, i32 %from, i64 %to) {
   %w = insertelement <4 x i32> %v, i32 %x, i64 %to
   %r = call <4 x i32> @doubled(<4 x i32> %w)
   ret <4 x i32> %r
+}
+
+define { double, i32 } @split_fraction(double %x) {
+  %parts = call { double, double } @llvm.modf.f64(double %x)
+  %whole = extractvalue { double, double } %parts, 1
+  %r = call { double, i32 } @llvm.frexp.f64.i32(double %whole)
+  ret { double, i32 } %r
 }
 
 ; A struct of three bytes, as clang passes it.

@@ -14,6 +14,12 @@ typedef struct {
     float x, y, z;
 } Point;
 
+typedef struct {
+    double fraction;
+    int exponent;
+} Split;
+
+Split split_fraction(double x);
 Pair count_and_halve(long count, double value);
 double halve_times(long count);
 float last_of_three(Point point);
@@ -37,6 +43,8 @@ int main(void)
     assert(swapped[0] == 2 && swapped[1] == 1);
     Ints lanes = with_lane((Ints){1, 2, 3, 4}, 3, 1);
     assert(lanes[0] == 2 && lanes[1] == 8 && lanes[2] == 6 && lanes[3] == 8);
+    Split split = split_fraction(6.5);
+    assert(split.fraction == 0.75 && split.exponent == 3);
     char bytes[] = "abcd";
     assert((exchange_three(bytes, 0xff7978ff) & 0xffffff) == 0x636261);
     assert(memcmp(bytes, "xy\0d", 4) == 0);
