@@ -42,6 +42,11 @@ static inline bool in_vector_register(IrType type)
     return ir_is_vector(type) && !is_mask_type(type);
 }
 
+static inline bool is_small_vector(IrType type)
+{
+    return in_vector_register(type) && ir_size(type) < SMALLEST_REGISTER;
+}
+
 static inline unsigned register_bytes(IrType type)
 {
     return ir_size(type) < SMALLEST_REGISTER ? SMALLEST_REGISTER : ir_size(type);
@@ -52,9 +57,10 @@ JitType *jit_type(Emitter *e, IrType type);
 JitType *jit_int_type(Emitter *e, unsigned bytes, bool is_signed);
 /* A register's worth of lanes of the scalar `element`. */
 JitType *jit_vector_type(Emitter *e, IrType element, unsigned bytes);
+JitType *jit_register_type(Emitter *e, unsigned bytes);
 JitType *jit_array_type(Emitter *e, JitType *element, uint64_t length);
 /* Points to a `type` at any alignment. */
-JitType *jit_pointer_type(Emitter *e, JitType *type, bool is_volatile);
+JitType *jit_pointer_type(Emitter *e, JitType *type);
 
 /* expression.c. Where two operands differ in type, the second is converted. */
 JitValue *jit_value(Emitter *e, const IrValue *value);
@@ -93,6 +99,7 @@ JitValue *emit_conversion(Emitter *e, const IrValue *value);
 
 /* vector.c */
 JitValue *emit_vector_constant(Emitter *e, const IrValue *constant);
+JitValue *jit_vector_logic(Emitter *e, enum gcc_jit_binary_op op, const IrValue *value);
 JitValue *emit_bitcast(Emitter *e, const IrValue *value);
 JitValue *emit_lane_access(Emitter *e, const IrValue *value);
 /* Between a vector of under 16 bytes and the integer of its size. */
@@ -103,6 +110,7 @@ JitValue *jit_small_vector_bits(Emitter *e, IrType type, JitValue *vector);
 JitValue *jit_address(Emitter *e, JitPlace *place);
 JitValue *jit_offset(Emitter *e, JitValue *pointer, JitValue *bytes);
 JitPlace *jit_at(Emitter *e, JitType *type, JitValue *pointer, uint64_t offset);
+JitValue *jit_read(Emitter *e, JitType *type, JitValue *pointer, uint64_t offset);
 void jit_copy(Emitter *e, JitValue *to, JitValue *from, uint64_t size);
 /* NULL for an instruction without a result. */
 JitValue *emit_memory(Emitter *e, const IrValue *value);
@@ -127,6 +135,9 @@ JitValue *jit_global_address(Emitter *e, const IrGlobal *global);
 
 /* function.c */
 void emit_function(Emitter *e, IrFunction *function);
+
+/* flags.c */
+void set_flags(Emitter *e, const IrModule *module);
 
 /* limits.c: refuses what the rest cannot emit, before libgccjit holds any memory. */
 void check_limits(const IrModule *module, const Target *target);

@@ -67,7 +67,7 @@ static JitValue *count_zeros(Emitter *e, IrOp op, JitValue *x, unsigned bits)
 static JitValue *on_word(Emitter *e, IrOp op, JitValue *x, unsigned bits)
 {
     if (op == IR_CTPOP)
-        return JIT_BUILTIN(e, bits > 32 ? "popcountll" : "popcount", x);
+        return JIT_BUILTIN(e, "popcountll", x);
     if (op == IR_BSWAP)
         return bits == 8 ? x : JIT_BUILTIN(e, arena_format(e->arena, "bswap%u", bits), x);
     return count_zeros(e, op, x, bits);
@@ -119,6 +119,8 @@ static JitValue *compute(Emitter *e, const IrValue *value)
 JitValue *emit_integer(Emitter *e, const IrValue *value)
 {
     bool is_logic = value->op == IR_AND || value->op == IR_OR || value->op == IR_XOR;
+    if (in_vector_register(value->type))
+        return jit_vector_logic(e, operators[value->op].op, value);
     if (is_logic)
         return jit_binary(e, operators[value->op].op, jit_value(e, value->operands[0]),
                           jit_value(e, value->operands[1]));

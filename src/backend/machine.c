@@ -12,6 +12,7 @@ typedef struct {
     JitValue *inputs[MAX_OPERANDS];
     const char *constraints[MAX_OPERANDS];
     unsigned input_count;
+    bool is_tied; /* an input shares the output's register */
 } Statement;
 
 static void set_output(Statement *s, const char *constraint, JitPlace *output)
@@ -81,15 +82,13 @@ static JitValue *view(Emitter *e, const IrValue *value)
     JitValue *x = jit_value(e, source);
     if (is_mask_type(value->type) || gcc_jit_rvalue_get_type(x) == type)
         return jit_cast(e, type, x);
-    JitPlace *result = jit_local(e, type);
     if (ir_size(source->type) > ir_size(value->type)) {
         JitPlace *copy = jit_local(e, jit_type(e, source->type));
         jit_assign(e, copy, x);
-        jit_assign(e, result, gcc_jit_lvalue_as_rvalue(jit_at(e, type, jit_address(e, copy), 0)));
-        return gcc_jit_lvalue_as_rvalue(result);
+        return jit_read(e, type, jit_address(e, copy), 0);
     }
     Statement s = {0};
-    set_output(&s, "=v", result);
+    set_output(&s, "=v", jit_local(e, type));
     add_input(&s, "0", x);
     return finish(e, &s, "");
 }
@@ -106,15 +105,31 @@ static bool is_immediate(const IrValue *x)
     return x->op == IR_CONST && !ir_is_vector(x->type) && ir_is_int(x->type);
 }
 
-static const char *add_source(Emitter *e, Statement *s, const Instruction *row, const IrValue *x)
+/* Whether `value` is the next value of the accumulator `x`. */
+static bool updates(const Emitter *e, const IrValue *value, const IrValue *x)
+{
+    if (x->op != IR_PHI || !in_vector_register(x->type) || ir_size(x->type) != ir_size(value->type))
+        return false;
+    for (uint32_t i = 0; i < x->operand_count; i++)
+        if (without_views(e, x->operands[i]) == value)
+            return true;
+    return false;
+}
+
+/* An accumulator is tied to its result, or GCC may choose another register and copy it back. */
+static const char *add_source(Emitter *e, Statement *s, const Instruction *row,
+                              const IrValue *value, const IrValue *x)
 {
     if (is_immediate(x))
         return arena_format(e->arena, "$%u", (unsigned)x->bits);
     if (x->type == IR_PTR)
         return arena_format(e->arena, "%%%u",
                             add_input(s, "m", gcc_jit_lvalue_as_rvalue(memory_at(e, x))));
-    JitValue *source = jit_value(e, without_views(e, x));
-    return register_text(e, x->type, add_input(s, register_class(x->type, row), source));
+    const IrValue *source = without_views(e, x);
+    bool ties = !s->is_tied && updates(e, value, source);
+    s->is_tied |= ties;
+    const char *constraint = ties ? "0" : register_class(x->type, row);
+    return register_text(e, x->type, add_input(s, constraint, jit_value(e, source)));
 }
 
 /* The text of the result, or of the memory that is written. */
@@ -131,7 +146,7 @@ static const char *add_destination(Emitter *e, Statement *s, const Instruction *
 }
 
 /* Whether the result takes the place of the first operand. */
-static bool is_tied(const Emitter *e, InstructionForm form, const IrValue *value)
+static bool overwrites_first(const Emitter *e, InstructionForm form, const IrValue *value)
 {
     if (form.masking == MASKING_MERGE || form.row->flags & ROW_TIED)
         return true;
@@ -159,12 +174,14 @@ JitValue *emit_machine(Emitter *e, const IrValue *value)
         text = arena_format(e->arena, "%s%%{%%%u%%}%s", text, mask,
                             form.masking == MASKING_ZERO ? "%{z%}" : "");
     }
-    if (is_tied(e, form, value)) {
+    s.is_tied = overwrites_first(e, form, value);
+    if (s.is_tied) {
         bool may_swap = !has_avx(e) && row->flags & ROW_COMMUTES;
         add_input(&s, may_swap ? "%0" : "0", jit_value(e, value->operands[first++]));
     }
     for (uint32_t i = first; i < end; i++)
-        text = arena_format(e->arena, "%s, %s", add_source(e, &s, row, value->operands[i]), text);
+        text = arena_format(e->arena, "%s, %s", add_source(e, &s, row, value, value->operands[i]),
+                            text);
     const char *prefix = has_avx(e) && row->cost != CLASS_MASK ? "v" : "";
     JitValue *result = finish(e, &s, arena_format(e->arena, "%s%s\t%s", prefix, row->name, text));
     return value->type == IR_VOID ? NULL : result;

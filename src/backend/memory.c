@@ -13,12 +13,6 @@ JitValue *jit_offset(Emitter *e, JitValue *pointer, JitValue *bytes)
     return jit_address(e, gcc_jit_context_new_array_access(e->context, NULL, pointer, bytes));
 }
 
-static JitPlace *dereference(Emitter *e, JitType *type, JitValue *pointer, bool is_volatile)
-{
-    return gcc_jit_rvalue_dereference(jit_cast(e, jit_pointer_type(e, type, is_volatile), pointer),
-                                      NULL);
-}
-
 static JitValue *size_constant(Emitter *e, uint64_t size)
 {
     return jit_constant(e, jit_type(e, IR_I64), size);
@@ -26,47 +20,55 @@ static JitValue *size_constant(Emitter *e, uint64_t size)
 
 JitPlace *jit_at(Emitter *e, JitType *type, JitValue *pointer, uint64_t offset)
 {
-    return dereference(e, type, offset ? jit_offset(e, pointer, size_constant(e, offset)) : pointer,
-                       false);
+    if (offset)
+        pointer = jit_offset(e, pointer, size_constant(e, offset));
+    return gcc_jit_rvalue_dereference(jit_cast(e, jit_pointer_type(e, type), pointer), NULL);
 }
 
-static JitValue *read_place(Emitter *e, JitType *type, JitPlace *place)
+JitValue *jit_read(Emitter *e, JitType *type, JitValue *pointer, uint64_t offset)
 {
     JitPlace *local = jit_local(e, type);
-    jit_assign(e, local, gcc_jit_lvalue_as_rvalue(place));
+    jit_assign(e, local, gcc_jit_lvalue_as_rvalue(jit_at(e, type, pointer, offset)));
     return gcc_jit_lvalue_as_rvalue(local);
 }
 
 /* A vector that does not fill a register moves as an integer. */
-static bool moves_as_integer(IrType type)
-{
-    return ir_is_vector(type) && ir_size(type) < SMALLEST_REGISTER;
-}
-
 static JitType *stored_type(Emitter *e, IrType type)
 {
-    return moves_as_integer(type) ? jit_int_type(e, ir_size(type), false) : jit_type(e, type);
+    return is_small_vector(type) ? jit_int_type(e, ir_size(type), false) : jit_type(e, type);
 }
 
-static JitPlace *accessed(Emitter *e, const IrValue *access, JitType *type)
+/* libgccjit ignores `volatile` on what a pointer points to. So such an access stands between two
+ * statements that may read and write any memory, and that need `x` in a register. */
+static void fence(Emitter *e, const IrValue *access, JitValue *x)
 {
-    return dereference(e, type, jit_value(e, access->operands[0]), access->flags & IR_VOLATILE);
+    if (!(access->flags & IR_VOLATILE))
+        return;
+    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, NULL, "");
+    gcc_jit_extended_asm_set_volatile_flag(statement, true);
+    gcc_jit_extended_asm_add_input_operand(statement, NULL, "r", x);
+    gcc_jit_extended_asm_add_clobber(statement, "memory");
 }
 
 static JitValue *load(Emitter *e, const IrValue *value)
 {
     JitType *type = stored_type(e, value->type);
-    JitValue *x = read_place(e, type, accessed(e, value, type));
-    return moves_as_integer(value->type) ? jit_small_vector(e, value->type, x) : x;
+    JitValue *pointer = jit_value(e, value->operands[0]);
+    fence(e, value, pointer);
+    JitValue *x = jit_read(e, type, pointer, 0);
+    fence(e, value, ir_is_vector(value->type) ? pointer : x);
+    return is_small_vector(value->type) ? jit_small_vector(e, value->type, x) : x;
 }
 
 static void store(Emitter *e, const IrValue *value)
 {
     IrType stored = value->operands[1]->type;
     JitType *type = stored_type(e, stored);
-    JitValue *x = jit_value(e, value->operands[1]);
-    x = moves_as_integer(stored) ? jit_small_vector_bits(e, stored, x) : jit_cast(e, type, x);
-    jit_assign(e, accessed(e, value, type), x);
+    JitValue *pointer = jit_value(e, value->operands[0]), *x = jit_value(e, value->operands[1]);
+    x = is_small_vector(stored) ? jit_small_vector_bits(e, stored, x) : jit_cast(e, type, x);
+    fence(e, value, pointer);
+    jit_assign(e, jit_at(e, type, pointer, 0), x);
+    fence(e, value, pointer);
 }
 
 static JitValue *load_if(Emitter *e, const IrValue *value)
@@ -98,7 +100,7 @@ static void move_pieces(Emitter *e, JitValue *to, JitValue *from, unsigned offse
     while (bytes > size - offset)
         bytes /= 2;
     JitType *type = stored_type(e, ir_vector(IR_I8, bytes));
-    JitValue *piece = read_place(e, type, jit_at(e, type, from, offset));
+    JitValue *piece = jit_read(e, type, from, offset);
     move_pieces(e, to, from, offset + bytes, size);
     jit_assign(e, jit_at(e, type, to, offset), piece);
 }

@@ -43,23 +43,24 @@ static size_t word_count(const IrGlobal *global)
     return global->size ? (global->size + WORD - 1) / WORD : 1;
 }
 
-static JitType *data_type(Emitter *e, const IrGlobal *global)
+static JitType *word_type(Emitter *e, const IrGlobal *global)
 {
-    JitType *word = jit_type(e, global->relocations.count ? IR_PTR : IR_I64);
-    return jit_array_type(e, word, word_count(global));
+    return jit_type(e, global->relocations.count ? IR_PTR : IR_I64);
 }
 
+/* Data is an array of words, in a struct because libgccjit cannot initialise a const array. */
 static void declare_global(Emitter *e, const IrGlobal *global)
 {
     enum gcc_jit_global_kind kind = global->external   ? GCC_JIT_GLOBAL_IMPORTED
                                     : global->exported ? GCC_JIT_GLOBAL_EXPORTED
                                                        : GCC_JIT_GLOBAL_INTERNAL;
-    JitType *type = data_type(e, global);
     /* What is defined elsewhere may have any size, and GCC must not think that it knows. */
-    if (global->external)
-        type = gcc_jit_struct_as_type(gcc_jit_context_new_struct_type(e->context, NULL, "data", 0,
-                                                                      (gcc_jit_field *[]){NULL}));
-    else if (global->constant)
+    JitType *words =
+        jit_array_type(e, word_type(e, global), global->external ? 0 : word_count(global));
+    gcc_jit_field *field = gcc_jit_context_new_field(e->context, NULL, words, "words");
+    JitType *type = gcc_jit_struct_as_type(
+        gcc_jit_context_new_struct_type(e->context, NULL, "data", 1, &field));
+    if (global->constant && !global->external)
         type = gcc_jit_type_get_const(type);
     const char *name =
         kind == GCC_JIT_GLOBAL_INTERNAL ? private_name(e, global->name) : global->name;
@@ -77,31 +78,34 @@ static JitValue *relocated(Emitter *e, const IrRelocation *relocation)
     return relocation->addend ? jit_offset(e, address, addend) : address;
 }
 
-static JitValue *pointer_table(Emitter *e, const IrGlobal *global, void *const *words)
+static JitValue *word_at(Emitter *e, const IrGlobal *global, uint64_t offset)
 {
-    size_t count = word_count(global);
-    JitValue **pointers = ARENA_ARRAY(e->arena, JitValue *, count);
-    for (size_t i = 0; i < count; i++)
-        pointers[i] =
-            gcc_jit_context_new_rvalue_from_ptr(e->context, jit_type(e, IR_PTR), words[i]);
-    VEC_FOR (relocation, &global->relocations)
-        pointers[relocation->offset / WORD] = relocated(e, relocation);
-    return gcc_jit_context_new_array_constructor(e->context, NULL, data_type(e, global), count,
-                                                 pointers);
+    uint64_t bits = 0, left = global->size - offset;
+    if (global->bytes)
+        memcpy(&bits, global->bytes + offset, left < WORD ? left : WORD);
+    JitType *type = word_type(e, global);
+    return global->relocations.count
+               ? gcc_jit_context_new_rvalue_from_ptr(e->context, type, (void *)(uintptr_t)bits)
+               : jit_constant(e, type, bits);
 }
 
 static void initialise_global(Emitter *e, const IrGlobal *global)
 {
     if (!global->bytes && !global->relocations.count)
         return;
+    size_t count = word_count(global);
+    JitValue **words = ARENA_ARRAY(e->arena, JitValue *, count);
+    for (size_t i = 0; i < count; i++)
+        words[i] = word_at(e, global, i * WORD);
+    VEC_FOR (relocation, &global->relocations)
+        words[relocation->offset / WORD] = relocated(e, relocation);
+    JitValue *array = gcc_jit_context_new_array_constructor(
+        e->context, NULL, jit_array_type(e, word_type(e, global), count), count, words);
     JitPlace *place = map_get(&e->symbols, &global, sizeof global);
-    void *words = arena_alloc(e->arena, word_count(global), WORD);
-    if (global->bytes)
-        memcpy(words, global->bytes, global->size);
-    if (global->relocations.count)
-        gcc_jit_global_set_initializer_rvalue(place, pointer_table(e, global, words));
-    else
-        gcc_jit_global_set_initializer(place, words, word_count(global) * WORD);
+    JitType *type =
+        gcc_jit_type_unqualified(gcc_jit_rvalue_get_type(gcc_jit_lvalue_as_rvalue(place)));
+    gcc_jit_global_set_initializer_rvalue(
+        place, gcc_jit_context_new_struct_constructor(e->context, NULL, type, 1, NULL, &array));
 }
 
 void emit_symbols(Emitter *e, const IrModule *module)

@@ -34,14 +34,19 @@ JitType *jit_array_type(Emitter *e, JitType *element, uint64_t length)
     return *type;
 }
 
-JitType *jit_pointer_type(Emitter *e, JitType *type, bool is_volatile)
+JitType *jit_pointer_type(Emitter *e, JitType *type)
 {
-    void **pointer = derived(e, DERIVED_POINTER, type, is_volatile);
-    /* Volatile objects keep their alignment: GCC sees through only one qualifier of a type. */
+    void **pointer = derived(e, DERIVED_POINTER, type, 0);
     if (!*pointer)
-        *pointer = gcc_jit_type_get_pointer(is_volatile ? gcc_jit_type_get_volatile(type)
-                                                        : gcc_jit_type_get_aligned(type, 1));
+        *pointer = gcc_jit_type_get_pointer(gcc_jit_type_get_aligned(type, 1));
     return *pointer;
+}
+
+/* Of doubles, because GCC loads a repeated double from memory, where it would build a repeated
+ * integer in a general register and move it across. */
+JitType *jit_register_type(Emitter *e, unsigned bytes)
+{
+    return jit_vector_type(e, IR_F64, bytes);
 }
 
 JitType *jit_type(Emitter *e, IrType type)
@@ -58,7 +63,7 @@ JitType *jit_type(Emitter *e, IrType type)
     case IR_PTR:
         return gcc_jit_type_get_pointer(jit_int_type(e, 1, false));
     default:
-        return in_vector_register(type) ? jit_vector_type(e, IR_I64, register_bytes(type))
+        return in_vector_register(type) ? jit_register_type(e, register_bytes(type))
                                         : jit_int_type(e, ir_size(type), false);
     }
 }

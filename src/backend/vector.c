@@ -6,7 +6,7 @@ static JitValue *from_lanes(Emitter *e, IrType element, unsigned count, JitValue
     unsigned bytes = count * ir_size(element);
     JitValue *vector = gcc_jit_context_new_rvalue_from_vector(
         e->context, NULL, jit_vector_type(e, element, bytes), count, lanes);
-    return jit_bitcast(e, jit_vector_type(e, IR_I64, bytes), vector);
+    return jit_bitcast(e, jit_register_type(e, bytes), vector);
 }
 
 JitValue *emit_vector_constant(Emitter *e, const IrValue *constant)
@@ -24,27 +24,28 @@ JitValue *emit_vector_constant(Emitter *e, const IrValue *constant)
     return from_lanes(e, IR_I64, count, lanes);
 }
 
-/* libgccjit cannot index a vector. GCC keeps the copy in a register all the same. */
-static JitPlace *copy_as_lanes(Emitter *e, IrType type, JitValue *vector)
+JitValue *jit_vector_logic(Emitter *e, enum gcc_jit_binary_op op, const IrValue *value)
+{
+    JitType *words = jit_vector_type(e, IR_I64, register_bytes(value->type));
+    JitValue *x = jit_bitcast(e, words, jit_value(e, value->operands[0]));
+    JitValue *y = jit_bitcast(e, words, jit_value(e, value->operands[1]));
+    return jit_bitcast(e, jit_type(e, value->type), jit_binary(e, op, x, y));
+}
+
+/* Points to a copy, as libgccjit cannot index a vector. GCC keeps it in a register all the same. */
+static JitValue *copy_as_lanes(Emitter *e, IrType type, JitValue *vector)
 {
     JitType *lanes = jit_vector_type(e, ir_element(type), register_bytes(type));
     JitPlace *copy = jit_local(e, lanes);
     jit_assign(e, copy, jit_bitcast(e, lanes, vector));
-    return copy;
-}
-
-static JitPlace *lane_of(Emitter *e, JitPlace *vector, IrType element, unsigned lane)
-{
-    return jit_at(e, jit_type(e, element), jit_address(e, vector), lane * ir_size(element));
+    return jit_address(e, copy);
 }
 
 static JitValue *extract(Emitter *e, IrType element, IrType type, JitValue *vector, unsigned lane)
 {
     IrType lanes = ir_vector(element, register_bytes(type) / ir_size(element));
-    JitPlace *scalar = jit_local(e, jit_type(e, element));
-    JitPlace *copy = copy_as_lanes(e, lanes, vector);
-    jit_assign(e, scalar, gcc_jit_lvalue_as_rvalue(lane_of(e, copy, element, lane)));
-    return gcc_jit_lvalue_as_rvalue(scalar);
+    return jit_read(e, jit_type(e, element), copy_as_lanes(e, lanes, vector),
+                    lane * ir_size(element));
 }
 
 JitValue *emit_lane_access(Emitter *e, const IrValue *value)
@@ -54,10 +55,10 @@ JitValue *emit_lane_access(Emitter *e, const IrValue *value)
     unsigned lane = (unsigned)value->operands[value->operand_count - 1]->bits;
     if (value->op == IR_EXTRACT)
         return extract(e, element, type, vector, lane);
-    JitPlace *copy = copy_as_lanes(e, type, vector);
-    jit_assign(e, lane_of(e, copy, element, lane),
+    JitValue *copy = copy_as_lanes(e, type, vector);
+    jit_assign(e, jit_at(e, jit_type(e, element), copy, lane * ir_size(element)),
                jit_cast(e, jit_type(e, element), jit_value(e, value->operands[1])));
-    return jit_bitcast(e, jit_type(e, type), gcc_jit_lvalue_as_rvalue(copy));
+    return jit_read(e, jit_type(e, type), copy, 0);
 }
 
 JitValue *jit_small_vector(Emitter *e, IrType type, JitValue *bits)
@@ -71,11 +72,6 @@ JitValue *jit_small_vector(Emitter *e, IrType type, JitValue *bits)
 JitValue *jit_small_vector_bits(Emitter *e, IrType type, JitValue *vector)
 {
     return extract(e, ir_int_type(8 * ir_size(type)), type, vector, 0);
-}
-
-static bool is_small_vector(IrType type)
-{
-    return in_vector_register(type) && ir_size(type) < SMALLEST_REGISTER;
 }
 
 JitValue *emit_bitcast(Emitter *e, const IrValue *value)

@@ -24,7 +24,7 @@ static Facts *facts_of(Fuser *f, const IrValue *value)
     return known ? &f->facts[value->id - f->first_id] : &f->outside;
 }
 
-static bool is_removable(const IrValue *value)
+bool legal_is_movable(const IrValue *value)
 {
     return !(ir_traits(value) & (IR_WRITES | IR_PINNED | IR_ENDS)) && value->op != IR_CALL;
 }
@@ -37,7 +37,7 @@ static void share_in_block(Fuser *f, IrBlock *block)
         ir_resolve_operands(value);
         facts_of(f, value)->writes_before = writes;
         writes += (ir_traits(value) & IR_WRITES) != 0;
-        if (!is_removable(value) || value->operand_count > MAX_OPERANDS)
+        if (!legal_is_movable(value) || value->operand_count > MAX_OPERANDS)
             continue;
         uintptr_t key[MAX_OPERANDS + 7] = {value->op, value->type, value->predicate, value->flags};
         key[4] = ir_traits(value) & IR_READS ? writes : 0;
@@ -67,7 +67,7 @@ static void remove_dead(Fuser *f, const IrBlocks *blocks)
     for (uint32_t i = blocks->count; i-- > 0;)
         for (IrValue *value = blocks->items[i]->last, *prev; value; value = prev) {
             prev = value->prev;
-            if (facts_of(f, value)->uses == 0 && is_removable(value)) {
+            if (facts_of(f, value)->uses == 0 && legal_is_movable(value)) {
                 count_operands(f, value, (uint32_t)-1);
                 ir_remove(value);
             }

@@ -277,6 +277,7 @@ void legalize_function(IrFunction *function, const Target *target)
     IrDominators dominators = ir_find_dominators(function->module->scratch, function);
     remove_unreachable(function, &dominators);
     legalize_blocks(&dominators.order, 0, target);
+    legal_schedule(function, target);
 }
 
 void legalize_block(IrBlock *block, uint32_t first_id, const Target *target)

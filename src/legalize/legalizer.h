@@ -119,5 +119,10 @@ IrValue *legal_permute(Legalizer *l, IrValue *x, IrValue *y, const int *picks);
 
 /* fuse.c: shares equal instructions, drops dead ones, and merges those that one can do. */
 void legal_fuse(Legalizer *l, const IrBlocks *blocks, uint32_t first_id);
+/* Whether `value` only computes or reads, and may be shared, dropped, or moved up to a write. */
+bool legal_is_movable(const IrValue *value);
+
+/* schedule.c */
+void legal_schedule(IrFunction *function, const Target *target);
 
 #endif

@@ -73,7 +73,8 @@ static Domain second_operand_domain(IrOp op)
 static void add_arithmetic(Trials *trials, IrOp op, IrType type)
 {
     bool is_bit = ir_element(type) == IR_I1;
-    if (ir_element(type) == IR_F16 || (is_bit && (op == IR_BSWAP || ir_ops[op].traits & IR_TRAPS)))
+    bool is_partial = op == IR_BSWAP || second_operand_domain(op) != DOMAIN_ANY;
+    if (ir_element(type) == IR_F16 || (is_bit && is_partial))
         return;
     Trial *trial = trial_begin(trials, "%s %s", ir_ops[op].spelling, trial_type(trials, type));
     IrValue *operands[3];

@@ -1,0 +1,77 @@
+/* GCC's options. libgccjit sets them for a whole module. */
+#include "backend/emitter.h"
+
+enum { HUGE_FUNCTION = 5000 }; /* instructions */
+
+static const char *const always[] = {
+    /* The IR's meaning: memory has no types, and floats are rounded as written. */
+    "-fno-strict-aliasing",
+    "-fno-delete-null-pointer-checks",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-fno-trapping-math",
+    /* What has been decided already. */
+    "-fno-tree-vectorize",
+    "-fno-inline",
+    "-fno-ipa-icf",
+    /* Layout and linkage. */
+    "-falign-functions=64",
+    "-falign-loops=64",
+    "-fno-reorder-blocks-and-partition",
+    "-fno-semantic-interposition",
+    "-fno-plt",
+    "-fno-stack-protector",
+    NULL,
+};
+
+/* An asm statement's result goes through a temporary. Without this, that stays in a register of
+ * its own, and each accumulator is copied on every turn of its loop. */
+static const char *const for_vector_loops[] = {"-fno-tree-coalesce-vars", NULL};
+
+/* These passes take quadratic time on a long chain. */
+static const char *const for_huge_functions[] = {"-fno-thread-jumps",
+                                                 "-fno-tree-reassoc",
+                                                 "-fno-tree-vrp",
+                                                 "-fno-tree-pta",
+                                                 "--param=ira-max-conflict-table-size=1",
+                                                 NULL};
+
+/* GCC turns loops into calls of these functions, even inside them. */
+static const char *const for_string_functions[] = {"-fno-tree-loop-distribute-patterns", NULL};
+
+static bool defines_string_function(const IrModule *module)
+{
+    static const char *const names[] = {"memset", "memcpy", "memmove", "strlen"};
+    for (unsigned i = 0; i < COUNT_OF(names); i++) {
+        const IrFunction *function = ir_find_function(module, names[i]);
+        if (function && function->first)
+            return true;
+    }
+    return false;
+}
+
+static void add_flags(gcc_jit_context *context, bool wanted, const char *const *flags)
+{
+    for (; wanted && *flags; flags++)
+        gcc_jit_context_add_command_line_option(context, *flags);
+}
+
+void set_flags(Emitter *e, const IrModule *module)
+{
+    bool has_vector_phi = false, has_huge_function = false;
+    VEC_FOR (function, &module->functions) {
+        uint32_t size = 0;
+        IR_FOR_BLOCKS (block, *function)
+            IR_FOR_VALUES (value, block) {
+                has_vector_phi |= value->op == IR_PHI && ir_is_vector(value->type);
+                has_huge_function |= ++size > HUGE_FUNCTION;
+            }
+    }
+    gcc_jit_context_set_int_option(e->context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, 2);
+    add_flags(e->context, true, always);
+    add_flags(e->context, has_vector_phi, for_vector_loops);
+    add_flags(e->context, has_huge_function, for_huge_functions);
+    add_flags(e->context, defines_string_function(module), for_string_functions);
+    VEC_FOR (flag, &e->target->gcc_flags)
+        gcc_jit_context_add_command_line_option(e->context, *flag);
+}

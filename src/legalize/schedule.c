@@ -1,0 +1,126 @@
+/* Splitting leaves each operation done on all its registers before the next begins, which can need
+ * more registers than there are, and GCC keeps the order that it is given. So a run of instructions
+ * is put in depth-first order, each just before its first user, if fewer vectors are then live. */
+#include "legalize/legalizer.h"
+
+/* A value as one run sees it. Only the latest run's nodes are valid. */
+typedef struct {
+    uint32_t run;
+    bool is_member;   /* else it is an operand from outside */
+    uint32_t inside;  /* uses in the run */
+    uint32_t waiting; /* those of them that a walk from the end has not come to */
+} Node;
+
+typedef struct {
+    Arena *arena;
+    const uint32_t *uses; /* by id */
+    Node *nodes;          /* by id */
+    uint32_t run;         /* from 1 */
+} Scheduler;
+
+static Node *node_of(const Scheduler *s, const IrValue *value)
+{
+    Node *node = &s->nodes[value->id];
+    if (node->run != s->run)
+        *node = (Node){.run = s->run};
+    return node;
+}
+
+static bool takes_register(const IrValue *value)
+{
+    return ir_is_vector(value->type) && !is_mask(value->type) && value->op != IR_CONST;
+}
+
+static bool is_live(const Scheduler *s, const IrValue *value)
+{
+    return node_of(s, value)->waiting < s->uses[value->id];
+}
+
+static void start_walk(Scheduler *s, const IrValues *run)
+{
+    VEC_FOR (value, run)
+        for (uint32_t i = 0; i < (*value)->operand_count; i++) {
+            Node *node = node_of(s, (*value)->operands[i]);
+            node->waiting = node->inside;
+        }
+}
+
+/* The most vectors that are live at once, besides constants and those that outlive the run. */
+static unsigned pressure(Scheduler *s, const IrValues *run)
+{
+    start_walk(s, run);
+    unsigned live = 0;
+    VEC_FOR (value, run)
+        live += takes_register(*value) && is_live(s, *value);
+    unsigned most = live;
+    for (uint32_t i = run->count; i-- > 0;) {
+        const IrValue *value = run->items[i];
+        live -= takes_register(value) && is_live(s, value);
+        for (uint32_t j = 0; j < value->operand_count; j++) {
+            const IrValue *operand = value->operands[j];
+            live += takes_register(operand) && !is_live(s, operand);
+            node_of(s, operand)->waiting--;
+        }
+        most = live > most ? live : most;
+    }
+    return most;
+}
+
+static IrValues depth_first(Scheduler *s, const IrValues *run)
+{
+    IrValues ready = {0}, order = {ARENA_ARRAY(s->arena, IrValue *, run->count), run->count, 0};
+    start_walk(s, run);
+    VEC_FOR (value, run)
+        if (node_of(s, *value)->inside == 0)
+            VEC_PUSH(s->arena, &ready, *value);
+    for (uint32_t place = run->count; ready.count;) {
+        IrValue *value = order.items[--place] = VEC_POP(&ready);
+        for (uint32_t i = 0; i < value->operand_count; i++) {
+            Node *node = node_of(s, value->operands[i]);
+            if (node->is_member && --node->waiting == 0)
+                VEC_PUSH(s->arena, &ready, value->operands[i]);
+        }
+    }
+    return order;
+}
+
+static void add_to_run(Scheduler *s, IrValues *run, IrValue *value)
+{
+    node_of(s, value)->is_member = true;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        node_of(s, value->operands[i])->inside++;
+    VEC_PUSH(s->arena, run, value);
+}
+
+static void schedule_run(Scheduler *s, const IrValues *run, IrValue *end, unsigned harmless)
+{
+    unsigned before = pressure(s, run);
+    if (before <= harmless)
+        return;
+    IrValues order = depth_first(s, run);
+    if (pressure(s, &order) >= before)
+        return;
+    VEC_FOR (value, &order) {
+        ir_remove(*value);
+        ir_insert(end->block, end, *value);
+    }
+}
+
+void legal_schedule(IrFunction *function, const Target *target)
+{
+    Arena *arena = function->module->scratch;
+    Scheduler s = {arena, ir_count_uses(arena, function),
+                   ARENA_ARRAY(arena, Node, function->value_count), 1};
+    IrValues run = {0};
+    IR_FOR_BLOCKS (block, function)
+        IR_FOR_VALUES (value, block) {
+            if (legal_is_movable(value)) {
+                add_to_run(&s, &run, value);
+                continue;
+            }
+            /* The other registers are for constants and for what outlives the run. */
+            schedule_run(&s, &run, value, target->vector_registers / 2);
+            run.count = 0;
+            s.run++;
+        }
+}

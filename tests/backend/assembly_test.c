@@ -1,0 +1,85 @@
+/* The quality of x86-64 code, for fixed targets that this machine need not run. */
+#include "backend/from_text.h"
+
+#include <string.h>
+
+#ifdef __x86_64__
+
+/* Eight registers of AVX2 are summed, and the sums are used after the loop. */
+static const char dot_product[] = "define void @dot(ptr %a, ptr %b, i64 %n, ptr %out) {\n"
+                                  "entry:\n"
+                                  "  br label %loop\n"
+                                  "loop:\n"
+                                  "  %i = phi i64 [ 0, %entry ], [ %next, %loop ]\n"
+                                  "  %s = phi <64 x i32> [ splat (i32 3), %entry ], [ %t, %loop ]\n"
+                                  "  %p = getelementptr i8, ptr %a, i64 %i\n"
+                                  "  %q = getelementptr i8, ptr %b, i64 %i\n"
+                                  "  %x = load <64 x i32>, ptr %p\n"
+                                  "  %y = load <64 x i32>, ptr %q\n"
+                                  "  %m = mul <64 x i32> %x, %y\n"
+                                  "  %t = add <64 x i32> %s, %m\n"
+                                  "  %next = add i64 %i, 256\n"
+                                  "  %more = icmp ult i64 %next, %n\n"
+                                  "  br i1 %more, label %loop, label %done\n"
+                                  "done:\n"
+                                  "  store <64 x i32> %t, ptr %out\n"
+                                  "  ret void\n"
+                                  "}\n";
+
+static void expect_absent(const char *text, const char *part)
+{
+    cr_expect_null(strstr(text, part), "\"%s\" is in:\n%s", part, text);
+}
+
+Test(backend_assembly, accumulators_are_neither_copied_nor_spilled)
+{
+    static const char *const targets[] = {"x86-64-v3", "x86-64-v4"};
+    for (unsigned i = 0; i < COUNT_OF(targets); i++) {
+        const char *assembly = text_assembly(dot_product, targets[i]);
+        const char *loop = strstr(strstr(assembly, "dot:"), ".p2align 6");
+        cr_assert(loop, "the loop is not aligned:\n%s", assembly);
+        expect_absent(loop, "vmovapd");
+        expect_absent(loop, "%rsp");
+        ASSERT_CONTAINS(loop, "vzeroupper");
+    }
+}
+
+Test(backend_assembly, repeated_constants_come_from_memory)
+{
+    ASSERT_CONTAINS(text_assembly(dot_product, "x86-64-v3"), "vbroadcastsd\t.LC");
+}
+
+Test(backend_assembly, views_cost_nothing)
+{
+    const char *assembly = text_assembly(
+        "define float @f(ptr %p, float %w) {\n"
+        "  %x = load <8 x float>, ptr %p\n"
+        "  %ws = call <8 x float> @fj.splat(float %w)\n"
+        "  %y = fmul <8 x float> %ws, %x\n"
+        "  %low = shufflevector <8 x float> %y, <8 x float> undef, <2 x i32> <i32 0, i32 1>\n"
+        "  %high = shufflevector <8 x float> %y, <8 x float> undef, <2 x i32> <i32 4, i32 5>\n"
+        "  %sum = fadd <2 x float> %low, %high\n"
+        "  %r = extractelement <2 x float> %sum, i32 0\n"
+        "  ret float %r\n"
+        "}\n",
+        "x86-64-v3");
+    ASSERT_CONTAINS(assembly, "vmulps\t(%rdi)");
+    expect_absent(assembly, "mov");
+}
+
+Test(backend_assembly, picks_and_bounds_do_not_branch)
+{
+    const char *assembly = text_assembly("define float @f(float %x, float %y, i32 %i, i32 %j) {\n"
+                                         "  %least = call float @fj.lesser(float %x, float %y)\n"
+                                         "  %most = call i32 @llvm.smax.i32(i32 %i, i32 %j)\n"
+                                         "  %z = sitofp i32 %most to float\n"
+                                         "  %r = call float @fj.greater(float %least, float %z)\n"
+                                         "  ret float %r\n"
+                                         "}\n",
+                                         "x86-64");
+    ASSERT_CONTAINS(assembly, "minss");
+    ASSERT_CONTAINS(assembly, "maxss");
+    expect_absent(assembly, "\tj");
+}
+
+#endif

@@ -1,0 +1,125 @@
+/* Branches, phis and memory. */
+#include "backend/from_text.h"
+
+#include <string.h>
+
+Test(backend_control, phis_change_all_at_once)
+{
+    void *library = text_load("define i64 @fibonacci(i32 %n) {\n"
+                              "entry:\n"
+                              "  br label %loop\n"
+                              "loop:\n"
+                              "  %i = phi i32 [ 0, %entry ], [ %next, %loop ]\n"
+                              "  %b = phi i64 [ 1, %entry ], [ %sum, %loop ]\n"
+                              "  %a = phi i64 [ 0, %entry ], [ %b, %loop ]\n"
+                              "  %sum = add i64 %a, %b\n"
+                              "  %next = add nsw i32 %i, 1\n"
+                              "  %more = icmp slt i32 %i, %n\n"
+                              "  br i1 %more, label %loop, label %done.cold\n"
+                              "never:\n"
+                              "  unreachable\n"
+                              "done.cold:\n"
+                              "  ret i64 %a\n"
+                              "}\n");
+    cr_assert_eq(FUNCTION(library, "fibonacci", long, int)(0), 0);
+    cr_assert_eq(FUNCTION(library, "fibonacci", long, int)(50), 12586269025);
+}
+
+#define SWITCH_ON(type, large)                                                                     \
+    "define i32 @on_" type "(i64 %wide) {\n"                                                       \
+    "entry:\n"                                                                                     \
+    "  %all = sext i64 %wide to i128\n"                                                            \
+    "  %bits = bitcast i128 %all to i128\n"                                                        \
+    "  %x = " large " i128 %bits to " type "\n"                                                    \
+    "  switch " type " %x, label %other [ " type " -1, label %join " type " 0, label %zero " type  \
+    " 100, label %join ]\n"                                                                        \
+    "zero:\n"                                                                                      \
+    "  br label %join\n"                                                                           \
+    "other:\n"                                                                                     \
+    "  switch " type " %x, label %join [ ]\n"                                                      \
+    "join:\n"                                                                                      \
+    "  %r = phi i32 [ 1, %entry ], [ 1, %entry ], [ 2, %zero ], [ 3, %other ]\n"                   \
+    "  ret i32 %r\n"                                                                               \
+    "}\n"
+
+Test(backend_control, switches_on_every_width)
+{
+    void *library = text_load(SWITCH_ON("i8", "trunc") SWITCH_ON("i32", "trunc")
+                                  SWITCH_ON("i64", "trunc") SWITCH_ON("i128", "bitcast"));
+    static const char *const names[] = {"on_i8", "on_i32", "on_i64", "on_i128"};
+    for (unsigned i = 0; i < COUNT_OF(names); i++) {
+        int (*choose)(long) = FUNCTION(library, names[i], int, long);
+        cr_expect(choose(-1) == 1 && choose(100) == 1 && choose(0) == 2 && choose(7) == 3);
+        cr_expect_eq(choose(1L << 32), i < 2 ? 2 : 3);
+    }
+}
+
+Test(backend_control, arithmetic_wraps_unless_it_says_otherwise)
+{
+    void *library = text_load("define i1 @grows(i32 %x) {\n"
+                              "  %y = add i32 %x, 1\n"
+                              "  %r = icmp sgt i32 %y, %x\n"
+                              "  ret i1 %r\n"
+                              "}\n");
+    cr_assert(FUNCTION(library, "grows", bool, int)(1));
+    cr_assert(!FUNCTION(library, "grows", bool, int)(INT32_MAX));
+}
+
+Test(backend_control, memory_has_no_types)
+{
+    void *library = text_load("define i32 @pun(ptr %p, ptr %q) {\n"
+                              "  store i32 1, ptr %p\n"
+                              "  store float 2.0, ptr %q\n"
+                              "  %r = load i32, ptr %p\n"
+                              "  ret i32 %r\n"
+                              "}\n");
+    char bytes[8];
+    cr_assert_eq(FUNCTION(library, "pun", int, void *, void *)(bytes + 1, bytes + 1), 0x40000000);
+}
+
+Test(backend_control, moves_may_overlap)
+{
+    void *library =
+        text_load("define void @move(ptr %p, i64 %n) {\n"
+                  "  %q = getelementptr i8, ptr %p, i64 1\n"
+                  "  call void @llvm.memmove.p0.p0.i64(ptr %q, ptr %p, i64 47, i1 false)\n"
+                  "  call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %q, i64 200, i1 false)\n"
+                  "  call void @llvm.memmove.p0.p0.i64(ptr %q, ptr %p, i64 %n, i1 false)\n"
+                  "  call void @llvm.memset.p0.i64(ptr %q, i8 -2, i64 3, i1 false)\n"
+                  "  ret void\n"
+                  "}\n");
+    uint8_t got[256], want[256];
+    for (unsigned i = 0; i < sizeof got; i++)
+        got[i] = want[i] = (uint8_t)i;
+    FUNCTION(library, "move", void, void *, long)(got, 90);
+    memmove(want + 1, want, 47);
+    memmove(want, want + 1, 200);
+    memmove(want + 1, want, 90);
+    memset(want + 1, -2, 3);
+    cr_assert_arr_eq(got, want, sizeof got);
+}
+
+Test(backend_control, locals_are_aligned_as_asked)
+{
+    void *library = text_load("define i64 @place() {\n"
+                              "  %small = alloca [1 x i8], align 1\n"
+                              "  %slot = alloca [3 x i8], align 256\n"
+                              "  store volatile i8 1, ptr %small\n"
+                              "  %address = ptrtoint ptr %slot to i64\n"
+                              "  store volatile i16 1, ptr %slot\n"
+                              "  ret i64 %address\n"
+                              "}\n");
+    long address = FUNCTION(library, "place", long, void)();
+    cr_assert(address != 0 && address % 256 == 0);
+}
+
+Test(backend_control, volatile_accesses_all_stay)
+{
+    const char *assembly = text_assembly("define void @poke(ptr %p) {\n"
+                                         "  store volatile i32 1234, ptr %p\n"
+                                         "  store volatile i32 4321, ptr %p\n"
+                                         "  ret void\n"
+                                         "}\n",
+                                         NULL);
+    ASSERT_CONTAINS(assembly, "1234");
+}
