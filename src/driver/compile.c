@@ -55,7 +55,7 @@ static bool is_llvm(const Options *options)
     const char *suffix = options->name ? strrchr(options->name, '.') : NULL;
     if (options->language != LANGUAGE_BY_NAME)
         return options->language == LANGUAGE_LLVM;
-    return suffix && strcmp(suffix, ".ll") == 0;
+    return suffix && strcasecmp(suffix, ".ll") == 0;
 }
 
 /* The flags that the C front end gives under --fp=reassoc. */

@@ -108,7 +108,7 @@ Test(ir_parse, numbers_what_has_no_name)
 
 Test(ir_parse, does_not_mind_how_the_file_was_saved)
 {
-    cr_assert_str_eq(parsed("\xef\xbb\xbf; \xff\r\ndefine void @f() {\r\n\tret void\r\n}").printed,
+    cr_assert_str_eq(parsed("\xef\xbb\xbf; \xff\rdefine void @f() {\r\n\tret void\r\n}").printed,
                      parsed("define void @f() {\nret void\n}\n").printed);
     cr_assert_str_eq(parsed("").printed, "");
 }
@@ -151,6 +151,7 @@ Test(ir_parse, locates_faults_in_a_body)
         {"br label %i", "'%i' is a label here, but a value elsewhere"},
         {"add i8 256, 1", "k.ll:2:8: error: this number does not fit in i8"},
         {"fadd float 0.1, %x", "0.1 is not exactly a value of type float"},
+        {"add\xc2\xa0i32 %i, 1", "k.ll:2:4: error: stray byte 0xc2"},
         {"add i32 %i 1", "k.ll:2:12: error: expected ',', found '1'"},
         {"icmp olt i32 %i, 1", "expected a predicate of 'icmp', found 'olt'"},
         {"add float %x, %x", "k.ll:2:1: error: invalid IR in 'f': 'add' cannot give float"},

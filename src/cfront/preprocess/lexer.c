@@ -1,5 +1,7 @@
 #include "cfront/preprocess/lexer.h"
 
+#include "base/source.h"
+
 typedef struct {
     const char *spelling, *meaning;
 } Punctuator;
@@ -153,24 +155,6 @@ bool lexer_classify(const char *text, PpToken *token)
     return *end == 0 && token->kind != TOKEN_OTHER;
 }
 
-/* The file without a byte-order mark and with '\n' for every line ending. */
-static const SourceFile *normalize(Arena *arena, const SourceFile *file)
-{
-    size_t from = strncmp(file->text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    if (from == 0 && !memchr(file->text, '\r', file->size))
-        return file;
-    char *text = ARENA_ARRAY(arena, char, file->size + 1);
-    size_t size = 0;
-    for (size_t i = from; i < file->size; i++) {
-        if (file->text[i] != '\r')
-            text[size++] = file->text[i];
-        else if (file->text[i + 1] != '\n')
-            text[size++] = '\n';
-    }
-    SourceFile clean = {file->name, text, size};
-    return arena_copy(arena, &clean, sizeof clean);
-}
-
 /* Like GCC, this allows blanks between the backslash and the end of the line. */
 static size_t continuation_length(const char *at)
 {
@@ -182,7 +166,7 @@ static size_t continuation_length(const char *at)
 
 void lexer_open(Lexer *lexer, Arena *arena, const SourceFile *file)
 {
-    file = normalize(arena, file);
+    file = source_normalize(arena, file);
     *lexer = (Lexer){.arena = arena, .presumed = file, .at_line_start = true};
     char *text = ARENA_ARRAY(arena, char, file->size + 1);
     uint32_t size = 0;

@@ -1,5 +1,6 @@
 /* The top level of the text. Anything may be used before it is defined, so there are three rounds:
  * note where types and attribute groups are; declare the symbols; read initialisers and bodies. */
+#include "base/source.h"
 #include "ir/parse/reader.h"
 #include "ir/text.h"
 #include "ir/verify.h"
@@ -213,7 +214,7 @@ static void declare_symbols(LlReader *r, Definitions *definitions)
 
 IrModule *ir_parse(Arena *arena, Arena *scratch, const SourceFile *source)
 {
-    const LlToken *tokens = ll_tokenize(scratch, source);
+    const LlToken *tokens = ll_tokenize(scratch, source_normalize(arena, source));
     LlReader r = {.module = ir_new_module(arena, scratch),
                   .arena = scratch,
                   .token = tokens,

@@ -27,7 +27,7 @@ static bool skip_space(Scanner *s)
 {
     const char *end = s->source->text + s->source->size;
     for (uint32_t line = s->line;; s->line++) {
-        s->at += strspn(s->at, " \t\r");
+        s->at += strspn(s->at, " \t");
         if (*s->at == ';')
             while (s->at < end && *s->at != '\n')
                 s->at++;
@@ -66,6 +66,10 @@ static void scan_token(Scanner *s, LlToken *token)
     if (*s->at == 0)
         diag_fail(s->arena->diag, token->loc,
                   "NUL byte in the IR; it must be text (clang -S -emit-llvm), saved as UTF-8");
+    if (*s->at < ' ' || *s->at > '~')
+        diag_fail(s->arena->diag, token->loc,
+                  "stray byte 0x%02x: outside strings and comments, IR is plain ASCII",
+                  (unsigned char)*s->at);
     const char *sigil = memchr(SIGILS, *s->at, sizeof SIGILS);
     token->kind = sigil ? (uint8_t)(sigil - SIGILS) : *s->at == '"' ? LL_STRING : LL_WORD;
     s->at += sigil != NULL;
@@ -87,8 +91,6 @@ static void scan_token(Scanner *s, LlToken *token)
 const LlToken *ll_tokenize(Arena *arena, const SourceFile *source)
 {
     Scanner s = {arena, source, source->text, source->text, 1};
-    if (strncmp(s.at, "\xef\xbb\xbf", 3) == 0)
-        s.at += 3;
     VEC(LlToken) tokens = {0};
     do {
         LlToken token = {.text = "", .starts_line = skip_space(&s) || tokens.count == 0};
