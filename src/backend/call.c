@@ -51,8 +51,7 @@ static JitType *record(Emitter *e, const IrShape *shape, bool overlap, uint32_t 
 {
     gcc_jit_field **fields = ARENA_ARRAY(e->arena, gcc_jit_field *, count);
     for (uint32_t i = 0; i < count; i++) {
-        bool aligns = i == 0 && shape->align >= LARGEST_IN_REGISTERS;
-        JitType *type = aligns ? gcc_jit_type_get_aligned(types[i], shape->align) : types[i];
+        JitType *type = i == 0 ? gcc_jit_type_get_aligned(types[i], shape->align) : types[i];
         fields[i] = gcc_jit_context_new_field(e->context, NULL, type, "field");
     }
     if (overlap)

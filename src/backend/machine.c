@@ -1,5 +1,5 @@
-/* x86 instructions, each as one asm statement. None is volatile, so GCC allocates the registers,
- * folds the addresses and drops what is unused. */
+/* Machine instructions, each as one asm statement. None is volatile, so GCC allocates the
+ * registers, folds the addresses and drops what is unused. All but the view are x86's. */
 #include "backend/emitter.h"
 #include "target/instruction.h"
 
@@ -88,7 +88,7 @@ static JitValue *view(Emitter *e, const IrValue *value)
         return jit_read(e, type, jit_address(e, copy), 0);
     }
     Statement s = {0};
-    set_output(&s, "=v", jit_local(e, type));
+    set_output(&s, e->target->arch == ARCH_AARCH64 ? "=w" : "=v", jit_local(e, type));
     add_input(&s, "0", x);
     return finish(e, &s, "");
 }

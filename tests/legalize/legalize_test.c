@@ -35,6 +35,21 @@ static void add_trials(Trials *trials)
     }
 }
 
+static void add_random_trials(Trials *trials)
+{
+    unsigned count = getenv("FOLDJIT_TEST_ALL") ? 1000 : 8;
+    for (unsigned i = 0; i < count; i++)
+        add_random_trial(trials, ir_vector(IR_I8 + i % 4, 2U << i % 5));
+}
+
+static bool legalize(const Trial *trial, void *context)
+{
+    const Coverage *coverage = context;
+    legalize_function(trial->b.function, coverage->target);
+    arena_release(trial->b.function->module->scratch);
+    return true;
+}
+
 static bool note_instructions(Coverage *coverage, const IrFunction *function)
 {
     bool is_new = false;
@@ -54,8 +69,7 @@ static bool legalize_and_choose(const Trial *trial, void *context)
 {
     Coverage *coverage = context;
     IrFunction *function = trial->b.function;
-    legalize_function(function, coverage->target);
-    arena_release(function->module->scratch);
+    legalize(trial, coverage);
     bool is_sampled =
         ++coverage->trial_count % SAMPLE_STEP == 0 && function->value_count < LARGEST_SAMPLE;
     return note_instructions(coverage, function) || is_sampled || getenv("FOLDJIT_TEST_ALL");
@@ -79,6 +93,16 @@ static void expect_new_rows_seen(const Coverage *coverage, const Target *lesser)
             cr_expect(was_seen(coverage, *row), "no trial uses %s", (*row)->name);
 }
 
+static Coverage run_trials(Workspace *workspace, const Target *target)
+{
+    Coverage coverage = {.arena = &workspace->arena, .target = target};
+    trials_run(&workspace->arena, &workspace->scratch, target,
+               (TrialPlan){add_trials, legalize_and_choose, &coverage, ROUNDS});
+    trials_run(&workspace->arena, &workspace->scratch, target,
+               (TrialPlan){add_random_trials, legalize, &coverage, ROUNDS});
+    return coverage;
+}
+
 static void try_target(Workspace *workspace, void *argument)
 {
     unsigned number = *(unsigned *)argument;
@@ -86,14 +110,27 @@ static void try_target(Workspace *workspace, void *argument)
     const Target *lesser = number ? compiled_target(&workspace->arena, number - 1) : NULL;
     if (!target || (number && (!lesser || lesser->features == target->features)))
         cr_skip_test("this machine has no such target");
-    Coverage coverage = {.arena = &workspace->arena, .target = target};
-    trials_run(&workspace->arena, &workspace->scratch, target,
-               (TrialPlan){add_trials, legalize_and_choose, &coverage, ROUNDS});
+    Coverage coverage = run_trials(workspace, target);
     if (target->arch == ARCH_X86_64)
         expect_new_rows_seen(&coverage, lesser);
 }
 
-enum { TIME_FOR_ALL = 3600 };
+/* As on an architecture that has no table yet. */
+static void try_without_rows(Workspace *workspace, void *unused)
+{
+    (void)unused;
+    Target bare = *compiled_target(&workspace->arena, 0);
+    cr_assert_eq(bare.rows.items[0]->op, ROLE_VIEW);
+    bare.rows.count = 1;
+    run_trials(workspace, &bare);
+}
+
+enum { TIME_FOR_ALL = 900 };
+
+Test(legalize, is_right_without_instructions, .timeout = TIME_FOR_ALL)
+{
+    workspace_run(workspace_new(), try_without_rows, NULL);
+}
 
 Test(legalize, is_right_on_the_basic_target, .timeout = TIME_FOR_ALL)
 {
