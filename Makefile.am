@@ -39,11 +39,15 @@ include examples/module.am
 include bench/module.am
 include tests/module.am
 
-EXTRA_DIST += quickstart
+dist_doc_DATA = README.md NEWS
+pagesdir = $(docdir)/docs
+pages_DATA = $(wildcard $(srcdir)/docs/*.md)
+EXTRA_DIST += quickstart docs
 
 # How .ci/lint should read the sources, from the top of the source tree.
 .PHONY: lint-flags
 lint-flags:
 	@echo -std=c11 -D_GNU_SOURCE -Isrc -Iinclude -Itests -I$(abs_builddir) \
-		$(JANSSON_CFLAGS) $(CRITERION_CFLAGS) \
-		-DSOURCE_ROOT='"."' -DBUILD_ROOT='"."' -DBENCH_SOURCES='""' -DFILECHECK='""' -DPACKAGE_VERSION='"0"'
+		$(JANSSON_CFLAGS) $(CRITERION_CFLAGS) $(LLVM_CFLAGS) \
+		$(patsubst %,-D%='"x"',PACKAGE_VERSION SOURCE_ROOT BUILD_ROOT FILECHECK BENCH_SOURCES \
+			BENCH_PROGRAMS ORC_CLANG)

@@ -10,7 +10,9 @@ AC_PROG_CC
 : ${AR_FLAGS=cr}
 AM_PROG_AR
 AC_SUBST([ARFLAGS], [$AR_FLAGS])
+dnl The static library is not left to libtool: see src/runtime/module.am.
 LT_INIT([disable-static])
+AC_CHECK_TOOL([OBJCOPY], [objcopy], [objcopy])
 m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([install the package pkg-config])])
 PKG_PROG_PKG_CONFIG
 
@@ -42,6 +44,14 @@ AS_IF([test -z "$FILECHECK"], [missing="$missing llvm-14-tools"])
 AS_IF([test -n "$missing"], [AC_MSG_WARN([for make check, install these packages:$missing])])
 AC_SUBST([MISSING_FOR_TESTS], [$missing])
 AM_CONDITIONAL([HAVE_TEST_TOOLS], [test -z "$missing"])
+
+dnl make bench times LLVM's JIT too, if a recent one is there with its clang.
+AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-23 llvm-config-22 llvm-config-21])
+AS_IF([test -n "$LLVM_CONFIG" && test -f "`$LLVM_CONFIG --includedir`/llvm-c/LLJIT.h"],
+  [AC_PATH_PROG([ORC_CLANG], [clang], [], [`$LLVM_CONFIG --bindir`])
+   AC_SUBST([LLVM_CFLAGS], ["-isystem `$LLVM_CONFIG --includedir`"])
+   AC_SUBST([LLVM_LIBS], ["-L`$LLVM_CONFIG --libdir` `$LLVM_CONFIG --libs`"])])
+AM_CONDITIONAL([HAVE_ORC], [test -n "$ORC_CLANG"])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 WARNING_CFLAGS="-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes \

@@ -9,15 +9,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
-
-double bench_now(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 static int compare_doubles(const void *a, const void *b)
 {
@@ -80,9 +72,10 @@ const char *bench_run(Bench *bench, const char *command, ...)
     return spawn_and_read(arena, &words);
 }
 
-fj_module *bench_compile(Arena *arena, fj_engine *engine, const Kernel *kernel)
+fj_module *bench_compile(Arena *arena, fj_engine *engine, const Kernel *kernel, const char *option)
 {
-    const char *options[] = {"--name", kernel->path, kernel->reassoc ? "--fp=reassoc" : NULL, NULL};
+    const char *options[] = {"--name", kernel->path,
+                             kernel->reassoc ? "--fp=reassoc" : "--fp=exact", option, NULL};
     fj_error *error = NULL;
     fj_module *module = fj_compile(engine, kernel->source, options, &error);
     if (!module)

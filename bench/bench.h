@@ -3,6 +3,7 @@
 #define BENCH_BENCH_H
 
 #include "base/protocol.h"
+#include "clock.h"
 #include "kernel.h"
 
 #include <foldjit.h>
@@ -17,8 +18,6 @@ typedef struct {
 
 typedef VEC(double) Samples;
 
-/* Seconds on the monotonic clock. */
-double bench_now(void);
 /* Both need a sample. The first one sorts them. */
 double bench_median(Samples *samples);
 double bench_geomean(const Samples *samples);
@@ -30,10 +29,15 @@ const char *bench_new_path(Bench *bench, const char *suffix);
  * arguments are the words of `command`, then the other strings, which end in NULL. */
 const char *bench_run(Bench *bench, const char *command, ...) __attribute__((sentinel));
 
-/* Fails if the kernel does not compile. */
-fj_module *bench_compile(Arena *arena, fj_engine *engine, const Kernel *kernel);
+/* Fails if the kernel does not compile. `option` may be NULL. */
+fj_module *bench_compile(Arena *arena, fj_engine *engine, const Kernel *kernel, const char *option);
 
 /* Checks and times each kernel, and prints the table. False if foldjit gave a wrong answer. */
 bool speed_report(Bench *bench, bool check_only);
+
+/* Times each way of getting the kernels' code, and prints the table. */
+void latency_report(Bench *bench);
+/* The part of that which needs a new process: prints the seconds for a hit in the disk cache. */
+void latency_print_hit(Arena *arena, const char *cache_dir, const Kernel *kernel);
 
 #endif

@@ -39,22 +39,35 @@ static void find_peers(Bench *bench)
     putchar('\n');
 }
 
+static bool is(const char *word, const char *option)
+{
+    return word && strcmp(word, option) == 0;
+}
+
 static void run_bench(Arena *arena, void *argument)
 {
     Run *run = argument;
     Bench bench = {.arena = arena, .folder = run->folder};
-    bool check_only = false;
-    for (char **word = run->words; *word; word++) {
-        if (strcmp(*word, "--check-only") == 0)
-            check_only = true;
-        else
-            VEC_PUSH(arena, &bench.kernels, kernel_read(arena, *word));
-    }
-    if (bench.kernels.count == 0)
-        diag_fail(arena->diag, NO_LOC, "usage: bench [--check-only] KERNEL.c...");
-    if (!check_only)
+    char **word = run->words;
+    const char *mode = *word && **word == '-' ? *word++ : NULL;
+    const char *cache_dir = is(mode, "--time-hit") && *word ? *word++ : NULL;
+    for (; *word; word++)
+        VEC_PUSH(arena, &bench.kernels, kernel_read(arena, *word));
+    bool check_only = is(mode, "--check-only");
+    bool speed = !mode || is(mode, "--speed"), latency = !mode || is(mode, "--latency");
+    if (bench.kernels.count == 0 || !(check_only || speed || latency || cache_dir))
+        diag_fail(arena->diag, NO_LOC, "usage: bench [--speed|--latency|--check-only] KERNEL.c...");
+
+    if (speed)
         find_peers(&bench);
-    run->all_right = speed_report(&bench, check_only);
+    bool right = !(speed || check_only) || speed_report(&bench, check_only);
+    if (speed && latency)
+        putchar('\n');
+    if (latency)
+        latency_report(&bench);
+    if (cache_dir)
+        latency_print_hit(arena, cache_dir, bench.kernels.items);
+    run->all_right = right;
 }
 
 int main(int count, char **arguments)

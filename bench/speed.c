@@ -232,11 +232,11 @@ bool speed_report(Bench *bench, bool check_only)
     if (!check_only)
         printf("%-22s %7s %11s %10s %10s  %s\n", "kernel", "n", "foldjit ns", "vs scalar",
                "vs best", "best other");
-    fj_engine *engine = fj_engine_new(NULL);
+    fj_engine *engine = fj_engine_new(&(fj_config){.no_cache = true});
     Ratios blocks = {0}, loops = {0};
     uint32_t right = 0;
     VEC_FOR (kernel, &bench->kernels) {
-        fj_module *module = bench_compile(bench->arena, engine, kernel);
+        fj_module *module = bench_compile(bench->arena, engine, kernel, NULL);
         Race race = begin_race(bench, kernel, module);
         bool agrees = is_right(&race, race.entrants.items[FOLDJIT].code);
         if (!agrees)

@@ -8,9 +8,9 @@ static const struct {
     const char *name;
     Action action;
 } actions[] = {
-    {"build", ACTION_BUILD},       {"explain", ACTION_EXPLAIN}, {"opt", ACTION_OPT},
-    {"help", ACTION_HELP},         {"--help", ACTION_HELP},     {"-h", ACTION_HELP},
-    {"--version", ACTION_VERSION},
+    {"build", ACTION_BUILD},   {"explain", ACTION_EXPLAIN},   {"opt", ACTION_OPT},
+    {"doctor", ACTION_DOCTOR}, {"help", ACTION_HELP},         {"--help", ACTION_HELP},
+    {"-h", ACTION_HELP},       {"--version", ACTION_VERSION},
 };
 
 static const struct {
@@ -23,11 +23,12 @@ void command_print_help(FILE *out)
     fputs("usage: foldjit build FILE -o OUT [--header H] [OPTION...]\n"
           "       foldjit explain FILE [--json] [OPTION...]\n"
           "       foldjit opt FILE [--passes=PASS,...] [OPTION...]\n"
-          "       foldjit --help | --version\n"
+          "       foldjit doctor | --help | --version\n"
           "\n"
           "  build     write a .so, .o or .s, and with --header its prototypes\n"
           "  explain   show each reduction, the plans weighed and the choice\n"
           "  opt       print the IR after some passes: all by default, or none\n"
+          "  doctor    check the installation, and name what is missing\n"
           "\n"
           "FILE is C, LLVM IR (.ll), or - for standard input. Options:\n",
           out);

@@ -6,7 +6,15 @@
 
 #include <stdio.h>
 
-typedef enum { ACTION_HELP, ACTION_VERSION, ACTION_BUILD, ACTION_EXPLAIN, ACTION_OPT } Action;
+/* Those from ACTION_BUILD on compile a file. */
+typedef enum {
+    ACTION_HELP,
+    ACTION_VERSION,
+    ACTION_DOCTOR,
+    ACTION_BUILD,
+    ACTION_EXPLAIN,
+    ACTION_OPT
+} Action;
 
 typedef struct {
     Action action;

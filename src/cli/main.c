@@ -1,6 +1,7 @@
 /* The foldjit command. */
 #include "base/file.h"
 #include "cli/command.h"
+#include "cli/doctor.h"
 #include "cli/output.h"
 #include "runtime/engine.h"
 #include "runtime/error.h"
@@ -55,8 +56,12 @@ static void run_command(Arena *arena, void *argument)
         command_print_help(stdout);
     else if (command.action == ACTION_VERSION)
         printf("foldjit %s\n", fj_version());
-    else
+    else if (command.action != ACTION_DOCTOR)
         compile(arena, run->engine, &command);
+    else if (!doctor_examine(arena, run->engine))
+        return;
+    if (fflush(stdout) != 0)
+        diag_fail(arena->diag, NO_LOC, "cannot write '<stdout>': %s", strerror(errno));
     run->status = EXIT_SUCCESS;
 }
 

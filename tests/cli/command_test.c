@@ -109,3 +109,39 @@ Test(command, keeps_the_old_output_after_a_failure)
     expect_failure(1, "build - -o k.so <<<'int ('", "error");
     cr_assert_str_eq(text_read("k.so"), "old");
 }
+
+static void expect_diagnosis(const char *script, const char *stage, const char *remedy)
+{
+    text_write("broken", text_format("#!/bin/sh\n%s\n", script));
+    ShellResult result =
+        shell_run("chmod +x broken; REAL=$FOLDJIT_CC FOLDJIT_CC=broken foldjit doctor");
+    cr_expect(result.status == 1);
+    ASSERT_CONTAINS(result.out, stage);
+    ASSERT_CONTAINS(result.out, remedy);
+}
+
+Test(command, doctor_names_what_is_missing)
+{
+    expect_diagnosis("echo libgccjit.so.0: cannot open shared object file; exit 127",
+                     "compiler   FAILED", "install the package libgccjit0");
+    expect_diagnosis("PATH=/nowhere exec \"$REAL\" \"$@\"", "assembler  FAILED",
+                     "install the package binutils");
+    ASSERT_CONTAINS(shell_run("FOLDJIT_CC=absent foldjit doctor").out, "set FOLDJIT_CC");
+    ASSERT_CONTAINS(shell_run("TMPDIR=/nowhere foldjit doctor").out, "set TMPDIR");
+}
+
+Test(command, doctor_warns_of_a_cache_that_is_not_used)
+{
+    ASSERT_CONTAINS(shell_output("mkdir -m 777 open; FOLDJIT_CACHE_DIR=open foldjit doctor"),
+                    "other users can write to it");
+}
+
+Test(command, has_every_option_in_its_manuals)
+{
+    cr_assert_str_eq(shell_output("cd '" SOURCE_ROOT "/docs';"
+                                  "for option in $(foldjit --help | grep -oE -- '--[a-z-]+'); do"
+                                  "  grep -q -- $option command.md || echo $option;"
+                                  "  grep -qF -- ${option//-/\\\\-} foldjit.1 || echo $option;"
+                                  "done"),
+                     "");
+}

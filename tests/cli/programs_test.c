@@ -35,6 +35,14 @@ Test(bench, notices_a_wrong_answer)
     ASSERT_CONTAINS(result.out, "WRONG ANSWER");
 }
 
+Test(bench, prints_both_tables)
+{
+    const char *output =
+        shell_output("PEERS=gcc '" BUILD_ROOT "/bench/bench' " KERNELS "/block/max31_i32.c");
+    ASSERT_CONTAINS(output, "geometric mean, fixed sizes");
+    ASSERT_CONTAINS(output, "foldjit, disk hit in a new process");
+}
+
 Test(examples, speedup_gets_the_same_total_both_ways)
 {
     ASSERT_CONTAINS(shell_output("'" BUILD_ROOT "/examples/speedup'"), "speed-up: ");

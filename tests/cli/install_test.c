@@ -1,0 +1,90 @@
+/* An installed tree, used from outside the build tree and from another place than it was made for.
+ */
+#include "support/shell.h"
+#include "support/workspace.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* `make check` installs there first. */
+static void set_up(void)
+{
+    sandbox_enter();
+    shell_output("cp -a '" BUILD_ROOT "/tests/installed' moved");
+    char *here = get_current_dir_name();
+    const char *libdir =
+        text_format("%s/%s", here, shell_output("find moved -name libfoldjit.a -printf %%h"));
+    setenv("LD_LIBRARY_PATH", libdir, true);
+    setenv("PKG_CONFIG_PATH", text_format("%s/pkgconfig", libdir), true);
+    setenv("BIN",
+           text_format("%s/%s", here, shell_output("find moved -type f -name foldjit -printf %%h")),
+           true);
+    shell_output("cp $(find moved -path '*/examples/*') .");
+    unsetenv("FOLDJIT_CC");
+    free(here);
+}
+
+TestSuite(install, .init = set_up);
+
+#define BUILD(compiler, file)                                                                      \
+    compiler " -Wall -Wextra -Wpedantic -Werror " file " $(pkg-config --cflags --libs foldjit) "   \
+             "&& "
+
+Test(install, has_a_command_that_finds_its_own_compiler_with_any_path)
+{
+    const char *report = shell_output("PATH=/nowhere \"$BIN/foldjit\" doctor");
+    ASSERT_CONTAINS(report, "/work/moved/");
+    ASSERT_CONTAINS(report, "loading    ok");
+    shell_output("find moved -name foldjit.1 | grep -q man1");
+}
+
+Test(install, exports_only_versioned_names_of_its_own_and_links_no_compiler)
+{
+    cr_assert_str_eq(
+        shell_output("nm -Dj --defined-only \"$LD_LIBRARY_PATH/libfoldjit.so\" |"
+                     "sed '/^fj_.*@@FOLDJIT_0$/d; /^FOLDJIT_0$/d';"
+                     "nm -gj --defined-only \"$LD_LIBRARY_PATH/libfoldjit.a\" | sed '/^fj_/d';"
+                     "readelf -d \"$LD_LIBRARY_PATH/libfoldjit.so\" \"$BIN/foldjit\" |"
+                     "sed -n /gccjit/p"),
+        "");
+}
+
+Test(install, links_statically)
+{
+    ASSERT_CONTAINS(shell_output("cc query.c $(pkg-config --cflags foldjit) "
+                                 "\"$LD_LIBRARY_PATH/libfoldjit.a\" -lm -o \"$BIN/query\" &&"
+                                 "env -u LD_LIBRARY_PATH \"$BIN/query\""),
+                    "max(quantity) = 46");
+}
+
+Test(install, runs_the_nearest_neighbour_example)
+{
+    const char *output = shell_output(BUILD("cc -std=c11", "nearest.c") "./a.out 23 && ./a.out");
+    ASSERT_CONTAINS(output, "nearest in 23 dimensions: point 617");
+    ASSERT_CONTAINS(output, "nearest in 96 dimensions: point 617");
+}
+
+Test(install, runs_the_query_example)
+{
+    ASSERT_CONTAINS(shell_output(BUILD("cc -std=c11", "query.c") "./a.out"), "max(quantity) = 46");
+}
+
+Test(install, runs_the_cplusplus_example)
+{
+    if (shell_run("c++ --version").status != 0)
+        cr_skip_test("needs g++");
+    ASSERT_CONTAINS(
+        shell_output(BUILD("c++ -std=c++11 -include foldjit_builder.h", "wrapper.cpp") "./a.out"),
+        "the kernel reports 250500");
+}
+
+Test(install, runs_the_python_example)
+{
+    const char *python = shell_run("for p in python3 /usr/bin/python3; do "
+                                   "$p -c 'import numpy' && printf $p && break; done")
+                             .out;
+    if (!*python)
+        cr_skip_test("needs python3-numpy");
+    ASSERT_CONTAINS(shell_output("%s arrays.py", python), "largest gap: ");
+}
