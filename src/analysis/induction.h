@@ -1,0 +1,54 @@
+/* Integers and pointers that change by the same amount in each iteration of a loop. */
+#ifndef ANALYSIS_INDUCTION_H
+#define ANALYSIS_INDUCTION_H
+
+#include "analysis/loops.h"
+
+/* scale * factor, the factor being an invariant integer that is sign-extended; NULL for 1. */
+typedef struct {
+    int64_t scale;
+    IrValue *factor;
+} Step;
+
+/* A step was worked out as if `value` never wrapped, which must be checked at run time. */
+typedef struct {
+    IrValue *value;
+    Step step;
+    bool is_signed;
+} NoWrap;
+
+/* The latch goes round again while `value` and `bound` compare so. */
+typedef struct {
+    IrValue *value, *bound; /* NULL if the latch does not count iterations */
+    IrPredicate predicate;
+    int64_t step;
+} Counter;
+
+typedef struct {
+    Arena *arena;
+    const Loop *loop;
+    Map steps;
+    VEC(NoWrap) assumptions;
+    Counter counter;
+} Inductions;
+
+/* The loop must have a preheader and one latch. */
+Inductions *induction_analysis(Arena *arena, const Loop *loop);
+
+/* Whether `value` has a step; this may add assumptions. A value of an inner loop is compared with
+ * itself in the same inner iteration. */
+bool induction_step(Inductions *inductions, IrValue *value, Step *step);
+/* The same without new assumptions: for phis, and for what has been asked about before. */
+bool induction_known(const Inductions *inductions, const IrValue *value, Step *step);
+
+static inline bool step_is_zero(Step step)
+{
+    return step.scale == 0;
+}
+
+static inline bool step_is(Step step, int64_t bytes)
+{
+    return step.scale == bytes && (!step.factor || bytes == 0);
+}
+
+#endif
