@@ -1,0 +1,63 @@
+#include "reduce/kind.h"
+
+#include <math.h>
+
+/* A float minimum's lanes use LESSER, which is one instruction and passes over a NaN leaf. */
+static const Kind kinds[] = {
+    {"add", IR_ADD, IR_ADD, NEUTRAL_ZERO, REPEAT_SCALED, KIND_WRAPS},
+    {"mul", IR_MUL, IR_MUL, NEUTRAL_ONE, REPEAT_KEPT, KIND_WRAPS},
+    {"and", IR_AND, IR_AND, NEUTRAL_ALL_ONES, REPEAT_DROPPED, KIND_WRAPS},
+    {"or", IR_OR, IR_OR, NEUTRAL_ZERO, REPEAT_DROPPED, KIND_WRAPS},
+    {"xor", IR_XOR, IR_XOR, NEUTRAL_ZERO, REPEAT_CANCELS, KIND_WRAPS},
+    {"smin", IR_SMIN, IR_SMIN, NEUTRAL_HIGHEST, REPEAT_DROPPED, KIND_LEAST | KIND_SIGNED},
+    {"smax", IR_SMAX, IR_SMAX, NEUTRAL_LOWEST, REPEAT_DROPPED, KIND_GREATEST | KIND_SIGNED},
+    {"umin", IR_UMIN, IR_UMIN, NEUTRAL_ALL_ONES, REPEAT_DROPPED, KIND_LEAST},
+    {"umax", IR_UMAX, IR_UMAX, NEUTRAL_ZERO, REPEAT_DROPPED, KIND_GREATEST},
+    {"fadd", IR_FADD, IR_FADD, NEUTRAL_MINUS_ZERO, REPEAT_SCALED, KIND_ROUNDS},
+    {"fmul", IR_FMUL, IR_FMUL, NEUTRAL_ONE, REPEAT_KEPT, KIND_ROUNDS},
+    {"fmin", IR_FMIN, IR_LESSER, NEUTRAL_NAN, REPEAT_DROPPED, KIND_LEAST},
+    {"fmax", IR_FMAX, IR_GREATER, NEUTRAL_NAN, REPEAT_DROPPED, KIND_GREATEST},
+    {"select-min", IR_LESSER, IR_LESSER, NEUTRAL_HIGHEST, REPEAT_DROPPED, KIND_LEAST},
+    {"select-max", IR_GREATER, IR_GREATER, NEUTRAL_LOWEST, REPEAT_DROPPED, KIND_GREATEST},
+};
+
+const Kind *kind_of(IrOp op)
+{
+    for (unsigned i = 0; i < COUNT_OF(kinds); i++)
+        if (kinds[i].op == op)
+            return &kinds[i];
+    return NULL;
+}
+
+const Kind *kind_of_step(const IrValue *value)
+{
+    if (ir_is_vector(value->type) || ir_bits(value->type) > 64 || value->op == IR_LESSER ||
+        value->op == IR_GREATER)
+        return NULL;
+    if (value->op == IR_FSUB || value->op == IR_FMA)
+        return kind_of(IR_FADD);
+    return kind_of(value->op == IR_SUB ? IR_ADD : value->op);
+}
+
+const Kind *kind_of_extreme(IrType type, bool greatest, bool is_signed)
+{
+    if (ir_is_float(type))
+        return kind_of(greatest ? IR_GREATER : IR_LESSER);
+    return kind_of(is_signed ? (greatest ? IR_SMAX : IR_SMIN) : (greatest ? IR_UMAX : IR_UMIN));
+}
+
+IrValue *kind_neutral(const Kind *kind, IrFunction *function, IrType type)
+{
+    static const double floats[] = {[NEUTRAL_ONE] = 1,
+                                    [NEUTRAL_LOWEST] = -INFINITY,
+                                    [NEUTRAL_HIGHEST] = INFINITY,
+                                    [NEUTRAL_MINUS_ZERO] = -0.0,
+                                    [NEUTRAL_NAN] = NAN};
+    if (ir_is_float(type))
+        return ir_const_float(function, type, floats[kind->neutral]);
+    const IrBits ints[] = {[NEUTRAL_ONE] = 1,
+                           [NEUTRAL_ALL_ONES] = ir_ones(type),
+                           [NEUTRAL_LOWEST] = ir_sign_bit(type),
+                           [NEUTRAL_HIGHEST] = ir_sign_bit(type) - 1};
+    return ir_const(function, type, ints[kind->neutral]);
+}

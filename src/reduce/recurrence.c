@@ -1,0 +1,281 @@
+/* An update is flattened by the tree scanner; the phi must then be one leaf, and no other leaf may
+ * be computed from it. Whoever widens the leaves refuses any that uses another accumulator. */
+#include "reduce/recurrence.h"
+
+#include "analysis/range.h"
+
+Recurrence *recurrence_of(const Recurrences *recurrences, const IrValue *phi)
+{
+    VEC_FOR (r, &recurrences->all)
+        if (r->phi == phi)
+            return r;
+    return NULL;
+}
+
+uint64_t recurrence_sources(const Recurrences *recurrences, const IrValue *value)
+{
+    return (uintptr_t)map_get(&recurrences->sources, &value->id, sizeof value->id);
+}
+
+/* Twice, for what an inner loop carries round. */
+static void trace_sources(Recurrences *rs)
+{
+    const Loop *loop = rs->inductions->loop;
+    for (unsigned round = 0; round <= loop->children.count; round++)
+        VEC_FOR (block, &loop->blocks)
+            IR_FOR_VALUES (value, *block) {
+                bool carried = value->op == IR_PHI && *block == loop->header;
+                const Recurrence *own = carried ? recurrence_of(rs, value) : NULL;
+                uint64_t sources = own ? recurrence_bit(rs, own) : 0;
+                for (uint32_t i = 0; !carried && i < value->operand_count; i++)
+                    sources |= recurrence_sources(rs, value->operands[i]);
+                if (sources)
+                    *map_slot(rs->arena, &rs->sources, &value->id, sizeof value->id) =
+                        (void *)(uintptr_t)sources;
+            }
+}
+
+static bool uses_self(const Recurrences *rs, const Recurrence *r, const IrValue *value)
+{
+    return recurrence_sources(rs, value) & recurrence_bit(rs, r);
+}
+
+static bool leaf_uses_self(const Recurrences *rs, const Recurrence *r, const Leaf *leaf)
+{
+    if (!leaf->is_product)
+        return uses_self(rs, r, leaf->value);
+    return uses_self(rs, r, leaf->value->operands[0]) || uses_self(rs, r, leaf->value->operands[1]);
+}
+
+static bool is_resize(const IrValue *value)
+{
+    return value->op == IR_TRUNC || value->op == IR_ZEXT || value->op == IR_SEXT;
+}
+
+/* Whether the low `bits` of `value` are those of the phi. */
+static bool is_phi(const Recurrence *r, const IrValue *value, unsigned bits)
+{
+    while (is_resize(value) && ir_bits(value->type) >= bits)
+        value = value->operands[0];
+    return value == r->phi;
+}
+
+/* Looks through what cuts the update down to its low bits, and says how many are kept. */
+static IrValue *uncut_update(Recurrence *r)
+{
+    IrValue *value = r->update;
+    r->bits = ir_bits(value->type);
+    if (value->op == IR_ZEXT || value->op == IR_SEXT) {
+        r->is_signed = value->op == IR_SEXT;
+        value = value->operands[0];
+        r->bits = ir_bits(value->type);
+    } else if (tree_mask_bits(value) && value->operands[0] != r->phi) {
+        r->bits = tree_mask_bits(value);
+        value = value->operands[0];
+    }
+    return value->op == IR_TRUNC ? value->operands[0] : value;
+}
+
+/* Keeps the leaves but the phi, and gives the phi's weight; 0 if it is not there just so. */
+static IrBits take_leaves(Recurrences *rs, Recurrence *r, const Tree *tree)
+{
+    IrBits weight = 0;
+    unsigned found = 0;
+    r->leaves.count = 0;
+    VEC_FOR (leaf, &tree->leaves) {
+        if (!leaf_uses_self(rs, r, leaf)) {
+            VEC_PUSH(rs->arena, &r->leaves, *leaf);
+            continue;
+        }
+        if (leaf->is_product || !is_phi(r, leaf->value, r->bits) ||
+            (found++ && tree->kind->op != IR_ADD))
+            return 0;
+        weight += leaf->weight;
+    }
+    return ir_is_int(r->type) ? weight & ir_ones(r->type) : weight;
+}
+
+/* The leaves of a float chain, innermost first, each as it was written. */
+static bool as_ordered(Recurrences *rs, Recurrence *r)
+{
+    Leaves reversed = {0};
+    for (IrValue *value = r->update; value != r->phi;) {
+        if (kind_of_step(value) != r->kind || value->op == IR_FMA)
+            return false;
+        unsigned side = uses_self(rs, r, value->operands[1]);
+        if (uses_self(rs, r, value->operands[!side]) || (side && value->op == IR_FSUB))
+            return false;
+        IrBits weight = value->op == IR_FSUB ? ~(IrBits)0 : 1;
+        VEC_PUSH(rs->arena, &reversed, (Leaf){value->operands[!side], weight, false, 0});
+        value = value->operands[side];
+    }
+    while (reversed.count)
+        VEC_PUSH(rs->arena, &r->leaves, VEC_POP(&reversed));
+    r->form = RECURRENCE_ORDERED;
+    return true;
+}
+
+static bool as_fold(Recurrences *rs, Recurrence *r)
+{
+    IrValue *root = uncut_update(r);
+    const Kind *kind = kind_of_step(root);
+    if (!kind || (root != r->update && !(kind->traits & KIND_WRAPS)))
+        return false;
+    r->kind = kind;
+    r->type =
+        ir_is_int(root->type) ? ir_int_type(r->bits < 8 && r->bits > 1 ? 8 : r->bits) : root->type;
+    Tree tree = tree_flatten(rs->arena, rs->uses, root, r->bits);
+    if (tree.ordered)
+        return as_ordered(rs, r);
+    r->multiplier = take_leaves(rs, r, &tree);
+    if (r->multiplier == 0 || (r->multiplier != 1 && kind->op != IR_ADD))
+        return false;
+    r->form = r->multiplier == 1 ? RECURRENCE_FOLD : RECURRENCE_POWERS;
+    return true;
+}
+
+/* Several float choices in a row, as in a loop unrolled by hand. */
+static bool as_float_choices(Recurrences *rs, Recurrence *r)
+{
+    Tree tree;
+    if (!r->update->block || !tree_of_float_choices(rs->arena, r->update, &tree) ||
+        tree.start != r->phi)
+        return false;
+    r->form = RECURRENCE_FOLD;
+    r->kind = tree.kind;
+    r->leaves = tree.leaves;
+    r->choice.takes_tie = tree.takes_tie;
+    return true;
+}
+
+/* The sum that `update` limits, by a minimum or by a test for wrapping round; sets the limit. */
+static IrValue *saturated_sum(Recurrence *r)
+{
+    IrValue *value = r->update->op == IR_TRUNC ? r->update->operands[0] : r->update;
+    if ((value->op == IR_UMIN || value->op == IR_SMIN) && value->operands[1]->op == IR_CONST) {
+        IrValue *sum = value->operands[0], *cap = value->operands[1];
+        Range values = range_of(sum);
+        r->cap = cap;
+        if (sum->op != IR_ADD || cap->bits > ir_ones(r->phi->type) ||
+            cap->bits >= ir_sign_bit(cap->type) || sum->type == r->phi->type)
+            return NULL;
+        return range_fits(values, sum->type, ir_bits(sum->type) - 1, false) ? sum : NULL;
+    }
+    if (value != r->update || value->op != IR_SELECT || value->operands[0]->op != IR_ICMP)
+        return NULL;
+    unsigned when = ir_is_const(value->operands[1], ~(IrBits)0);
+    IrValue *test = value->operands[0], *sum = value->operands[1 + when];
+    r->cap = value->operands[2 - when];
+    IrPredicate predicate = when ? test->predicate : ir_invert_predicate(IR_ICMP, test->predicate);
+    unsigned side = predicate == IR_GT;
+    bool wrapped =
+        (predicate == IR_LT || predicate == IR_GT) && test->operands[side] == sum &&
+        sum->op == IR_ADD &&
+        (test->operands[!side] == sum->operands[0] || test->operands[!side] == sum->operands[1]);
+    return wrapped && ir_is_const(r->cap, ~(IrBits)0) ? sum : NULL;
+}
+
+/* Terms that are not negative only ever push a sum up, so it can be limited once, at the end. */
+static bool as_saturating(Recurrences *rs, Recurrence *r)
+{
+    IrValue *sum = ir_is_int(r->phi->type) && ir_bits(r->phi->type) <= 32 ? saturated_sum(r) : NULL;
+    unsigned side = sum && uses_self(rs, r, sum->operands[1]);
+    IrValue *own = sum ? sum->operands[side] : NULL, *term = sum ? sum->operands[!side] : NULL;
+    if (!sum || (own != r->phi && (own->op != IR_ZEXT || own->operands[0] != r->phi)) ||
+        uses_self(rs, r, term) || !range_fits(range_of(term), term->type, 32, false)) {
+        r->cap = NULL;
+        return false;
+    }
+    r->leaves.count = 0;
+    VEC_PUSH(rs->arena, &r->leaves, (Leaf){term, 1, false, 0});
+    r->form = RECURRENCE_FOLD;
+    r->kind = kind_of(IR_ADD);
+    r->type = IR_I64;
+    r->bits = 64;
+    return true;
+}
+
+static bool is_plain_sum(const Recurrence *r)
+{
+    return r->form == RECURRENCE_FOLD && r->kind->op == IR_ADD && !r->cap;
+}
+
+static bool take_inner_sum(Recurrences *rs, Recurrence *r, const Leaf *leaf)
+{
+    VEC_FOR (sum, &rs->all) {
+        const IrValue *value = leaf->value;
+        while (value != sum->update && is_resize(value) && ir_bits(value->type) >= r->bits)
+            value = value->operands[0];
+        if (!is_plain_sum(sum) || sum->bits < r->bits ||
+            (value != sum->phi && value != sum->update) ||
+            recurrence_sources(rs, sum->update) != recurrence_bit(rs, sum))
+            continue;
+        VEC_PUSH(rs->arena, &r->inner_sums, (InnerSum){sum, leaf->weight, value == sum->update});
+        return true;
+    }
+    return false;
+}
+
+static void take_inner_sums(Recurrences *rs, Recurrence *r)
+{
+    uint32_t kept = 0;
+    VEC_FOR (leaf, &r->leaves)
+        if (!take_inner_sum(rs, r, leaf))
+            r->leaves.items[kept++] = *leaf;
+    r->leaves.count = kept;
+}
+
+/* Each round takes those whose update is made of what earlier rounds took. */
+static void find_previous_values(Recurrences *rs)
+{
+    for (uint64_t taken = 0, before = 1; taken != before;) {
+        before = taken;
+        VEC_FOR (r, &rs->all)
+            if (!(recurrence_sources(rs, r->update) & ~taken)) {
+                r->form = RECURRENCE_PREVIOUS;
+                taken |= recurrence_bit(rs, r);
+            }
+    }
+}
+
+static void classify(Recurrences *rs)
+{
+    find_previous_values(rs);
+    VEC_FOR (r, &rs->all)
+        if (!r->form && !recurrence_as_best(rs, r) && !as_saturating(rs, r) &&
+            !as_float_choices(rs, r))
+            as_fold(rs, r);
+    VEC_FOR (r, &rs->all) {
+        if (is_plain_sum(r))
+            take_inner_sums(rs, r);
+        if (!r->form || (r->form == RECURRENCE_FOLD && r->kind->repeat == REPEAT_DROPPED))
+            recurrence_as_selection(rs, r);
+        if (!r->form)
+            refuse(&rs->refusal, REFUSAL_UNKNOWN_RECURRENCE, r->update->loc);
+    }
+}
+
+Recurrences *recurrence_find(Arena *arena, Inductions *inductions, const uint32_t *uses)
+{
+    Recurrences *rs = ARENA_NEW(arena, Recurrences);
+    *rs = (Recurrences){.arena = arena, .inductions = inductions, .uses = uses};
+    const Loop *loop = inductions->loop;
+    IR_FOR_PHIS (phi, loop->header) {
+        Step step;
+        if (induction_known(inductions, phi, &step))
+            continue;
+        if (rs->all.count == MAX_RECURRENCES) {
+            refuse(&rs->refusal, REFUSAL_TOO_DEEP, phi->loc);
+            break;
+        }
+        VEC_PUSH(arena, &rs->all,
+                 (Recurrence){.phi = phi,
+                              .start = ir_phi_value(phi, loop->preheader),
+                              .update = ir_phi_value(phi, loop->latch),
+                              .type = phi->type,
+                              .bits = ir_bits(phi->type)});
+    }
+    trace_sources(rs);
+    classify(rs);
+    return rs;
+}

@@ -1,0 +1,85 @@
+/* What the values carried round a loop do. */
+#ifndef REDUCE_RECURRENCE_H
+#define REDUCE_RECURRENCE_H
+
+#include "analysis/induction.h"
+#include "reduce/tree.h"
+
+enum { MAX_RECURRENCES = 64 };
+
+typedef enum {
+    RECURRENCE_UNKNOWN,
+    RECURRENCE_FOLD,     /* takes in `leaves` by `kind` */
+    RECURRENCE_ORDERED,  /* the same, one leaf after another */
+    RECURRENCE_POWERS,   /* is multiplied by `multiplier`, and its leaves are added */
+    RECURRENCE_BEST,     /* keeps the best `key` by `choice`, where `guards` hold */
+    RECURRENCE_POSITION, /* takes `payload` when `choice` prefers the key of `best` */
+    RECURRENCE_LAST,     /* takes `payload` where `guards` hold */
+    RECURRENCE_FIRST,    /* the same, but once only: until `latch` is no longer as it began */
+    RECURRENCE_PREVIOUS, /* is the last iteration's value of something else */
+} RecurrenceForm;
+
+/* A condition that must be `when`. */
+typedef struct {
+    IrValue *condition;
+    bool when;
+} Guard;
+
+typedef VEC(Guard) Guards;
+typedef struct Recurrence Recurrence;
+
+/* A leaf that is another sum of the loop, before or after its update. */
+typedef struct {
+    const Recurrence *sum;
+    IrBits weight;
+    bool updated;
+} InnerSum;
+
+struct Recurrence {
+    RecurrenceForm form;
+    IrValue *phi, *start, *update;
+    const Kind *kind; /* set, where it is known, for one that is refused too */
+
+    Leaves leaves;
+    IrType type;    /* of the arithmetic, whose result is then resized */
+    unsigned bits;  /* that are kept of it */
+    bool is_signed; /* how those bits are extended */
+    IrBits multiplier;
+    VEC(InnerSum) inner_sums;
+    IrValue *cap; /* a saturating sum's greatest value, else NULL */
+
+    Choice choice;
+    IrValue *key, *payload;
+    Guards guards;
+    const Recurrence *best, *latch;
+};
+
+typedef struct {
+    Arena *arena;
+    Inductions *inductions;
+    const uint32_t *uses;
+    VEC(Recurrence) all;
+    Map sources; /* by value: a bit for each recurrence that it is computed from */
+    Refusal refusal;
+} Recurrences;
+
+/* Classifies each phi of the header that is no induction; `refusal` tells of the first that is
+ * nothing known. */
+Recurrences *recurrence_find(Arena *arena, Inductions *inductions, const uint32_t *uses);
+
+/* NULL if `phi` is none of them. */
+Recurrence *recurrence_of(const Recurrences *recurrences, const IrValue *phi);
+
+/* The recurrences that `value` is computed from within one iteration, as bits. */
+uint64_t recurrence_sources(const Recurrences *recurrences, const IrValue *value);
+
+static inline uint64_t recurrence_bit(const Recurrences *recurrences, const Recurrence *r)
+{
+    return (uint64_t)1 << (r - recurrences->all.items);
+}
+
+/* selection.c: the forms from BEST to FIRST. A position needs its best classified before. */
+bool recurrence_as_best(Recurrences *recurrences, Recurrence *r);
+bool recurrence_as_selection(Recurrences *recurrences, Recurrence *r);
+
+#endif

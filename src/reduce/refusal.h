@@ -1,0 +1,52 @@
+/* Why a reduction stays scalar: what `foldjit explain` prints. */
+#ifndef REDUCE_REFUSAL_H
+#define REDUCE_REFUSAL_H
+
+#include "base/diag.h"
+
+/* REFUSAL(name, reason, remedy or NULL) */
+#define REFUSALS(REFUSAL)                                                                          \
+    REFUSAL(SWITCHED_OFF, "vectorising is switched off", "leave out --scalar")                     \
+    REFUSAL(SLOWER, "scalar code is faster", "overrule the cost model with --width")               \
+    REFUSAL(ORDERED, "float sum must keep its order",                                              \
+            "allow regrouping with --fp=reassoc or `#pragma omp simd reduction(+:s)`")             \
+    REFUSAL(ORDERED_PRODUCT, "float product must keep its order",                                  \
+            "allow regrouping with --fp=reassoc or `#pragma omp simd reduction(*:p)`")             \
+    REFUSAL(COMPENSATED, "one term is a sum of others, so the order matters", NULL)                \
+    REFUSAL(UNLIKE_LEAVES, "the terms are not computed alike from memory", NULL)                   \
+    REFUSAL(PARTIAL_RESULT_USED, "a partial result is used within the loop",                       \
+            "use the result only after the loop")                                                  \
+    REFUSAL(UNKNOWN_RECURRENCE, "a value carried round the loop is no reduction or induction",     \
+            NULL)                                                                                  \
+    REFUSAL(BRANCHES, "the loop has branches that cannot become selects",                          \
+            "move calls and inner loops out from under conditions")                                \
+    REFUSAL(CALL, "the loop makes a call or a volatile access",                                    \
+            "define the function in the same source, so that it is inlined")                       \
+    REFUSAL(TYPE, "no vector holds this type", "compute in numbers of at most 64 bits")            \
+    REFUSAL(TOO_DEEP, "an expression is nested too deeply", NULL)                                  \
+    REFUSAL(SCATTER, "a store does not go to neighbouring elements", NULL)                         \
+    REFUSAL(DEPENDENCE, "a store may change what a nearby iteration reads or writes",              \
+            "declare the pointers restrict if they never overlap")                                 \
+    REFUSAL(STORE_AND_SEARCH, "the loop both stores and searches",                                 \
+            "search and store in separate loops")                                                  \
+    REFUSAL(UNSAFE_EXIT, "an exit's test cannot be worked out ahead of its turn", NULL)
+
+typedef enum {
+    REFUSAL_NONE,
+#define REFUSAL(name, reason, remedy) REFUSAL_##name,
+    REFUSALS(REFUSAL)
+#undef REFUSAL
+} RefusalCode;
+
+typedef struct {
+    RefusalCode code;
+    Loc loc;
+} Refusal;
+
+/* Keeps the first refusal. Always false. */
+bool refuse(Refusal *refusal, RefusalCode code, Loc loc);
+
+const char *refusal_reason(RefusalCode code);
+const char *refusal_remedy(RefusalCode code);
+
+#endif
