@@ -1,13 +1,15 @@
 #include "driver/passes.h"
 
+#include "ir/clone.h"
 #include "ir/verify.h"
 #include "legalize/legalize.h"
 #include "opt/opt.h"
+#include "plan/choose.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define DEFAULT_PASSES "inline,canonicalize,legalize"
+#define DEFAULT_PASSES "inline,vectorize,legalize"
 
 static bool if_convert(IrFunction *function)
 {
@@ -27,6 +29,23 @@ static bool canonicalize(IrFunction *function)
 static bool canonicalize_guarded(IrFunction *function)
 {
     return opt_canonicalize(function, true);
+}
+
+/* The form that vectorises best is slow as scalar code, so it is made in a copy. */
+static void vectorize(Pipeline *pipeline, IrFunction *function)
+{
+    opt_clean_up(function);
+    IrFunction *copy = ir_copy_function(function);
+    opt_canonicalize(copy, true);
+    Planner planner = {pipeline->options, pipeline->target, &pipeline->report, copy, {0}};
+    bool changed = plan_loops(&planner);
+    if (!plan_trees(&planner) && !changed) {
+        opt_canonicalize(function, false);
+        return;
+    }
+    opt_simplify_cfg(copy);
+    opt_remove_dead(copy);
+    ir_move_body(function, copy);
 }
 
 static void legalize(Pipeline *pipeline, IrFunction *function)
@@ -57,6 +76,7 @@ static const Pass passes[] = {
     {"hoist", .on_function = opt_hoist},
     {"canonicalize", .on_function = canonicalize},
     {"canonicalize-guarded", .on_function = canonicalize_guarded},
+    {"vectorize", .with_pipeline = vectorize},
     {"legalize", .with_pipeline = legalize},
 };
 

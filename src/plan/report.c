@@ -12,11 +12,13 @@ static void print_cost(FILE *out, const PlanCost *cost, bool chosen)
     char plan[32] = "scalar";
     if (cost->width)
         snprintf(plan, sizeof plan, "%u-bit", cost->width);
-    fprintf(out, "  %c %-8s %7.1f %6.1f %9.1f %9.1f %11.1f %5.1f %8.1f", chosen ? '*' : ' ', plan,
+    fprintf(out, "  %c %-8s %7.2f %6.2f %9.2f %9.2f %11.2f %5.2f %8.2f", chosen ? '*' : ' ', plan,
             cost->cycles, cost->loads, cost->shuffles, cost->extracts, cost->arithmetic, cost->fold,
             cost->critical_path);
     if (cost->tail)
         fprintf(out, "  tail: %s", cost->tail);
+    if (cost->accumulators)
+        fprintf(out, "  accumulators: %u", cost->accumulators);
     fputc('\n', out);
 }
 
@@ -63,6 +65,8 @@ static json_t *costs_json(const ReportEntry *entry)
                                  cost->cycles, "loads", cost->loads, "shuffles", cost->shuffles,
                                  "extracts", cost->extracts, "arithmetic", cost->arithmetic, "fold",
                                  cost->fold, "critical_path", cost->critical_path);
+        if (cost->accumulators)
+            json_object_set_new(item, "accumulators", json_integer(cost->accumulators));
         json_array_append_new(costs, item);
     }
     return costs;

@@ -7,9 +7,10 @@
 #include <stdio.h>
 
 typedef struct {
-    unsigned width;   /* bits; 0 for scalar code */
-    const char *tail; /* how a last, partial vector is filled; NULL if there is none */
-    double cycles;    /* what plans are compared by */
+    unsigned width;        /* bits; 0 for scalar code */
+    const char *tail;      /* how a last, partial vector is filled; NULL if there is none */
+    unsigned accumulators; /* of a loop; else 0 */
+    double cycles;         /* what plans are compared by; a loop's figures are for one iteration */
     double loads, shuffles, extracts, arithmetic, fold; /* cycles of throughput */
     double critical_path;                               /* cycles of latency */
 } PlanCost;

@@ -1,0 +1,85 @@
+/* For each width, the knobs are turned one at a time, and only those that made a difference. */
+#include "plan/choose.h"
+
+enum { NARROWEST = 128 };
+
+/* A plan must be this much cheaper than the one it displaces, since the figures are rough. */
+static const double MARGIN = 0.98;
+
+static bool best_of_width(PlanPricer *pricer, void *context, Plan *best, PlanCost *cost)
+{
+    static const unsigned settings[] = {
+#define KNOB(name, count) count,
+        KNOBS(KNOB)
+#undef KNOB
+    };
+    const Plan blank = *best;
+    bool found = pricer(context, best, cost);
+    unsigned consulted = best->consulted;
+    for (Knob knob = 0; knob < KNOB_COUNT; knob++)
+        for (unsigned setting = 1; consulted >> knob & 1 && setting < settings[knob]; setting++) {
+            Plan plan = *best;
+            PlanCost own;
+            plan.accumulators = blank.accumulators;
+            plan.consulted = 0;
+            plan.settings[knob] = (uint8_t)setting;
+            bool works = pricer(context, &plan, &own);
+            consulted |= plan.consulted;
+            if (!works || (found && own.cycles >= MARGIN * cost->cycles))
+                continue;
+            found = true;
+            *best = plan;
+            *cost = own;
+        }
+    return found;
+}
+
+bool plan_choose(const Planner *planner, PlanCost scalar, PlanPricer *pricer, void *context,
+                 Plan *chosen, ReportEntry *entry)
+{
+    Arena *arena = planner->function->module->arena;
+    const Options *options = planner->options;
+    VEC_PUSH(arena, &entry->costs, scalar);
+    for (unsigned width = NARROWEST; width <= planner->target->vector_bits; width *= 2) {
+        Plan plan = {
+            .target = planner->target, .width = width, .accumulators = options->accumulators};
+        PlanCost cost;
+        if ((options->width && width != options->width) ||
+            !best_of_width(pricer, context, &plan, &cost))
+            continue;
+        cost.width = width;
+        VEC_PUSH(arena, &entry->costs, cost);
+        if (options->scalar ||
+            (!options->width && cost.cycles >= MARGIN * entry->costs.items[entry->chosen].cycles))
+            continue;
+        entry->chosen = entry->costs.count - 1;
+        entry->width = width;
+        *chosen = plan;
+    }
+    return entry->width != 0;
+}
+
+void plan_report(const Planner *planner, ReportEntry entry, IrType type, Refusal refusal)
+{
+    static const char *const types[] = {"void", "i1",   "i8",    "i16",    "i32", "i64",
+                                        "i128", "half", "float", "double", "ptr"};
+    Arena *arena = planner->function->module->arena;
+    if (planner->options->scalar)
+        refusal = (Refusal){REFUSAL_SWITCHED_OFF, NO_LOC};
+    entry.function = planner->function->name;
+    entry.type = types[ir_element(type)];
+    entry.reason = refusal_reason(refusal.code);
+    entry.remedy = refusal_remedy(refusal.code);
+    if (refusal.loc.line && refusal.loc.line != entry.loc.line)
+        entry.reason = arena_format(arena, "%s (line %u)", entry.reason, refusal.loc.line);
+    /* In the order of the source, within a function. */
+    Report *report = planner->report;
+    VEC_PUSH(arena, report, entry);
+    for (ReportEntry *at = &VEC_LAST(report);
+         at > report->items && at[-1].function == entry.function &&
+         at[-1].loc.line > entry.loc.line;
+         at--) {
+        *at = at[-1];
+        at[-1] = entry;
+    }
+}

@@ -1,0 +1,34 @@
+/* The cost model: tries plans, and keeps the cheapest or the scalar code. */
+#ifndef PLAN_CHOOSE_H
+#define PLAN_CHOOSE_H
+
+#include "base/options.h"
+#include "ir/ir.h"
+#include "plan/report.h"
+#include "reduce/refusal.h"
+#include "vectorize/plan.h"
+
+typedef struct {
+    const Options *options;
+    const Target *target;
+    Report *report;
+    IrFunction *function;
+    Map remainders; /* by id, the blocks of loops that vector code has been put ahead of */
+} Planner;
+
+/* Prices one plan; false if it cannot be carried out. It may complete the plan. */
+typedef bool PlanPricer(void *context, Plan *plan, PlanCost *cost);
+
+/* Adds the scalar cost and each width's best to the entry, and says what is chosen. False if that
+ * is the scalar code; the entry then has one cost only if no plan could be carried out. */
+bool plan_choose(const Planner *planner, PlanCost scalar, PlanPricer *pricer, void *context,
+                 Plan *chosen, ReportEntry *entry);
+
+/* Adds `entry` for one reduction, left scalar because of `refusal` unless it has a width. */
+void plan_report(const Planner *planner, ReportEntry entry, IrType type, Refusal refusal);
+
+/* Each vectorises what pays in a function in canonical form, and says whether anything did. */
+bool plan_loops(Planner *planner);
+bool plan_trees(Planner *planner);
+
+#endif

@@ -1,0 +1,201 @@
+/* Prices one step of each loop for each plan, per iteration, and vectorises those that pay. */
+#include "plan/choose.h"
+#include "plan/price.h"
+#include "vectorize/loop.h"
+
+#include <math.h>
+
+enum { MOST_ACCUMULATORS = 8, LOOP_INSTRUCTIONS = 2 };
+
+/* A turn of the vector loop should take this long, to hide its own counting and branching. */
+static const double LEAST_TURN_CYCLES = 1.9;
+
+typedef struct {
+    Planner *planner;
+    Survey *survey;
+    const Loop *loop;
+    Model *models[2][2]; /* by the knobs that change what the nodes are */
+    unsigned consulted;  /* in making them */
+} Candidate;
+
+static Model *model_for(Candidate *c, Plan *plan)
+{
+    Model **model = &c->models[plan->settings[KNOB_LOOSE]][plan->settings[KNOB_APART]];
+    if (!*model) {
+        *model = model_of_loop(c->survey, c->loop, plan);
+        c->consulted |= plan->consulted;
+    }
+    plan->consulted |= c->consulted;
+    return *model;
+}
+
+static PlanCost divided(PlanCost cost, double iterations)
+{
+    double *figures[] = {&cost.cycles,     &cost.loads, &cost.shuffles,     &cost.extracts,
+                         &cost.arithmetic, &cost.fold,  &cost.critical_path};
+    for (unsigned i = 0; i < COUNT_OF(figures); i++)
+        *figures[i] /= iterations;
+    return cost;
+}
+
+static PlanCost price_scalar(const Candidate *c, const Model *m)
+{
+    Pricer pricer = {.arena = c->survey->arena, .target = c->planner->target, .repeats = true};
+    VEC_FOR (block, &c->loop->blocks)
+        IR_FOR_VALUES (value, *block) {
+            Step step;
+            /* Addresses cost next to nothing. */
+            if (value->type != IR_VOID && induction_known(m->recurrences->inductions, value, &step))
+                continue;
+            price_add(&pricer, value);
+        }
+    pricer.issued += LOOP_INSTRUCTIONS;
+    PlanCost cost = price_total(&pricer);
+    cost.cycles = fmax(fmax(cost.cycles, cost.critical_path), 1);
+    return cost;
+}
+
+static void rehearse_searches(const Body *body, Chunk place, Rehearsal *rehearsal)
+{
+    Model *m = body->model;
+    Chunk chunk = chunk_of(&place, 1, 0, body->iterations);
+    if (m->leaves_early)
+        rehearsal_output(rehearsal, widen(&chunk, m->leaves_early));
+    for (uint32_t i = 0; i < m->recurrences->all.count; i++)
+        if (m->recurrences->all.items[i].payload && !m->recurrences->all.items[i].best &&
+            m->guards[i])
+            rehearsal_output(rehearsal,
+                             widen(&chunk, graph_narrow(&m->graph, m->guards[i], IR_I1)));
+}
+
+/* Enough to cover the latency, as far as the registers go. */
+static unsigned choose_accumulators(const Body *body, const State *state, PlanCost step)
+{
+    const Target *target = body->plan->target;
+    unsigned registers = 0, sets = 1;
+    for (unsigned i = 0; i < body->accumulators; i++)
+        if (ir_is_vector(state->values[i]->type))
+            registers += (8 * ir_size(state->values[i]->type) + target->vector_bits - 1) /
+                         target->vector_bits;
+    while (sets < MOST_ACCUMULATORS && 2 * sets * registers <= target->vector_registers * 3 / 4 &&
+           sets * step.cycles < fmax(0.9 * step.critical_path, LEAST_TURN_CYCLES))
+        sets *= 2;
+    return sets;
+}
+
+static bool price_step(void *context, Plan *plan, PlanCost *cost)
+{
+    static const char *const endings[] = {"mask", "overlap", "scalar"};
+    Candidate *c = context;
+    Model *m = model_for(c, plan);
+    Body body;
+    if (m->graph.refusal.code || !body_plan(&body, m, plan))
+        return false;
+    Rehearsal rehearsal = rehearsal_begin(c->survey->function, c->loop->latch->last->loc);
+    Frame origin = frame_origin(&rehearsal.early, m->recurrences, NULL);
+    IrValue *starts[MAX_RECURRENCES];
+    for (uint32_t i = 0; i < m->recurrences->all.count; i++)
+        starts[i] = m->recurrences->all.items[i].start;
+    State state = body_start(&body, &origin, starts, 1);
+    for (unsigned i = 0; i < state.count; i++)
+        state.values[i] = rehearsal_input(&rehearsal, state.values[i]->type);
+    Chunk place = {.graph = &m->graph,
+                   .b = &rehearsal.b,
+                   .origin = &origin,
+                   .iteration = ir_undef(c->survey->function, IR_I64)};
+    body_steps(&body, &place, 1, &state);
+    rehearse_searches(&body, place, &rehearsal);
+    for (unsigned i = 0; i < state.count; i++)
+        rehearsal_output(&rehearsal, state.values[i]);
+    Pricer pricer = {.arena = c->survey->arena, .target = plan->target, .repeats = true};
+    for (const IrValue *value = rehearsal_end(&rehearsal, plan->target); value; value = value->next)
+        price_add(&pricer, value);
+    PlanCost step = price_total(&pricer);
+    if (body.in_order || !plan->accumulators)
+        plan->accumulators = body.in_order ? 1 : choose_accumulators(&body, &state, step);
+    step.cycles = fmax(step.cycles, fmax(step.critical_path, 1) / plan->accumulators);
+    *cost = divided(step, body.iterations);
+    cost->tail = endings[body.ending];
+    cost->accumulators = plan->accumulators;
+    return true;
+}
+
+static const char *kind_name(const Recurrence *r)
+{
+    switch (r->form) {
+    case RECURRENCE_POWERS:
+        return "polynomial";
+    case RECURRENCE_POSITION:
+        return r->kind->traits & KIND_LEAST ? "argmin" : "argmax";
+    case RECURRENCE_LAST:
+        return r->payload->block ? "find-last" : "any-of";
+    case RECURRENCE_FIRST:
+        return "find-first";
+    case RECURRENCE_PREVIOUS:
+        return NULL;
+    default:
+        return r->cap ? "saturating-add" : r->kind ? r->kind->name : NULL;
+    }
+}
+
+static void report(const Candidate *c, const Model *m, ReportEntry entry)
+{
+    Refusal refusal = m->graph.refusal;
+    entry.form = "loop";
+    entry.loc = c->loop->latch->last->loc;
+    VEC_FOR (r, &m->recurrences->all)
+        if (r->form == RECURRENCE_ORDERED)
+            refuse(&refusal, r->kind->op == IR_FADD ? REFUSAL_ORDERED : REFUSAL_ORDERED_PRODUCT,
+                   r->update->loc);
+    refuse(&refusal, entry.costs.count > 1 ? REFUSAL_SLOWER : REFUSAL_DEPENDENCE, NO_LOC);
+    VEC_FOR (r, &m->recurrences->all)
+        if ((entry.kind = kind_name(r)))
+            plan_report(c->planner, entry, (r->best ? r->best : r)->phi->type, refusal);
+    entry.kind = "early-exit";
+    if (m->searched.count)
+        plan_report(c->planner, entry, m->searched.items[0].access->type, refusal);
+}
+
+static bool try_loop(Planner *planner, Survey *survey, const Loop *loop)
+{
+    Candidate c = {planner, survey, loop, {{0}}, 0};
+    Plan plan = {.target = planner->target, .width = planner->target->vector_bits};
+    Model *m = model_for(&c, &plan);
+    ReportEntry entry = {0};
+    bool has_work = m->streams.count || m->outputs.count || m->exits.count || m->revisits;
+    bool pays = has_work && !m->graph.refusal.code &&
+                plan_choose(planner, price_scalar(&c, m), price_step, &c, &plan, &entry);
+    if (pays || !loop->children.count)
+        report(&c, m, entry);
+    Body body;
+    if (!pays || !body_plan(&body, model_for(&c, &plan), &plan))
+        return false;
+    loop_vectorize(&body);
+    VEC_FOR (block, &loop->blocks)
+        *map_slot(survey->arena, &planner->remainders, &(*block)->id, sizeof(uint32_t)) = *block;
+    return true;
+}
+
+bool plan_loops(Planner *planner)
+{
+    IrFunction *function = planner->function;
+    Arena *arena = function->module->scratch;
+    uint32_t original_blocks = function->block_count;
+    bool *tried = ARENA_ARRAY(arena, bool, original_blocks), changed = false;
+    for (bool stale = true; stale; changed |= stale) {
+        const Loops *loops = loop_find(arena, function);
+        Survey *survey = NULL;
+        stale = false;
+        for (uint32_t i = loops->all.count; !stale && i-- > 0;) {
+            const Loop *loop = loops->all.items[i];
+            uint32_t id = loop->header->id;
+            if (id >= original_blocks || tried[id] || loop->header->cold || !loop->preheader ||
+                !loop->latch)
+                continue;
+            tried[id] = true;
+            survey = survey ? survey : survey_function(arena, function);
+            stale = try_loop(planner, survey, loop);
+        }
+    }
+    return changed;
+}

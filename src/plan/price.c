@@ -1,0 +1,263 @@
+/* Code takes as long as its busiest unit needs, or in a loop as its longest carried chain. Outside
+ * one, the processor overlaps most of the critical path with the code around it. */
+#include "plan/price.h"
+
+#include "legalize/legalize.h"
+
+#include <math.h>
+
+static const double EXPOSED_LATENCY = 0.1, CLEARING_CYCLES = 0.3;
+
+enum { CELL_BYTES = 1024 };
+
+typedef struct {
+    CostClass cost;
+    unsigned count;
+} Work;
+
+/* A rehearsal's inputs and outputs go through cells at an undefined address. */
+static bool is_cell(const IrValue *pointer)
+{
+    while (pointer->op == IR_PTRADD)
+        pointer = pointer->operands[0];
+    return pointer->op == IR_UNDEF && pointer->type == IR_PTR;
+}
+
+static bool is_float_choice(const IrValue *select)
+{
+    const IrValue *test = select->operands[0];
+    return test->op == IR_FCMP &&
+           (test->operands[0] == select->operands[1] || test->operands[0] == select->operands[2]);
+}
+
+static Work float_work(const IrValue *value)
+{
+    switch (value->op) {
+    case IR_FADD:
+    case IR_FSUB:
+        return (Work){CLASS_FLOAT_ADD, 1};
+    case IR_FMUL:
+    case IR_FMA:
+        return (Work){CLASS_FLOAT_MULTIPLY, 1};
+    case IR_FDIV:
+    case IR_SQRT:
+        return (Work){CLASS_DIVIDE, 1};
+    case IR_FNEG:
+    case IR_FABS:
+        return (Work){CLASS_SIMPLE, 1};
+    case IR_SELECT:
+        return (Work){CLASS_FLOAT_PICK, is_float_choice(value) ? 1 : 2};
+    case IR_FMIN:
+    case IR_FMAX:
+    case IR_COPYSIGN:
+        return (Work){CLASS_FLOAT_PICK, 3};
+    case IR_LESSER:
+    case IR_GREATER:
+        return (Work){CLASS_FLOAT_PICK, 1};
+    default:
+        return (Work){CLASS_CONVERT, 1};
+    }
+}
+
+static Work integer_work(const IrValue *value)
+{
+    const IrValue *x = value->operands[0];
+    switch (value->op) {
+    case IR_TRUNC:
+    case IR_PTRTOINT:
+    case IR_INTTOPTR:
+        return (Work){CLASS_FREE, 0};
+    case IR_ZEXT:
+    case IR_SEXT:
+        return (Work){CLASS_SCALAR, x->type == IR_I1 || (value->op == IR_SEXT && x->op != IR_LOAD)};
+    case IR_MUL:
+        return (Work){CLASS_SCALAR_MULTIPLY, 1};
+    case IR_SDIV:
+    case IR_UDIV:
+    case IR_SREM:
+    case IR_UREM:
+        return value->operands[1]->op == IR_CONST ? (Work){CLASS_SCALAR_MULTIPLY, 3}
+                                                  : (Work){CLASS_SCALAR_DIVIDE, 1};
+    case IR_SMIN:
+    case IR_SMAX:
+    case IR_UMIN:
+    case IR_UMAX:
+    case IR_ABS:
+        return (Work){CLASS_SCALAR, 2};
+    case IR_FCMP:
+        return (Work){CLASS_FLOAT_PICK, 1};
+    default:
+        return (Work){ir_is_float(x->type) ? CLASS_TRANSFER : CLASS_SCALAR, 1};
+    }
+}
+
+static Work lane_work(const IrValue *value)
+{
+    const IrValue *scalar = value->op == IR_EXTRACT ? value : value->operands[1];
+    bool is_first = ir_is_const(value->operands[value->operand_count - 1], 0);
+    if (ir_is_int(scalar->type) && scalar->op != IR_LOAD)
+        return (Work){CLASS_TRANSFER, 1};
+    return (Work){CLASS_SHUFFLE, value->op == IR_INSERT || !is_first};
+}
+
+static Work work_of(const Pricer *p, const IrValue *value)
+{
+    bool in_vector = ir_is_vector(value->type) || ir_is_float(value->type);
+    switch (value->op) {
+    case IR_MACHINE:
+        return (Work){instruction_named(p->target, value->machine).row->cost, 1};
+    case IR_LOAD:
+    case IR_LOAD_IF:
+        return (Work){in_vector ? CLASS_LOAD : CLASS_SCALAR_LOAD, !is_cell(value->operands[0])};
+    case IR_STORE:
+    case IR_STORE_IF:
+        return (Work){CLASS_STORE, !is_cell(value->operands[0])};
+    case IR_EXTRACT:
+    case IR_INSERT:
+        return lane_work(value);
+    case IR_BITCAST: {
+        const IrValue *x = value->operands[0];
+        bool from_vector = ir_is_vector(x->type) || ir_is_float(x->type);
+        bool is_kept = x->op == IR_LOAD && is_cell(x->operands[0]);
+        return (Work){CLASS_TRANSFER, in_vector != from_vector && !is_kept};
+    }
+    case IR_CALL:
+        return (Work){CLASS_CALL, 1};
+    case IR_CONDBR:
+        return (Work){CLASS_SCALAR, 1};
+    case IR_PHI:
+    case IR_PTRADD:
+        return (Work){CLASS_FREE, 0};
+    default:
+        if (value->type == IR_VOID || value->operand_count == 0)
+            return (Work){CLASS_FREE, 0};
+        if (ir_is_vector(value->type))
+            return (Work){CLASS_SIMPLE, 1};
+        return in_vector ? float_work(value) : integer_work(value);
+    }
+}
+
+static double *column_of(PlanCost *cost, const IrValue *value, CostClass class)
+{
+    if (class == CLASS_LOAD || class == CLASS_SCALAR_LOAD || class == CLASS_STORE)
+        return &cost->loads;
+    if (class == CLASS_TRANSFER)
+        return &cost->extracts;
+    if (value->loc.line == 0)
+        return &cost->fold;
+    return class == CLASS_SHUFFLE || class == CLASS_PERMUTE ? &cost->shuffles : &cost->arithmetic;
+}
+
+/* Returns the latency. */
+static double charge(Pricer *p, const IrValue *value, Work work, unsigned bytes)
+{
+    const ClassCost *classes = p->target->costs->classes, *own = &classes[work.cost];
+    double cycles = work.count * (double)(bytes > 32 ? own->wide_cycles : own->cycles);
+    if (work.cost == CLASS_FREE)
+        return 0;
+    p->units[own->unit] += cycles;
+    if (own->unit > UNIT_VECTOR)
+        p->units[UNIT_VECTOR] +=
+            work.count *
+            (double)(bytes > 32 ? classes[CLASS_SIMPLE].wide_cycles : classes[CLASS_SIMPLE].cycles);
+    p->issued += work.count;
+    *column_of(&p->cost, value, work.cost) += cycles;
+    return work.count * (double)own->latency;
+}
+
+static bool is_carried(const IrValue *value)
+{
+    for (uint32_t i = 0; i < value->operand_count && ir_traits(value) & IR_READS; i++)
+        if (is_cell(value->operands[i]))
+            return true;
+    return value->op == IR_PHI;
+}
+
+void price_add(Pricer *pricer, const IrValue *value)
+{
+    unsigned bytes = ir_size(value->type);
+    double start = pricer->repeats && !is_carried(value) ? -INFINITY : 0;
+    for (uint32_t i = 0; i < value->operand_count && value->op != IR_PHI; i++) {
+        const IrValue *x = value->operands[i];
+        const double *ready = map_get(&pricer->ready, &x->id, sizeof x->id);
+        start = ready && *ready > start ? *ready : start;
+        bytes = ir_size(x->type) > bytes ? ir_size(x->type) : bytes;
+        bool is_memory = value->op == IR_MACHINE && x->type == IR_PTR && !is_cell(x);
+        bool is_table =
+            !pricer->repeats && x->op == IR_CONST && ir_is_vector(x->type) && !ir_is_const(x, 0);
+        if (is_memory || is_table)
+            charge(pricer, value,
+                   (Work){value->type == IR_VOID         ? CLASS_STORE
+                          : ir_element(x->type) == IR_I1 ? CLASS_TRANSFER
+                                                         : CLASS_LOAD,
+                          1},
+                   is_table ? ir_size(x->type) : bytes);
+        if (is_memory && !pricer->repeats)
+            start = fmax(start, pricer->target->costs->classes[CLASS_LOAD].latency);
+    }
+    /* A guarded scalar access is a branch, which is often guessed wrong. */
+    if (value->op == IR_LOAD_IF || value->op == IR_STORE_IF)
+        charge(pricer, value, (Work){CLASS_SCALAR, 4}, 0);
+    double end = start + charge(pricer, value, work_of(pricer, value), bytes);
+    pricer->wide |= bytes > 16;
+    pricer->cost.critical_path = fmax(pricer->cost.critical_path, end);
+    *map_slot(pricer->arena, &pricer->ready, &value->id, sizeof value->id) =
+        arena_copy(pricer->arena, &end, sizeof end);
+}
+
+PlanCost price_total(const Pricer *pricer)
+{
+    PlanCost cost = pricer->cost;
+    double issue = pricer->issued / pricer->target->costs->issue_width;
+    cost.cycles = issue;
+    for (unsigned i = 0; i < UNIT_COUNT; i++)
+        cost.cycles = fmax(cost.cycles, pricer->units[i]);
+    /* Of two plans with the same bottleneck, the shorter leaves more for other work. */
+    cost.cycles = 0.8 * cost.cycles + 0.2 * issue;
+    if (!pricer->repeats)
+        cost.cycles += EXPOSED_LATENCY * cost.critical_path + (pricer->wide ? CLEARING_CYCLES : 0);
+    return cost;
+}
+
+static IrValue *new_cell(Rehearsal *rehearsal)
+{
+    return ir_offset(&rehearsal->b, ir_undef(rehearsal->b.function, IR_PTR),
+                     CELL_BYTES * rehearsal->cells++);
+}
+
+Rehearsal rehearsal_begin(IrFunction *function, Loc loc)
+{
+    Rehearsal rehearsal = {.first_id = function->value_count};
+    loc.line += loc.line == 0;
+    rehearsal.b = (IrBuilder){function, ir_new_block(function, NULL), NULL, loc};
+    IrValue *divide = ir_store(&rehearsal.b, new_cell(&rehearsal), ir_const(function, IR_I8, 0));
+    rehearsal.early = ir_builder_before(divide);
+    return rehearsal;
+}
+
+/* Masks cannot be in memory. */
+static IrType cell_type(IrType type)
+{
+    return ir_element(type) == IR_I1 && ir_is_vector(type)
+               ? ir_int_type(ir_lanes(type) < 8 ? 8 : ir_lanes(type))
+               : type;
+}
+
+IrValue *rehearsal_input(Rehearsal *rehearsal, IrType type)
+{
+    return ir_cast(&rehearsal->b, IR_BITCAST, type,
+                   ir_load(&rehearsal->b, cell_type(type), new_cell(rehearsal)));
+}
+
+void rehearsal_output(Rehearsal *rehearsal, IrValue *value)
+{
+    value = ir_cast(&rehearsal->b, IR_BITCAST, cell_type(value->type), value);
+    ir_store(&rehearsal->b, new_cell(rehearsal), value);
+}
+
+const IrValue *rehearsal_end(Rehearsal *rehearsal, const Target *target)
+{
+    legalize_block(rehearsal->b.block, rehearsal->first_id, target);
+    ir_remove_block(rehearsal->b.block);
+    return rehearsal->early.before;
+}

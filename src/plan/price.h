@@ -1,0 +1,41 @@
+/* What straight-line code costs, from the target's table. */
+#ifndef PLAN_PRICE_H
+#define PLAN_PRICE_H
+
+#include "ir/build.h"
+#include "plan/report.h"
+#include "target/instruction.h"
+
+/* Set the fields up to `repeats`, and zero the rest. */
+typedef struct {
+    Arena *arena;
+    const Target *target;
+    bool repeats; /* it is a loop's body: constants stay in registers, and only what is carried
+                     from one iteration to the next waits for anything */
+
+    double units[UNIT_COUNT], issued;
+    PlanCost cost;
+    bool wide; /* it uses registers whose upper halves must be cleared afterwards */
+    Map ready;
+} Pricer;
+
+/* Instructions must be added with definitions before uses. */
+void price_add(Pricer *pricer, const IrValue *value);
+PlanCost price_total(const Pricer *pricer);
+
+/* Vector code is priced by emitting it into a block of its own and legalising that. */
+typedef struct {
+    IrBuilder b;     /* for the code */
+    IrBuilder early; /* for what a loop does beforehand, which is not priced */
+    uint32_t first_id;
+    int64_t cells;
+} Rehearsal;
+
+Rehearsal rehearsal_begin(IrFunction *function, Loc loc);
+/* A value that comes from the iteration before, and one that is used afterwards. Both are free. */
+IrValue *rehearsal_input(Rehearsal *rehearsal, IrType type);
+void rehearsal_output(Rehearsal *rehearsal, IrValue *value);
+/* Legalises the code, takes it out of the function, and returns its first instruction. */
+const IrValue *rehearsal_end(Rehearsal *rehearsal, const Target *target);
+
+#endif

@@ -1,0 +1,285 @@
+/* Finds the trees and the runs of stores in each block, packs those that share loads, and
+ * vectorises the packs that pay. Users come before what they use, so that a tree can take the trees
+ * among its leaves as a batch. */
+#include "plan/choose.h"
+#include "plan/price.h"
+#include "vectorize/replace.h"
+
+#include <stdlib.h>
+
+/* A sum of fewer like terms is arithmetic, not a reduction. */
+enum { LEAST_LEAVES = 4, LOOK_AHEAD = 16 };
+
+/* A tree, or else a run. */
+typedef struct {
+    Tree *tree;
+    IrValues run;
+    IrValue *place;
+    uint32_t position;
+    bool settled;
+} Item;
+
+typedef struct {
+    Planner *planner;
+    Survey *survey;
+    bool *taken;         /* by id: it is inside a tree */
+    uint32_t *first_use; /* by id: the position of the first user in its own block */
+    Item **items_by_root;
+    Redos redos;
+    bool changed;
+} Scan;
+
+typedef struct {
+    Scan *scan;
+    Pack pack;
+    IrValues own_code;
+    Graph graphs[2]; /* by KNOB_LOOSE, which changes what the nodes are */
+} Candidate;
+
+static Graph *graph_for(Candidate *c, Plan *plan)
+{
+    Graph *graph = &c->graphs[plan->settings[KNOB_LOOSE]];
+    graph->survey = c->scan->survey;
+    graph->plan = plan;
+    graph->place = c->pack.place;
+    graph->moved = &c->pack.stores;
+    return graph;
+}
+
+static void mark_operands(Arena *arena, Map *needed, const IrValue *value)
+{
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        *map_slot(arena, needed, &value->operands[i]->id, sizeof value->id) = needed;
+}
+
+/* Prices `code` after as much of the pack's scalar code as it still needs. */
+static PlanCost price_with_scalars(const Candidate *c, const IrValue *code)
+{
+    Arena *arena = c->scan->survey->arena;
+    Pricer pricer = {.arena = arena, .target = c->scan->planner->target};
+    Map needed = {0};
+    for (const IrValue *value = code; value; value = value->next)
+        mark_operands(arena, &needed, value);
+    for (uint32_t i = c->own_code.count; i-- > 0;)
+        if (map_get(&needed, &c->own_code.items[i]->id, sizeof(uint32_t)))
+            mark_operands(arena, &needed, c->own_code.items[i]);
+    VEC_FOR (value, &c->own_code)
+        if (!code || map_get(&needed, &(*value)->id, sizeof(uint32_t)))
+            price_add(&pricer, *value);
+    for (const IrValue *value = code; value; value = value->next)
+        price_add(&pricer, value);
+    return price_total(&pricer);
+}
+
+static bool price_pack(void *context, Plan *plan, PlanCost *cost)
+{
+    static const char *const tails[] = {"overlap", "narrower", "mask", "wide overlap", "wide mask"};
+    Candidate *c = context;
+    Outcome *outcomes = ARENA_ARRAY(c->scan->survey->arena, Outcome, c->pack.trees.count);
+    Rehearsal rehearsal = rehearsal_begin(c->scan->survey->function, c->pack.place->loc);
+    bool works = pack_emit(graph_for(c, plan), &c->pack, &rehearsal.b, outcomes);
+    for (uint32_t i = 0; works && i < c->pack.trees.count; i++) {
+        rehearsal_output(&rehearsal, outcomes[i].value);
+        if (outcomes[i].redo)
+            rehearsal_output(&rehearsal, outcomes[i].redo);
+    }
+    *cost = price_with_scalars(c, rehearsal_end(&rehearsal, plan->target));
+    cost->tail = plan->consulted >> KNOB_TAIL & 1 ? tails[plan->settings[KNOB_TAIL]] : NULL;
+    return works;
+}
+
+static void report(Scan *scan, Item *item, ReportEntry entry, RefusalCode refusal)
+{
+    const Tree *tree = item->tree;
+    bool is_first = !item->settled;
+    item->settled = true;
+    if (!tree || !is_first)
+        return;
+    const IrBlock *block = tree->root->block;
+    if (!entry.width && map_get(&scan->planner->remainders, &block->id, sizeof block->id))
+        return;
+    entry.loc = tree->root->loc;
+    entry.form = "tree";
+    entry.leaves = tree->leaves.count + (tree->start != NULL);
+    entry.kind = tree->form == TREE_FOLD           ? tree->kind->name
+                 : tree->form == TREE_MATCH        ? (tree->from_top ? "find-last" : "find-first")
+                 : tree->kind->traits & KIND_LEAST ? "argmin"
+                                                   : "argmax";
+    plan_report(scan->planner, entry, (tree->start ? tree->start : tree->root)->type,
+                (Refusal){refusal, NO_LOC});
+}
+
+/* Vectorises the items together if that pays; else says why not, if it is just one. */
+static bool try_pack(Scan *scan, Item *const *items, unsigned count)
+{
+    Arena *arena = scan->survey->arena;
+    Candidate c = {.scan = scan, .pack.place = items[0]->place};
+    for (unsigned i = 0; i < count; i++) {
+        if (items[i]->tree)
+            VEC_PUSH(arena, &c.pack.trees, items[i]->tree);
+        else
+            VEC_PUSH(arena, &c.pack.runs, items[i]->run);
+        VEC_FOR (store, &items[i]->run)
+            VEC_PUSH(arena, &c.pack.stores, *store);
+    }
+    c.own_code = pack_own_code(scan->survey, &c.pack);
+    ReportEntry entry = {0};
+    Plan plan;
+    if (!plan_choose(scan->planner, price_with_scalars(&c, NULL), price_pack, &c, &plan, &entry)) {
+        if (count == 1)
+            report(scan, items[0], entry,
+                   entry.costs.count > 1 ? REFUSAL_SLOWER : REFUSAL_UNLIKE_LEAVES);
+        return false;
+    }
+    pack_replace(graph_for(&c, &plan), &c.pack, &c.own_code, &scan->redos);
+    for (unsigned i = 0; i < count; i++)
+        report(scan, items[i], entry, REFUSAL_NONE);
+    VEC_FOR (value, &c.own_code)
+        if (!(*value)->block && scan->items_by_root[(*value)->id])
+            report(scan, scan->items_by_root[(*value)->id], entry, REFUSAL_NONE);
+    scan->changed = true;
+    return true;
+}
+
+static const IrValue *leaf_of(const Item *item, uint32_t index)
+{
+    return item->tree ? item->tree->leaves.items[index].value : item->run.items[index]->operands[1];
+}
+
+/* Whether any load of the item's leaves is in `loads`; with `add`, they all are afterwards. */
+static bool shares_loads(const Survey *survey, Map *loads, const Item *item, bool add)
+{
+    uint32_t count = item->tree ? item->tree->leaves.count : item->run.count;
+    for (uint32_t i = 0; i < count; i++) {
+        IrValue *const *own = survey_facts(survey, leaf_of(item, i))->loads;
+        for (unsigned k = 0; k < KEY_LOADS && own[k]; k++) {
+            if (add)
+                *map_slot(survey->arena, loads, &own[k]->id, sizeof own[k]->id) = loads;
+            else if (map_get(loads, &own[k]->id, sizeof own[k]->id))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool can_join(const Scan *scan, const Item *item, const Item *first)
+{
+    if (item->settled)
+        return false;
+    if (!item->tree)
+        return run_can_wait(scan->survey, &item->run, first->place);
+    return !item->tree->ordered && scan->first_use[item->place->id] > first->position;
+}
+
+static void settle(Scan *scan, Item *first, Item *end)
+{
+    Item *members[LOOK_AHEAD + 1] = {first};
+    unsigned count = 1;
+    Map loads = {0};
+    shares_loads(scan->survey, &loads, first, true);
+    for (Item *item = first + 1; item < end && item <= first + LOOK_AHEAD; item++)
+        if (!item->settled && shares_loads(scan->survey, &loads, item, false) &&
+            can_join(scan, item, first)) {
+            members[count++] = item;
+            shares_loads(scan->survey, &loads, item, true);
+        }
+    if (count == 1 || !try_pack(scan, members, count))
+        try_pack(scan, members, 1);
+}
+
+static bool is_reduction(const Survey *survey, const Tree *tree)
+{
+    unsigned loaded = tree->start != NULL;
+    VEC_FOR (leaf, &tree->leaves)
+        loaded += survey_facts(survey, leaf->value)->loads[0] != NULL;
+    if (loaded < LEAST_LEAVES)
+        return false;
+    Map shapes = {0};
+    VEC_FOR (leaf, &tree->leaves) {
+        Facts facts = leaf->is_product ? survey_product(survey, leaf->value)
+                                       : *survey_facts(survey, leaf->value);
+        void **seen =
+            map_slot(survey->arena, &shapes, &facts.loose_shape, sizeof facts.loose_shape);
+        *seen = (void *)((uintptr_t)*seen + (facts.loads[0] != NULL));
+        if ((uintptr_t)*seen + (tree->start != NULL) >= LEAST_LEAVES)
+            return true;
+    }
+    return false;
+}
+
+/* Bytes put side by side in a word are one load, as GCC will find. */
+static bool joins_bytes(const Tree *tree)
+{
+    IrBits used = 0;
+    VEC_FOR (leaf, &tree->leaves) {
+        const IrValue *value = leaf->value;
+        if (value->op != IR_ZEXT || value->operands[0]->op != IR_LOAD ||
+            leaf->weight & (leaf->weight - 1) ||
+            used & leaf->weight * ir_ones(value->operands[0]->type))
+            return false;
+        used |= leaf->weight * ir_ones(value->operands[0]->type);
+    }
+    return true;
+}
+
+static int by_falling_position(const void *left, const void *right)
+{
+    const Item *x = left, *y = right;
+    return (x->position < y->position) - (x->position > y->position);
+}
+
+static void scan_block(Scan *scan, IrBlock *block)
+{
+    Survey *survey = scan->survey;
+    VEC(Item) items = {0};
+    for (IrValue *value = block->last; value; value = value->prev) {
+        uint32_t position = survey_facts(survey, value)->position;
+        for (uint32_t i = 0; i < value->operand_count && value->op != IR_PHI; i++)
+            if (value->operands[i]->block == block)
+                scan->first_use[value->operands[i]->id] = position;
+        Tree tree;
+        if (scan->taken[value->id] || !tree_at(survey->arena, survey->uses, value, &tree))
+            continue;
+        VEC_FOR (inner, &tree.inner)
+            scan->taken[(*inner)->id] = true;
+        if (is_reduction(survey, &tree) && !joins_bytes(&tree))
+            VEC_PUSH(
+                survey->arena, &items,
+                (Item){.tree = arena_copy(survey->arena, &tree, sizeof tree), .place = tree.root});
+    }
+    StoreRuns runs = runs_find(survey, block);
+    VEC_FOR (run, &runs)
+        VEC_PUSH(survey->arena, &items, (Item){.run = *run, .place = run_last(survey, run)});
+    if (!items.items)
+        return;
+    VEC_FOR (item, &items)
+        item->position = survey_facts(survey, item->place)->position;
+    qsort(items.items, items.count, sizeof *items.items, by_falling_position);
+    VEC_FOR (item, &items)
+        scan->items_by_root[item->place->id] = item;
+    VEC_FOR (item, &items) {
+        if (item->tree && item->tree->ordered)
+            report(scan, item, (ReportEntry){0}, item->tree->ordered);
+        if (!item->settled)
+            settle(scan, item, items.items + items.count);
+    }
+}
+
+bool plan_trees(Planner *planner)
+{
+    IrFunction *function = planner->function;
+    Arena *arena = function->module->scratch;
+    Scan scan = {.planner = planner, .survey = survey_function(arena, function)};
+    scan.taken = ARENA_ARRAY(arena, bool, scan.survey->value_count);
+    scan.first_use = ARENA_ARRAY(arena, uint32_t, scan.survey->value_count);
+    scan.items_by_root = ARENA_ARRAY(arena, Item *, scan.survey->value_count);
+    for (uint32_t i = 0; i < scan.survey->value_count; i++)
+        scan.first_use[i] = UINT32_MAX;
+    IrBlocks order = ir_find_dominators(arena, function).order;
+    for (uint32_t i = order.count; i-- > 0;)
+        if (!order.items[i]->cold)
+            scan_block(&scan, order.items[i]);
+    redos_branch(&scan.redos);
+    ir_apply_replacements(function);
+    return scan.changed;
+}

@@ -1,0 +1,269 @@
+/* Makes nodes, each once, and works out what is known about them. */
+#include "vectorize/graph.h"
+
+#include "ir/evaluate.h"
+
+#include <string.h>
+
+static unsigned wider(unsigned x, unsigned y)
+{
+    return x > y ? x : y;
+}
+
+static void inherit(Node *node, const Node *from)
+{
+    node->traits |= from->traits;
+    if (from->least_bits && (!node->least_bits || from->least_bits < node->least_bits))
+        node->least_bits = from->least_bits;
+}
+
+static void describe_scalars(Node *node)
+{
+    node->range = range_of(node->members[0]);
+    for (unsigned i = 0; i < node->count; i++) {
+        node->traits |= node->members[i]->op == IR_CONST ? 0 : NODE_UNKNOWN;
+        if (ir_is_int(node->type))
+            node->range = range_union(node->range, range_of(node->members[i]), node->type);
+    }
+    node->source_bits = 0;
+}
+
+static void describe_operation(Node *node)
+{
+    Node *const *values = node->in + (node->op == IR_SELECT);
+    const Node *x = values[0], *y = values[1] ? values[1] : x;
+    node->range = range_apply(node->op, node->type, x->type, x->range, y->range);
+    if (ir_is_int(x->type) && node->type != IR_I1)
+        node->source_bits = wider(x->source_bits, y->source_bits);
+    if (node->type == IR_I1)
+        node->source_bits = 0;
+    if (ir_ops[node->op].traits & IR_TRAPS)
+        node->traits |= NODE_GUARDED | NODE_UNMASKED;
+}
+
+static void describe(Node *node)
+{
+    static const unsigned traits[] = {
+        [NODE_LOAD] = NODE_UNKNOWN,
+        [NODE_GATHER] = NODE_UNKNOWN | NODE_VARIES | NODE_UNMASKED | NODE_GUARDED | NODE_SCATTERED,
+        [NODE_BITMAP] = NODE_UNKNOWN | NODE_VARIES | NODE_IN_TURN | NODE_FROM_ZERO | NODE_GUARDED,
+        [NODE_INDUCTION] = NODE_UNKNOWN | NODE_VARIES,
+        [NODE_DISTANCE] = NODE_UNKNOWN | NODE_VARIES,
+        [NODE_PREVIOUS] = NODE_UNKNOWN | NODE_VARIES | NODE_IN_TURN | NODE_GUARDED,
+        [NODE_BATCH] = NODE_UNKNOWN | NODE_VARIES | NODE_DIFFERS | NODE_UNMASKED,
+        [NODE_INNER] = NODE_UNKNOWN | NODE_VARIES | NODE_IN_TURN | NODE_GUARDED,
+    };
+    node->traits |= traits[node->kind] | (node->count > 1 ? NODE_DIFFERS : 0);
+    node->range = range_whole(ir_bits(node->type), true);
+    node->source_bits = ir_bits(node->type);
+    for (unsigned i = 0; i < COUNT_OF(node->in) && node->in[i]; i++)
+        inherit(node, node->in[i]);
+    switch (node->kind) {
+    case NODE_SCALARS:
+        describe_scalars(node);
+        break;
+    case NODE_OPERATION:
+        describe_operation(node);
+        break;
+    case NODE_DISTANCE:
+        node->range = (Range){0, MAX_LANES - 1};
+        node->source_bits = 0;
+        break;
+    case NODE_PREVIOUS:
+        node->range = range_union(node->in[0]->range, node->in[1]->range, node->type);
+        node->source_bits = node->in[0]->source_bits;
+        break;
+    case NODE_LOAD:
+    case NODE_GATHER:
+    case NODE_INNER:
+        inherit(node, &(Node){.least_bits = ir_bits(node->type)});
+        break;
+    default:
+        break;
+    }
+}
+
+Node *graph_node(Graph *graph, Node model)
+{
+    Arena *arena = graph->survey->arena;
+    enum { FIXED = 4 };
+    uint64_t *key = ARENA_ARRAY(arena, uint64_t, FIXED + model.count);
+    key[0] = (uint64_t)model.kind << 56 | (uint64_t)model.op << 48 | (uint64_t)model.type << 16 |
+             (uint64_t)model.predicate << 8 | model.flags;
+    memcpy(key + 1, model.in, sizeof model.in);
+    for (unsigned i = 0; i < model.count; i++)
+        key[FIXED + i] = model.members[i]->id;
+    void **slot = map_slot(arena, &graph->nodes, key, (FIXED + model.count) * sizeof *key);
+    if (!*slot) {
+        if (model.count)
+            model.members = arena_copy(arena, model.members, model.count * sizeof *model.members);
+        describe(&model);
+        *slot = arena_copy(arena, &model, sizeof model);
+    }
+    return *slot;
+}
+
+Node *graph_scalars(Graph *graph, IrValue *const *values, unsigned count)
+{
+    unsigned same = 1;
+    while (same < count && values[same] == values[0])
+        same++;
+    return graph_node(graph, (Node){.kind = NODE_SCALARS,
+                                    .type = values[0]->type,
+                                    .count = same == count ? 1 : count,
+                                    .members = (IrValue **)values});
+}
+
+Node *graph_const(Graph *graph, IrType type, IrBits bits)
+{
+    return graph_scalars(graph, (IrValue *[]){ir_const(graph->survey->function, type, bits)}, 1);
+}
+
+const IrValue *node_const(const Node *node)
+{
+    return node->kind == NODE_SCALARS && !node->traits ? node->members[0] : NULL;
+}
+
+static bool is_constants(const Node *node)
+{
+    return node->kind == NODE_SCALARS && !(node->traits & NODE_UNKNOWN);
+}
+
+static Node *fold_constants(Graph *graph, const Node *model)
+{
+    unsigned count = 1, arity = 0;
+    for (; arity < COUNT_OF(model->in) && model->in[arity]; arity++) {
+        if (!is_constants(model->in[arity]))
+            return NULL;
+        count = wider(count, model->in[arity]->count);
+    }
+    IrValue **results = ARENA_ARRAY(graph->survey->arena, IrValue *, count), *operands[3];
+    IrValue instruction = {.op = model->op, .type = model->type, .predicate = model->predicate};
+    instruction.operands = operands;
+    instruction.operand_count = arity;
+    for (unsigned member = 0; member < count; member++) {
+        IrBits bits[3] = {0}, result = 0;
+        for (unsigned i = 0; i < arity; i++) {
+            operands[i] = model->in[i]->members[member % model->in[i]->count];
+            bits[i] = operands[i]->bits;
+        }
+        if (!ir_evaluate(&instruction, bits, &result))
+            return NULL;
+        results[member] = ir_const(graph->survey->function, model->type, result);
+    }
+    return graph_scalars(graph, results, count);
+}
+
+static bool is_extension(const Node *node)
+{
+    return node_is(node, IR_ZEXT) || node_is(node, IR_SEXT);
+}
+
+IrOp graph_logic(IrOp op)
+{
+    switch (op) {
+    case IR_ADD:
+    case IR_SUB:
+        return IR_XOR;
+    case IR_MUL:
+    case IR_UMIN:
+    case IR_SMAX:
+        return IR_AND;
+    case IR_UMAX:
+    case IR_SMIN:
+        return IR_OR;
+    default:
+        return op;
+    }
+}
+
+static Node *simplify(Graph *graph, const Node *model)
+{
+    Node *x = model->in[0], *y = model->in[1];
+    if (y && node_const(y) &&
+        node_const(y) == survey_identity(graph->survey->function, model->op, y->type))
+        return x;
+    if (model->op == IR_SUB && is_constants(y))
+        return graph_binary(graph, IR_ADD, x,
+                            graph_binary(graph, IR_SUB, graph_const(graph, y->type, 0), y));
+    if ((model->op == IR_ADD || model->op == IR_XOR) && is_constants(y) && node_is(x, model->op) &&
+        is_constants(x->in[1]))
+        return graph_binary(graph, model->op, x->in[0],
+                            graph_binary(graph, model->op, x->in[1], y));
+    if (model->op == IR_MUL && node_const(y) &&
+        !(node_const(y)->bits & (node_const(y)->bits - 1)) && node_const(y)->bits)
+        return graph_binary(
+            graph, IR_SHL, x,
+            graph_const(graph, y->type, __builtin_ctzll((uint64_t)node_const(y)->bits)));
+    if (is_extension(model) && (node_is(x, model->op) || node_is(x, IR_ZEXT)))
+        return graph_unary(graph, x->op, model->type, x->in[0]);
+    if (model->op == IR_TRUNC && is_extension(x))
+        return graph_resize(graph, x->in[0], model->type, x->op == IR_SEXT);
+    bool is_signed = model->predicate & IR_SIGNED;
+    if (model->op == IR_ICMP && x->type == IR_I1)
+        return graph_compare(graph, model->predicate, graph_resize(graph, x, IR_I8, is_signed),
+                             graph_resize(graph, y, IR_I8, is_signed));
+    return NULL;
+}
+
+Node *graph_operation(Graph *graph, Node model)
+{
+    model = (Node){.op = model.type == IR_I1 ? graph_logic(model.op) : model.op,
+                   .type = model.type,
+                   .predicate = model.predicate,
+                   .flags = model.flags & (IR_REASSOC | IR_CONTRACT),
+                   .in = {model.in[0], model.in[1], model.in[2]}};
+    if (ir_ops[model.op].traits & IR_COMMUTES && is_constants(model.in[0])) {
+        Node *first = model.in[0];
+        model.in[0] = model.in[1];
+        model.in[1] = first;
+    }
+    Node *result = fold_constants(graph, &model);
+    if (!result)
+        result = simplify(graph, &model);
+    return result ? result : graph_node(graph, model);
+}
+
+Node *graph_unary(Graph *graph, IrOp op, IrType type, Node *x)
+{
+    return graph_operation(graph, (Node){.op = op, .type = type, .in = {x}});
+}
+
+Node *graph_binary(Graph *graph, IrOp op, Node *x, Node *y)
+{
+    return graph_operation(graph, (Node){.op = op, .type = x->type, .in = {x, y}});
+}
+
+Node *graph_compare(Graph *graph, IrPredicate predicate, Node *x, Node *y)
+{
+    IrOp op = ir_is_float(x->type) ? IR_FCMP : IR_ICMP;
+    bool has_sign = ir_swap_predicate(predicate) != predicate;
+    predicate &= has_sign ? ~0U : ~(unsigned)IR_SIGNED;
+    return graph_operation(
+        graph, (Node){.op = op, .type = IR_I1, .predicate = (uint8_t)predicate, .in = {x, y}});
+}
+
+Node *graph_select(Graph *graph, Node *condition, Node *then, Node *otherwise)
+{
+    return graph_operation(
+        graph, (Node){.op = IR_SELECT, .type = then->type, .in = {condition, then, otherwise}});
+}
+
+Node *graph_not(Graph *graph, Node *condition)
+{
+    if (node_is(condition, IR_ICMP) || node_is(condition, IR_FCMP))
+        return graph_compare(graph, ir_invert_predicate(condition->op, condition->predicate),
+                             condition->in[0], condition->in[1]);
+    return graph_binary(graph, IR_XOR, condition, graph_const(graph, IR_I1, 1));
+}
+
+Node *graph_both(Graph *graph, Node *x, Node *y)
+{
+    return x && y && x != y ? graph_binary(graph, IR_AND, x, y) : x ? x : y;
+}
+
+Node *graph_resize(Graph *graph, Node *x, IrType type, bool is_signed)
+{
+    IrOp op = ir_bits(type) < ir_bits(x->type) ? IR_TRUNC : is_signed ? IR_SEXT : IR_ZEXT;
+    return x->type == type ? x : graph_unary(graph, op, type, x);
+}

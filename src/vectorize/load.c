@@ -1,0 +1,239 @@
+/* Loads the elements of a vector, wherever they lie: windows of memory cover those that are close
+ * together, and one shuffle puts them in order. Others are loaded in halves. A window reads only
+ * bytes that lie among those that the scalar code reads, or else is masked. */
+#include "vectorize/widen.h"
+
+enum { READABLE_GAP = 128, SHARED_LEAD = 16 };
+
+typedef struct {
+    const IrValue *load; /* NULL for a lane with no element */
+    const AddressOrigin *origin;
+    int64_t iteration;
+    int64_t offset, first_byte, end_byte; /* from the origin in iteration 0 */
+} Place;
+
+typedef struct {
+    Chunk *chunk;
+    const Node *node;
+    int64_t size; /* of an element */
+} Loader;
+
+/* The places of some lanes, if they are all in one stretch of readable memory. */
+typedef struct {
+    const Place *places, *anchor;
+    unsigned lanes, used;
+    int64_t offsets[MAX_LANES]; /* rising, each once */
+    unsigned count;
+    int64_t first_byte, end_byte;
+    IrValue *mask;
+} Stretch;
+
+static Place place_of(const Loader *l, int element)
+{
+    if (element < 0)
+        return (Place){0};
+    const Survey *survey = l->chunk->graph->survey;
+    const IrValue *load = l->node->members[(unsigned)element % l->node->count];
+    const Facts *facts = survey_facts(survey, load);
+    Address address = survey_address(survey, load);
+    Step step = l->node->step;
+    int64_t iteration = element / (int)l->chunk->period;
+    int64_t moved = step.factor ? 0 : step.scale * iteration;
+    return (Place){load,
+                   address.origin,
+                   iteration,
+                   address.offset + moved,
+                   facts->first_byte + moved,
+                   facts->end_byte + moved};
+}
+
+static bool find_stretch(const Loader *l, Stretch *s)
+{
+    const Place *sorted[MAX_LANES];
+    for (unsigned i = 0; i < s->lanes; i++) {
+        const Place *place = &s->places[i];
+        if (!place->load)
+            continue;
+        unsigned at = s->used++;
+        for (; at > 0 && sorted[at - 1]->offset > place->offset; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = place;
+    }
+    for (unsigned i = 0; i < s->used; i++) {
+        const Place *place = sorted[i], *first = s->anchor = sorted[0];
+        if (place->origin != first->origin || (place->offset - first->offset) % l->size ||
+            (l->node->step.factor && place->iteration != first->iteration) ||
+            (i > 0 && place->first_byte > s->end_byte + READABLE_GAP))
+            return false;
+        s->first_byte =
+            i == 0 || place->first_byte < s->first_byte ? place->first_byte : s->first_byte;
+        s->end_byte = i == 0 || place->end_byte > s->end_byte ? place->end_byte : s->end_byte;
+        if (i == 0 || place->offset != sorted[i - 1]->offset)
+            s->offsets[s->count++] = place->offset;
+    }
+    return true;
+}
+
+static IrValue *load_at(const Loader *l, const Stretch *s, int64_t offset, unsigned lanes,
+                        IrValue *mask)
+{
+    IrBuilder *b = l->chunk->b;
+    IrValue *anchor = chunk_address(l->chunk, s->anchor->load, l->node->step, s->anchor->iteration);
+    IrValue *pointer = ir_offset(b, anchor, offset - s->anchor->offset);
+    IrType type = ir_vector(l->node->type, lanes);
+    return mask ? ir_emit(b, IR_LOAD_IF, type, 2, (IrValue *[]){pointer, mask})
+                : ir_load(b, type, pointer);
+}
+
+static bool is_readable(const Stretch *s, int64_t start, int64_t bytes)
+{
+    return start >= s->first_byte && start + bytes <= s->end_byte;
+}
+
+/* The window of `lanes` from `start`, under the mask of the lanes that want its elements. */
+static IrValue *load_window(const Loader *l, const Stretch *s, int64_t start, unsigned lanes)
+{
+    IrBuilder *b = l->chunk->b;
+    if (!s->mask && is_readable(s, start, lanes * l->size))
+        return load_at(l, s, start, lanes, NULL);
+    int picks[MAX_LANES];
+    uint64_t wanted = 0;
+    bool in_order = lanes == s->lanes;
+    for (unsigned i = 0; i < lanes; i++)
+        picks[i] = (int)s->lanes;
+    for (unsigned i = 0; i < s->lanes; i++) {
+        int64_t at = (s->places[i].offset - start) / l->size;
+        if (!s->places[i].load || at < 0 || at >= lanes)
+            continue;
+        picks[at] = (int)i;
+        wanted |= (uint64_t)1 << at;
+        in_order &= at == i;
+    }
+    IrValue *mask = wanted == low_lanes(lanes) ? NULL : mask_const(b->function, lanes, wanted);
+    if (s->mask)
+        mask = in_order
+                   ? mask_both(b, s->mask, mask)
+                   : ir_shuffle(b, s->mask, ir_const(b->function, s->mask->type, 0), lanes, picks);
+    return load_at(l, s, start, lanes, mask);
+}
+
+/* The load that has every element in its lane already, if that is the best way; else NULL. */
+static IrValue *load_in_order(const Loader *l, const Stretch *s)
+{
+    int64_t start = s->anchor->offset - (s->anchor - s->places) * l->size;
+    for (unsigned i = 0; i < s->lanes; i++)
+        if (s->places[i].load && s->places[i].offset != start + i * l->size)
+            return NULL;
+    bool can = s->mask || is_readable(s, start, s->lanes * l->size) ||
+               l->chunk->graph->plan->target->mask_registers;
+    return can ? load_window(l, s, start, s->lanes) : NULL;
+}
+
+/* Fills in where the windows of `bytes` start, and returns how many there are. */
+static unsigned place_windows(const Loader *l, const Stretch *s, int64_t bytes, int64_t *starts)
+{
+    int64_t lead = (s->offsets[0] - s->first_byte) / l->size * l->size;
+    int64_t last = s->offsets[s->count - 1], room = (s->end_byte - last) / l->size * l->size;
+    /* Fields of one array of structs then ask for the same windows. */
+    bool several = last - s->offsets[0] >= bytes;
+    int64_t grid = s->offsets[0] - (several && lead < SHARED_LEAD ? lead : 0);
+    unsigned count = 0;
+    for (unsigned i = 0; i < s->count; i++) {
+        if (count && s->offsets[i] < starts[count - 1] + bytes)
+            continue;
+        int64_t start = grid + (s->offsets[i] - grid) / bytes * bytes, back = last + room - bytes;
+        starts[count++] = !s->mask && start > back && back >= s->first_byte ? back : start;
+    }
+    return count;
+}
+
+static IrValue *load_by_windows(const Loader *l, const Stretch *s)
+{
+    const Target *target = l->chunk->graph->plan->target;
+    int64_t span = s->offsets[s->count - 1] + l->size - s->offsets[0], bytes = 2 * l->size;
+    while (bytes < span && 8 * bytes < target->vector_bits &&
+           (s->mask || target->mask_registers || 2 * bytes <= s->end_byte - s->first_byte))
+        bytes *= 2;
+    int64_t starts[MAX_LANES];
+    unsigned count = place_windows(l, s, bytes, starts), lanes = (unsigned)(bytes / l->size);
+    if ((count > 1 && 2 * count > s->count) || (s->mask && s->count < s->used))
+        return NULL;
+    IrValue *windows[MAX_LANES];
+    int picks[MAX_LANES];
+    for (unsigned i = 0; i < s->lanes; i++)
+        picks[i] = -1;
+    for (unsigned w = 0; w < count; w++) {
+        windows[w] = load_window(l, s, starts[w], lanes);
+        for (unsigned i = 0; i < s->lanes; i++)
+            if (s->places[i].load && picks[i] < 0 && s->places[i].offset < starts[w] + bytes)
+                picks[i] = (int)(w * lanes + (s->places[i].offset - starts[w]) / l->size);
+    }
+    return ir_shuffle(l->chunk->b, vector_join(l->chunk->b, windows, count), NULL, s->lanes, picks);
+}
+
+static IrValue *half_of_mask(IrBuilder *b, IrValue *mask, unsigned which)
+{
+    unsigned half = mask ? ir_lanes(mask->type) / 2 : 0;
+    if (half == 1)
+        return ir_extract(b, mask, which);
+    return mask ? vector_pick(b, mask, NULL, half, (int)(which * half), 1) : NULL;
+}
+
+static IrValue *load_lanes(const Loader *l, const Place *places, unsigned lanes, IrValue *mask)
+{
+    IrBuilder *b = l->chunk->b;
+    Stretch s = {.places = places, .lanes = lanes, .mask = mask};
+    bool together = find_stretch(l, &s);
+    IrValue *result = NULL;
+    if (s.used == 0)
+        return ir_undef(b->function, ir_vector(l->node->type, lanes));
+    if (together && s.count == 1 && (lanes == 1 || !mask))
+        return ir_splat(b, load_at(l, &s, s.offsets[0], 1, mask), lanes);
+    if (together)
+        result = load_in_order(l, &s);
+    if (together && !result && lanes > 2)
+        result = load_by_windows(l, &s);
+    if (result)
+        return result;
+    IrValue *halves[2];
+    for (unsigned which = 0; which < 2; which++)
+        halves[which] =
+            load_lanes(l, places + which * lanes / 2, lanes / 2, half_of_mask(b, mask, which));
+    if (lanes > 2)
+        return vector_join(b, halves, 2);
+    result = ir_undef(b->function, ir_vector(l->node->type, 2));
+    return ir_insert_lane(b, ir_insert_lane(b, result, halves[0], 0), halves[1], 1);
+}
+
+IrValue *widen_load(Chunk *chunk, const Node *node)
+{
+    Loader l = {chunk, node, ir_size(node->type)};
+    Place places[MAX_LANES];
+    for (unsigned i = 0; i < chunk->lanes; i++)
+        places[i] = place_of(&l, chunk->elements[i]);
+    IrValue *mask = node->in[0] ? widen(chunk, node->in[0]) : NULL;
+    /* What does not move is read by every iteration, and at least one runs. */
+    if (mask || !step_is_zero(node->step))
+        mask = mask_both(chunk->b, chunk_running(chunk), mask);
+    return load_lanes(&l, places, chunk->lanes, mask);
+}
+
+IrValue *widen_bitmap(Chunk *chunk, const Node *node)
+{
+    IrBuilder *b = chunk->b;
+    IrValue *first = frame_value(chunk->origin, node->members[0]->operands[0]);
+    IrValue *at = ir_binary(b, IR_PTRADD, first, ir_binary_const(b, IR_LSHR, chunk->iteration, 3));
+    at = ir_offset(b, at, chunk->elements[0] / 8);
+    IrType type = ir_int_type(chunk->lanes);
+    IrValue *bits = NULL;
+    if (chunk->to && chunk->lanes > 8) {
+        Chunk bytes = chunk_of(chunk, 1, 0, 16);
+        bytes.to = ir_binary_const(b, IR_LSHR, ir_binary_const(b, IR_ADD, chunk->to, 7), 3);
+        IrValue *operands[] = {at, chunk_mask(&bytes)};
+        IrValue *block = ir_emit(b, IR_LOAD_IF, ir_vector(IR_I8, 16), 2, operands);
+        bits = ir_extract(b, ir_cast(b, IR_BITCAST, ir_vector(type, 128 / chunk->lanes), block), 0);
+    } else {
+        bits = ir_load(b, type, at);
+    }
+    return ir_cast(b, IR_BITCAST, ir_vector(IR_I1, chunk->lanes), bits);
+}

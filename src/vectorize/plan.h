@@ -1,0 +1,53 @@
+/* What the cost model decides and the vectoriser obeys. */
+#ifndef VECTORIZE_PLAN_H
+#define VECTORIZE_PLAN_H
+
+#include "target/target.h"
+
+/* KNOB(name, settings). Setting 0 is the usual best; the cost model tries the others. */
+#define KNOBS(KNOB)                                                                                \
+    KNOB(LOOSE, 2)        /* group leaves that differ by an identity */                            \
+    KNOB(SMALL_GROUPS, 3) /* groups of at least 4, 2 or 8 leaves are widened */                    \
+    KNOB(APART, 2)        /* a loop's leaves are widened one by one, though they are neighbours */ \
+    KNOB(WORD_DOTS, 2)    /* bytes are not multiplied as bytes */                                  \
+    KNOB(ROWS, 2)         /* the rows of a group run on, with no piece of a vector to each */      \
+    KNOB(TAIL, 5)         /* a Tail */                                                             \
+    KNOB(PIECES, 7)       /* halvings of the lanes that each tree of a batch gets in a vector */   \
+    KNOB(FEWER_LANES, 4)  /* halvings of the iterations or stores that a batch does at once */
+
+typedef enum {
+#define KNOB(name, settings) KNOB_##name,
+    KNOBS(KNOB)
+#undef KNOB
+        KNOB_COUNT
+} Knob;
+
+/* How the leaves that do not fill a vector are taken. */
+typedef enum {
+    TAIL_OVERLAP,      /* the narrowest vector that holds them, ending at the last */
+    TAIL_SPLIT,        /* ever narrower vectors */
+    TAIL_MASK,         /* the narrowest vector that holds them, with lanes switched off */
+    TAIL_WIDE_OVERLAP, /* the same two at the full width */
+    TAIL_WIDE_MASK,
+} Tail;
+
+typedef struct {
+    const Target *target;
+    unsigned width;        /* bits, for the narrowest elements that are loaded */
+    unsigned accumulators; /* of a loop: a power of two */
+    uint8_t settings[KNOB_COUNT];
+    unsigned consulted; /* a bit for each knob that has mattered */
+} Plan;
+
+static inline unsigned plan_setting(Plan *plan, Knob knob)
+{
+    plan->consulted |= 1U << knob;
+    return plan->settings[knob];
+}
+
+static inline unsigned power_of_two_above(unsigned n)
+{
+    return n <= 1 ? 1 : 1U << (32 - __builtin_clz(n - 1));
+}
+
+#endif
