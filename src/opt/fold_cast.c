@@ -99,6 +99,25 @@ static IrValue *widen_distance(Folder *f, IrType type, const IrValue *difference
     return fold_unary(f, IR_ABS, fold_flagged(f, IR_SUB, IR_NSW, a, b));
 }
 
+/* The absolute difference of two bytes is itself a byte, and likewise for other widths. */
+static bool is_distance_within(const IrValue *value, IrType narrow)
+{
+    if (value->op != IR_ABS || value->operands[0]->op != IR_SUB)
+        return false;
+    IrValue *const *ends = value->operands[0]->operands;
+    IrType source = fold_common_narrowing(ends[0], ends[1]).type;
+    return source != IR_VOID && ir_bits(source) <= ir_bits(narrow);
+}
+
+static IrValue *zero_extend(Folder *f, IrType type, const IrValue *x)
+{
+    if (x->op != IR_TRUNC || !is_distance_within(x->operands[0], x->type))
+        return widen_distance(f, type, x);
+    IrValue *distance = x->operands[0];
+    return fold_cast(f, ir_bits(type) < ir_bits(distance->type) ? IR_TRUNC : IR_ZEXT, type,
+                     distance);
+}
+
 IrValue *fold_cast_rules(Folder *f, IrValue *value)
 {
     IrValue *x = value->operands[0];
@@ -110,7 +129,7 @@ IrValue *fold_cast_rules(Folder *f, IrValue *value)
     case IR_SEXT:
         if (x->op == IR_ZEXT || x->op == value->op)
             return fold_cast(f, x->op, value->type, x->operands[0]);
-        return value->op == IR_ZEXT ? widen_distance(f, value->type, x) : NULL;
+        return value->op == IR_ZEXT ? zero_extend(f, value->type, x) : NULL;
     case IR_BITCAST:
         return x->op == IR_BITCAST && x->operands[0]->type == value->type ? x->operands[0] : NULL;
     case IR_INTTOPTR:

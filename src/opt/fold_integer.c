@@ -126,6 +126,11 @@ static IrValue *merge_constants(Folder *f, const IrValue *value)
     return fold_flagged(f, value->op, flags, inner->operands[0], merged);
 }
 
+static bool is_power_of_two(IrBits bits)
+{
+    return bits != 0 && (bits & (bits - 1)) == 0;
+}
+
 static unsigned log2_of(IrBits power)
 {
     unsigned log = 0;
@@ -137,7 +142,7 @@ static unsigned log2_of(IrBits power)
 static IrValue *divide_by_power(Folder *f, IrOp op, IrValue *x, IrBits power)
 {
     bool is_signed = op == IR_SDIV || op == IR_SREM, quotient = op == IR_SDIV || op == IR_UDIV;
-    if (power == 0 || power & (power - 1) || (is_signed && power == ir_sign_bit(x->type)))
+    if (!is_power_of_two(power) || (is_signed && power == ir_sign_bit(x->type)))
         return NULL;
     unsigned log = log2_of(power), bits = ir_bits(x->type);
     if (!is_signed || power == 1 || is_non_negative(x, SIGN_SEARCH_DEPTH))
@@ -183,6 +188,31 @@ static IrValue *other_operand(const IrValue *value, const IrValue *operand)
     return value->operands[value->operands[0] == operand];
 }
 
+/* x | (c ? 1 << k : 0) takes the form of x | c << k. */
+static IrValue *with_flag(Folder *f, IrOp op, IrValue *x, const IrValue *y)
+{
+    if (op != IR_OR || y->op != IR_SELECT || y->operands[1]->op != IR_CONST ||
+        !is_power_of_two(y->operands[1]->bits) || !ir_is_const(y->operands[2], 0))
+        return NULL;
+    IrValue *flag = fold_cast(f, IR_ZEXT, x->type, y->operands[0]);
+    return fold_binary(f, op, x, fold_binary_const(f, IR_SHL, flag, log2_of(y->operands[1]->bits)));
+}
+
+static IrOp dual_of(IrOp op)
+{
+    return op == IR_AND ? IR_OR : IR_AND;
+}
+
+/* !(a || b) && c becomes !(a || b || !c), which keeps a chain of early exits in one piece. */
+static IrValue *with_negated_chain(Folder *f, IrOp op, const IrValue *x, IrValue *y)
+{
+    IrValue *chain = fold_complemented(x);
+    if ((op != IR_AND && op != IR_OR) || !chain || chain->op != dual_of(op) ||
+        ir_ops[y->op].form != IR_FORM_COMPARE)
+        return NULL;
+    return fold_not(f, fold_binary(f, chain->op, chain, fold_not(f, y)));
+}
+
 /* x op y, where y is built from x or is its opposite. */
 static IrValue *with_related(Folder *f, IrOp op, IrValue *x, IrValue *y)
 {
@@ -190,7 +220,7 @@ static IrValue *with_related(Folder *f, IrOp op, IrValue *x, IrValue *y)
         return y;
     if (op != IR_AND && op != IR_OR)
         return NULL;
-    IrOp dual = op == IR_AND ? IR_OR : IR_AND;
+    IrOp dual = dual_of(op);
     if (fold_are_opposite(x, y))
         return fold_const(f, x->type, op == IR_AND ? 0 : ir_ones(x->type));
     if (has_operand(y, dual, x))
@@ -199,6 +229,14 @@ static IrValue *with_related(Folder *f, IrOp op, IrValue *x, IrValue *y)
         if (fold_are_opposite(x, y->operands[i]))
             return fold_binary(f, op, x, y->operands[1 - i]);
     return NULL;
+}
+
+static IrValue *in_either_order(Folder *f, IrOp op, IrValue *x, IrValue *y)
+{
+    IrValue *result = with_related(f, op, x, y);
+    if (!result)
+        result = with_flag(f, op, x, y);
+    return result ? result : with_negated_chain(f, op, x, y);
 }
 
 static bool is_sign_of(const IrValue *sign, const IrValue *x)
@@ -269,10 +307,8 @@ IrValue *fold_integer_rules(Folder *f, IrValue *value)
     if (op == IR_AND && x->op == IR_UNDEF)
         return fold_const(f, value->type, 0);
     IrValue *result = y->op == IR_CONST ? with_constant(f, value) : with_sum(f, value);
-    if (!result)
-        result = with_related(f, op, x, y);
-    if (!result)
-        result = with_related(f, op, y, x);
+    for (unsigned i = 0; !result && i < 2; i++)
+        result = in_either_order(f, op, value->operands[i], value->operands[1 - i]);
     return result ? result : at_source_width(f, value);
 }
 

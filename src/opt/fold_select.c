@@ -106,6 +106,23 @@ static IrValue *as_extremum(Folder *f, Choice c)
     return fold_binary(f, extremum(ir_swap_predicate(predicate)), c.otherwise, c.then);
 }
 
+/* x > low ? min(x, high) : low, and its mirror images. */
+static IrValue *as_clamp(Folder *f, Choice c)
+{
+    bool bound_first = c.then->op == IR_CONST;
+    IrValue *inner = bound_first ? c.otherwise : c.then,
+            *bound = bound_first ? c.then : c.otherwise;
+    if (bound->op != IR_CONST || inner->operand_count != 2 || inner->operands[1]->op != IR_CONST ||
+        ir_ops[inner->op].form != IR_FORM_INT)
+        return NULL;
+    IrPredicate predicate = ordering_near(f, c.condition, inner->operands[0], bound);
+    IrPredicate keeps_x = bound_first ? ir_swap_predicate(predicate) : predicate;
+    if (!predicate || inner->op != extremum(ir_swap_predicate(keeps_x)) ||
+        fold_binary(f, inner->op, bound, inner->operands[1]) != bound)
+        return NULL;
+    return fold_binary(f, extremum(keeps_x), inner, bound);
+}
+
 static bool is_truncation_of(const IrValue *narrow, const IrValue *wide)
 {
     if (narrow->op == IR_CONST && wide->op == IR_CONST)
@@ -253,9 +270,18 @@ static IrValue *with_zero_last(Folder *f, Choice c)
 IrValue *fold_select_rules(Folder *f, IrValue *value)
 {
     static ChoiceRule *const rules[] = {
-        trivial,         as_logic,        with_known_condition,  as_abs,
-        as_distance,     as_extremum,     as_truncated_extremum, as_guarded_extremum,
-        at_source_width, with_common_arm, with_zero_last,
+        trivial,
+        as_logic,
+        with_known_condition,
+        as_abs,
+        as_distance,
+        as_extremum,
+        as_clamp,
+        as_truncated_extremum,
+        as_guarded_extremum,
+        at_source_width,
+        with_common_arm,
+        with_zero_last,
     };
     Choice choice = {value->operands[0], value->operands[1], value->operands[2]};
     for (unsigned i = 0; i < COUNT_OF(rules); i++) {

@@ -45,18 +45,6 @@ static unsigned movable_flags(const IrValue *value)
     return value->flags & ~(unsigned)IR_NSW;
 }
 
-/* A flag that is ORed in has the form of `c << k`, however it is written. */
-static IrValue *term_if(Folder *f, const IrValue *update, IrValue *condition, IrValue *term)
-{
-    if (update->op == IR_OR && term->op == IR_CONST && !(term->bits & (term->bits - 1)) &&
-        term->bits <= UINT64_MAX && term->bits != 0)
-        return fold_binary_const(f, IR_SHL, fold_cast(f, IR_ZEXT, term->type, condition),
-                                 (unsigned)__builtin_ctzll((uint64_t)term->bits));
-    IrBits neutral = 0;
-    neutral_of(update, &neutral);
-    return fold_select(f, condition, term, fold_const(f, term->type, neutral));
-}
-
 /* `update` where the condition is as `wanted`, and `start` elsewhere. NULL if it is no update. */
 static IrValue *update_if(Folder *f, IrValue *condition, bool wanted, const IrValue *update,
                           IrValue *start)
@@ -70,8 +58,10 @@ static IrValue *update_if(Folder *f, IrValue *condition, bool wanted, const IrVa
                         : fold_select(f, condition, start, before);
     if (!wanted)
         condition = fold_not(f, condition);
-    return fold_flagged(f, update->op, movable_flags(update), before,
-                        term_if(f, update, condition, term));
+    IrBits neutral = 0;
+    neutral_of(update, &neutral);
+    term = fold_select(f, condition, term, fold_const(f, term->type, neutral));
+    return fold_flagged(f, update->op, movable_flags(update), before, term);
 }
 
 /* The operand at `side` of `update`, as the same operand of `op`. */

@@ -13,11 +13,10 @@
 #include "opt/speculate.h"
 
 enum {
-    SCALAR_BUDGET = 6, /* instructions that cost less than a branch that may be mispredicted */
-    VECTOR_BUDGET = 4096,
+    SCALAR_BUDGET = 6,  /* instructions that cost less than a branch that may be mispredicted */
+    VECTOR_BUDGET = 96, /* a longer arm is better searched for trees where it stands */
     MAX_SWEEPS = 16,
     MAX_CASES = 16,
-    SHORT_CHAIN = 3,
     REBASE_DEPTH = 3,
 };
 
@@ -27,9 +26,19 @@ typedef struct {
     IrBlock *from, *to;
 } Arm;
 
-/* On the path that the head's chain continues along, `merged` equals `original`. */
+/* A way out of a chain: where `condition` picks `side`, a phi gets `value`. */
+typedef struct Exit {
+    IrValue *condition;
+    unsigned side;
+    IrValue *value;
+    const struct Exit *earlier;
+} Exit;
+
+/* What a phi gets from the chain that is being joined. */
 typedef struct {
-    IrValue *merged, *original;
+    IrValue *merged;   /* for all the exits so far */
+    const Exit *exits; /* the latest first; where the chain goes on, `merged` has its value */
+    bool accumulates;  /* some exit's value was computed from that of the one before */
 } Merge;
 
 typedef struct {
@@ -94,18 +103,19 @@ static void absorb(Converter *c, IrBlock *block, IrValue *condition)
     ir_remove_block(block);
 }
 
-/* `value`, computed from `merge.merged` where it used `merge.original`. A sum that `break` may cut
- * short is then one chain of conditional updates, and not a choice among its partial sums. */
-static IrValue *rebase(IrBuilder *b, IrValue *value, Merge merge, unsigned depth)
+/* `value`, computed from `merged` where it used `original`. A sum that `break` may cut short is
+ * then one chain of conditional updates, and not a choice among its partial sums. */
+static IrValue *rebase(IrBuilder *b, IrValue *value, const IrValue *original, IrValue *merged,
+                       unsigned depth)
 {
     value = ir_resolve(value);
-    if (value == merge.original)
-        return merge.merged;
+    if (value == original)
+        return merged;
     if (depth == 0 || !edit_is_movable(value))
         return value;
     IrValue *copy = NULL;
     for (uint32_t i = 0; i < value->operand_count; i++) {
-        IrValue *operand = rebase(b, value->operands[i], merge, depth - 1);
+        IrValue *operand = rebase(b, value->operands[i], original, merged, depth - 1);
         if (operand == ir_resolve(value->operands[i]))
             continue;
         if (!copy)
@@ -119,27 +129,51 @@ static IrValue *rebase(IrBuilder *b, IrValue *value, Merge merge, unsigned depth
     return copy;
 }
 
-/* The two arms, which meet, become one edge from the head. `arms[i]` is on side i of its branch. */
-static void merge_edges(Converter *c, const Arm arms[2])
+static IrValue *take_exit(IrBuilder *b, Exit exit, IrValue *otherwise)
+{
+    return exit.side == 0 ? ir_select(b, exit.condition, exit.value, otherwise)
+                          : ir_select(b, exit.condition, otherwise, exit.value);
+}
+
+static const Exit *add_exit(const IrBuilder *b, Exit exit, const Exit *earlier)
+{
+    exit.earlier = earlier;
+    return arena_copy(b->function->module->scratch, &exit, sizeof exit);
+}
+
+/* Chooses between the head's exit and the one after it, which has no condition if it is the last.
+ * Unless they accumulate, a finished chain's values are nested as an `else if` would have them. */
+static IrValue *merge_exits(IrBuilder *b, Merge *merge, Exit first, Exit second)
+{
+    IrValue *onward = second.value;
+    if (first.value == second.value)
+        return first.value;
+    if (merge->merged != first.value)
+        *merge = (Merge){.exits = add_exit(b, first, NULL)};
+    else if (merge->exits->value->block && merge->exits->value != second.value)
+        onward = rebase(b, onward, merge->exits->value, merge->merged, REBASE_DEPTH);
+    merge->accumulates |= onward != second.value;
+
+    if (!second.condition && !merge->accumulates) {
+        for (const Exit *exit = merge->exits; exit; exit = exit->earlier)
+            onward = take_exit(b, *exit, onward);
+        return onward;
+    }
+    merge->exits = add_exit(b, second, merge->exits);
+    return merge->merged = take_exit(b, first, onward);
+}
+
+/* Makes one edge from the head of two that meet: `early`, on `side` of the head's branch, and
+ * `late`, which is taken as `second` says. */
+static void merge_edges(Converter *c, Arm early, unsigned side, Arm late, Exit second)
 {
     IrBuilder b = ir_builder_before(c->head->last);
-    IR_FOR_PHIS (phi, arms[0].to) {
-        IrValue *values[] = {edit_phi_take(&c->phis, phi, arms[0].from),
-                             edit_phi_take(&c->phis, phi, arms[1].from)};
-        IrValue *merged = values[0];
-        if (values[0] != values[1]) {
-            unsigned onward = arms[0].from == c->head;
-            Merge *merge = &c->merges[phi->id];
-            IrValue *original = values[onward];
-            if (arms[!onward].from == c->head && merge->merged == values[!onward] &&
-                merge->original->block)
-                values[onward] = rebase(&b, original, *merge, REBASE_DEPTH);
-            merged = ir_select(&b, c->head->last->operands[0], values[0], values[1]);
-            *merge = (Merge){arms[!onward].from == c->head ? merged : NULL, original};
-        }
-        edit_phi_add(&c->phis, phi, merged, c->head);
+    IR_FOR_PHIS (phi, early.to) {
+        Exit first = {b.before->operands[0], side, edit_phi_take(&c->phis, phi, early.from), NULL};
+        second.value = edit_phi_take(&c->phis, phi, late.from);
+        edit_phi_add(&c->phis, phi, merge_exits(&b, &c->merges[phi->id], first, second), c->head);
     }
-    c->pred_counts[arms[0].to->id]--;
+    c->pred_counts[early.to->id]--;
 }
 
 static bool close_branch(Converter *c)
@@ -158,20 +192,9 @@ static bool close_branch(Converter *c)
     for (unsigned side = 0; side < 2; side++)
         if (arms[side].block)
             absorb(c, arms[side].block, condition_for(c, head->last, side));
-    merge_edges(c, arms);
+    unsigned direct = arms[1].from == head;
+    merge_edges(c, arms[direct], direct, arms[!direct], (Exit){0});
     edit_jump(head, join);
-    return true;
-}
-
-/* Whether every path from `block` reaches `join` within a few branches. */
-static bool ends_soon(const Converter *c, IrBlock *block, const IrBlock *join, unsigned depth)
-{
-    if (depth == 0 || !has_one_way_in(c, block) || block->last->op != IR_CONDBR)
-        return false;
-    for (unsigned side = 0; side < 2; side++)
-        if (arm_of(c, block, side).to != join &&
-            !ends_soon(c, block->last->blocks[side], join, depth - 1))
-            return false;
     return true;
 }
 
@@ -210,8 +233,8 @@ static void join_branches(Converter *c, Link link)
     if (link.second_exit.block)
         absorb(c, link.second_exit.block,
                ir_binary(&b, IR_AND, continues, condition_for(c, second, link.exit_side)));
-    merge_edges(c, link.side == 0 ? (Arm[]){link.second_exit, link.first_exit}
-                                  : (Arm[]){link.first_exit, link.second_exit});
+    merge_edges(c, link.first_exit, !link.side, link.second_exit,
+                (Exit){.condition = second->operands[0], .side = link.exit_side});
 
     IR_FOR_PHIS (phi, second->blocks[!link.exit_side])
         edit_phi_add(&c->phis, phi, edit_phi_take(&c->phis, phi, link.next), head);
@@ -223,15 +246,12 @@ static void join_branches(Converter *c, Link link)
     ir_remove(first);
 }
 
-static bool chain_branch(Converter *c, unsigned side, bool is_first)
+static bool chain_branch(Converter *c, unsigned side)
 {
     Link link;
     if (!find_link(c, side, &link))
         return false;
-    /* A short `else if` is closed from the inside, which keeps its selects nested as written. */
     unsigned selects = count_selects(c, link.first_exit, link.second_exit);
-    if (is_first && selects > 0 && ends_soon(c, link.next, link.first_exit.to, SHORT_CHAIN))
-        return false;
     /* In scalar code the second test is often skipped, so a select for it would be a loss. */
     if (!c->guard_loads && selects > 0)
         return false;
@@ -250,7 +270,7 @@ static bool convert_at(Converter *c, IrBlock *head)
     c->spent = 0;
     bool changed = false;
     while (head->last->op == IR_CONDBR &&
-           (close_branch(c) || chain_branch(c, 0, !changed) || chain_branch(c, 1, !changed)))
+           (close_branch(c) || chain_branch(c, 0) || chain_branch(c, 1)))
         changed = true;
     return changed;
 }

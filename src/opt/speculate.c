@@ -4,6 +4,10 @@
 
 enum { LOOK_AHEAD = 64, SLOW = 8 };
 
+/* An arm that loads more neighbours than a pixel has holds a tree, which masks would only hinder.
+ */
+enum { MAX_GUARDED_NEIGHBOURS = 4 };
+
 typedef struct {
     const IrBlock *block;
     uint32_t epoch;
@@ -122,10 +126,20 @@ static bool works_on_vectors(const IrValue *value)
            (value->operand_count > 1 && ir_is_vector(value->operands[1]->type));
 }
 
+/* `neighbours` counts the block's guarded accesses by their origin. */
+static bool can_guard(Speculator *s, Map *neighbours, const IrValue *access)
+{
+    uint32_t key[] = {address_of(s->addresses, access->operands[0]).origin->id, access->op};
+    void **count = map_slot(s->scratch, neighbours, key, sizeof key);
+    *count = (void *)((uintptr_t)*count + 1);
+    return s->may_guard && (uintptr_t)*count <= MAX_GUARDED_NEIGHBOURS;
+}
+
 unsigned speculate_cost(Speculator *s, const IrBlock *block, const IrBlock *instead,
                         const IrBlock *afterwards)
 {
     unsigned cost = block->cold ? SPECULATE_NEVER : 0;
+    Map neighbours = {0};
     for (IrValue *value = block->first; value != block->last && cost < SPECULATE_NEVER;
          value = value->next) {
         if (works_on_vectors(value))
@@ -137,7 +151,7 @@ unsigned speculate_cost(Speculator *s, const IrBlock *block, const IrBlock *inst
         bool certain = is_harmless(s, value) || repeats_access(s, instead, value) ||
                        repeats_access(s, afterwards, value);
         *map_slot(s->scratch, &s->certain, &value, sizeof value) = certain ? value : NULL;
-        cost += certain || s->may_guard ? 1 : SPECULATE_NEVER;
+        cost += certain || can_guard(s, &neighbours, value) ? 1 : SPECULATE_NEVER;
     }
     return cost < SPECULATE_NEVER ? cost : SPECULATE_NEVER;
 }

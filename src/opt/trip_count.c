@@ -15,8 +15,15 @@ typedef struct {
     IrBits bits;
 } Term;
 
+/* From `low` to `high` nothing wraps around, in the order that `is_signed` says. */
+typedef struct {
+    Term low, high;
+    bool is_signed;
+} Span;
+
 typedef struct {
     const Loop *loop;
+    Span guarded;
     const IrValue *counters[MAX_COUNTERS];
     Term values[MAX_COUNTERS];
     uint32_t count;
@@ -37,13 +44,23 @@ static Term offset_from(const IrValue *value, Term start, Term step)
     return start;
 }
 
-static Term compare_offsets(const IrValue *compare, Term x, Term y)
+static bool is_in_order(const Run *run, const IrValue *compare, Term term)
+{
+    bool is_signed = compare->predicate & IR_SIGNED;
+    if (term.exact && is_signed == (compare->operands[0]->type != IR_PTR))
+        return true;
+    const Span *span = &run->guarded;
+    return term.base == span->low.base && is_signed == span->is_signed &&
+           term.bits - span->low.bits <= span->high.bits - span->low.bits;
+}
+
+static Term compare_offsets(const Run *run, const IrValue *compare, Term x, Term y)
 {
     IrType type = compare->operands[0]->type;
     IrPredicate predicate = compare->predicate;
     if (ir_swap_predicate(predicate) == predicate)
         return constant(!((x.bits - y.bits) & ir_ones(type)) == (predicate == IR_EQ));
-    if (!x.exact || !y.exact || (type != IR_PTR) != !!(predicate & IR_SIGNED))
+    if (!is_in_order(run, compare, x) || !is_in_order(run, compare, y))
         return (Term){0};
     IrSigned distance = (IrSigned)(x.bits - y.bits);
     return constant((predicate & (distance < 0 ? IR_LT : distance > 0 ? IR_GT : IR_EQ)) != 0);
@@ -71,7 +88,7 @@ static Term compute(const Run *run, const IrValue *value, unsigned depth)
     if ((value->op == IR_ADD || value->op == IR_PTRADD) && !terms[1].base)
         return offset_from(value, terms[0], terms[1]);
     if (value->op == IR_ICMP && terms[0].base == terms[1].base)
-        return compare_offsets(value, terms[0], terms[1]);
+        return compare_offsets(run, value, terms[0], terms[1]);
     return (Term){0};
 }
 
@@ -112,11 +129,29 @@ static uint32_t find_slice(const Loop *loop, const IrValue *root, const IrValue 
     return count;
 }
 
+/* An unsigned `j < start + 32` could wrap around, but not once a guard has seen it hold. */
+static Span find_guarded_span(const Run *run)
+{
+    const IrBlock *preheader = run->loop->preheader;
+    const IrValue *guard = preheader->preds.count == 1 ? preheader->preds.items[0]->last : NULL;
+    if (!guard || guard->op != IR_CONDBR || guard->blocks[1] == preheader)
+        return (Span){0};
+    const IrValue *compare = guard->operands[0];
+    if (compare->op != IR_ICMP || (compare->predicate & IR_NE) != IR_LT)
+        return (Span){0};
+    Term low = evaluate(run, compare->operands[0], MAX_DEPTH);
+    Term high = evaluate(run, compare->operands[1], MAX_DEPTH);
+    if (low.base != high.base || high.bits - low.bits > ir_ones(compare->operands[0]->type))
+        return (Span){0};
+    return (Span){low, high, compare->predicate & IR_SIGNED};
+}
+
 static uint32_t count_trips(const Loop *loop, const IrValue *branch, uint32_t limit)
 {
     const IrValue *slice[MAX_SLICE];
     uint32_t size = find_slice(loop, branch->operands[0], slice);
     Run run = {.loop = loop};
+    run.guarded = find_guarded_span(&run);
     for (uint32_t i = 0; i < size && run.count < MAX_COUNTERS; i++)
         if (slice[i]->op == IR_PHI && slice[i]->block == loop->header) {
             run.values[run.count] =
