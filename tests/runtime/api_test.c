@@ -47,7 +47,8 @@ Test(api, gives_each_module_its_own_variables)
     fj_engine *engine = fj_engine_new(NULL);
     fj_module *first = jit_compile(engine, counter, "");
     fj_module *second = jit_compile(engine, counter, "");
-    cr_assert(jit_call(first, "next") == 1 && jit_call(first, "next") == 2);
+    cr_assert(jit_call(first, "next") == 1);
+    cr_assert(jit_call(first, "next") == 2);
     cr_assert(jit_call(second, "next") == 1);
     fj_module_free(first);
     cr_assert(jit_call(jit_compile(engine, counter, ""), "next") == 1);

@@ -91,7 +91,7 @@ static Value look_up(fj_builder *b, fj_value handle, const char *role)
 {
     if (builder_is_none(handle))
         builder_fail(b, "%s is FJ_NONE", role);
-    if (handle.builder != b || handle.number - 1 >= b->values.count)
+    if (handle.number - 1 >= b->values.count || handle.builder != b)
         builder_fail(b, "%s is not a value of this builder", role);
     Value value = b->values.items[handle.number - 1];
     if (value.scope->ended)
