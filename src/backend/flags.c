@@ -21,6 +21,9 @@ static const char *const always[] = {
     "-fno-semantic-interposition",
     "-fno-plt",
     "-fno-stack-protector",
+    /* The one option that silences notes, which libgccjit takes for errors. There is a note for an
+     * argument that is aligned beyond the widest register. */
+    "-fcompare-debug-second",
     NULL,
 };
 

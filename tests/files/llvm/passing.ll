@@ -1,6 +1,7 @@
 ; Structs and vectors are passed and returned as C passes them.
 ; RUN: foldjit build %s -o %t.o
 ; RUN: cc %S/inputs/passing.c %t.o -lm -o %t && %t
+; RUN: if [ $(uname -m) = x86_64 ]; then foldjit build %s --target=x86-64 -o %t.s; fi
 
 define { i64, double } @count_and_halve(i64 %n, double %x) {
   %more = add i64 %n, 1
@@ -42,6 +43,19 @@ define <4 x i32> @with_lane(<4 x i32> %v, i32 %from, i64 %to) {
   %w = insertelement <4 x i32> %v, i32 %x, i64 %to
   %r = call <4 x i32> @doubled(<4 x i32> %w)
   ret <4 x i32> %r
+}
+
+; Where a vector this wide goes depends on the target, so C calls neither side.
+define internal <8 x i32> @squares(<8 x i32> %v) noinline {
+  %r = mul <8 x i32> %v, %v
+  ret <8 x i32> %r
+}
+
+define i32 @sum_of_squares(ptr %p) {
+  %v = load <8 x i32>, ptr %p
+  %s = call <8 x i32> @squares(<8 x i32> %v)
+  %r = call i32 @llvm.vector.reduce.add.v8i32(<8 x i32> %s)
+  ret i32 %r
 }
 
 define { double, i32 } @split_fraction(double %x) {

@@ -19,6 +19,7 @@ typedef struct {
     int exponent;
 } Split;
 
+int sum_of_squares(const int *lanes);
 Split split_fraction(double x);
 Pair count_and_halve(long count, double value);
 double halve_times(long count);
@@ -43,6 +44,7 @@ int main(void)
     assert(swapped[0] == 2 && swapped[1] == 1);
     Ints lanes = with_lane((Ints){1, 2, 3, 4}, 3, 1);
     assert(lanes[0] == 2 && lanes[1] == 8 && lanes[2] == 6 && lanes[3] == 8);
+    assert(sum_of_squares((int[]){1, 2, 3, 4, 5, 6, 7, 8}) == 204);
     Split split = split_fraction(6.5);
     assert(split.fraction == 0.75 && split.exponent == 3);
     char bytes[] = "abcd";
