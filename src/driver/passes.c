@@ -5,6 +5,7 @@
 #include "legalize/legalize.h"
 #include "opt/opt.h"
 #include "plan/choose.h"
+#include "vectorize/version.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,6 +38,8 @@ static void vectorize(Pipeline *pipeline, IrFunction *function)
     opt_clean_up(function);
     IrFunction *copy = ir_copy_function(function);
     opt_canonicalize(copy, true);
+    if (version_loops(copy))
+        opt_canonicalize(copy, true);
     Planner planner = {pipeline->options, pipeline->target, &pipeline->report, copy, {0}};
     bool changed = plan_loops(&planner);
     if (!plan_trees(&planner) && !changed) {

@@ -58,3 +58,21 @@ void loop_edit_peel(IrClone *clone, IrBlocks blocks, IrBlock *entry, IrBlock **p
         edit_retarget(ir_cloned_block(clone, *block), first, header);
     }
 }
+
+IrBlock *loop_edit_copy(IrClone *clone, const Loop *loop)
+{
+    IrBuilder b = {clone->to, ir_new_block(clone->to, NULL), NULL, loop->header->last->loc};
+    ir_clone_blocks(clone, loop->blocks, b.block);
+    IrBlock *header = ir_cloned_block(clone, loop->header);
+    b.block->cold = true;
+    ir_br(&b, header);
+    ir_move_phi_source(header, loop->preheader, b.block);
+    VEC_FOR (block, &loop->blocks) {
+        const IrValue *branch = (*block)->last;
+        ir_cloned_block(clone, *block)->cold = true;
+        for (uint32_t i = 0; i < branch->block_count; i++)
+            if (!loop_contains(loop, branch->blocks[i]))
+                copy_edge(clone, *block, branch->blocks[i]);
+    }
+    return b.block;
+}

@@ -16,4 +16,8 @@ bool loop_edit_is_exit_test(const Loop *loop, const IrBlock *block);
  * header get their phi operands. Other uses outside must have been moved to slots. */
 void loop_edit_peel(IrClone *clone, IrBlocks blocks, IrBlock *entry, IrBlock **place);
 
+/* Copies the loop, all of it cold, and returns the copy's own preheader, which nothing leads to
+ * yet. Uses outside the loop must have been moved to slots. */
+IrBlock *loop_edit_copy(IrClone *clone, const Loop *loop);
+
 #endif

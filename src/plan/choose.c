@@ -74,6 +74,14 @@ void plan_report(const Planner *planner, ReportEntry entry, IrType type, Refusal
         entry.reason = arena_format(arena, "%s (line %u)", entry.reason, refusal.loc.line);
     /* In the order of the source, within a function. */
     Report *report = planner->report;
+    VEC_FOR (known, report)
+        if (known->function == entry.function && known->loc.line == entry.loc.line &&
+            known->loc.column == entry.loc.column && known->kind == entry.kind &&
+            known->type == entry.type && known->width == entry.width &&
+            known->leaves == entry.leaves && known->form == entry.form) {
+            known->copies++;
+            return;
+        }
     VEC_PUSH(arena, report, entry);
     for (ReportEntry *at = &VEC_LAST(report);
          at > report->items && at[-1].function == entry.function &&

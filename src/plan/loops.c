@@ -2,10 +2,11 @@
 #include "plan/choose.h"
 #include "plan/price.h"
 #include "vectorize/loop.h"
+#include "vectorize/nest.h"
 
 #include <math.h>
 
-enum { MOST_ACCUMULATORS = 8, LOOP_INSTRUCTIONS = 2 };
+enum { MOST_ACCUMULATORS = 8, COLUMN_ACCUMULATORS = 4, LOOP_INSTRUCTIONS = 2 };
 
 /* A turn of the vector loop should take this long, to hide its own counting and branching. */
 static const double LEAST_TURN_CYCLES = 1.9;
@@ -72,7 +73,10 @@ static void rehearse_searches(const Body *body, Chunk place, Rehearsal *rehearsa
 static unsigned choose_accumulators(const Body *body, const State *state, PlanCost step)
 {
     const Target *target = body->plan->target;
+    const Model *m = body->model;
     unsigned registers = 0, sets = 1;
+    if (m->nest)
+        return m->traits & NODE_UNMASKED ? 1 : COLUMN_ACCUMULATORS;
     for (unsigned i = 0; i < body->accumulators; i++)
         if (ir_is_vector(state->values[i]->type))
             registers += (8 * ir_size(state->values[i]->type) + target->vector_bits - 1) /
@@ -142,7 +146,11 @@ static void report(const Candidate *c, const Model *m, ReportEntry entry)
 {
     Refusal refusal = m->graph.refusal;
     entry.form = "loop";
-    entry.loc = c->loop->latch->last->loc;
+    const IrBlock *header = m->loop->header;
+    /* What is left of a nest that has been vectorised has been reported. */
+    if (map_get(&c->planner->remainders, &header->id, sizeof header->id))
+        return;
+    entry.loc = m->loop->latch->last->loc;
     VEC_FOR (r, &m->recurrences->all)
         if (r->form == RECURRENCE_ORDERED)
             refuse(&refusal, r->kind->op == IR_FADD ? REFUSAL_ORDERED : REFUSAL_ORDERED_PRODUCT,
@@ -156,8 +164,9 @@ static void report(const Candidate *c, const Model *m, ReportEntry entry)
         plan_report(c->planner, entry, m->searched.items[0].access->type, refusal);
 }
 
-static bool try_loop(Planner *planner, Survey *survey, const Loop *loop)
+static bool try_loop(Survey *survey, const Loop *loop, void *context)
 {
+    Planner *planner = context;
     Candidate c = {planner, survey, loop, {{0}}, 0};
     Plan plan = {.target = planner->target, .width = planner->target->vector_bits};
     Model *m = model_for(&c, &plan);
@@ -165,6 +174,8 @@ static bool try_loop(Planner *planner, Survey *survey, const Loop *loop)
     bool has_work = m->streams.count || m->outputs.count || m->exits.count || m->revisits;
     bool pays = has_work && !m->graph.refusal.code &&
                 plan_choose(planner, price_scalar(&c, m), price_step, &c, &plan, &entry);
+    if (pays && m->nest)
+        report(&c, m->nest->inner, entry);
     if (pays || !loop->children.count)
         report(&c, m, entry);
     Body body;
@@ -178,24 +189,5 @@ static bool try_loop(Planner *planner, Survey *survey, const Loop *loop)
 
 bool plan_loops(Planner *planner)
 {
-    IrFunction *function = planner->function;
-    Arena *arena = function->module->scratch;
-    uint32_t original_blocks = function->block_count;
-    bool *tried = ARENA_ARRAY(arena, bool, original_blocks), changed = false;
-    for (bool stale = true; stale; changed |= stale) {
-        const Loops *loops = loop_find(arena, function);
-        Survey *survey = NULL;
-        stale = false;
-        for (uint32_t i = loops->all.count; !stale && i-- > 0;) {
-            const Loop *loop = loops->all.items[i];
-            uint32_t id = loop->header->id;
-            if (id >= original_blocks || tried[id] || loop->header->cold || !loop->preheader ||
-                !loop->latch)
-                continue;
-            tried[id] = true;
-            survey = survey ? survey : survey_function(arena, function);
-            stale = try_loop(planner, survey, loop);
-        }
-    }
-    return changed;
+    return survey_each_loop(planner->function, try_loop, planner);
 }

@@ -24,8 +24,11 @@ static void print_cost(FILE *out, const PlanCost *cost, bool chosen)
 
 static void print_entry(FILE *out, const ReportEntry *entry)
 {
-    fprintf(out, "%s:%u:%u: in %s: %s %s of ", file_name(entry->loc), entry->loc.line,
-            entry->loc.column, entry->function, entry->kind, entry->form);
+    fprintf(out, "%s:%u:%u: in %s: ", file_name(entry->loc), entry->loc.line, entry->loc.column,
+            entry->function);
+    if (entry->copies)
+        fprintf(out, "%u times, ", entry->copies + 1);
+    fprintf(out, "%s %s of ", entry->kind, entry->form);
     if (entry->leaves)
         fprintf(out, "%u x ", entry->leaves);
     if (entry->width)
@@ -76,14 +79,14 @@ static json_t *costs_json(const ReportEntry *entry)
 static json_t *entry_json(const ReportEntry *entry)
 {
     bool vectorized = entry->width != 0;
-    return json_pack("{so so si si ss ss ss so* sb so* ss* ss* so}", "function",
-                     name_json(entry->function), "file", name_json(file_name(entry->loc)), "line",
-                     (int)entry->loc.line, "column", (int)entry->loc.column, "form", entry->form,
-                     "kind", entry->kind, "type", entry->type, "leaves",
-                     entry->leaves ? json_integer(entry->leaves) : NULL, "vectorized", vectorized,
-                     "width", vectorized ? json_integer(entry->width) : NULL, "reason",
-                     vectorized ? NULL : entry->reason, "remedy", vectorized ? NULL : entry->remedy,
-                     "costs", costs_json(entry));
+    return json_pack(
+        "{so so si si si ss ss ss so* sb so* ss* ss* so}", "function", name_json(entry->function),
+        "file", name_json(file_name(entry->loc)), "line", (int)entry->loc.line, "column",
+        (int)entry->loc.column, "count", (int)entry->copies + 1, "form", entry->form, "kind",
+        entry->kind, "type", entry->type, "leaves",
+        entry->leaves ? json_integer(entry->leaves) : NULL, "vectorized", vectorized, "width",
+        vectorized ? json_integer(entry->width) : NULL, "reason", vectorized ? NULL : entry->reason,
+        "remedy", vectorized ? NULL : entry->remedy, "costs", costs_json(entry));
 }
 
 bool report_print_json(FILE *out, const Report *report)

@@ -20,6 +20,7 @@ typedef struct {
     Loc loc;
     const char *form, *kind, *type;
     unsigned leaves;
+    unsigned copies;             /* how many more there are in the same place, all alike */
     unsigned width;              /* 0 if left scalar, for this reason: */
     const char *reason, *remedy; /* there may be no remedy */
     VEC(PlanCost) costs;

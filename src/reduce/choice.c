@@ -119,7 +119,8 @@ bool choice_may_take_zero(const Kind *kind, const IrValue *start, bool takes_tie
 bool choice_is_number(const IrValue *value)
 {
     return value->op == IR_CONST && ir_is_float(value->type) &&
-           !isnan(ir_float_value(value->type, value->bits));
+           ir_is_const(value, ir_const_lane(value, 0)) &&
+           !isnan(ir_float_value(value->type, ir_const_lane(value, 0)));
 }
 
 bool choice_has_one_zero(const IrValue *value)

@@ -1,13 +1,8 @@
 /* A loop's stores, and what they may overlap. A step of the vector code does all its loads, then
  * its stores in their order; so an access may be overtaken only by one that cannot touch it. */
-#include "vectorize/model.h"
+#include "vectorize/nest.h"
 
 enum { MOST_HAZARDS = 24, MOST_STORES = 256 };
-
-static IrType accessed_type(const IrValue *access)
-{
-    return is_store(access) ? access->operands[1]->type : access->type;
-}
 
 static IrValues accesses_of(const Model *m, bool (*wanted)(const IrValue *))
 {
@@ -22,7 +17,11 @@ static IrValues accesses_of(const Model *m, bool (*wanted)(const IrValue *))
 static bool span_of(const Model *m, IrValue *access, Span *span)
 {
     uint32_t position = survey_facts(m->graph.survey, access)->position;
-    *span = (Span){access, ir_size(accessed_type(access)), {0}, position, position};
+    *span = (Span){access, ir_size(accessed_type(access)), {0}, position, position, {0}};
+    if (m->nest && access->block == m->nest->loop->header &&
+        !induction_step(m->nest->inner->recurrences->inductions, access->operands[0],
+                        &span->inner_step))
+        return false;
     return induction_step(m->recurrences->inductions, access->operands[0], &span->step);
 }
 
@@ -143,7 +142,8 @@ static bool add_hazard(Model *m, Span early, Span late)
     const Survey *survey = m->graph.survey;
     Address x = survey_address(survey, early.access), y = survey_address(survey, late.access);
     Hazard hazard = {early, late,
-                     m->revisits || m->exits.count || !step_is(early.step, late.step.scale)};
+                     m->revisits || m->exits.count || !step_is_zero(early.inner_step) ||
+                         !step_is(early.step, late.step.scale)};
     if (address_in_distinct_objects(survey->addresses, x, y))
         return true;
     if (x.origin == y.origin && hazard.apart)
@@ -165,8 +165,7 @@ static bool loads_near(Model *m, const IrValues *loads, const IrValue *store, Sp
         Span span;
         if (address_in_distinct_objects(survey->addresses, own, address))
             continue;
-        if (loop_of(m->loop->forest, (*load)->block) != m->loop)
-            return false;
+
         if (own.origin != address.origin)
             VEC_PUSH(survey->arena, &others, *load);
         else if (span_of(m, *load, &span))
@@ -187,8 +186,12 @@ static bool check_output(Model *m, const IrValues *loads, const IrValues *stores
     const Survey *survey = m->graph.survey;
     const AddressOrigin *origin = survey_address(survey, output->store).origin;
     Spans near = {0};
-    Span all = {output->store, output->step.scale < 0 ? -output->step.scale : output->step.scale,
-                output->step, UINT32_MAX, 0};
+    Span all = {output->store,
+                output->step.scale < 0 ? -output->step.scale : output->step.scale,
+                output->step,
+                UINT32_MAX,
+                0,
+                {0}};
     bool safe = loads_near(m, loads, output->store, &near);
     VEC_FOR (store, stores) {
         Span own;

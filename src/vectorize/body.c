@@ -9,6 +9,7 @@ enum {
     SEARCHED_STEPS = 256, /* a position is looked for again within about so many */
     MOST_SEPARATE = 8,    /* chunks of a step that each get an accumulator */
     SHARED_ACCUMULATORS = 4,
+    MOST_ROWS = 8, /* of a nest, at once: each takes a register for its address */
 };
 
 static const Recurrence *owner_of(const Body *body, const Stream *stream)
@@ -39,6 +40,8 @@ static unsigned choose_iterations(const Model *m, Plan *plan)
         by_lane |= output->period == 1;
     }
     most = by_lane && wide > most ? wide : most;
+    if (m->nest && m->nest->by_rows && most > MOST_ROWS)
+        most = MOST_ROWS;
     if (most > 2 && plan->consulted >> KNOB_FEWER_LANES & 1)
         most = most >> plan->settings[KNOB_FEWER_LANES] < 2
                    ? 2
@@ -182,7 +185,8 @@ bool body_plan(Body *body, Model *model, Plan *plan)
     if (body->ending == ENDING_SCALAR ||
         (body->ending == ENDING_OVERLAP && (body->rounds || body->in_order)))
         body->aligned.access = NULL;
-    return (!model->safe_iterations || body->iterations <= model->safe_iterations) &&
+    return (!model->nest || nest_plan(model->nest, plan)) &&
+           (!model->safe_iterations || body->iterations <= model->safe_iterations) &&
            (body->iterations >= 8 || !(model->traits & NODE_FROM_ZERO));
 }
 
@@ -207,6 +211,8 @@ State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigne
             state.values[i / track->count * body->accumulators + track->first + i % track->count] =
                 neutral;
         IrValue **last = &state.values[(sets - 1) * body->accumulators + track->first];
+        if (track->term.form != TERM_ORDERED && track->term.form != TERM_POWERS)
+            continue;
         IrValue *start = values[track->stream->owners[0]];
         if (track->term.form == TERM_ORDERED)
             *last = start;
@@ -274,7 +280,7 @@ void body_steps(const Body *body, const Chunk *place, unsigned steps, State *sta
     unsigned lanes = body->iterations;
     Chunk *chunks = ARENA_ARRAY(arena, Chunk, steps);
     CarriedList carried = {0};
-    state->values = arena_copy(arena, state->values, state->count * sizeof *state->values);
+
     for (uint32_t i = 0; i < body->previous.count; i++)
         VEC_PUSH(arena, &carried, (Carried){body->previous.items[i], previous_of(body, state)[i]});
     for (unsigned step = 0; step < steps; step++) {
@@ -370,7 +376,7 @@ static void fold_track(const Body *body, IrBuilder *b, const Track *track, IrVal
                   1);
 }
 
-void body_fold(const Body *body, IrBuilder *b, const State *state, IrValue *last, Total *totals)
+void body_totals(const Body *body, IrBuilder *b, IrValue *const *set, IrValue *last, Total *totals)
 {
     const Recurrences *recurrences = body->model->recurrences;
     for (uint32_t i = 0; i < recurrences->all.count; i++) {
@@ -379,10 +385,17 @@ void body_fold(const Body *body, IrBuilder *b, const State *state, IrValue *last
         totals[2 * i + 1] = (Total){.kind = kind_of(IR_OR), .type = IR_I1};
     }
     VEC_FOR (track, &body->tracks) {
-        IrValue *const *own = state->values + track->first;
+        IrValue *const *own = set + track->first;
         IrValue *weighted =
             track->term.form == TERM_POWERS ? with_powers(b, track, *own, last) : NULL;
         fold_track(body, b, track, weighted ? &weighted : own, totals);
     }
-    totals_fold(b, body->plan, totals, 2 * recurrences->all.count);
+}
+
+IrValue *body_constant(const Body *body, IrBuilder *b, const Recurrence *r, IrValue *count)
+{
+    IrBits each = body->constants[r - body->model->recurrences->all.items];
+    if (!each || !(each & ir_ones(r->type)))
+        return NULL;
+    return ir_binary_const(b, IR_MUL, ir_resize(b, r->type, count, false), each);
 }

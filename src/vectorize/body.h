@@ -53,8 +53,10 @@ void body_rotate(const Body *body, State *state);
 /* Leaves one set. */
 State body_combine(const Body *body, IrBuilder *b, State state);
 
-/* Folds one set into `totals`: recurrence k's is at 2 k, and whether it met a NaN comes next.
- * `last` is how many iterations the last step had, or NULL for all. */
-void body_fold(const Body *body, IrBuilder *b, const State *state, IrValue *last, Total *totals);
+/* Puts one set into `totals`: recurrence k's is at 2 k, and whether it met a NaN comes next. `last`
+ * is how many iterations the last step had, or NULL for all. */
+void body_totals(const Body *body, IrBuilder *b, IrValue *const *set, IrValue *last, Total *totals);
+/* What `count` iterations add to the recurrence besides; NULL for nothing. */
+IrValue *body_constant(const Body *body, IrBuilder *b, const Recurrence *r, IrValue *count);
 
 #endif

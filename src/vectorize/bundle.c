@@ -210,7 +210,7 @@ static Node *bundle_inner(const Bundle *bundle)
     const Loop *inner = graph_loop(graph)->children.items[0];
     Step step;
     IR_FOR_PHIS (phi, inner->header) {
-        if ((value != phi && value != ir_phi_value(phi, inner->latch)) ||
+        if ((value != phi && (graph->within_inner || value != ir_phi_value(phi, inner->latch))) ||
             induction_step(graph->recurrences->inductions, phi, &step))
             continue;
         Node *node = model_node(bundle, NODE_INNER, (Node){0});

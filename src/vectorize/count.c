@@ -1,6 +1,8 @@
 /* How long a loop runs, and the checks that the vector code rests on. */
 #include "vectorize/loop.h"
 
+#include "vectorize/nest.h"
+
 static IrValue *as_integer(IrBuilder *b, IrValue *value)
 {
     return value->type == IR_PTR ? ir_cast(b, IR_PTRTOINT, IR_I64, value) : value;
@@ -39,70 +41,77 @@ IrValue *loop_count(IrBuilder *b, Frame *origin, Join *scalar)
     return stride > 1 ? ir_binary_const(b, IR_UDIV, count, stride) : count;
 }
 
-static void check_no_wrap(LoopEmitter *e, const NoWrap *assumed, IrValue *count)
+static void check_no_wrap(IrBuilder *b, Frame *origin, const NoWrap *assumed, IrValue *count,
+                          Join *scalar)
 {
-    IrBuilder *b = &e->b;
     IrType type = assumed->value->type;
     Range whole = range_whole(ir_bits(type), assumed->is_signed);
-    IrValue *first =
-        ir_resize(b, IR_I64, frame_value(&e->origin, assumed->value), assumed->is_signed);
+    IrValue *first = ir_resize(b, IR_I64, frame_value(origin, assumed->value), assumed->is_signed);
     /* Each factor has at most 32 bits, so the product does not overflow. */
-    join_jump_if(b, ir_compare(b, IR_GT, count, flow_number(b, UINT32_MAX)), true, &e->scalar,
-                 NULL);
-    IrValue *step = frame_step(&e->origin, assumed->step, IR_I64);
+    join_jump_if(b, ir_compare(b, IR_GT, count, flow_number(b, UINT32_MAX)), true, scalar, NULL);
+    IrValue *step = frame_step(origin, assumed->step, IR_I64);
     if (assumed->step.factor) {
         IrValue *cut = ir_resize(b, IR_I64, ir_resize(b, type, step, false), true);
-        join_jump_if(b, ir_compare(b, IR_NE, step, cut), true, &e->scalar, NULL);
+        join_jump_if(b, ir_compare(b, IR_NE, step, cut), true, scalar, NULL);
     }
     IrValue *last = ir_binary(b, IR_ADD, first, ir_binary(b, IR_MUL, step, flow_add(b, count, -1)));
     IrValue *above = flow_add(b, last, (int64_t)-whole.lo);
     join_jump_if(b, ir_compare(b, IR_GT, above, flow_number(b, (int64_t)(whole.hi - whole.lo))),
-                 true, &e->scalar, NULL);
+                 true, scalar, NULL);
 }
 
-static IrValue *start_of(LoopEmitter *e, const Span *span)
+void loop_check_wraps(IrBuilder *b, Frame *origin, IrValue *count, Join *scalar)
 {
-    return as_integer(&e->b, frame_value(&e->origin, span->access->operands[0]));
+    VEC_FOR (assumed, &origin->recurrences->inductions->assumptions)
+        check_no_wrap(b, origin, assumed, count, scalar);
 }
 
-/* The lowest byte that the span ever covers, and the one after the highest. */
-static void extent_of(LoopEmitter *e, const Span *span, IrValue *count, IrValue *ends[2])
+Extent extent_at(IrBuilder *b, IrValue *pointer, int64_t bytes)
 {
-    IrBuilder *b = &e->b;
-    Frame frame = frame_at(&e->origin, b, count, -1);
-    IrValue *first = start_of(e, span), *last = frame_advance(&frame, first, span->step);
-    bool falls = span->step.scale < 0;
-    ends[0] = span->step.factor ? ir_binary(b, IR_UMIN, first, last) : falls ? last : first;
-    ends[1] = flow_add(b,
-                       span->step.factor ? ir_binary(b, IR_UMAX, first, last)
-                       : falls           ? first
-                                         : last,
-                       span->bytes);
+    IrValue *first = as_integer(b, pointer);
+    return (Extent){{first, flow_add(b, first, bytes)}};
+}
+
+Extent extent_over(Frame *origin, IrBuilder *b, Extent extent, Step step, IrValue *count)
+{
+    if (step_is_zero(step))
+        return extent;
+    IrValue *moved = ir_binary(b, IR_MUL, flow_add(b, count, -1), frame_step(origin, step, IR_I64));
+    for (unsigned side = 0; side < 2; side++)
+        if (step.factor || side == (step.scale > 0))
+            extent.ends[side] = ir_binary(
+                b, IR_ADD, extent.ends[side],
+                step.factor ? ir_binary_const(b, side ? IR_SMAX : IR_SMIN, moved, 0) : moved);
+    return extent;
+}
+
+IrValue *extents_meet(IrBuilder *b, Extent x, Extent y)
+{
+    IrValue *below = ir_compare(b, IR_LT, x.ends[0], y.ends[1]);
+    return ir_binary(b, IR_AND, below, ir_compare(b, IR_LT, y.ends[0], x.ends[1]));
 }
 
 static IrValue *overlaps(LoopEmitter *e, const Hazard *hazard, IrValue *count)
 {
     IrBuilder *b = &e->b;
-    if (hazard->apart) {
-        IrValue *x[2], *y[2];
-        extent_of(e, &hazard->early, count, x);
-        extent_of(e, &hazard->late, count, y);
-        return ir_binary(b, IR_AND, ir_compare(b, IR_LT, x[0], y[1]),
-                         ir_compare(b, IR_LT, y[0], x[1]));
+    const Nest *nest = e->body->model->nest;
+    Extent extents[2];
+    for (unsigned i = 0; i < 2; i++) {
+        const Span *span = i ? &hazard->late : &hazard->early;
+        extents[i] = extent_at(b, frame_value(&e->origin, span->access->operands[0]), span->bytes);
+        if (hazard->apart)
+            extents[i] = extent_over(&e->origin, b, extents[i], span->step, count);
+        if (nest)
+            extents[i] = extent_over(&e->origin, b, extents[i], span->inner_step, nest->count);
     }
+    if (hazard->apart)
+        return extents_meet(b, extents[0], extents[1]);
     int64_t lo = 0, hi = 0;
     hazard_distances(hazard, e->body->iterations, &lo, &hi);
-    if (hi - lo <= 1)
-        return NULL;
-    IrValue *distance =
-        ir_binary(b, IR_SUB, start_of(e, &hazard->late), start_of(e, &hazard->early));
-    return ir_compare(b, IR_LT, flow_add(b, distance, -lo - 1), flow_number(b, hi - lo - 1));
-}
-
-void loop_check_wraps(LoopEmitter *e, IrValue *count)
-{
-    VEC_FOR (assumed, &e->origin.recurrences->inductions->assumptions)
-        check_no_wrap(e, assumed, count);
+    IrValue *distance = ir_binary(b, IR_SUB, extents[1].ends[0], extents[0].ends[0]);
+    return hi - lo > 1
+               ? ir_compare(b, IR_LT, flow_add(b, distance, -lo - 1), flow_number(b, hi - lo - 1))
+               : NULL;
 }
 
 void loop_check_overlaps(LoopEmitter *e, IrValue *count)

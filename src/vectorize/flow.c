@@ -44,6 +44,14 @@ IrValue **join_fall(IrBuilder *b, Join *join, IrValue *const *values)
     return join_enter(b, join);
 }
 
+IrBuilder flow_mark(IrBuilder *b)
+{
+    IrBlock *here = b->block;
+    Join next = join_new(b, 0);
+    join_fall(b, &next, NULL);
+    return ir_builder_before(here->last);
+}
+
 IrValue *flow_add(IrBuilder *b, IrValue *x, int64_t y)
 {
     if (x->op == IR_CONST)

@@ -21,6 +21,9 @@ IrValue **join_enter(IrBuilder *b, Join *join);
 /* The two at once, as at the top of a loop. */
 IrValue **join_fall(IrBuilder *b, Join *join, IrValue *const *values);
 
+/* A builder for code that runs here, before whatever `b` goes on to build. */
+IrBuilder flow_mark(IrBuilder *b);
+
 static inline IrValue *flow_number(IrBuilder *b, int64_t number)
 {
     return ir_const(b->function, IR_I64, (IrBits)number);

@@ -78,6 +78,7 @@ typedef struct {
     const Recurrences *recurrences; /* in a loop; else NULL */
     Map nodes, bundles;
     VEC(Node *) inner; /* the NODE_INNERs */
+    bool within_inner; /* of the inner loop, only phis are such nodes */
     unsigned depth;
     Refusal refusal;
 } Graph;

@@ -27,7 +27,7 @@ static IrValue *is_nan(IrBuilder *b, IrValue *x)
     return ir_compare(b, IR_UNORDERED, x, x);
 }
 
-/* A sum's value is a leaf of `r` in each iteration: add all of those but what body_fold has. */
+/* A sum's value is a leaf of `r` in each iteration: add all of those but what the sweep has. */
 static void add_inner_sums(LoopEmitter *e, const Recurrence *r, IrValue *const *before,
                            IrValue *const *after, IrValue *const bounds[2], Total *total)
 {
@@ -44,16 +44,14 @@ static void add_inner_sums(LoopEmitter *e, const Recurrence *r, IrValue *const *
     }
 }
 
-/* The recurrence's value after a pass, from that before it and the pass's total. */
-static IrValue *after_pass(LoopEmitter *e, const Recurrence *r, IrValue *before, const Total *total)
+IrValue *loop_value_after(IrBuilder *b, const Recurrence *r, IrValue *before, IrValue *total)
 {
-    IrBuilder *b = &e->b;
-    IrValue *value = total->result;
+    IrValue *value = total;
     if (!value)
         return before;
     if (r->form != RECURRENCE_ORDERED && r->form != RECURRENCE_POWERS) {
         IrValue *start = ir_is_int(r->type) ? ir_resize(b, r->type, before, false) : before;
-        if (start != kind_neutral(r->kind, b->function, r->type))
+        if (start != kind_neutral(r->kind, b->function, start->type))
             value = ir_binary(b, choice_is_number(start) ? r->kind->lane_op : r->kind->op, value,
                               start);
     }
@@ -84,19 +82,18 @@ static void do_pass(LoopEmitter *e, IrValue *const bounds[2], Progress *p)
             **after = arena_copy(rs->arena, before, (2 * p->count + 1) * sizeof *before);
     Total *totals = ARENA_ARRAY(rs->arena, Total, 2 * p->count);
     loop_sweep(e, bounds[0], bounds[1], before, totals);
+    totals_fold(b, e->body->plan, totals, 2 * p->count);
     for (unsigned round = 0; round < 2; round++)
         VEC_FOR (r, &rs->all) {
             unsigned own = number_of(e, r);
             if (round != (r->inner_sums.count > 0))
                 continue;
-            IrBits constant = e->body->constants[own];
-            if (constant && constant & ir_ones(r->type)) {
-                IrValue *count =
-                    ir_resize(b, r->type, flow_subtract(b, bounds[1], bounds[0]), false);
-                total_take(b, &totals[2 * own], ir_binary_const(b, IR_MUL, count, constant));
-            }
+            IrValue *constant =
+                body_constant(e->body, b, r, flow_subtract(b, bounds[1], bounds[0]));
+            if (constant)
+                total_take(b, &totals[2 * own], constant);
             add_inner_sums(e, r, before, after, bounds, &totals[2 * own]);
-            after[own] = after_pass(e, r, before[own], &totals[2 * own]);
+            after[own] = loop_value_after(b, r, before[own], totals[2 * own].result);
             join_jump_if(b, totals[2 * own + 1].result, true, &e->scalar, NULL);
         }
     VEC_FOR (r, &rs->all) {
@@ -299,15 +296,13 @@ void loop_vectorize(const Body *body)
     ir_remove(preheader->last);
     e.scalar = join_new(b, 0);
     ir_br(&(IrBuilder){b->function, e.scalar.block, NULL, b->loc}, header);
-    Join start = join_new(b, 0);
-    join_fall(b, &start, NULL);
-    IrBuilder early = ir_builder_before(preheader->last);
+    IrBuilder early = flow_mark(b);
     e.origin = frame_origin(&early, m->recurrences, NULL);
     IrValue *all =
         m->counter->value ? loop_count(b, &e.origin, &e.scalar) : flow_number(b, ENDLESS);
     if (m->nest)
         nest_count(m, b, &e.origin, &e.scalar);
-    loop_check_wraps(&e, all);
+    loop_check_wraps(b, &e.origin, all, &e.scalar);
     IrValue *count = vector_count(&e, all);
     loop_check_overlaps(&e, count);
     IrValue **values = do_iterations(&e, count);

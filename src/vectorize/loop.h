@@ -15,19 +15,37 @@ typedef struct {
     Join scalar; /* runs the loop from its start */
 } LoopEmitter;
 
+/* The recurrence's value, given that before some iterations and their total, which may be NULL.
+ * All three may be vectors. */
+IrValue *loop_value_after(IrBuilder *b, const Recurrence *r, IrValue *before, IrValue *total);
+
 /* count.c */
 /* How many iterations the counter allows, at least 1. Jumps to `scalar` where it cannot tell. */
 IrValue *loop_count(IrBuilder *b, Frame *origin, Join *scalar);
 /* These jump to `scalar` if, within `count` iterations, something does that must not. */
-void loop_check_wraps(LoopEmitter *e, IrValue *count);
+void loop_check_wraps(IrBuilder *b, Frame *origin, IrValue *count, Join *scalar);
 void loop_check_overlaps(LoopEmitter *e, IrValue *count);
 
-/* sweep.c: does the iterations from `begin` to `end`, at least one, and folds the accumulators as
- * body_fold does. `values` are the recurrences' before them. */
+/* The first byte of some memory and the one after its last, as integers. */
+typedef struct {
+    IrValue *ends[2];
+} Extent;
+
+Extent extent_at(IrBuilder *b, IrValue *pointer, int64_t bytes);
+/* All that `extent` covers in `count` iterations. */
+Extent extent_over(Frame *origin, IrBuilder *b, Extent extent, Step step, IrValue *count);
+IrValue *extents_meet(IrBuilder *b, Extent x, Extent y);
+
+/* sweep.c */
+/* Does the iterations from `begin` to `end`, at least one, and gives totals as body_totals does.
+ * `values` are the recurrences' before them. */
 void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *values,
                 Total *totals);
-/* How many iterations before `iteration` the step that is aligned in memory begins. */
-IrValue *loop_misalignment(LoopEmitter *e, IrValue *iteration);
+/* The same for an inner loop, in each lane of `outer`; the totals come row after row. With no
+ * `count`, it does what one step at the target's full width would. */
+Total *loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *count);
+/* How many iterations before the frame's the step that is aligned in memory begins. */
+IrValue *loop_misalignment(const Body *body, Frame *frame);
 
 /* search.c */
 /* The first or last iteration from `begin` to `end` for which `test` holds. Jumps to `missing` with

@@ -27,6 +27,7 @@ typedef struct {
     int64_t bytes;
     Step step;
     uint32_t first, last; /* positions */
+    Step inner_step;
 } Span;
 
 typedef VEC(Span) Spans;

@@ -2,39 +2,39 @@
 #ifndef VECTORIZE_NEST_H
 #define VECTORIZE_NEST_H
 
+#include "vectorize/body.h"
 #include "vectorize/flow.h"
-#include "vectorize/model.h"
 
-/* A phi of the inner loop that is no induction. */
+/* A phi of the inner loop that is no induction, and that the outer loop needs. */
 typedef struct {
-    IrValue *phi, *update;
+    const Recurrence *recurrence;
     Node *start;
-    Node *next; /* the update, as a node of the outer loop */
+    Node *next; /* its update, by columns */
 } InnerValue;
 
 typedef struct Nest {
     const Loop *loop;
     Model *inner;
     VEC(InnerValue) values;
-    /* Either the inner loop runs as written, on vectors of neighbouring columns; or it is
-     * vectorised itself, for several rows at once, and the rows are folded together. */
+    /* By rows, the inner loop is vectorised too, for several rows at once, and the rows are folded
+     * together. By columns, it runs as written, on vectors, which keeps each sum's order. */
     bool by_rows;
-    IrValue *count; /* of its iterations, once the code for that is emitted */
+    bool shares_loads; /* all rows read some of the same memory */
+    Graph columns;
+    Body rows;
+    Plan rows_plan;
+    IrValue *count; /* of its iterations; until that is emitted, nest_run does just one turn */
 } Nest;
 
 /* Sets `model->nest`, before the outer loop's nodes are made; and completes it afterwards. */
 bool nest_find(Model *model);
 bool nest_complete(Model *model);
+/* Readies it for a plan of the outer loop; false if that does not suit it. */
+bool nest_plan(Nest *nest, const Plan *plan);
 
-/* Emits the inner loop's count, as loop_count does. */
+/* Emits the inner loop's count, and jumps to `scalar` where the nest's code does not suit it. */
 void nest_count(const Model *model, IrBuilder *b, Frame *origin, Join *scalar);
 /* Runs the inner loop for all the chunks at once, and gives them its results. */
 void nest_run(const Model *model, Chunk *chunks, unsigned count);
-/* One turn of that loop, with values from `input` and to `output`. Returns its iterations. */
-typedef struct {
-    IrValue *(*input)(void *context, IrType type);
-    void (*output)(void *context, IrValue *value);
-    void *context;
-} NestPorts;
 
 #endif

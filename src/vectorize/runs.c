@@ -17,11 +17,6 @@ typedef struct {
     VEC(Placed) stores;
 } Pending;
 
-static IrType stored_type(const IrValue *store)
-{
-    return store->operands[1]->type;
-}
-
 static bool touches(const Survey *survey, IrValue *value, Address start, int64_t bytes)
 {
     return address_may_be_read(survey->addresses, value, start, (uint64_t)bytes) ||
@@ -44,7 +39,7 @@ static void flush(const Survey *survey, Pending *pending, StoreRuns *runs)
     for (uint32_t i = 0; i < count; i++) {
         VEC_PUSH(survey->arena, &run, stores[i].store);
         if (i + 1 < count &&
-            stores[i + 1].offset == stores[i].offset + ir_size(stored_type(stores[i].store)))
+            stores[i + 1].offset == stores[i].offset + ir_size(accessed_type(stores[i].store)))
             continue;
         if (run.count > 1)
             VEC_PUSH(survey->arena, runs, run);
@@ -55,9 +50,9 @@ static void flush(const Survey *survey, Pending *pending, StoreRuns *runs)
 
 static bool belongs(const Pending *pending, const IrValue *store, Address address)
 {
-    int64_t size = ir_size(stored_type(store));
+    int64_t size = ir_size(accessed_type(store));
     if (pending->start.origin != address.origin || pending->stores.count == MOST_STORES ||
-        stored_type(pending->stores.items[0].store) != stored_type(store))
+        accessed_type(pending->stores.items[0].store) != accessed_type(store))
         return false;
     VEC_FOR (other, &pending->stores)
         if (other->offset < address.offset + size && address.offset < other->offset + size)
@@ -67,7 +62,7 @@ static bool belongs(const Pending *pending, const IrValue *store, Address addres
 
 static void add_store(const Survey *survey, Pending *pending, IrValue *store, Address address)
 {
-    int64_t end = address.offset + ir_size(stored_type(store));
+    int64_t end = address.offset + ir_size(accessed_type(store));
     if (pending->stores.count && pending->start.offset + pending->bytes > end)
         end = pending->start.offset + pending->bytes;
     if (!pending->stores.count || address.offset < pending->start.offset)
@@ -83,7 +78,8 @@ StoreRuns runs_find(const Survey *survey, const IrBlock *block)
     IR_FOR_VALUES (value, block) {
         if (!(ir_traits(value) & (IR_READS | IR_WRITES)))
             continue;
-        bool plain = value->op == IR_STORE && is_store(value) && !ir_is_vector(stored_type(value));
+        bool plain =
+            value->op == IR_STORE && is_store(value) && !ir_is_vector(accessed_type(value));
         Address address = plain ? survey_address(survey, value) : (Address){0};
         Pending *home = NULL, *unused = NULL;
         for (Pending *it = pending; it < pending + MOST_PENDING; it++) {
@@ -115,7 +111,7 @@ IrValue *run_last(const Survey *survey, const IrValues *run)
 bool run_can_wait(const Survey *survey, const IrValues *run, const IrValue *place)
 {
     Address start = survey_address(survey, run->items[0]);
-    int64_t bytes = (int64_t)run->count * ir_size(stored_type(run->items[0]));
+    int64_t bytes = (int64_t)run->count * ir_size(accessed_type(run->items[0]));
     IrValue *value = run_last(survey, run);
     for (unsigned i = 0; value != place; i++) {
         value = value->next;

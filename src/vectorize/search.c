@@ -69,7 +69,8 @@ static IrValue *skip_ahead(Search *s, IrValue *edge)
     if (aligned->access) {
         try_vector(s, place_at(s, edge, s->lanes));
         edge = flow_add(b, edge, s->last ? -1 : s->lanes);
-        edge = ir_binary(b, IR_SUB, edge, loop_misalignment(s->e, edge));
+        Frame frame = frame_at(&s->origin, b, edge, 0);
+        edge = ir_binary(b, IR_SUB, edge, loop_misalignment(s->e->body, &frame));
     }
     edge = *join_fall(b, &again, &edge);
     join_jump_if(b, is_set(b, bits_at(s, place_at(s, edge, stretch), VECTORS_AT_ONCE)), true, &near,
@@ -102,10 +103,8 @@ IrValue *loop_search(LoopEmitter *e, Node *test, IrValue *begin, IrValue *end, b
                 begin,     end,
                 last,      e->body->iterations,
                 e->origin, join_new(b, 2)};
-    Join rest = join_new(b, 1), again = join_new(b, 1), start = join_new(b, 0);
-    IrBuilder early = *b;
-    join_fall(b, &start, NULL);
-    early.before = early.block->last;
+    Join rest = join_new(b, 1), again = join_new(b, 1);
+    IrBuilder early = flow_mark(b);
     s.origin = frame_origin(&early, e->origin.recurrences, NULL);
     IrValue *edge = skip_ahead(&s, last ? end : begin);
     join_jump_if(b, has_more_than(&s, edge, s.lanes), false, &rest, &edge);

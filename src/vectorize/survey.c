@@ -205,6 +205,30 @@ Survey *survey_function(Arena *arena, IrFunction *function)
     return survey;
 }
 
+bool survey_each_loop(IrFunction *function, bool (*visit)(Survey *, const Loop *, void *),
+                      void *context)
+{
+    Arena *arena = function->module->scratch;
+    uint32_t original_blocks = function->block_count;
+    bool *tried = ARENA_ARRAY(arena, bool, original_blocks), changed = false;
+    for (bool stale = true; stale; changed |= stale) {
+        const Loops *loops = loop_find(arena, function);
+        Survey *survey = NULL;
+        stale = false;
+        for (uint32_t i = loops->all.count; !stale && i-- > 0;) {
+            const Loop *loop = loops->all.items[i];
+            uint32_t id = loop->header->id;
+            if (id >= original_blocks || tried[id] || loop->header->cold || !loop->preheader ||
+                !loop->latch)
+                continue;
+            tried[id] = true;
+            survey = survey ? survey : survey_function(arena, function);
+            stale = visit(survey, loop, context);
+        }
+    }
+    return changed;
+}
+
 /* The first write that stands after `value`. */
 static uint32_t write_after(const Survey *survey, const IrValue *value)
 {

@@ -3,6 +3,7 @@
 #define VECTORIZE_SURVEY_H
 
 #include "analysis/address.h"
+#include "analysis/loops.h"
 
 enum { KEY_LOADS = 4 };
 
@@ -28,6 +29,11 @@ typedef struct {
 } Survey;
 
 Survey *survey_function(Arena *arena, IrFunction *function);
+
+/* Visits each warm loop that is there now and has a preheader and a latch, outer ones first. A
+ * visit says whether it changed the function, which is then surveyed again; so does this. */
+bool survey_each_loop(IrFunction *function, bool (*visit)(Survey *, const Loop *, void *),
+                      void *context);
 
 const Facts *survey_facts(const Survey *survey, const IrValue *value);
 /* The facts of the product within a fused multiply-add. */
@@ -57,6 +63,11 @@ static inline bool is_load(const IrValue *value)
 static inline bool is_store(const IrValue *value)
 {
     return (value->op == IR_STORE || value->op == IR_STORE_IF) && !(value->flags & IR_VOLATILE);
+}
+
+static inline IrType accessed_type(const IrValue *access)
+{
+    return is_store(access) ? access->operands[1]->type : access->type;
 }
 
 /* Whether `value` works on each lane alone. */

@@ -7,10 +7,15 @@
  * end, so that alignment does not change their bits. */
 #include "vectorize/loop.h"
 
+#include "vectorize/nest.h"
+
 enum { LEAST_LONG_STEPS = 8 };
 
 typedef struct {
-    LoopEmitter *e;
+    const Body *body;
+    IrBuilder *b;
+    Frame *origins; /* one, or one for each row of a nest; each row has its own set */
+    unsigned rows;
     IrValue *end;
     IrValue *next; /* the first iteration that is not done */
     State state;
@@ -18,8 +23,7 @@ typedef struct {
 
 static IrValue **values_of(const Sweep *s)
 {
-    IrValue **values =
-        ARENA_ARRAY(s->e->b.function->module->scratch, IrValue *, s->state.count + 1);
+    IrValue **values = ARENA_ARRAY(s->b->function->module->scratch, IrValue *, s->state.count + 1);
     for (unsigned i = 0; i < s->state.count; i++)
         values[i] = s->state.values[i];
     values[s->state.count] = s->next;
@@ -32,24 +36,31 @@ static void take_values(Sweep *s, IrValue **values)
     s->next = values[s->state.count];
 }
 
-static Chunk place_at(const Sweep *s, IrValue *iteration)
+static void do_steps(Sweep *s, Chunk place, unsigned steps)
 {
-    return (Chunk){.graph = &s->e->body->model->graph,
-                   .b = &s->e->b,
-                   .origin = &s->e->origin,
-                   .iteration = iteration};
+    const Body *body = s->body;
+    place.graph = &body->model->graph;
+    place.b = s->b;
+    s->state.values = values_of(s);
+    for (unsigned row = 0; row < s->rows; row++) {
+        State own = s->rows == 1 ? s->state
+                                 : (State){s->state.values + row * body->accumulators, 1,
+                                           body->accumulators};
+        place.origin = &s->origins[row];
+        body_steps(body, &place, steps, &own);
+    }
 }
 
-IrValue *loop_misalignment(LoopEmitter *e, IrValue *iteration)
+IrValue *loop_misalignment(const Body *body, Frame *frame)
 {
-    IrBuilder *b = &e->b;
-    const Span *span = &e->body->aligned;
-    uint64_t stride =
-        span->step.scale < 0 ? -(uint64_t)span->step.scale : (uint64_t)span->step.scale;
-    unsigned twos = (unsigned)__builtin_ctzll(stride), iterations = e->body->iterations;
-    Frame frame = frame_at(&e->origin, b, iteration, span->step.scale < 0 ? -1 : 0);
+    IrBuilder *b = frame->b;
+    const Span *span = &body->aligned;
+    unsigned twos = (unsigned)__builtin_ctzll((uint64_t)span->step.scale),
+             iterations = body->iterations;
+    /* Going down, a vector begins where the element before its first does. */
+    frame->later -= span->step.scale < 0;
     IrValue *at =
-        frame_advance(&frame, frame_value(&e->origin, span->access->operands[0]), span->step);
+        frame_advance(frame, frame_value(frame->origin, span->access->operands[0]), span->step);
     IrValue *units = ir_binary_const(b, IR_LSHR, ir_cast(b, IR_PTRTOINT, IR_I64, at), twos);
     /* Dividing by the stride's odd part, modulo a power of two, is multiplying by a power of it. */
     IrBits inverse =
@@ -61,58 +72,89 @@ IrValue *loop_misalignment(LoopEmitter *e, IrValue *iteration)
 
 static void first_step(Sweep *s)
 {
-    const Body *body = s->e->body;
-    IrBuilder *b = &s->e->b;
-    IrValue *skipped = loop_misalignment(s->e, s->next);
-    IrValue *aligned = ir_binary(b, IR_SUB, s->next, skipped);
-    Chunk place = place_at(s, body->ending == ENDING_MASK ? aligned : s->next);
-    place.exist = body->ending != ENDING_MASK;
-    if (place.exist)
-        place.to = ir_binary(b, IR_SUB, flow_number(b, body->iterations), skipped);
+    const Body *body = s->body;
+    IrBuilder *b = s->b;
+    Frame frame = frame_at(s->origins, b, s->next, 0);
+    IrValue *skipped = loop_misalignment(body, &frame),
+            *aligned = ir_binary(b, IR_SUB, s->next, skipped);
+    if (body->ending == ENDING_MASK)
+        do_steps(s, (Chunk){.iteration = aligned, .from = skipped}, 1);
     else
-        place.from = skipped;
-    body_steps(body, &place, 1, &s->state);
+        do_steps(s,
+                 (Chunk){.iteration = s->next,
+                         .to = flow_subtract(b, flow_number(b, body->iterations), skipped),
+                         .exist = true},
+                 1);
     body_rotate(body, &s->state);
     s->next = flow_add(b, aligned, body->iterations);
 }
 
-/* Does `steps` at a time for as long as that leaves the last step something to do. */
-static void whole_steps(Sweep *s, unsigned steps, bool certain)
+/* Whether there is always a partial step, of 1 to all its iterations: a branch would cost more. */
+static bool always_ends_partial(const Body *body)
 {
-    const Body *body = s->e->body;
-    IrBuilder *b = &s->e->b;
-    int64_t iterations = steps * body->iterations;
-    IrValue *limit = flow_add(b, s->end, (body->ending == ENDING_SCALAR) - iterations);
-    Join done = join_new(b, s->state.count + 1), again = join_new(b, s->state.count + 1);
-    if (!certain)
-        join_jump_if(b, flow_less(b, s->next, limit), false, &done, values_of(s));
-    take_values(s, join_fall(b, &again, values_of(s)));
-    Chunk place = place_at(s, s->next);
-    body_steps(body, &place, steps, &s->state);
-    if (steps < s->state.sets)
-        body_rotate(body, &s->state);
-    s->next = flow_add(b, s->next, iterations);
-    join_jump_if(b, flow_less(b, s->next, limit), true, &again, values_of(s));
-    take_values(s, join_fall(b, &done, values_of(s)));
+    return body->ending != ENDING_SCALAR && !body->model->nest;
 }
 
-/* Leaves in `next` how many iterations it did. */
+/* Does `steps` at a time for as long as they fit. Where they stop is worked out first, so that
+ * nothing after the loop waits for its counter. */
+static void whole_steps(Sweep *s, unsigned steps, bool certain)
+{
+    const Body *body = s->body;
+    IrBuilder *b = s->b;
+    int64_t iterations = steps * body->iterations;
+    IrValue *left = flow_subtract(b, flow_add(b, s->end, -always_ends_partial(body)), s->next);
+    IrValue *stop = ir_binary_const(b, IR_AND, left, (IrBits)-iterations);
+    stop = ir_is_const(s->next, 0) ? stop : ir_binary(b, IR_ADD, s->next, stop);
+    Join done = join_new(b, s->state.count), again = join_new(b, s->state.count + 1);
+    if (!certain)
+        join_jump_if(b, ir_compare(b, IR_EQ, s->next, stop), true, &done, s->state.values);
+    take_values(s, join_fall(b, &again, values_of(s)));
+    do_steps(s, (Chunk){.iteration = s->next}, steps);
+    if (steps < s->state.sets && s->rows == 1)
+        body_rotate(body, &s->state);
+    s->next = flow_add(b, s->next, iterations);
+    join_jump_if(b, ir_compare(b, IR_NE, s->next, stop), true, &again, values_of(s));
+    s->state.values = join_fall(b, &done, s->state.values);
+    s->next = stop;
+}
+
+/* Leaves in `next` how many iterations a masked step did. */
 static void last_steps(Sweep *s)
 {
-    const Body *body = s->e->body;
-    IrBuilder *b = &s->e->b;
+    const Body *body = s->body;
+    IrBuilder *b = s->b;
     whole_steps(s, 1, false);
     if (body->ending == ENDING_SCALAR)
         return;
-    bool masks = body->ending == ENDING_MASK;
-    Chunk place = place_at(s, masks ? s->next : flow_add(b, s->end, -(int64_t)body->iterations));
-    place.exist = !masks;
-    if (masks)
-        place.to = ir_binary(b, IR_SUB, s->end, s->next);
+    IrValue *left = flow_subtract(b, s->end, s->next);
+    Join done = join_new(b, s->state.count);
+    if (!always_ends_partial(body))
+        join_jump_if(b, ir_compare(b, IR_EQ, left, flow_number(b, 0)), true, &done,
+                     s->state.values);
+    if (body->ending == ENDING_MASK)
+        do_steps(s, (Chunk){.iteration = s->next, .to = left}, 1);
     else
-        place.from = ir_binary(b, IR_SUB, s->next, place.iteration);
-    body_steps(body, &place, 1, &s->state);
-    s->next = masks ? place.to : s->next;
+        do_steps(s,
+                 (Chunk){.iteration = flow_add(b, s->end, -(int64_t)body->iterations),
+                         .from = flow_subtract(b, flow_number(b, body->iterations), left),
+                         .exist = true},
+                 1);
+    s->state.values = join_fall(b, &done, s->state.values);
+    s->next = left;
+}
+
+/* Jumps to `rest` with what the short path has still to do, or else to `finished`. */
+static void long_path(Sweep s, Join *rest, Join *finished)
+{
+    const Body *body = s.body;
+    bool takes_turns = body->rounds && body->aligned.access && s.state.sets > 1;
+    if (body->aligned.access)
+        first_step(&s);
+    whole_steps(&s, s.state.sets, true);
+    if (takes_turns)
+        last_steps(&s);
+    s.state = body_combine(body, s.b, s.state);
+    join_jump(s.b, takes_turns ? finished : rest, values_of(&s));
 }
 
 void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *values, Total *totals)
@@ -121,30 +163,57 @@ void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *va
     IrBuilder *b = &e->b;
     unsigned sets = body->in_order ? 1 : body->plan->accumulators;
     Frame frame = frame_at(&e->origin, b, begin, 0);
-    Sweep brief = {e, end, begin, body_start(body, &frame, values, 1)};
-    Join short_path = join_new(b, brief.state.count + 1),
-         finished = join_new(b, brief.state.count + 1);
-    if (sets > 1 || body->aligned.access) {
-        Sweep s = {e, end, begin, body_start(body, &frame, values, sets)};
-        unsigned steps = body->aligned.access
-                             ? (sets + 1 > LEAST_LONG_STEPS ? sets + 1 : LEAST_LONG_STEPS)
-                             : sets;
-        int64_t least = (int64_t)steps * body->iterations + (body->ending != ENDING_SCALAR);
-        join_jump_if(b, flow_less(b, flow_subtract(b, end, begin), flow_number(b, least)), true,
-                     &short_path, values_of(&brief));
-        if (body->aligned.access)
-            first_step(&s);
-        whole_steps(&s, sets, true);
-        bool takes_turns = body->rounds && body->aligned.access && sets > 1;
-        if (takes_turns)
-            last_steps(&s);
-        s.state = body_combine(body, b, s.state);
-        join_jump(b, takes_turns ? &finished : &short_path, values_of(&s));
-    } else {
-        join_jump(b, &short_path, values_of(&brief));
+    Sweep s = {body, b, &e->origin, 1, end, begin, body_start(body, &frame, values, 1)};
+    Join rest = join_new(b, s.state.count + 1), finished = join_new(b, s.state.count + 1),
+         far = join_new(b, 0);
+    unsigned steps = !body->aligned.access     ? sets
+                     : sets < LEAST_LONG_STEPS ? LEAST_LONG_STEPS
+                                               : sets + 1;
+    int64_t least = (int64_t)steps * body->iterations + always_ends_partial(body);
+    /* A long run does not notice a jump. */
+    far.block->cold = true;
+    if (steps > 1)
+        join_jump_if(b, flow_less(b, flow_subtract(b, end, begin), flow_number(b, least)), false,
+                     &far, NULL);
+    join_jump(b, &rest, values_of(&s));
+    join_enter(b, &far);
+    if (steps > 1)
+        long_path(
+            (Sweep){body, b, &e->origin, 1, end, begin, body_start(body, &frame, values, sets)},
+            &rest, &finished);
+    else
+        ir_remove_block(far.block);
+    IrValue **merged = join_enter(b, &rest);
+    if (merged[0]->operand_count > 1)
+        take_values(&s, merged);
+    last_steps(&s);
+    take_values(&s, join_fall(b, &finished, values_of(&s)));
+    body_totals(body, b, s.state.values, body->ending == ENDING_MASK ? s.next : NULL, totals);
+}
+
+Total *loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *count)
+{
+    const Recurrences *recurrences = body->model->recurrences;
+    IrBuilder *b = outer->b, early = *b;
+    unsigned rows = outer->lanes;
+    Frame *frames = ARENA_ARRAY(recurrences->arena, Frame, 2 * rows);
+    Total *totals = ARENA_ARRAY(recurrences->arena, Total, 2 * rows * recurrences->all.count);
+    if (count)
+        early = flow_mark(b);
+    for (unsigned row = 0; row < rows; row++) {
+        frames[rows + row] =
+            frame_at(outer->origin, count ? &early : b, outer->iteration, outer->elements[row]);
+        frames[row] = frame_origin(count ? &early : b, recurrences, &frames[rows + row]);
     }
-    take_values(&brief, join_enter(b, &short_path));
-    last_steps(&brief);
-    take_values(&brief, join_fall(b, &finished, values_of(&brief)));
-    body_fold(body, b, &brief.state, body->ending == ENDING_MASK ? brief.next : NULL, totals);
+    Sweep s = {
+        body, b, frames, rows, count, flow_number(b, 0), body_start(body, frames, NULL, rows)};
+    if (count)
+        last_steps(&s);
+    for (unsigned done = 0; !count && done < body->plan->target->vector_bits;
+         done += body->plan->width)
+        do_steps(&s, (Chunk){.iteration = flow_number(b, done)}, 1);
+    for (unsigned row = 0; row < rows; row++)
+        body_totals(body, b, s.state.values + row * body->accumulators, NULL,
+                    totals + 2 * row * recurrences->all.count);
+    return totals;
 }
