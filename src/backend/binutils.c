@@ -72,7 +72,11 @@ static const char *run(Arena *arena, const char *const *arguments)
     int status = -1;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         continue;
-    return status == 0 ? NULL : complaint;
+    if (status == 0)
+        return NULL;
+    if (*complaint)
+        return complaint;
+    return WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it gave no reason";
 }
 
 const char *binutils_assemble(const IrModule *module, const char *folder, const char *assembly)

@@ -55,8 +55,8 @@ static inline unsigned register_bytes(IrType type)
 /* types.c */
 JitType *jit_type(Emitter *e, IrType type);
 JitType *jit_int_type(Emitter *e, unsigned bytes, bool is_signed);
-/* A register's worth of lanes of the scalar `element`. */
-JitType *jit_vector_type(Emitter *e, IrType element, unsigned bytes);
+/* The lanes must fill a register. */
+JitType *jit_vector_type(Emitter *e, IrType element, unsigned lanes);
 JitType *jit_register_type(Emitter *e, unsigned bytes);
 JitType *jit_array_type(Emitter *e, JitType *element, uint64_t length);
 /* Points to a `type` at any alignment. */

@@ -17,12 +17,12 @@ JitType *jit_int_type(Emitter *e, unsigned bytes, bool is_signed)
     return gcc_jit_context_get_int_type(e->context, (int)bytes, is_signed);
 }
 
-JitType *jit_vector_type(Emitter *e, IrType element, unsigned bytes)
+JitType *jit_vector_type(Emitter *e, IrType element, unsigned lanes)
 {
     JitType *lane = jit_type(e, element);
-    void **type = derived(e, DERIVED_VECTOR, lane, bytes);
+    void **type = derived(e, DERIVED_VECTOR, lane, lanes);
     if (!*type)
-        *type = gcc_jit_type_get_vector(lane, bytes / ir_size(element));
+        *type = gcc_jit_type_get_vector(lane, lanes);
     return *type;
 }
 
@@ -46,7 +46,7 @@ JitType *jit_pointer_type(Emitter *e, JitType *type)
  * integer in a general register and move it across. */
 JitType *jit_register_type(Emitter *e, unsigned bytes)
 {
-    return jit_vector_type(e, IR_F64, bytes);
+    return jit_vector_type(e, IR_F64, bytes / 8);
 }
 
 JitType *jit_type(Emitter *e, IrType type)

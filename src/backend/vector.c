@@ -5,7 +5,7 @@ static JitValue *from_lanes(Emitter *e, IrType element, unsigned count, JitValue
 {
     unsigned bytes = count * ir_size(element);
     JitValue *vector = gcc_jit_context_new_rvalue_from_vector(
-        e->context, NULL, jit_vector_type(e, element, bytes), count, lanes);
+        e->context, NULL, jit_vector_type(e, element, count), count, lanes);
     return jit_bitcast(e, jit_register_type(e, bytes), vector);
 }
 
@@ -26,16 +26,16 @@ JitValue *emit_vector_constant(Emitter *e, const IrValue *constant)
 
 JitValue *jit_vector_logic(Emitter *e, enum gcc_jit_binary_op op, const IrValue *value)
 {
-    JitType *words = jit_vector_type(e, IR_I64, register_bytes(value->type));
+    JitType *words = jit_vector_type(e, IR_I64, register_bytes(value->type) / 8);
     JitValue *x = jit_bitcast(e, words, jit_value(e, value->operands[0]));
     JitValue *y = jit_bitcast(e, words, jit_value(e, value->operands[1]));
     return jit_bitcast(e, jit_type(e, value->type), jit_binary(e, op, x, y));
 }
 
 /* Points to a copy, as libgccjit cannot index a vector. GCC keeps it in a register all the same. */
-static JitValue *copy_as_lanes(Emitter *e, IrType type, JitValue *vector)
+static JitValue *copy_as_lanes(Emitter *e, IrType element, IrType type, JitValue *vector)
 {
-    JitType *lanes = jit_vector_type(e, ir_element(type), register_bytes(type));
+    JitType *lanes = jit_vector_type(e, element, register_bytes(type) / ir_size(element));
     JitPlace *copy = jit_local(e, lanes);
     jit_assign(e, copy, jit_bitcast(e, lanes, vector));
     return jit_address(e, copy);
@@ -43,8 +43,7 @@ static JitValue *copy_as_lanes(Emitter *e, IrType type, JitValue *vector)
 
 static JitValue *extract(Emitter *e, IrType element, IrType type, JitValue *vector, unsigned lane)
 {
-    IrType lanes = ir_vector(element, register_bytes(type) / ir_size(element));
-    return jit_read(e, jit_type(e, element), copy_as_lanes(e, lanes, vector),
+    return jit_read(e, jit_type(e, element), copy_as_lanes(e, element, type, vector),
                     lane * ir_size(element));
 }
 
@@ -55,7 +54,7 @@ JitValue *emit_lane_access(Emitter *e, const IrValue *value)
     unsigned lane = (unsigned)value->operands[value->operand_count - 1]->bits;
     if (value->op == IR_EXTRACT)
         return extract(e, element, type, vector, lane);
-    JitValue *copy = copy_as_lanes(e, type, vector);
+    JitValue *copy = copy_as_lanes(e, element, type, vector);
     jit_assign(e, jit_at(e, jit_type(e, element), copy, lane * ir_size(element)),
                jit_cast(e, jit_type(e, element), jit_value(e, value->operands[1])));
     return jit_read(e, jit_type(e, type), copy, 0);

@@ -301,11 +301,12 @@ IrBits ir_interpret(IrInterpreter *interpreter, const IrFunction *function, cons
                    ARENA_ARRAY(arena, IrBits *, function->value_count)};
     take_arguments(&frame, function, arguments);
     for (const IrBlock *block = function->first;;) {
-        for (const IrValue *value = block->first; value != block->last; value = value->next)
+        const IrValue *value = block->first;
+        for (; value->next; value = value->next)
             run_instruction(&frame, value);
-        if (block->last->op == IR_RET)
-            return block->last->operand_count ? *operand(&frame, block->last, 0) : 0;
-        const IrBlock *next = choose_target(&frame, block->last);
+        if (value->op == IR_RET)
+            return value->operand_count ? *operand(&frame, value, 0) : 0;
+        const IrBlock *next = choose_target(&frame, value);
         feed_phis(&frame, block, next);
         block = next;
     }

@@ -13,6 +13,14 @@ IrValue *legal_immediate(Legalizer *l, unsigned bits)
     return legal_const(l, IR_I32, bits);
 }
 
+bool legal_is_one_count(const IrValue *counts, unsigned *count)
+{
+    if (counts->op != IR_CONST || !ir_is_const(counts, counts->lanes[0]))
+        return false;
+    *count = counts->lanes[0] % ir_bits(counts->type);
+    return true;
+}
+
 const Instruction *legal_row_of(const Legalizer *l, const IrValue *value)
 {
     if (value->op != IR_MACHINE)

@@ -58,12 +58,11 @@ static IrValue *through_wider(Legalizer *l, Operation o, IrOp extend)
 
 static IrValue *shift(Legalizer *l, Operation o)
 {
-    unsigned bits = ir_bits(o.type);
-    if (o.y->op != IR_CONST || !ir_is_const(o.y, o.y->lanes[0])) {
+    unsigned bits = ir_bits(o.type), count = 0;
+    if (!legal_is_one_count(o.y, &count)) {
         bool wider_can = bits < 32 && target_does(l, o.op, ir_vector(IR_I32, 4));
         return wider_can ? through_wider(l, o, o.op == IR_ASHR ? IR_SEXT : IR_ZEXT) : NULL;
     }
-    unsigned count = o.y->lanes[0] % bits;
     if (o.op == IR_ASHR) {
         IrBits sign = ir_sign_bit(o.type) >> count;
         IrValue *moved = legal_binary_const(l, IR_LSHR, o.x, count);

@@ -31,6 +31,12 @@ static unsigned choose_multiplication(const Legalizer *l, const IrValue *value)
     return IR_MUL;
 }
 
+/* The lane of an EXTRACT or INSERT. */
+static unsigned lane_named(const IrValue *value)
+{
+    return (unsigned)value->operands[value->operand_count - 1]->bits;
+}
+
 static IrValue *mask_as_lanes(Legalizer *l, IrValue *mask, IrType type)
 {
     return legal_cast(l, IR_SEXT, type, legal_mask_for(l, mask, type));
@@ -82,7 +88,7 @@ static IrValue *move_mask_lanes(Legalizer *l, const IrValue *value, Operation o)
     if (o.op == IR_SHUFFLE)
         x = legal_shuffle(l, x, mask_as_lanes(l, o.y, bytes), ir_lanes(o.type), value->picks);
     else
-        x = legal_insert(l, x, ir_resize(&l->b, IR_I8, o.y, true), (unsigned)o.z->bits);
+        x = legal_insert(l, x, ir_resize(&l->b, IR_I8, o.y, true), lane_named(value));
     return mask_of_lanes(l, x);
 }
 
@@ -132,7 +138,7 @@ static IrValue *make_mask(Legalizer *l, const IrValue *value, Operation o)
     return compute_on_bytes(l, value, o);
 }
 
-static IrValue *use_mask(Legalizer *l, Operation o)
+static IrValue *use_mask(Legalizer *l, const IrValue *value, Operation o)
 {
     switch (o.op) {
     case IR_SELECT:
@@ -144,7 +150,7 @@ static IrValue *use_mask(Legalizer *l, Operation o)
         return ir_resize(&l->b, IR_I1, legal_least(l, bytes), false);
     }
     case IR_EXTRACT:
-        return ir_resize(&l->b, IR_I1, legal_extract(l, o.x, (unsigned)o.y->bits), false);
+        return ir_resize(&l->b, IR_I1, legal_extract(l, o.x, lane_named(value)), false);
     default: {
         IrValue *one = ir_is_int(o.type)
                            ? legal_const(l, o.type, 1)
@@ -157,8 +163,8 @@ static IrValue *use_mask(Legalizer *l, Operation o)
 /* NULL for a store. */
 static IrValue *lower(Legalizer *l, const IrValue *value)
 {
-    IrValue *operands[3] = {0};
-    for (uint32_t i = 0; i < value->operand_count && i < COUNT_OF(operands); i++)
+    IrValue *operands[3] = {ir_resolve(value->operands[0])};
+    for (uint32_t i = 1; i < value->operand_count && i < COUNT_OF(operands); i++)
         operands[i] = ir_resolve(value->operands[i]);
     Operation o = {value->op, value->type, operands[0], operands[1], operands[2], value->predicate};
     if (o.op == IR_BITCAST)
@@ -166,7 +172,7 @@ static IrValue *lower(Legalizer *l, const IrValue *value)
     if (is_mask(o.type))
         return make_mask(l, value, o);
     if (is_mask(value->operands[0]->type))
-        return use_mask(l, o);
+        return use_mask(l, value, o);
     switch (o.op) {
     case IR_LOAD:
     case IR_LOAD_IF:
@@ -176,9 +182,9 @@ static IrValue *lower(Legalizer *l, const IrValue *value)
         legal_store(l, o.x, o.y, o.z);
         return NULL;
     case IR_EXTRACT:
-        return legal_extract(l, o.x, (unsigned)o.y->bits);
+        return legal_extract(l, o.x, lane_named(value));
     case IR_INSERT:
-        return legal_insert(l, o.x, o.y, (unsigned)o.z->bits);
+        return legal_insert(l, o.x, o.y, lane_named(value));
     case IR_SHUFFLE:
         return legal_shuffle(l, o.x, o.y, ir_lanes(o.type), value->picks);
     case IR_LEAST:

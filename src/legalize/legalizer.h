@@ -70,6 +70,8 @@ IrValue *legal_from_scalars(Legalizer *l, IrType type, IrValue *const *scalars);
 /* emit.c */
 IrValue *legal_const(Legalizer *l, IrType type, IrBits bits);
 IrValue *legal_immediate(Legalizer *l, unsigned bits);
+/* Whether a shift has the same constant count in every lane. */
+bool legal_is_one_count(const IrValue *counts, unsigned *count);
 /* The row that `value` is an unmasked instruction of, or NULL. */
 const Instruction *legal_row_of(const Legalizer *l, const IrValue *value);
 /* `operands` ends with NULL. */

@@ -2,20 +2,15 @@
  * in terms of other operations; or lane by lane. */
 #include "legalize/legalizer.h"
 
-static bool is_too_wide(const Legalizer *l, const IrValue *x)
-{
-    return x && ir_is_vector(x->type) && !legal_fits(l, x->type);
-}
-
 static IrValue *half_of_operand(Legalizer *l, IrValue *x, unsigned which)
 {
-    return x && ir_is_vector(x->type) ? legal_half(l, x, which) : x;
+    return x ? legal_half(l, x, which) : NULL;
 }
 
 static IrValue *apply_to_half(Legalizer *l, Operation o, unsigned which)
 {
     o.type = ir_vector(o.type, ir_lanes(o.type) / 2);
-    o.x = half_of_operand(l, o.x, which);
+    o.x = o.op == IR_SPLAT ? o.x : legal_half(l, o.x, which);
     o.y = half_of_operand(l, o.y, which);
     o.z = half_of_operand(l, o.z, which);
     return legal_apply(l, o);
@@ -47,9 +42,9 @@ static IrValue *apply_lane_by_lane(Legalizer *l, Operation o)
 
 static IrValue *shift_by_one_count(Legalizer *l, Operation o)
 {
-    if (o.y->op != IR_CONST || !ir_is_const(o.y, o.y->lanes[0]))
+    unsigned count = 0;
+    if (!legal_is_one_count(o.y, &count))
         return NULL;
-    unsigned count = o.y->lanes[0] % ir_bits(o.type);
     unsigned role = o.op == IR_SHL ? ROLE_SHL_BY : o.op == IR_LSHR ? ROLE_LSHR_BY : ROLE_ASHR_BY;
     return count ? LEGAL_TRY(l, role, o.type, IR_VOID, o.x, legal_immediate(l, count)) : o.x;
 }
@@ -114,7 +109,8 @@ static IrValue *as_instruction(Legalizer *l, Operation o)
 
 IrValue *legal_apply(Legalizer *l, Operation o)
 {
-    if (!legal_fits(l, o.type) || is_too_wide(l, o.x) || is_too_wide(l, o.y)) {
+    /* Any other operand is as wide as the first or as the result. */
+    if (!legal_fits(l, o.type) || !legal_fits(l, o.x->type)) {
         IrValue *low = apply_to_half(l, o, 0);
         return legal_pair(l, low, o.op == IR_SPLAT ? low : apply_to_half(l, o, 1));
     }

@@ -159,7 +159,7 @@ static IrValue *by_table(Legalizer *l, const Permutation *p)
 /* Brings each source's bytes into place, then chooses between them. */
 static IrValue *by_blend(Legalizer *l, const Permutation *p)
 {
-    int picks[2][MAX_REGISTER_BYTES];
+    int picks[2][MAX_REGISTER_BYTES] = {0};
     uint64_t from_y[MAX_REGISTER_BYTES];
     if (p->x == p->y)
         return NULL;
@@ -179,7 +179,7 @@ static IrValue *by_exchange(Legalizer *l, const Permutation *p)
 {
     if (p->x != p->y || p->size != 2 * BLOCK_BYTES || stays_in_blocks(p))
         return NULL;
-    int exchange[2 * BLOCK_BYTES], picks[2 * BLOCK_BYTES];
+    int exchange[MAX_REGISTER_BYTES] = {0}, picks[MAX_REGISTER_BYTES] = {0};
     for (int i = 0; i < p->size; i++) {
         exchange[i] = i ^ BLOCK_BYTES;
         bool crosses = p->picks[i] >= 0 && (p->picks[i] ^ i) & BLOCK_BYTES;
@@ -195,7 +195,7 @@ static IrValue *by_word_pairs(Legalizer *l, const Permutation *p)
     int units[MAX_REGISTER_BYTES];
     if (p->x != p->y || p->size != 4 * BLOCK_BYTES || in_units(p, 2, units))
         return NULL;
-    int words[2][MAX_REGISTER_BYTES], picks[MAX_REGISTER_BYTES];
+    int words[2][MAX_REGISTER_BYTES] = {0}, picks[MAX_REGISTER_BYTES] = {0};
     for (int i = 0; i < p->size; i++) {
         int pick = p->picks[i] < 0 ? 0 : p->picks[i];
         words[i % 2][i & ~1] = pick & ~1;

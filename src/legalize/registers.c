@@ -193,7 +193,8 @@ IrValue *legal_insert(Legalizer *l, IrValue *x, IrValue *scalar, unsigned lane)
     unsigned half = ir_lanes(x->type) / 2;
     if (ir_size(x->type) > BLOCK_BYTES) {
         IrValue *halves[] = {legal_half(l, x, 0), legal_half(l, x, 1)};
-        halves[lane / half] = legal_insert(l, halves[lane / half], scalar, lane % half);
+        unsigned which = lane >= half;
+        halves[which] = legal_insert(l, halves[which], scalar, lane - which * half);
         return legal_pair(l, halves[0], halves[1]);
     }
     if (x->op == IR_UNDEF && lane == 0)

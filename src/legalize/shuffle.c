@@ -11,8 +11,8 @@ static Pick locate(Legalizer *l, IrValue *x, unsigned lane)
 {
     while (legal_is_pair(x) || !legal_fits(l, x->type)) {
         unsigned half = ir_lanes(x->type) / 2;
-        x = legal_half(l, x, lane / half);
-        lane %= half;
+        x = legal_half(l, x, lane >= half);
+        lane &= half - 1;
     }
     return (Pick){x->op == IR_UNDEF ? NULL : x, lane};
 }
