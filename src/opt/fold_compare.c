@@ -79,6 +79,30 @@ static IrValue *of_conditions(Folder *f, IrPredicate predicate, IrValue *x, IrVa
     return fold_binary(f, predicate & IR_EQ ? IR_OR : IR_AND, x_is_set ? x : y, clear);
 }
 
+/* Splits off a constant that is added, if that keeps the answer to `predicate`. */
+static const IrValue *without_offset(const IrValue *value, IrPredicate predicate, IrBits *offset)
+{
+    bool is_signed = predicate & IR_SIGNED, equality = ir_swap_predicate(predicate) == predicate;
+    bool keeps_order = value->op == IR_PTRADD ? !is_signed : is_signed && value->flags & IR_NSW;
+    if ((value->op != IR_ADD && value->op != IR_PTRADD) || value->operands[1]->op != IR_CONST ||
+        !(equality || keeps_order))
+        return value;
+    *offset = value->operands[1]->bits;
+    return value->operands[0];
+}
+
+/* a + 1 < a + 16, which is the guard of a rotated loop. */
+static IrValue *by_offsets(Folder *f, const IrValue *compare)
+{
+    IrBits x = 0, y = 0;
+    if (without_offset(compare->operands[0], compare->predicate, &x) !=
+        without_offset(compare->operands[1], compare->predicate, &y))
+        return NULL;
+    IrType type = ir_int_type(ir_bits(compare->operands[0]->type));
+    return fold_compare(f, compare->predicate | IR_SIGNED, fold_const(f, type, x),
+                        fold_const(f, type, y));
+}
+
 IrValue *fold_compare_rules(Folder *f, IrValue *value)
 {
     IrValue *x = value->operands[0], *y = value->operands[1];
@@ -88,6 +112,6 @@ IrValue *fold_compare_rules(Folder *f, IrValue *value)
         return answer(f, value->predicate & IR_EQ);
     if (x->type == IR_I1 && y->op != IR_CONST)
         return of_conditions(f, value->predicate, x, y);
-    IrValue *result = y->op == IR_CONST ? with_constant(f, value) : NULL;
+    IrValue *result = y->op == IR_CONST ? with_constant(f, value) : by_offsets(f, value);
     return result ? result : at_source_width(f, value);
 }

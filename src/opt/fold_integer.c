@@ -43,13 +43,19 @@ bool fold_neutral(IrOp op, IrType type, IrBits *bits)
 
 IrValue *fold_complemented(const IrValue *value)
 {
-    bool complements = value->op == IR_XOR && ir_is_const(value->operands[1], ir_ones(value->type));
-    return complements ? ir_resolve(value->operands[0]) : NULL;
+    bool inverts = value->op == IR_XOR && ir_is_const(value->operands[1], ir_ones(value->type));
+    return inverts ? ir_resolve(value->operands[0]) : NULL;
+}
+
+static bool complements(const IrValue *value, const IrValue *x)
+{
+    const IrValue *operand = fold_complemented(value);
+    return operand && operand == x;
 }
 
 bool fold_are_opposite(const IrValue *x, const IrValue *y)
 {
-    if (fold_complemented(x) == y || fold_complemented(y) == x)
+    if (complements(x, y) || complements(y, x))
         return true;
     return ir_ops[x->op].form == IR_FORM_COMPARE && x->op == y->op &&
            x->operands[0] == y->operands[0] && x->operands[1] == y->operands[1] &&
@@ -304,7 +310,7 @@ IrValue *fold_integer_rules(Folder *f, IrValue *value)
     IrValue *y = value->operands[1];
     if (value->type == IR_I1 && as_logic(op) != op)
         return fold_binary(f, as_logic(op), x, y);
-    if (op == IR_AND && x->op == IR_UNDEF)
+    if (x->op == IR_UNDEF && op == IR_AND)
         return fold_const(f, value->type, 0);
     IrValue *result = y->op == IR_CONST ? with_constant(f, value) : with_sum(f, value);
     for (unsigned i = 0; !result && i < 2; i++)

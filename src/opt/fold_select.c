@@ -12,12 +12,11 @@ typedef IrValue *ChoiceRule(Folder *f, Choice choice);
 
 static IrValue *trivial(Folder *f, Choice c)
 {
-    if (c.condition->op == IR_CONST)
-        return c.condition->bits ? c.then : c.otherwise;
-    if (c.then == c.otherwise || c.otherwise->op == IR_UNDEF)
-        return c.then;
-    if (c.then->op == IR_UNDEF)
-        return c.otherwise;
+    bool then_undefined = c.then->op == IR_UNDEF, otherwise_undefined = c.otherwise->op == IR_UNDEF;
+    if (then_undefined || otherwise_undefined)
+        return then_undefined ? c.otherwise : c.then;
+    if (c.condition->op == IR_CONST || c.then == c.otherwise)
+        return ir_is_const(c.condition, 1) ? c.then : c.otherwise;
     IrValue *opposite = fold_complemented(c.condition);
     return opposite ? fold_select(f, opposite, c.otherwise, c.then) : NULL;
 }

@@ -288,7 +288,7 @@ static bool sweep(IrFunction *function, bool guard_loads)
     IrBlocks preorder = edit_preorder(scratch, &c.loops->dominators);
     bool changed = false;
     VEC_FOR (block, &preorder)
-        if (*block == function->first || c.pred_counts[(*block)->id] > 0)
+        if ((*block)->preds.count == 0 || c.pred_counts[(*block)->id] > 0)
             changed |= convert_at(&c, *block);
     ir_apply_replacements(function);
     return changed;

@@ -10,8 +10,10 @@ Loops *loop_edit_normalize(IrFunction *function, bool *changed)
     VEC_FOR (at, &loops->all) {
         const Loop *loop = *at;
         IrBlocks entries = {0}, latches = {0};
-        VEC_FOR (pred, &loop->header->preds)
-            VEC_PUSH(scratch, loop_contains(loop, *pred) ? &latches : &entries, *pred);
+        VEC_FOR (pred, &loop->header->preds) {
+            IrBlocks *edges = loop_contains(loop, *pred) ? &latches : &entries;
+            VEC_PUSH(scratch, edges, *pred);
+        }
         if (!loop->preheader)
             edit_gather_edges(entries, loop->header);
         if (!loop->latch)
