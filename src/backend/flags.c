@@ -21,8 +21,9 @@ static const char *const always[] = {
     "-fno-semantic-interposition",
     "-fno-plt",
     "-fno-stack-protector",
-    /* The one option that silences notes, which libgccjit takes for errors. There is a note for an
-     * argument that is aligned beyond the widest register. */
+    /* libgccjit takes warnings and notes for errors. The second is the one option that silences
+     * notes, such as that for an argument aligned beyond the widest register. */
+    "-w",
     "-fcompare-debug-second",
     NULL,
 };

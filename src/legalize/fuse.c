@@ -94,9 +94,9 @@ static void rewrite(Fuser *f, IrValue *value, InstructionForm form, uint32_t cou
     count_operands(f, value, 1);
 }
 
-static bool is_same_register(const IrValue *x, const IrValue *y)
+static bool is_same_register(Fuser *f, IrValue *x, const IrValue *y)
 {
-    return x == y || (ir_is_const(x, 0) && ir_is_const(y, 0));
+    return (x->op == IR_CONST ? legal_view(f->l, y->type, x) : x) == y;
 }
 
 /* select(mask, op(...), otherwise) is op under a write mask. */
@@ -111,7 +111,7 @@ static void fuse_select(Fuser *f, IrValue *select, InstructionForm form)
     IrValue *operands[MAX_OPERANDS] = {select->operands[0]};
     uint32_t count = merges;
     if (merges && row->flags & ROW_TIED) {
-        if (!is_same_register(work->operands[0], select->operands[0]))
+        if (!is_same_register(f, work->operands[0], select->operands[0]))
             return;
         count = 0;
     }

@@ -113,6 +113,16 @@ Test(backend_control, locals_are_aligned_as_asked)
     cr_assert(address != 0 && address % 256 == 0);
 }
 
+Test(backend_control, compiles_what_gcc_would_warn_of)
+{
+    const char *assembly = text_assembly("define ptr @dangle() {\n"
+                                         "  %slot = alloca [4 x i8], align 4\n"
+                                         "  ret ptr %slot\n"
+                                         "}\n",
+                                         NULL);
+    ASSERT_CONTAINS(assembly, "dangle:");
+}
+
 Test(backend_control, volatile_accesses_all_stay)
 {
     const char *assembly = text_assembly("define void @poke(ptr %p) {\n"

@@ -96,6 +96,16 @@ static void add_masked(Trials *trials, IrOp op, IrType type, IrType from, bool m
     trial_end(trial, ir_select(&trial->b, mask, result, otherwise));
 }
 
+/* The first step of a sum of products, under a mask, from a constant start. */
+static void add_masked_start(Trials *trials, IrType type)
+{
+    Trial *trial = trial_begin(trials, "masked first product of %s", trial_type(trials, type));
+    IrValue *mask = compared_input(trial, type), *x = trial_input(trial, type, DOMAIN_ANY);
+    IrValue *start = random_constant(trials, trial, type);
+    IrValue *sum = ir_emit(&trial->b, IR_FMA, type, 3, (IrValue *[]){x, x, start});
+    trial_end(trial, ir_select(&trial->b, mask, sum, start));
+}
+
 static void add_masked_operations(Trials *trials, IrType type, bool merges)
 {
     static const IrOp for_ints[] = {IR_ADD, IR_SUB, IR_MUL, IR_XOR, IR_SMAX, IR_ABS, IR_CTPOP};
@@ -119,6 +129,8 @@ void add_operation_trials(Trials *trials, IrType type)
     trials_add_operations(trials, type);
     if (ir_is_int(type))
         add_integer_extras(trials, type);
+    else if (ir_element(type) != IR_F16)
+        add_masked_start(trials, type);
     for (int merges = 0; merges < 2 && ir_element(type) != IR_F16; merges++)
         add_masked_operations(trials, type, merges);
 }
