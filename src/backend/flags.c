@@ -32,6 +32,9 @@ static const char *const always[] = {
  * its own, and each accumulator is copied on every turn of its loop. */
 static const char *const for_vector_loops[] = {"-fno-tree-coalesce-vars", NULL};
 
+/* A short scalar loop is held up by its own branch. */
+static const char *const for_scalar_loops[] = {"-funroll-loops", NULL};
+
 /* These passes take quadratic time on a long chain. */
 static const char *const for_huge_functions[] = {"-fno-thread-jumps",
                                                  "-fno-tree-reassoc",
@@ -62,18 +65,20 @@ static void add_flags(gcc_jit_context *context, bool wanted, const char *const *
 
 void set_flags(Emitter *e, const IrModule *module)
 {
-    bool has_vector_phi = false, has_huge_function = false;
+    bool has_vector = false, has_vector_phi = false, has_huge_function = false;
     VEC_FOR (function, &module->functions) {
         uint32_t size = 0;
         IR_FOR_BLOCKS (block, *function)
             IR_FOR_VALUES (value, block) {
                 has_vector_phi |= value->op == IR_PHI && ir_is_vector(value->type);
+                has_vector |= ir_is_vector(value->type);
                 has_huge_function |= ++size > HUGE_FUNCTION;
             }
     }
     gcc_jit_context_set_int_option(e->context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, 2);
     add_flags(e->context, true, always);
     add_flags(e->context, has_vector_phi, for_vector_loops);
+    add_flags(e->context, !has_vector && !has_huge_function, for_scalar_loops);
     add_flags(e->context, has_huge_function, for_huge_functions);
     add_flags(e->context, defines_string_function(module), for_string_functions);
     VEC_FOR (flag, &e->target->gcc_flags)

@@ -83,3 +83,10 @@ void ir_move_body(IrFunction *function, IrFunction *copy)
     IR_FOR_BLOCKS (block, function)
         block->function = function;
 }
+
+void ir_clone_redirect(const IrClone *clone, IrBlock *block)
+{
+    IR_FOR_VALUES (value, block)
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            value->operands[i] = ir_cloned(clone, value->operands[i]);
+}

@@ -18,6 +18,9 @@ void ir_clone_set(IrClone *clone, const IrValue *original, IrValue *copy);
 IrValue *ir_cloned(const IrClone *clone, IrValue *value);
 IrBlock *ir_cloned_block(const IrClone *clone, IrBlock *block);
 
+/* Makes the instructions of `block` use the copies of their operands. */
+void ir_clone_redirect(const IrClone *clone, IrBlock *block);
+
 /* Copies `blocks`, in order, to follow `after` (NULL for the end), and returns the last copy.
  * Operands, targets and phi sources refer to the copies where there are any. The caller mends the
  * phis on edges into and out of the copy. */

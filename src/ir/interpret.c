@@ -106,8 +106,11 @@ static IrSigned grouped_term(IrOp op, IrBits x, IrBits y)
 {
     if (op == IR_SAD)
         return (IrSigned)(x > y ? x - y : y - x);
-    if (op == IR_DOT2)
-        return ir_sign_extend(IR_I16, x) * ir_sign_extend(IR_I16, y);
+    IrType type = op == IR_DOT2 ? IR_I16 : IR_I32;
+    if (op == IR_DOT2 || op == IR_SDOT2)
+        return ir_sign_extend(type, x) * ir_sign_extend(type, y);
+    if (op == IR_UDOT2)
+        return (IrSigned)(x * y);
     return (IrSigned)x * ir_sign_extend(IR_I8, y);
 }
 
@@ -121,7 +124,8 @@ static void run_grouped(Frame *frame, const IrValue *value, IrBits *out)
             sum += grouped_term(value->op, x[i], y[i]);
         if (value->op == IR_DOT2_BYTES)
             sum = sum > INT16_MAX ? INT16_MAX : sum < INT16_MIN ? INT16_MIN : sum;
-        out[lane] = (IrBits)sum & ir_ones(value->type);
+        out[lane] = value->op == IR_LOOKUP ? x[lane / 16 * 16 + y[lane] % 16]
+                                           : (IrBits)sum & ir_ones(value->type);
     }
 }
 

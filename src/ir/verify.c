@@ -82,6 +82,12 @@ static bool cast_fits(IrOp op, IrType to, IrType from)
 
 static bool group_fits(IrOp op, IrType to, IrType from)
 {
+    if (op == IR_LOOKUP)
+        return to == from && ir_lanes(to) % 16 == 0 &&
+               (ir_element(to) == IR_I8 || ir_element(to) == IR_I32);
+    if (op == IR_SDOT2 || op == IR_UDOT2)
+        return ir_element(to) == IR_I64 && ir_element(from) == IR_I32 &&
+               ir_size(to) == ir_size(from);
     IrType result = op == IR_SAD ? IR_I64 : op == IR_DOT2_BYTES ? IR_I16 : IR_I32;
     return ir_element(to) == result && ir_element(from) == (op == IR_DOT2 ? IR_I16 : IR_I8) &&
            ir_size(to) == ir_size(from);

@@ -139,6 +139,47 @@ static IrValue *count_bits(Legalizer *l, IrValue *x)
     return legal_view(l, x->type, counts);
 }
 
+static IrValue *upper_halves(Legalizer *l, const IrValue *constant)
+{
+    uint64_t lanes[MAX_REGISTER_BYTES];
+    for (unsigned i = 0; i < ir_lanes(constant->type); i++)
+        lanes[i] = constant->lanes[i] >> 32 | (constant->lanes[i] & ~(uint64_t)UINT32_MAX);
+    return ir_const_lanes(l->b.function, constant->type, lanes);
+}
+
+/* One lane of each pair times the same of the other's; a factor of one only extends it. */
+static IrValue *product_of_pairs(Legalizer *l, Operation o, unsigned which)
+{
+    bool is_signed = o.op == IR_SDOT2;
+    IrOp down = is_signed ? IR_ASHR : IR_LSHR;
+    IrValue *factors[] = {o.x, o.y};
+    if (ir_is_const(o.y, 1) && (!is_signed || (which && target_does(l, ROLE_ASHR_BY, o.type))))
+        return legal_binary_const(l, which ? down : IR_AND, legal_view(l, o.type, o.x),
+                                  which ? 32 : UINT32_MAX);
+    int odd[MAX_REGISTER_BYTES];
+    for (unsigned i = 0; i < ir_lanes(o.x->type); i++)
+        odd[i] = (int)(i | 1);
+    for (unsigned i = 0; which && i < 2; i++)
+        factors[i] = factors[i]->op == IR_CONST
+                         ? upper_halves(l, legal_view(l, o.type, factors[i]))
+                         : legal_shuffle(l, factors[i], factors[i], ir_lanes(o.x->type), odd);
+    return LEGAL_TRY(l, is_signed ? ROLE_MUL_SIGNED_LOW : ROLE_MUL_UNSIGNED_LOW, o.type, IR_VOID,
+                     factors[0], factors[1]);
+}
+
+static IrValue *sum_of_pairs(Legalizer *l, Operation o)
+{
+    IrValue *even = product_of_pairs(l, o, 0);
+    return even ? legal_binary(l, IR_ADD, even, product_of_pairs(l, o, 1)) : NULL;
+}
+
+static IrValue *look_up(Legalizer *l, Operation o)
+{
+    if (ir_element(o.type) == IR_I8)
+        return LEGAL_TRY(l, ROLE_LOOKUP, o.type, IR_VOID, o.x, o.y);
+    return ir_lanes(o.type) == 16 ? LEGAL_TRY(l, ROLE_PERMUTE, o.type, IR_VOID, o.y, o.x) : NULL;
+}
+
 static IrValue *swap_bytes(Legalizer *l, IrValue *x)
 {
     int picks[MAX_REGISTER_BYTES];
@@ -220,6 +261,11 @@ IrValue *legal_expand(Legalizer *l, Operation o)
         return multiply(l, o);
     case IR_CTPOP:
         return count_bits(l, o.x);
+    case IR_SDOT2:
+    case IR_UDOT2:
+        return sum_of_pairs(l, o);
+    case IR_LOOKUP:
+        return look_up(l, o);
     case IR_BSWAP:
         return swap_bytes(l, o.x);
     case IR_ZEXT:

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { MOST_ACCUMULATORS = 8, COLUMN_ACCUMULATORS = 4, LOOP_INSTRUCTIONS = 2 };
+enum { MOST_ACCUMULATORS = 8, COLUMN_ACCUMULATORS = 4, USUAL_COUNT = 256, LOOP_INSTRUCTIONS = 2 };
 
 /* A turn of the vector loop should take this long, to hide its own counting and branching. */
 static const double LEAST_TURN_CYCLES = 1.9;
@@ -17,6 +17,7 @@ typedef struct {
     const Loop *loop;
     Model *models[2][2]; /* by the knobs that change what the nodes are */
     unsigned consulted;  /* in making them */
+    double scalar_cycles;
 } Candidate;
 
 static Model *model_for(Candidate *c, Plan *plan)
@@ -100,7 +101,7 @@ static bool price_step(void *context, Plan *plan, PlanCost *cost)
     IrValue *starts[MAX_RECURRENCES];
     for (uint32_t i = 0; i < m->recurrences->all.count; i++)
         starts[i] = m->recurrences->all.items[i].start;
-    State state = body_start(&body, &origin, starts, 1);
+    State state = body_start(&body, &origin, starts, 1, true);
     for (unsigned i = 0; i < state.count; i++)
         state.values[i] = rehearsal_input(&rehearsal, state.values[i]->type);
     Chunk place = {.graph = &m->graph,
@@ -119,6 +120,10 @@ static bool price_step(void *context, Plan *plan, PlanCost *cost)
         plan->accumulators = body.in_order ? 1 : choose_accumulators(&body, &state, step);
     step.cycles = fmax(step.cycles, fmax(step.critical_path, 1) / plan->accumulators);
     *cost = divided(step, body.iterations);
+    /* Half a step is left over, on average. */
+    double left_over = body.ending == ENDING_SCALAR ? c->scalar_cycles : cost->cycles;
+    cost->cycles +=
+        left_over * (body.iterations - 1) / 2 / (m->nest ? USUAL_COUNT * 4 : USUAL_COUNT);
     cost->tail = endings[body.ending];
     cost->accumulators = plan->accumulators;
     return true;
@@ -167,13 +172,15 @@ static void report(const Candidate *c, const Model *m, ReportEntry entry)
 static bool try_loop(Survey *survey, const Loop *loop, void *context)
 {
     Planner *planner = context;
-    Candidate c = {planner, survey, loop, {{0}}, 0};
+    Candidate c = {.planner = planner, .survey = survey, .loop = loop};
     Plan plan = {.target = planner->target, .width = planner->target->vector_bits};
     Model *m = model_for(&c, &plan);
     ReportEntry entry = {0};
+    PlanCost scalar = price_scalar(&c, m);
+    c.scalar_cycles = scalar.cycles;
     bool has_work = m->streams.count || m->outputs.count || m->exits.count || m->revisits;
     bool pays = has_work && !m->graph.refusal.code &&
-                plan_choose(planner, price_scalar(&c, m), price_step, &c, &plan, &entry);
+                plan_choose(planner, scalar, price_step, &c, &plan, &entry);
     if (pays && m->nest)
         report(&c, m->nest->inner, entry);
     if (pays || !loop->children.count)

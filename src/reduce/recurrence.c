@@ -195,9 +195,33 @@ static bool as_saturating(Recurrences *rs, Recurrence *r)
     return true;
 }
 
+static bool as_wide_sum(Recurrences *rs, Recurrence *r)
+{
+    const IrValue *sum = r->update;
+    if (sum->type != IR_I128 || sum->op != IR_ADD ||
+        (sum->operands[0] != r->phi && sum->operands[1] != r->phi))
+        return false;
+    IrValue *term = sum->operands[sum->operands[0] == r->phi];
+    if (term->op == IR_SELECT &&
+        (ir_is_const(term->operands[1], 0) || ir_is_const(term->operands[2], 0))) {
+        bool when = ir_is_const(term->operands[2], 0);
+        VEC_PUSH(rs->arena, &r->guards, (Guard){term->operands[0], when});
+        term = term->operands[2 - when];
+    }
+    if (term->op != IR_SEXT && term->op != IR_ZEXT)
+        return false;
+    VEC_PUSH(rs->arena, &r->leaves, (Leaf){.value = term->operands[0], .weight = 1});
+    r->form = RECURRENCE_FOLD;
+    r->kind = kind_of(IR_ADD);
+    r->type = IR_I64;
+    r->is_wide = true;
+    r->is_signed = term->op == IR_SEXT;
+    return true;
+}
+
 static bool is_plain_sum(const Recurrence *r)
 {
-    return r->form == RECURRENCE_FOLD && r->kind->op == IR_ADD && !r->cap;
+    return r->form == RECURRENCE_FOLD && r->kind->op == IR_ADD && !r->cap && !r->is_wide;
 }
 
 static bool take_inner_sum(Recurrences *rs, Recurrence *r, const Leaf *leaf)
@@ -243,7 +267,7 @@ static void classify(Recurrences *rs)
     find_previous_values(rs);
     VEC_FOR (r, &rs->all)
         if (!r->form && !recurrence_as_best(rs, r) && !as_saturating(rs, r) &&
-            !as_float_choices(rs, r))
+            !as_wide_sum(rs, r) && !as_float_choices(rs, r))
             as_fold(rs, r);
     VEC_FOR (r, &rs->all) {
         if (is_plain_sum(r))

@@ -46,6 +46,8 @@ struct Recurrence {
     bool is_signed; /* how those bits are extended */
     IrBits multiplier;
     VEC(InnerSum) inner_sums;
+    bool is_wide; /* a 128-bit sum of its one leaf, extended as `is_signed` says, where `guards`
+                     hold */
     IrValue *cap; /* a saturating sum's greatest value, else NULL */
 
     Choice choice;

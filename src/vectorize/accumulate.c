@@ -13,14 +13,9 @@ IrBits wrapping_power(IrBits base, uint64_t exponent)
     return result;
 }
 
-const Kind *term_lane_kind(const Term *term)
-{
-    return kind_of(term->kind->lane_op);
-}
-
 static IrType grouped_element(const Term *term)
 {
-    return term->form == TERM_WORD_BITS || term->op == IR_SAD ? IR_I64 : IR_I32;
+    return term->op == IR_DOT2 || term->op == IR_DOT4 ? IR_I32 : IR_I64;
 }
 
 IrType term_accumulator(const Plan *plan, const Term *term, unsigned lanes, bool compact)
@@ -38,19 +33,31 @@ IrType term_accumulator(const Plan *plan, const Term *term, unsigned lanes, bool
     return ir_vector(term->type, lanes);
 }
 
-static IrValue *neutral_for(IrBuilder *b, const Term *term, IrType type)
+IrValue *term_neutral(IrBuilder *b, const Term *term, IrType type)
 {
-    return kind_neutral(term_lane_kind(term), b->function, type);
+    return term->from_zero ? ir_const(b->function, type, 0)
+                           : kind_neutral(kind_of(term->kind->lane_op), b->function, type);
+}
+
+/* Whether `x` is loaded, and perhaps resized, under a mask that has no more lanes on than this. */
+static bool is_zero_unless(const IrValue *x, const IrValue *mask)
+{
+    while (x->op == IR_ZEXT || x->op == IR_SEXT || x->op == IR_TRUNC)
+        x = x->operands[0];
+    const IrValue *own = x->op == IR_LOAD_IF ? x->operands[1] : NULL;
+    return own && (own == mask || (own->op == IR_AND && mask->op == IR_AND &&
+                                   own->operands[0] == mask->operands[0] &&
+                                   own->operands[1] == mask->operands[1]));
 }
 
 static IrValue *or_neutral(IrBuilder *b, const Term *term, IrValue *mask, IrValue *x)
 {
     if (!mask || (ir_is_const(x, 0) && term->kind->neutral == NEUTRAL_ZERO))
         return x;
-    if (x->op == IR_LOAD_IF && x->operands[1] == mask && term->kind->neutral == NEUTRAL_ZERO)
+    if (is_zero_unless(x, mask) && term->kind->neutral == NEUTRAL_ZERO)
         return x;
     if (ir_element(x->type) != IR_I1)
-        return ir_select(b, mask, x, neutral_for(b, term, x->type));
+        return ir_select(b, mask, x, term_neutral(b, term, x->type));
     return term->kind->op == IR_AND ? ir_binary(b, IR_OR, x, ir_binary_const(b, IR_XOR, mask, 1))
                                     : ir_binary(b, IR_AND, mask, x);
 }
@@ -87,8 +94,8 @@ static IrValue *grouped_value(Chunk *chunk, const Term *term, IrValue *mask)
     IrBuilder *b = chunk->b;
     IrValue *x = widen(chunk, term->x), *y = term->y ? widen(chunk, term->y) : NULL;
     /* One factor of zero is enough; a constant or a masked load is that for nothing. */
-    bool by_y = y && term->op != IR_SAD &&
-                (y->op == IR_LOAD_IF || (y->op == IR_CONST && mask && mask->op == IR_CONST));
+    bool by_y = y && term->op != IR_SAD && mask &&
+                (is_zero_unless(y, mask) || (y->op == IR_CONST && mask->op == IR_CONST));
     x = padded(b, by_y ? x : zero_where_off(b, term, mask, x));
     if (!y)
         return ir_unary(b, IR_CTPOP,
@@ -115,6 +122,14 @@ static IrValue *mask_value(Chunk *chunk, const Term *term, IrValue *mask)
     if (term->form == TERM_COUNT)
         return ir_unary(b, IR_CTPOP, bits);
     return chunk->elements[0] ? ir_binary_const(b, IR_SHL, bits, (IrBits)chunk->elements[0]) : bits;
+}
+
+static IrValue *counted_in_lanes(Chunk *chunk, IrValue *counts, IrValue *mask)
+{
+    IrBuilder *b = chunk->b;
+    if (chunk->graph->plan->target->mask_registers)
+        return ir_select(b, mask, ir_binary_const(b, IR_ADD, counts, 1), counts);
+    return ir_binary(b, IR_SUB, counts, ir_cast(b, IR_SEXT, counts->type, mask));
 }
 
 static IrValue *weighted(Chunk *chunk, const Term *term, IrValue *value)
@@ -213,10 +228,13 @@ IrValue *term_accumulate(Chunk *chunk, const Term *term, IrValue *accumulator, u
     IrBuilder *b = chunk->b;
     IrValue *mask = mask_of_term(chunk, term), *value = NULL;
     IrType type = ir_vector(term->type, chunk->lanes);
-    if (!accumulator && term->kind->traits & (KIND_LEAST | KIND_GREATEST) && ir_is_float(type))
-        accumulator = neutral_for(b, term, type);
+    if (!accumulator && (term->from_zero ||
+                         (term->kind->traits & (KIND_LEAST | KIND_GREATEST) && ir_is_float(type))))
+        accumulator = term_neutral(b, term, type);
     if (term->form == TERM_ORDERED)
         return in_order(chunk, term, accumulator, mask);
+    if (term->form == TERM_COUNT && accumulator && ir_is_vector(accumulator->type))
+        return counted_in_lanes(chunk, accumulator, mask);
     if (term->form == TERM_COUNT || term->form == TERM_BITS)
         value = mask_value(chunk, term, mask);
     else if (term->form != TERM_PLAIN && term->form != TERM_POWERS)

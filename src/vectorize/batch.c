@@ -76,15 +76,12 @@ static IrValue *widen_group(Chunk *outer, const Node *node, const Group *group)
     batch.trees = lanes / batch.piece < outer->lanes ? lanes / batch.piece : outer->lanes;
     /* Grouped terms pad short vectors, which would upset the pieces. */
     bool is_full = batch.trees * batch.piece * group->node->least_bits >= 128;
-    Sum sum = {outer->graph,
-               node->batch_kind,
-               node->type,
-               group->size,
-               is_full ? batch.piece : 1,
-               {0},
-               0,
-               0,
-               0};
+    Sum sum = {.graph = outer->graph,
+               .kind = node->batch_kind,
+               .type = node->type,
+               .elements = group->size,
+               .run = is_full ? batch.piece : 1,
+               .from_zero = node->from_zero};
     sum_take(&sum, group->node, NULL);
     Total rows[MAX_LANES];
     unsigned count = outer->lanes / batch.trees;

@@ -73,6 +73,10 @@ static void add_track(Body *body, const Stream *stream, Term term)
         separate || track.chunks < SHARED_ACCUMULATORS ? track.chunks : SHARED_ACCUMULATORS;
     track.type = term_accumulator(body->plan, &term, track.lanes, !separate && !rounds);
     track.count = ir_is_vector(track.type) ? track.count : 1;
+    track.long_type = track.type;
+    if (term.form == TERM_COUNT && !term.weight && stream->period == 1 &&
+        term.guard->least_bits >= 32)
+        track.long_type = ir_vector(ir_int_type(term.guard->least_bits), track.lanes);
     body->accumulators += track.count;
     body->rounds |= rounds;
     body->in_order |= term.form == TERM_ORDERED;
@@ -87,7 +91,7 @@ static void add_tracks(Body *body, const Stream *stream)
 {
     Graph *graph = &body->model->graph;
     const Recurrence *r = owner_of(body, stream);
-    if (!stream->finds_nan && (r->form == RECURRENCE_ORDERED || r->form == RECURRENCE_POWERS)) {
+    if (!stream->is_second && (r->form == RECURRENCE_ORDERED || r->form == RECURRENCE_POWERS)) {
         add_track(body, stream,
                   (Term){.form = r->form == RECURRENCE_ORDERED ? TERM_ORDERED : TERM_POWERS,
                          .kind = r->kind,
@@ -97,11 +101,22 @@ static void add_tracks(Body *body, const Stream *stream)
                          .multiplier = r->multiplier});
         return;
     }
+    if (r->is_wide) {
+        Node *guard = stream->guard ? graph_narrow(graph, stream->guard, IR_I1) : NULL;
+        add_track(
+            body, stream,
+            (Term){.kind = r->kind, .x = stream->node, .guard = guard, .type = IR_I64, .scale = 1});
+        return;
+    }
     Sum sum = {.graph = graph,
-               .kind = stream->finds_nan ? kind_of(IR_OR) : r->kind,
+               .kind = stream->is_second && !r->is_wide ? kind_of(IR_OR) : r->kind,
                .type = stream->node->type,
                .elements = (uint64_t)LEAST_PASS * stream->period,
-               .run = stream->shared};
+               .run = stream->shared,
+               .from_zero = true};
+    for (unsigned i = 0; i < stream->period; i++)
+        sum.from_zero &= !stream->is_second &&
+                         model_from_zero(&body->model->recurrences->all.items[stream->owners[i]]);
     sum_take(&sum, stream->node, stream->guard);
     VEC_FOR (term, &sum.terms)
         add_track(body, stream, *term);
@@ -180,8 +195,8 @@ bool body_plan(Body *body, Model *model, Plan *plan)
         find_previous(body, &seen, output->guard);
     }
     VEC_FOR (r, &model->recurrences->all)
-        if (r->best || r->cap)
-            limit_pass(body, r->cap ? INT32_MAX : 2 * SEARCHED_STEPS * body->iterations);
+        if (r->best || r->cap || r->is_wide)
+            limit_pass(body, r->best ? 2 * SEARCHED_STEPS * body->iterations : INT32_MAX);
     if (body->ending == ENDING_SCALAR ||
         (body->ending == ENDING_OVERLAP && (body->rounds || body->in_order)))
         body->aligned.access = NULL;
@@ -201,12 +216,13 @@ static IrValue **previous_of(const Body *body, const State *state)
     return state->values + state->sets * body->accumulators;
 }
 
-State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigned sets)
+State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigned sets,
+                 bool is_long)
 {
     IrBuilder *b = frame->b;
     State state = new_state(body, sets);
     VEC_FOR (track, &body->tracks) {
-        IrValue *neutral = kind_neutral(term_lane_kind(&track->term), b->function, track->type);
+        IrValue *neutral = term_neutral(b, &track->term, is_long ? track->long_type : track->type);
         for (unsigned i = 0; i < sets * track->count; i++)
             state.values[i / track->count * body->accumulators + track->first + i % track->count] =
                 neutral;
@@ -241,6 +257,7 @@ static Chunk *chunk_within(const Body *body, Chunk *whole, unsigned period, unsi
     Chunk chunk = chunk_of(whole, period, step * size + first, lanes);
     for (unsigned i = size - first; i < lanes; i++)
         chunk.elements[i] = -1;
+    chunk.is_step = size <= lanes;
     chunk.on = low_lanes(size - first < lanes ? size - first : lanes);
     return arena_copy(whole->graph->survey->arena, &chunk, sizeof chunk);
 }
@@ -323,7 +340,27 @@ State body_combine(const Body *body, IrBuilder *b, State state)
             previous_of(body, &half)[i] = previous_of(body, &state)[i];
         state = half;
     }
+    VEC_FOR (track, &body->tracks) {
+        IrValue **count = &state.values[track->first];
+        if ((*count)->type == track->type)
+            continue;
+        *count = ir_resize(b, track->type, *count, false);
+        fold_together(b, body->plan, IR_ADD, count, 1);
+    }
     return state;
+}
+
+void body_add_kept(const Body *body, IrBuilder *b, State *state, const State *kept)
+{
+    VEC_FOR (track, &body->tracks)
+        for (unsigned i = track->first; i < track->first + track->count; i++) {
+            IrValue *own = state->values[i];
+            if (track->term.kind->traits & KIND_ROUNDS && body->aligned.access) {
+                fold_together(b, body->plan, track->term.kind->op, &own, 1);
+                own = ir_insert_lane(b, term_neutral(b, &track->term, track->type), own, 0);
+            }
+            state->values[i] = term_combine(b, &track->term, kept->values[i], own, 0);
+        }
 }
 
 /* Each lane times the power for the iterations that came after its last. */
@@ -356,7 +393,7 @@ static void fold_track(const Body *body, IrBuilder *b, const Track *track, IrVal
     Arena *arena = body->model->graph.survey->arena;
     const Stream *stream = track->stream;
     unsigned period = stream->period;
-    Total *total = &totals[2 * stream->owners[0] + stream->finds_nan];
+    Total *total = &totals[2 * stream->owners[0] + stream->is_second];
     bool rotates = track->term.kind->traits & KIND_ROUNDS && body->aligned.access && period > 1;
     if (!stream->shared && !(rotates && ir_is_vector(track->type))) {
         for (unsigned i = 0; i < track->count; i++)
@@ -382,9 +419,12 @@ void body_totals(const Body *body, IrBuilder *b, IrValue *const *set, IrValue *l
     for (uint32_t i = 0; i < recurrences->all.count; i++) {
         totals[2 * i] =
             (Total){.kind = recurrences->all.items[i].kind, .type = recurrences->all.items[i].type};
-        totals[2 * i + 1] = (Total){.kind = kind_of(IR_OR), .type = IR_I1};
+        totals[2 * i + 1] = recurrences->all.items[i].is_wide
+                                ? totals[2 * i]
+                                : (Total){.kind = kind_of(IR_OR), .type = IR_I1};
     }
-    VEC_FOR (track, &body->tracks) {
+    for (uint32_t i = 0; set && i < body->tracks.count; i++) {
+        const Track *track = &body->tracks.items[i];
         IrValue *const *own = set + track->first;
         IrValue *weighted =
             track->term.form == TERM_POWERS ? with_powers(b, track, *own, last) : NULL;

@@ -18,6 +18,7 @@ typedef struct {
     unsigned lanes, chunks;
     unsigned first, count; /* of its accumulators, among those of a step */
     IrType type;
+    IrType long_type; /* on the long path, where a count is worth a vector and its fold */
 } Track;
 
 typedef struct {
@@ -45,16 +46,20 @@ typedef struct {
 bool body_plan(Body *body, Model *model, Plan *plan);
 
 /* The state before the iteration of `frame`, in which the recurrences are `values`. */
-State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigned sets);
+State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigned sets,
+                 bool is_long);
 /* Does `steps` steps in a row from `place->iteration`, step k with the k-th set. */
 void body_steps(const Body *body, const Chunk *place, unsigned steps, State *state);
 /* Makes the first set the last. */
 void body_rotate(const Body *body, State *state);
-/* Leaves one set. */
+/* Leaves one set, as the short path has it. */
 State body_combine(const Body *body, IrBuilder *b, State state);
 
-/* Puts one set into `totals`: recurrence k's is at 2 k, and whether it met a NaN comes next. `last`
- * is how many iterations the last step had, or NULL for all. */
+/* Adds the accumulators `kept` to those of a long path, whose float lanes may be rotated. */
+void body_add_kept(const Body *body, IrBuilder *b, State *state, const State *kept);
+
+/* Puts one set, if there is one, into `totals`: recurrence k's is at 2 k, and that of its second
+ * streams next. `last` is how many iterations the last step had, or NULL for all. */
 void body_totals(const Body *body, IrBuilder *b, IrValue *const *set, IrValue *last, Total *totals);
 /* What `count` iterations add to the recurrence besides; NULL for nothing. */
 IrValue *body_constant(const Body *body, IrBuilder *b, const Recurrence *r, IrValue *count);

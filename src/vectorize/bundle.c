@@ -225,8 +225,10 @@ static Node *bundle_alike(const Bundle *bundle)
     Graph *graph = bundle->graph;
     IrValue *first = bundle->values[0];
     Node *node = NULL;
-    if (is_load(first))
-        return bundle_loads(bundle);
+    if (is_load(first)) {
+        node = graph_table(graph, bundle->values, bundle->count);
+        return node ? node : bundle_loads(bundle);
+    }
     if (graph_varies(graph, first) && bundle->count == 1)
         node = graph_bitmap(graph, first);
     if (!node)

@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
     const Kind *kind;
     IrType type;
+    bool from_zero; /* as in a Sum */
     VEC(Partial) partials;
     IrValue *result; /* of all that is scalar so far; NULL for nothing */
 } Total;

@@ -46,6 +46,7 @@ static void describe(Node *node)
     static const unsigned traits[] = {
         [NODE_LOAD] = NODE_UNKNOWN,
         [NODE_GATHER] = NODE_UNKNOWN | NODE_VARIES | NODE_UNMASKED | NODE_GUARDED | NODE_SCATTERED,
+        [NODE_TABLE] = NODE_UNKNOWN,
         [NODE_BITMAP] = NODE_UNKNOWN | NODE_VARIES | NODE_IN_TURN | NODE_FROM_ZERO | NODE_GUARDED,
         [NODE_INDUCTION] = NODE_UNKNOWN | NODE_VARIES,
         [NODE_DISTANCE] = NODE_UNKNOWN | NODE_VARIES,
@@ -64,6 +65,9 @@ static void describe(Node *node)
         break;
     case NODE_OPERATION:
         describe_operation(node);
+        break;
+    case NODE_TABLE:
+        node->source_bits = wider(node->source_bits, node->in[0]->source_bits);
         break;
     case NODE_DISTANCE:
         node->range = (Range){0, MAX_LANES - 1};
@@ -177,9 +181,40 @@ IrOp graph_logic(IrOp op)
     }
 }
 
+/* A select that is LESSER or GREATER, of its arms or of a number and its negative; else NULL. */
+static Node *as_float_choice(Graph *graph, const Node *test, Node *then, Node *otherwise)
+{
+    if (!node_is(test, IR_FCMP) || !ir_is_float(then->type))
+        return NULL;
+    IrPredicate predicate = test->predicate;
+    if (predicate & IR_UNORDERED) {
+        predicate = ir_invert_predicate(IR_FCMP, predicate);
+        return predicate == IR_LT || predicate == IR_GT
+                   ? as_float_choice(graph,
+                                     graph_compare(graph, predicate, test->in[0], test->in[1]),
+                                     otherwise, then)
+                   : NULL;
+    }
+    bool against_zero = node_is_const(test->in[1], 0);
+    Node *x = test->in[0], *y = test->in[1];
+    if (against_zero && node_is(then, IR_FNEG) && then->in[0] == x)
+        y = then;
+    if (against_zero && node_is(otherwise, IR_FNEG) && otherwise->in[0] == x)
+        y = otherwise;
+    if (x == otherwise && y == then)
+        predicate = ir_swap_predicate(predicate);
+    else if (x != then || y != otherwise)
+        return NULL;
+    return predicate == IR_LT || predicate == IR_GT
+               ? graph_binary(graph, predicate == IR_LT ? IR_LESSER : IR_GREATER, then, otherwise)
+               : NULL;
+}
+
 static Node *simplify(Graph *graph, const Node *model)
 {
     Node *x = model->in[0], *y = model->in[1];
+    if (model->op == IR_SELECT)
+        return as_float_choice(graph, x, y, model->in[2]);
     if (y && node_const(y) &&
         node_const(y) == survey_identity(graph->survey->function, model->op, y->type))
         return x;
@@ -254,6 +289,9 @@ Node *graph_not(Graph *graph, Node *condition)
     if (node_is(condition, IR_ICMP) || node_is(condition, IR_FCMP))
         return graph_compare(graph, ir_invert_predicate(condition->op, condition->predicate),
                              condition->in[0], condition->in[1]);
+    if (node_is(condition, IR_OR))
+        return graph_both(graph, graph_not(graph, condition->in[0]),
+                          graph_not(graph, condition->in[1]));
     return graph_binary(graph, IR_XOR, condition, graph_const(graph, IR_I1, 1));
 }
 

@@ -18,6 +18,7 @@ typedef enum {
     NODE_SCALARS,   /* values that are there before the vector code */
     NODE_LOAD,      /* with a step; in[0] is its condition, if it has one */
     NODE_GATHER,    /* a load with no step, done lane by lane */
+    NODE_TABLE,     /* entry in[0] of 16 constants; the member is a load of one */
     NODE_BITMAP,    /* bit i of an array in iteration i; the member is the load of its word */
     NODE_INDUCTION, /* with no member, the number of the iteration */
     NODE_DISTANCE,  /* iterations from the first lane of the vector */
@@ -60,7 +61,9 @@ struct Node {
     Node *in[3];
 
     Step step;
+    const IrValue *table;
     const Kind *batch_kind;
+    bool from_zero; /* each tree of the batch also has +0 as a leaf */
     Groups groups;
 
     unsigned traits;
@@ -132,11 +135,16 @@ Node *graph_bundle(Graph *graph, IrValue *const *values, unsigned count);
 /* The same for leaves, as `type`, times their weights. */
 Node *graph_bundle_leaves(Graph *graph, const Leaf *leaves, unsigned count, IrType type);
 
+/* table.c: the node for loads of one small constant table, if the target has a way; else NULL. */
+Node *graph_table(Graph *graph, IrValue *const *loads, unsigned count);
+
 /* bitmap.c: the node for `value` if it is bit i of an array, or a test of that; else NULL. */
 Node *graph_bitmap(Graph *graph, const IrValue *value);
 
 /* group.c: sorts leaves into groups, in the order of their addresses. These have no nodes yet. */
 Groups graph_group(Graph *graph, const Leaves *leaves);
+/* Takes a leaf of +0 out of a float sum's groups, and says whether there was one. */
+bool graph_take_zero(const Kind *kind, Groups *groups);
 /* The node of `count` trees side by side; NULL if they are not all alike, or are small. */
 Node *graph_batch(Graph *graph, IrValue *const *roots, unsigned count);
 

@@ -2,6 +2,7 @@
 #include "vectorize/graph.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { LEAST_BATCH_GROUP = 4 };
 
@@ -157,6 +158,18 @@ Groups graph_group(Graph *graph, const Leaves *leaves)
     return groups;
 }
 
+bool graph_take_zero(const Kind *kind, Groups *groups)
+{
+    VEC_FOR (group, groups)
+        if (kind->op == IR_FADD && ir_is_const(group->leaves->value, 0) &&
+            (IrSigned)group->leaves->weight > 0) {
+            memmove(group, group + 1,
+                    (size_t)(groups->items + --groups->count - group) * sizeof *group);
+            return true;
+        }
+    return false;
+}
+
 /* The groups of the tree under `root`; none unless it may be regrouped and is worth it. */
 static Groups groups_under(Graph *graph, IrValue *root)
 {
@@ -182,8 +195,11 @@ Node *graph_batch(Graph *graph, IrValue *const *roots, unsigned count)
     model.batch_kind = kind_of_step(roots[0]);
     for (unsigned tree = 0; tree < count; tree++) {
         Groups own = groups_under(graph, roots[tree]);
-        if (!own.count || (tree > 0 && own.count != model.groups.count))
+        bool from_zero = own.count && graph_take_zero(model.batch_kind, &own);
+        if (!own.count ||
+            (tree > 0 && (own.count != model.groups.count || from_zero != model.from_zero)))
             return NULL;
+        model.from_zero = from_zero;
         for (uint32_t i = 0; i < own.count; i++) {
             Group group = own.items[i];
             if (tree == 0)

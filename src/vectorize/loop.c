@@ -4,6 +4,7 @@
 #include "vectorize/loop.h"
 
 #include "ir/clone.h"
+#include "opt/variables.h"
 #include "vectorize/nest.h"
 
 #include <string.h>
@@ -44,14 +45,15 @@ static void add_inner_sums(LoopEmitter *e, const Recurrence *r, IrValue *const *
     }
 }
 
-IrValue *loop_value_after(IrBuilder *b, const Recurrence *r, IrValue *before, IrValue *total)
+IrValue *loop_value_after(IrBuilder *b, const Recurrence *r, IrValue *before, const Total *total)
 {
-    IrValue *value = total;
+    IrValue *value = total->result;
     if (!value)
         return before;
     if (r->form != RECURRENCE_ORDERED && r->form != RECURRENCE_POWERS) {
         IrValue *start = ir_is_int(r->type) ? ir_resize(b, r->type, before, false) : before;
-        if (start != kind_neutral(r->kind, b->function, start->type))
+        if (start != kind_neutral(r->kind, b->function, start->type) &&
+            !(total->from_zero && ir_is_const(start, 0)))
             value = ir_binary(b, choice_is_number(start) ? r->kind->lane_op : r->kind->op, value,
                               start);
     }
@@ -62,6 +64,16 @@ IrValue *loop_value_after(IrBuilder *b, const Recurrence *r, IrValue *before, Ir
     if (r->bits < ir_bits(r->type))
         value = ir_binary_const(b, IR_AND, value, ((IrBits)1 << r->bits) - 1);
     return ir_resize(b, r->phi->type, value, r->is_signed);
+}
+
+static IrValue *wide_value_after(IrBuilder *b, const Recurrence *r, IrValue *before,
+                                 const Total *totals)
+{
+    IrValue *upper =
+        ir_binary_const(b, IR_SHL, ir_resize(b, IR_I128, totals[1].result, r->is_signed), 32);
+    IrValue *lower = ir_binary(b, IR_SUB, totals[0].result, ir_resize(b, IR_I64, upper, false));
+    return ir_binary(b, IR_ADD, ir_binary(b, IR_ADD, upper, ir_resize(b, IR_I128, lower, false)),
+                     before);
 }
 
 /* The recurrence whose key `r` has to find again, if it must. */
@@ -93,8 +105,9 @@ static void do_pass(LoopEmitter *e, IrValue *const bounds[2], Progress *p)
             if (constant)
                 total_take(b, &totals[2 * own], constant);
             add_inner_sums(e, r, before, after, bounds, &totals[2 * own]);
-            after[own] = loop_value_after(b, r, before[own], totals[2 * own].result);
-            join_jump_if(b, totals[2 * own + 1].result, true, &e->scalar, NULL);
+            after[own] = r->is_wide ? wide_value_after(b, r, before[own], &totals[2 * own])
+                                    : loop_value_after(b, r, before[own], &totals[2 * own]);
+            join_jump_if(b, r->is_wide ? NULL : totals[2 * own + 1].result, true, &e->scalar, NULL);
         }
     VEC_FOR (r, &rs->all) {
         const Recurrence *best = searched_best(e, r);
@@ -227,17 +240,15 @@ static void resume(LoopEmitter *e, IrValue *count, IrValue *const *values)
     ir_br(&e->b, header);
 }
 
-static void redirect_uses(const Model *m, const Join *after)
+static void redirect_uses(const LoopEmitter *e, const Join *after)
 {
+    const Model *m = e->body->model;
     IrClone phis = {.from = after->block->function, .to = after->block->function};
     for (unsigned i = 0; i < after->count; i++)
         ir_clone_set(&phis, m->results.items[i], after->phis[i]);
     IR_FOR_BLOCKS (block, after->block->function) {
-        if (block->id >= m->loop->forest->block_count || loop_contains(m->loop, block))
-            continue;
-        IR_FOR_VALUES (user, block)
-            for (uint32_t i = 0; i < user->operand_count; i++)
-                user->operands[i] = ir_cloned(&phis, user->operands[i]);
+        if (block->id < e->old_blocks && !loop_contains(m->loop, block))
+            ir_clone_redirect(&phis, block);
     }
 }
 
@@ -263,7 +274,7 @@ static void leave(LoopEmitter *e, IrValue *count, IrValue *const *values)
     ir_br(b, target);
     ir_move_phi_source(target, latch, after.block);
     *exit = after.block;
-    redirect_uses(m, &after);
+    redirect_uses(e, &after);
 }
 
 /* How many iterations the vector code does, of the `all` that the counter allows. */
@@ -290,9 +301,11 @@ void loop_vectorize(const Body *body)
 {
     const Model *m = body->model;
     IrBlock *preheader = m->loop->preheader, *header = m->loop->header;
-    LoopEmitter e = {
-        body, {preheader->function, preheader, NULL, m->loop->latch->last->loc}, {0}, {0}};
+    LoopEmitter e = {.body = body,
+                     .b = {preheader->function, preheader, NULL, m->loop->latch->last->loc}};
     IrBuilder *b = &e.b;
+    loop_keep_accumulators(&e);
+    e.old_blocks = b->function->block_count;
     ir_remove(preheader->last);
     e.scalar = join_new(b, 0);
     ir_br(&(IrBuilder){b->function, e.scalar.block, NULL, b->loc}, header);
@@ -320,4 +333,6 @@ void loop_vectorize(const Body *body)
     ir_move_phi_source(header, preheader, e.scalar.block);
     VEC_FOR (block, &m->loop->blocks)
         (*block)->cold = count == all;
+    if (e.kept.count)
+        variables_to_ssa(b->function, e.kept);
 }

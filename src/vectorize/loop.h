@@ -12,12 +12,14 @@ typedef struct {
     const Body *body;
     IrBuilder b;
     Frame origin;
-    Join scalar; /* runs the loop from its start */
+    uint32_t old_blocks; /* the ids of those that were there before */
+    IrValues kept;       /* slots that hold the accumulators from one run of the loop to the next */
+    Join scalar;         /* runs the loop from its start */
 } LoopEmitter;
 
-/* The recurrence's value, given that before some iterations and their total, which may be NULL.
- * All three may be vectors. */
-IrValue *loop_value_after(IrBuilder *b, const Recurrence *r, IrValue *before, IrValue *total);
+/* The recurrence's value, given that before some iterations and their folded total. All three
+ * may be vectors. */
+IrValue *loop_value_after(IrBuilder *b, const Recurrence *r, IrValue *before, const Total *total);
 
 /* count.c */
 /* How many iterations the counter allows, at least 1. Jumps to `scalar` where it cannot tell. */
@@ -46,6 +48,10 @@ void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *va
 Total *loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *count);
 /* How many iterations before the frame's the step that is aligned in memory begins. */
 IrValue *loop_misalignment(const Body *body, Frame *frame);
+
+/* keep.c: if the loop only adds to what the loop around it accumulates, sets `kept` and puts the
+ * fold after that one. */
+void loop_keep_accumulators(LoopEmitter *e);
 
 /* search.c */
 /* The first or last iteration from `begin` to `end` for which `test` holds. Jumps to `missing` with

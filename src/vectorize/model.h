@@ -10,7 +10,8 @@ typedef struct {
     unsigned period;
     uint8_t *owners; /* the recurrence of each member */
     bool shared;     /* between several of them */
-    bool finds_nan;  /* it is a test of its owner's key, and no part of its value */
+    bool
+        is_second; /* it tests its owner's key for NaN, or is the upper half of a wide sum's leaf */
 } Stream;
 
 /* Stores that fill an array. */
@@ -74,6 +75,8 @@ Model *model_of_loop(Survey *survey, const Loop *loop, Plan *plan);
 
 /* Whether a float extreme must look up which of the zeros it is, or else be done again. */
 bool model_zero_matters(const Recurrence *r);
+/* Whether it is a float sum that begins as +0, as its lanes then may too. */
+bool model_from_zero(const Recurrence *r);
 /* Notes that the vector code will compute `node`, which may be NULL, and returns it. */
 Node *model_use(Model *model, Node *node);
 

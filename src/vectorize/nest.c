@@ -69,7 +69,7 @@ static bool suits_rows(const Model *m)
                  !(inner->traits & (NODE_UNMASKED | NODE_IN_TURN));
     VEC_FOR (r, &inner->recurrences->all)
         suits &= (r->form == RECURRENCE_FOLD || r->form == RECURRENCE_BEST) && !r->cap &&
-                 !r->inner_sums.count && r->type != IR_I1;
+                 !r->is_wide && !r->inner_sums.count && r->type != IR_I1;
     VEC_FOR (stream, &inner->streams)
         suits &= !stream->shared;
     VEC_FOR (node, &m->graph.inner)
@@ -209,12 +209,13 @@ static void run_rows(const Model *m, Chunk *chunk)
         Total rows[MAX_LANES], all = {.kind = r->kind, .type = r->type};
         for (unsigned row = 0; row < chunk->lanes; row++)
             rows[row] = totals[2 * (row * inner->all.count + number)];
+        all.from_zero = rows[0].from_zero;
         all.result = batch_fold(chunk, rows, chunk->lanes);
         IrValue *constant =
             body_constant(&nest->rows, b, r, nest->count ? nest->count : flow_number(b, 1));
         if (constant)
             total_take(b, &all, ir_splat(b, constant, chunk->lanes));
-        chunk_set(chunk, *node, loop_value_after(b, r, widen(chunk, value->start), all.result));
+        chunk_set(chunk, *node, loop_value_after(b, r, widen(chunk, value->start), &all));
     }
 }
 

@@ -22,7 +22,11 @@ static bool has_bits(const Sum *sum)
 static void take_group(Graph *graph, IrBuilder *b, const Group *group, Total *total)
 {
     Arena *arena = graph->survey->arena;
-    Sum sum = {.graph = graph, .kind = total->kind, .type = total->type, .elements = group->size};
+    Sum sum = {.graph = graph,
+               .kind = total->kind,
+               .type = total->type,
+               .elements = group->size,
+               .from_zero = total->from_zero};
     sum_take(&sum, group->node, NULL);
     Chunks chunks = layout_chunks(graph, b, group->size, has_bits(&sum) ? group->size : group->row,
                                   node_lanes(graph->plan, group->node));
@@ -34,6 +38,7 @@ static void take_group(Graph *graph, IrBuilder *b, const Group *group, Total *to
             Chunk *chunk = &chunks.items[i];
             IrValue **own = &accumulators[__builtin_ctz(chunk->lanes) * MOST_CHAINS + i % chains];
             *own = term_accumulate(chunk, term, *own, 0);
+            term->from_zero = false; /* once is enough */
         }
         for (unsigned i = 0; i < COUNT_OF(accumulators); i++)
             if (accumulators[i])
@@ -88,6 +93,7 @@ static bool take_leaves(const Emitter *e)
     Groups groups = graph_group(graph, &e->tree->leaves);
     bool widened = false;
     e->value->result = e->tree->start;
+    e->value->from_zero = graph_take_zero(e->tree->kind, &groups);
     VEC_FOR (group, &groups)
         if (is_worth_widening(graph, group))
             group->node = graph_bundle_leaves(graph, group->leaves, group->size, e->value->type);

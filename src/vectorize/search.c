@@ -2,7 +2,7 @@
  * at a time. */
 #include "vectorize/loop.h"
 
-enum { PAGE_BYTES = 4096, VECTORS_AT_ONCE = 4, LEAST_LONG_VECTORS = 6 };
+enum { PAGE_BYTES = 4096, VECTORS_AT_ONCE = 4, LEAST_LONG_VECTORS = 8 };
 
 typedef struct {
     LoopEmitter *e;
@@ -14,29 +14,43 @@ typedef struct {
     Join found;   /* with the vector's first iteration and its bits */
 } Search;
 
-static IrValue *bits_at(Search *s, Chunk place, unsigned vectors)
+static Chunk chunk_at(Search *s, Chunk place, unsigned index)
 {
-    IrValue *any = NULL;
     place.graph = &s->e->body->model->graph;
     place.b = &s->e->b;
     place.origin = &s->origin;
-    for (unsigned i = 0; i < vectors; i++) {
-        Chunk chunk = chunk_of(&place, 1, i * (unsigned)s->lanes, (unsigned)s->lanes);
-        IrValue *mask = mask_both(place.b, chunk_mask(&chunk), widen(&chunk, s->test));
-        any = any ? ir_binary(place.b, IR_OR, any, mask) : mask;
-    }
-    return mask_bits(place.b, any);
+    return chunk_of(&place, 1, index * (unsigned)s->lanes, (unsigned)s->lanes);
 }
 
-static IrValue *is_set(IrBuilder *b, IrValue *bits)
+/* One condition after another, so that each comparison can take the last as its mask. */
+static IrValue *widen_within(Chunk *chunk, Node *test, IrValue *mask)
 {
-    return ir_compare(b, IR_NE, bits, flow_number(b, 0));
+    if (!node_is(test, IR_AND))
+        return mask_both(chunk->b, mask, widen(chunk, test));
+    return widen_within(chunk, test->in[1], widen_within(chunk, test->in[0], mask));
+}
+
+static IrValue *any_in_stretch(Search *s, Chunk place)
+{
+    IrBuilder *b = &s->e->b;
+    bool by_misses = s->e->body->plan->target->mask_registers && !node_is(s->test, IR_AND);
+    Node *miss = graph_not(&s->e->body->model->graph, s->test);
+    IrValue *mask = NULL;
+    for (unsigned i = 0; i < VECTORS_AT_ONCE; i++) {
+        Chunk chunk = chunk_at(s, place, i);
+        IrValue *own = by_misses ? widen_within(&chunk, miss, mask) : widen(&chunk, s->test);
+        mask = by_misses || !mask ? own : ir_binary(b, IR_OR, mask, own);
+    }
+    return ir_compare(b, IR_NE, mask_bits(b, mask),
+                      flow_number(b, by_misses ? (int64_t)low_lanes((unsigned)s->lanes) : 0));
 }
 
 static void try_vector(Search *s, Chunk place)
 {
-    IrValue *bits = bits_at(s, place, 1);
-    join_jump_if(&s->e->b, is_set(&s->e->b, bits), true, &s->found,
+    IrBuilder *b = &s->e->b;
+    Chunk chunk = chunk_at(s, place, 0);
+    IrValue *bits = mask_bits(b, widen_within(&chunk, s->test, chunk_mask(&chunk)));
+    join_jump_if(b, ir_compare(b, IR_NE, bits, flow_number(b, 0)), true, &s->found,
                  (IrValue *[]){place.iteration, bits});
 }
 
@@ -64,8 +78,11 @@ static IrValue *skip_ahead(Search *s, IrValue *edge)
     IrBuilder *b = &s->e->b;
     const Span *aligned = &s->e->body->aligned;
     int64_t stretch = VECTORS_AT_ONCE * s->lanes;
-    Join near = join_new(b, 1), again = join_new(b, 1);
-    join_jump_if(b, has_more_than(s, edge, LEAST_LONG_VECTORS * s->lanes), false, &near, &edge);
+    Join near = join_new(b, 1), again = join_new(b, 1), far = join_new(b, 0);
+    far.block->cold = true;
+    join_jump_if(b, has_more_than(s, edge, LEAST_LONG_VECTORS * s->lanes), true, &far, NULL);
+    join_jump(b, &near, &edge);
+    join_enter(b, &far);
     if (aligned->access) {
         try_vector(s, place_at(s, edge, s->lanes));
         edge = flow_add(b, edge, s->last ? -1 : s->lanes);
@@ -73,8 +90,7 @@ static IrValue *skip_ahead(Search *s, IrValue *edge)
         edge = ir_binary(b, IR_SUB, edge, loop_misalignment(s->e->body, &frame));
     }
     edge = *join_fall(b, &again, &edge);
-    join_jump_if(b, is_set(b, bits_at(s, place_at(s, edge, stretch), VECTORS_AT_ONCE)), true, &near,
-                 &edge);
+    join_jump_if(b, any_in_stretch(s, place_at(s, edge, stretch)), true, &near, &edge);
     edge = moved(s, edge, stretch);
     join_jump_if(b, has_more_than(s, edge, stretch), true, &again, &edge);
     return *join_fall(b, &near, &edge);

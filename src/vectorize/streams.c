@@ -13,6 +13,11 @@ bool model_zero_matters(const Recurrence *r)
            choice_may_take_zero(r->kind, r->start, r->choice.takes_tie);
 }
 
+bool model_from_zero(const Recurrence *r)
+{
+    return r->form == RECURRENCE_FOLD && r->kind->op == IR_FADD && ir_is_const(r->start, 0);
+}
+
 static uint8_t number_of(const Model *m, const Recurrence *r)
 {
     return (uint8_t)(r - m->recurrences->all.items);
@@ -58,7 +63,8 @@ static bool add_together(Model *m, const Group *group, IrType type)
 
 static bool is_plain(const Recurrence *r)
 {
-    return r->form == RECURRENCE_FOLD || (r->form == RECURRENCE_BEST && !r->guards.count);
+    return (r->form == RECURRENCE_FOLD && !r->is_wide) ||
+           (r->form == RECURRENCE_BEST && !r->guards.count);
 }
 
 /* The leaves of `first` and of every later recurrence like it. */
@@ -157,8 +163,26 @@ static bool add_best(Model *m, const Recurrence *r)
         takes_nan |= other->best == r && other->choice.takes_nan;
     if (takes_nan)
         add_own_stream(m, r, graph_both(graph, guard, graph_compare(graph, IR_UNORDERED, key, key)))
-            ->finds_nan = true;
+            ->is_second = true;
     m->revisits |= takes_nan;
+    return true;
+}
+
+/* The sum of the upper halves says how often the sum of the whole numbers has wrapped. */
+static bool add_wide_sum(Model *m, const Recurrence *r)
+{
+    Graph *graph = &m->graph;
+    Node *node = graph_bundle(graph, &r->leaves.items[0].value, 1),
+         *guard = m->guards[number_of(m, r)];
+    if (!node)
+        return false;
+    node = graph_narrow(graph, graph_resize(graph, node, IR_I64, r->is_signed), IR_I64);
+    add_own_stream(m, r, node)->guard = guard;
+    Stream *upper = add_own_stream(m, r,
+                                   graph_binary(graph, r->is_signed ? IR_ASHR : IR_LSHR, node,
+                                                graph_const(graph, IR_I64, 32)));
+    upper->guard = guard;
+    upper->is_second = true;
     return true;
 }
 
@@ -184,6 +208,8 @@ static bool add_recurrence(Model *m, const Recurrence *r, uint64_t *done)
     if (!find_guard(m, r) || (r->form == RECURRENCE_BEST && !add_best(m, r)) ||
         !add_inner_sums(m, r))
         return false;
+    if (r->is_wide)
+        return add_wide_sum(m, r);
     if (is_plain(r) && !(*done & recurrence_bit(m->recurrences, r)))
         return add_alike(m, r, done);
     if (r->form == RECURRENCE_POWERS && (sum = sum_of_leaves(m, r, r->type)))

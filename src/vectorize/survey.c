@@ -134,11 +134,19 @@ static Facts facts_of(const Survey *survey, IrValue *value)
     Facts facts = {0};
     if (is_load(value) && !ir_is_vector(value->type)) {
         Address address = survey_address(survey, value);
-        facts.shape = mix(mix(value->op, value->type), address.origin->base->id);
-        facts.loose_shape = facts.shape;
-        facts.loads[0] = value;
+        const AddressOrigin *origin = address.origin;
         facts.first_byte = address.offset;
         facts.end_byte = address.offset + ir_size(value->type);
+        /* A look-up in a constant table goes with others by where its index is from. */
+        if (origin->base->op == IR_GLOBAL && origin->base->global->constant &&
+            origin->term_count == 1 && survey_facts(survey, origin->terms[0].value)->loads[0]) {
+            facts.shape = facts.loose_shape = mix(origin->base->id, (uint64_t)address.offset);
+            take_operand(&facts, survey_facts(survey, origin->terms[0].value));
+            return facts;
+        }
+        facts.shape = mix(mix(value->op, value->type), origin->base->id);
+        facts.loose_shape = facts.shape;
+        facts.loads[0] = value;
     } else if (is_lanewise(value)) {
         facts = facts_of_operation(survey, value, value->op, value->operand_count);
         int kept = facts.loads[0] ? survey_skippable(survey, value) : -1;

@@ -144,16 +144,19 @@ static void last_steps(Sweep *s)
 }
 
 /* Jumps to `rest` with what the short path has still to do, or else to `finished`. */
-static void long_path(Sweep s, Join *rest, Join *finished)
+static void long_path(Sweep s, const State *kept, Join *rest, Join *finished)
 {
     const Body *body = s.body;
-    bool takes_turns = body->rounds && body->aligned.access && s.state.sets > 1;
+    bool takes_turns = body->rounds && body->aligned.access && (s.state.sets > 1 || kept);
     if (body->aligned.access)
         first_step(&s);
     whole_steps(&s, s.state.sets, true);
     if (takes_turns)
         last_steps(&s);
+    s.state.values = values_of(&s);
     s.state = body_combine(body, s.b, s.state);
+    if (kept)
+        body_add_kept(body, s.b, &s.state, kept);
     join_jump(s.b, takes_turns ? finished : rest, values_of(&s));
 }
 
@@ -163,7 +166,9 @@ void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *va
     IrBuilder *b = &e->b;
     unsigned sets = body->in_order ? 1 : body->plan->accumulators;
     Frame frame = frame_at(&e->origin, b, begin, 0);
-    Sweep s = {body, b, &e->origin, 1, end, begin, body_start(body, &frame, values, 1)};
+    Sweep s = {body, b, &e->origin, 1, end, begin, body_start(body, &frame, values, 1, false)};
+    for (uint32_t i = 0; i < e->kept.count; i++)
+        s.state.values[i] = ir_load(b, s.state.values[i]->type, e->kept.items[i]);
     Join rest = join_new(b, s.state.count + 1), finished = join_new(b, s.state.count + 1),
          far = join_new(b, 0);
     unsigned steps = !body->aligned.access     ? sets
@@ -177,10 +182,16 @@ void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *va
                      &far, NULL);
     join_jump(b, &rest, values_of(&s));
     join_enter(b, &far);
+    VEC_FOR (track, &body->tracks)
+        if (steps > 1 && track->long_type != track->type && ir_bits(track->long_type) < 64)
+            join_jump_if(b,
+                         flow_less(b, flow_subtract(b, end, begin),
+                                   flow_number(b, (int64_t)UINT32_MAX * body->iterations)),
+                         false, &rest, values_of(&s));
     if (steps > 1)
-        long_path(
-            (Sweep){body, b, &e->origin, 1, end, begin, body_start(body, &frame, values, sets)},
-            &rest, &finished);
+        long_path((Sweep){body, b, &e->origin, 1, end, begin,
+                          body_start(body, &frame, values, sets, true)},
+                  e->kept.count ? &s.state : NULL, &rest, &finished);
     else
         ir_remove_block(far.block);
     IrValue **merged = join_enter(b, &rest);
@@ -188,7 +199,10 @@ void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *va
         take_values(&s, merged);
     last_steps(&s);
     take_values(&s, join_fall(b, &finished, values_of(&s)));
-    body_totals(body, b, s.state.values, body->ending == ENDING_MASK ? s.next : NULL, totals);
+    for (uint32_t i = 0; i < e->kept.count; i++)
+        ir_store(b, e->kept.items[i], s.state.values[i]);
+    body_totals(body, b, e->kept.count ? NULL : s.state.values,
+                body->ending == ENDING_MASK ? s.next : NULL, totals);
 }
 
 Total *loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *count)
@@ -205,8 +219,13 @@ Total *loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *count)
             frame_at(outer->origin, count ? &early : b, outer->iteration, outer->elements[row]);
         frames[row] = frame_origin(count ? &early : b, recurrences, &frames[rows + row]);
     }
-    Sweep s = {
-        body, b, frames, rows, count, flow_number(b, 0), body_start(body, frames, NULL, rows)};
+    Sweep s = {body,
+               b,
+               frames,
+               rows,
+               count,
+               flow_number(b, 0),
+               body_start(body, frames, NULL, rows, false)};
     if (count)
         last_steps(&s);
     for (unsigned done = 0; !count && done < body->plan->target->vector_bits;

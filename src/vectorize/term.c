@@ -105,13 +105,37 @@ static Context scaled(Context at, IrSigned factor)
     return at;
 }
 
+static bool adds_up_in_32_bits(const Sum *sum, const Node *node)
+{
+    return sum->type == IR_I64 && node->source_bits <= 32 &&
+           magnitude(node->range) < (IrSigned)(INT32_MAX / sum->elements);
+}
+
+/* The even and the odd lanes are multiplied where they stand, with no shuffles to widen them. */
+static bool add_wide_product(Sum *sum, Node *x, Node *y, Context at)
+{
+    bool is_signed = x->range.lo < 0 || y->range.lo < 0;
+    Range room = range_whole(32, is_signed);
+    if (sum->type != IR_I64 || !has_room(x, IR_I32) || !has_room(y, IR_I32) || !may_group(sum, 2) ||
+        x->range.lo < room.lo || y->range.lo < room.lo || x->range.hi > room.hi ||
+        y->range.hi > room.hi || !(x->traits & NODE_UNKNOWN) ||
+        !target_does(sum, is_signed ? ROLE_MUL_SIGNED_LOW : ROLE_MUL_UNSIGNED_LOW, IR_I64))
+        return false;
+    push(sum,
+         (Term){TERM_GROUPED, .op = is_signed ? IR_SDOT2 : IR_UDOT2, .x = narrowed(sum, x, IR_I32),
+                .y = narrowed(sum, y, IR_I32), .type = IR_I64},
+         at);
+    return true;
+}
+
 static void add_plain(Sum *sum, Node *node, Context at)
 {
-    if (sum->type == IR_I64 && node->source_bits <= 32 && !at.weight &&
-        magnitude(node->range) < (IrSigned)(INT32_MAX / sum->elements)) {
+    if (adds_up_in_32_bits(sum, node)) {
         push_narrow(sum, (Term){.x = narrowed(sum, node, IR_I32)}, node->range, at);
         return;
     }
+    if (node->least_bits && add_wide_product(sum, node, graph_const(sum->graph, IR_I32, 1), at))
+        return;
     /* Cutting wide lanes down would cost more than adding them as they are. */
     IrType type =
         node->type > sum->type && node->source_bits >= ir_bits(node->type) ? node->type : sum->type;
@@ -247,7 +271,8 @@ static bool add_product(Sum *sum, const Node *node, Context at)
                      ? graph_unary(graph, IR_ABS, x->type, x)
                      : NULL;
     return add_byte_product(sum, size ? size : x, size ? size : y, at) ||
-           add_word_product(sum, x, y, at) || (size && add_word_product(sum, size, size, at));
+           add_word_product(sum, x, y, at) || (size && add_word_product(sum, size, size, at)) ||
+           (!adds_up_in_32_bits(sum, node) && add_wide_product(sum, x, y, at));
 }
 
 static bool add_distance(Sum *sum, const Node *difference, Context at)
@@ -418,13 +443,25 @@ static Node *unguarded(const Sum *sum, Node *node, Node **guard)
     return node;
 }
 
+/* The greater of a number and its negative differs from its magnitude only in a zero's sign. */
+static Node *as_magnitude(Graph *graph, Node *greater)
+{
+    for (unsigned side = 0; side < 2; side++)
+        if (node_is(greater->in[side], IR_FNEG) && greater->in[side]->in[0] == greater->in[!side])
+            return graph_unary(graph, IR_FABS, greater->type, greater->in[!side]);
+    return greater;
+}
+
 /* Logic and extremes of extended numbers are done before the extension. */
 static void take_other(Sum *sum, Node *node, Context at)
 {
     Graph *graph = sum->graph;
     const Kind *kind = sum->kind;
     node = unguarded(sum, node, &at.guard);
-    Term term = {.x = graph_narrow(graph, node, sum->type), .type = sum->type};
+    if (sum->from_zero && node_is(node, IR_GREATER))
+        node = as_magnitude(graph, node);
+    Term term = {
+        .x = graph_narrow(graph, node, sum->type), .type = sum->type, .from_zero = sum->from_zero};
     bool extended = node_is(term.x, IR_ZEXT) || node_is(term.x, IR_SEXT);
     /* If no lane is on, the narrow neutral value must extend to the wide one. */
     if (extended && kind->op != IR_MUL && (!sum->run || term.x->in[0]->type != IR_I1) &&

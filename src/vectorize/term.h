@@ -24,18 +24,20 @@ typedef struct {
     Node *weight;   /* an induction, whose value in the first lane multiplies the whole vector */
     IrType type;    /* of an accumulator's lanes */
     bool is_signed; /* how they are extended */
+    bool from_zero; /* its accumulators begin as +0 */
     bool negated;   /* before they are widened, so that two products of -32768 fit */
     IrBits scale;   /* multiplies the folded result */
     IrBits multiplier;
 } Term;
 
-/* A reduction of nodes, as terms. Set the fields up to `run`, and zero the rest. */
+/* A reduction of nodes, as terms. Set the fields up to `from_zero`, and zero the rest. */
 typedef struct {
     Graph *graph;
     const Kind *kind;
     IrType type;
     uint64_t elements; /* that an accumulator must be able to take in */
     unsigned run;      /* neighbouring lanes that belong together; 0 for all */
+    bool from_zero;    /* a float sum that takes in +0, so that no zero's sign matters */
 
     VEC(Term) terms;
     IrBits each, all;  /* constants to add: for each element, and for each iteration */
@@ -48,8 +50,8 @@ void sum_take(Sum *sum, Node *node, Node *guard);
 /* accumulate.c */
 /* The accumulator for chunks of `lanes`; `compact` lets lanes be merged to fit a register. */
 IrType term_accumulator(const Plan *plan, const Term *term, unsigned lanes, bool compact);
-/* The kind whose operation and neutral value the term's accumulators have. */
-const Kind *term_lane_kind(const Term *term);
+/* What an accumulator of `type` begins as. */
+IrValue *term_neutral(IrBuilder *b, const Term *term, IrType type);
 /* `accumulator` with the chunk's elements taken in. It may be NULL, for one that is neutral.
  * `distance` is the number of iterations since it last took any. */
 IrValue *term_accumulate(Chunk *chunk, const Term *term, IrValue *accumulator, unsigned distance);

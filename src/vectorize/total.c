@@ -3,6 +3,7 @@
 
 void total_add(Arena *arena, Total *total, const Term *term, IrValue *accumulator, unsigned period)
 {
+    total->from_zero |= term->from_zero;
     VEC_PUSH(arena, &total->partials, (Partial){*term, accumulator, period});
 }
 

@@ -1,6 +1,6 @@
-/* Two tests are worth a copy: that an inner loop runs at all, so that a nest has no branches; and
+/* Three tests are worth a copy: that an inner loop runs at all, so that a nest has no branches;
  * that a loop's cells, the places that it uses in every iteration, lie outside its arrays, so that
- * they can be kept in registers. */
+ * they can be kept in registers; and that its strides are 1. */
 #include "vectorize/version.h"
 
 #include "opt/edit.h"
@@ -230,6 +230,43 @@ static bool version_cells(Versioner *v)
     return true;
 }
 
+/* Strides that are known only at run time are mostly 1. The copy is vectorised too, if that pays.
+ */
+static bool version_strides(Versioner *v)
+{
+    Inductions *inductions = induction_analysis(v->survey->arena, v->loop);
+    IrValues factors = {0};
+    IrClone units = {.from = v->survey->function, .to = v->survey->function};
+    VEC_FOR (block, &v->loop->blocks)
+        IR_FOR_VALUES (value, *block) {
+            Step step;
+            if ((!is_load(value) && !is_store(value)) ||
+                !induction_step(inductions, value->operands[0], &step) || !step.factor ||
+                ir_cloned(&units, step.factor) != step.factor)
+                continue;
+            if (ir_size(accessed_type(value)) % step.scale)
+                return false;
+            VEC_PUSH(v->survey->arena, &factors, step.factor);
+            ir_clone_set(&units, step.factor,
+                         ir_const(units.to, step.factor->type,
+                                  (IrBits)(ir_size(accessed_type(value)) / step.scale)));
+        }
+    if (!factors.count || v->loop->parent)
+        return false;
+    Join fallback;
+    IrBuilder b = begin_version(v, &fallback);
+    VEC_FOR (factor, &factors)
+        join_jump_if(&b, ir_compare(&b, IR_NE, *factor, ir_cloned(&units, *factor)), true,
+                     &fallback, NULL);
+    VEC_FOR (block, &v->loop->blocks) {
+        ir_cloned_block(&v->clone, *block)->cold = false;
+        ir_clone_redirect(&units, *block);
+    }
+    fallback.block->cold = false;
+    end_version(v, &b);
+    return true;
+}
+
 static bool is_small(const Loop *loop)
 {
     uint32_t size = 0;
@@ -242,7 +279,8 @@ static bool version_loop(Survey *survey, const Loop *loop, void *context)
 {
     Versioner v = {.survey = survey, .loop = loop};
     (void)context;
-    return is_small(loop) && (loop->children.count ? version_nest(&v) : version_cells(&v));
+    return is_small(loop) &&
+           (loop->children.count ? version_nest(&v) : version_cells(&v) || version_strides(&v));
 }
 
 bool version_loops(IrFunction *function)

@@ -38,6 +38,7 @@ Chunk chunk_of(const Chunk *model, unsigned period, unsigned first, unsigned lan
     chunk.period = period;
     chunk.lanes = lanes;
     chunk.on = low_lanes(lanes);
+    chunk.is_step = period == 1;
     chunk.range = NULL;
     chunk.values = (Map){0};
     for (unsigned i = 0; i < lanes; i++)
@@ -91,16 +92,23 @@ static IrValue *iteration_numbers(const Chunk *chunk, IrType type, int base, int
     return ir_const_lanes(chunk->b->function, ir_vector(type, chunk->lanes), numbers);
 }
 
+static IrValue *in_elements(const Chunk *chunk, IrValue *iterations)
+{
+    return chunk->period == 1 ? iterations
+                              : ir_binary_const(chunk->b, IR_MUL, iterations, chunk->period);
+}
+
 static IrValue *range_by_bits(Chunk *chunk)
 {
     IrBuilder *b = chunk->b;
     IrValue *ones = ir_const(b->function, IR_I64, ~(IrBits)0), *bits = NULL;
     if (chunk->to) {
-        IrValue *unused = ir_binary(b, IR_SUB, ir_const(b->function, IR_I64, MAX_LANES), chunk->to);
+        IrValue *unused = ir_binary(b, IR_SUB, ir_const(b->function, IR_I64, MAX_LANES),
+                                    in_elements(chunk, chunk->to));
         bits = ir_binary(b, IR_LSHR, ones, unused);
     }
     if (chunk->from)
-        bits = mask_both(b, bits, ir_binary(b, IR_SHL, ones, chunk->from));
+        bits = mask_both(b, bits, ir_binary(b, IR_SHL, ones, in_elements(chunk, chunk->from)));
     bits = ir_resize(b, bits_type(chunk->lanes), bits, false);
     return ir_cast(b, IR_BITCAST, ir_vector(IR_I1, chunk->lanes), bits);
 }
@@ -124,7 +132,7 @@ static IrValue *range_by_comparing(Chunk *chunk)
 static IrValue *range_mask(Chunk *chunk)
 {
     bool is_simple =
-        chunk->graph->plan->target->mask_registers && chunk->period == 1 && chunk->elements[0] == 0;
+        chunk->graph->plan->target->mask_registers && chunk->is_step && chunk->elements[0] == 0;
     if (!chunk->range && (chunk->from || chunk->to))
         chunk->range = is_simple ? range_by_bits(chunk) : range_by_comparing(chunk);
     return chunk->range;
@@ -264,6 +272,8 @@ static IrValue *widen_node(Chunk *chunk, const Node *node)
         return widen_members(chunk, chunk->b, node);
     case NODE_LOAD:
         return widen_load(chunk, node);
+    case NODE_TABLE:
+        return widen_table(chunk, node);
     case NODE_BITMAP:
         return widen_bitmap(chunk, node);
     case NODE_INDUCTION:

@@ -26,6 +26,7 @@ typedef struct {
     IrValue *iteration; /* of element 0 */
     IrValue *from, *to; /* of the iterations from there, only these count; NULL is no limit */
     bool exist;         /* the others are real iterations too */
+    bool is_step;       /* it has all the iterations that those limits can name */
     CarriedList *carried;
 
     IrValue *range; /* the mask of `from` and `to`, once made */
@@ -57,6 +58,8 @@ IrValue *chunk_address(Chunk *chunk, const IrValue *access, Step step, int64_t i
 /* load.c */
 IrValue *widen_load(Chunk *chunk, const Node *node);
 IrValue *widen_bitmap(Chunk *chunk, const Node *node);
+/* table.c */
+IrValue *widen_table(Chunk *chunk, const Node *node);
 /* batch.c */
 IrValue *widen_batch(Chunk *chunk, const Node *node);
 

@@ -31,7 +31,10 @@ static void add_widening_product(Trials *trials, IrType type, IrType from, unsig
 
 static void add_grouped(Trials *trials, IrOp op, IrType type, IrType element, bool accumulates)
 {
-    unsigned row = op == IR_DOT4 ? ROLE_DOT4_ADD : op;
+    unsigned row = op == IR_DOT4    ? ROLE_DOT4_ADD
+                   : op == IR_SDOT2 ? ROLE_MUL_SIGNED_LOW
+                   : op == IR_UDOT2 ? ROLE_MUL_UNSIGNED_LOW
+                                    : op;
     if (!instruction_find(trials->target, row, type, IR_VOID, 16))
         return;
     IrType from = ir_vector(element, ir_size(type) / ir_size(element));
@@ -51,6 +54,10 @@ static void add_groups(Trials *trials, IrType type)
             add_grouped(trials, IR_SAD, type, IR_I8, accumulates);
         if (ir_element(type) == IR_I16)
             add_grouped(trials, IR_DOT2_BYTES, type, IR_I8, accumulates);
+        if (ir_element(type) == IR_I64) {
+            add_grouped(trials, IR_SDOT2, type, IR_I32, accumulates);
+            add_grouped(trials, IR_UDOT2, type, IR_I32, accumulates);
+        }
         if (ir_element(type) == IR_I32) {
             add_grouped(trials, IR_DOT2, type, IR_I16, accumulates);
             add_grouped(trials, IR_DOT4, type, IR_I8, accumulates);
