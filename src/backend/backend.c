@@ -3,9 +3,8 @@
 #include "backend/binutils.h"
 #include "backend/emitter.h"
 
-static const char *write_assembly(IrModule *module, const Target *target, const char *folder)
+static void write_assembly(IrModule *module, const Target *target, const char *path)
 {
-    const char *path = arena_format(module->arena, "%s/module.s", folder);
     Emitter e = {.context = gcc_jit_context_acquire(), .target = target, .arena = module->scratch};
     gcc_jit_context_set_bool_print_errors_to_stderr(e.context, false);
     set_flags(&e, module);
@@ -19,16 +18,38 @@ static const char *write_assembly(IrModule *module, const Target *target, const 
     gcc_jit_context_release(e.context);
     if (error)
         diag_fail(module->arena->diag, NO_LOC, "libgccjit failed: %s", error);
-    return path;
+}
+
+typedef struct {
+    IrModule *module;
+    const Target *target;
+    OutputKind kind;
+    const char *folder;
+    Binutils tools;
+    const char *path; /* of the last file written */
+} Build;
+
+static void run_build(void *argument)
+{
+    Build *build = argument;
+    build->path = arena_format(build->module->arena, "%s/module.s", build->folder);
+    if (build->kind != OUTPUT_ASSEMBLY)
+        binutils_start(&build->tools, build->folder, build->path, build->kind == OUTPUT_SHARED);
+    write_assembly(build->module, build->target, build->path);
+    if (build->kind != OUTPUT_ASSEMBLY)
+        build->path = binutils_assemble(&build->tools);
+    if (build->kind == OUTPUT_SHARED)
+        build->path = binutils_link(&build->tools);
 }
 
 const char *backend_compile(IrModule *module, const Target *target, OutputKind kind,
                             const char *folder)
 {
     check_limits(module, target);
-    const char *assembly = write_assembly(module, target, folder);
-    if (kind == OUTPUT_ASSEMBLY)
-        return assembly;
-    const char *object = binutils_assemble(module, folder, assembly);
-    return kind == OUTPUT_OBJECT ? object : binutils_link(module, folder, object);
+    Build build = {module, target, kind, folder, .tools.module = module};
+    bool built = diag_try(module->arena->diag, run_build, &build);
+    binutils_stop(&build.tools);
+    if (!built)
+        diag_pass_on(module->arena->diag);
+    return build.path;
 }

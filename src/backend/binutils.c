@@ -1,93 +1,6 @@
 #include "backend/binutils.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-enum { LONGEST_COMPLAINT = 2000 };
-
-/* The linker's messages are read below, so they must be in English. */
-static char **english_environment(Arena *arena)
-{
-    VEC(char *) variables = {0};
-    VEC_PUSH(arena, &variables, arena_format(arena, "LC_ALL=C"));
-    for (char **variable = environ; variable && *variable; variable++)
-        if (strncmp(*variable, "LC_ALL=", strlen("LC_ALL=")) != 0)
-            VEC_PUSH(arena, &variables, *variable);
-    VEC_PUSH(arena, &variables, NULL);
-    return variables.items;
-}
-
-static int spawn(pid_t *child, const char *const *arguments, char **environment, int output)
-{
-    posix_spawn_file_actions_t actions;
-    int error = posix_spawn_file_actions_init(&actions);
-    if (error)
-        return error;
-    for (int stream = STDOUT_FILENO; stream <= STDERR_FILENO && !error; stream++)
-        error = posix_spawn_file_actions_adddup2(&actions, output, stream);
-    if (!error)
-        error = posix_spawnp(child, arguments[0], &actions, NULL, (char *const *)arguments,
-                             environment);
-    posix_spawn_file_actions_destroy(&actions);
-    return error;
-}
-
-/* Reads to the end, and keeps the beginning. */
-static void read_complaint(int input, char *complaint)
-{
-    size_t kept = 0;
-    for (;;) {
-        char rest[256];
-        bool full = kept == LONGEST_COMPLAINT;
-        ssize_t count = full ? read(input, rest, sizeof rest)
-                             : read(input, complaint + kept, LONGEST_COMPLAINT - kept);
-        if (count == 0 || (count < 0 && errno != EINTR))
-            break;
-        kept += count > 0 && !full ? (size_t)count : 0;
-    }
-    while (kept && complaint[kept - 1] == '\n')
-        complaint[--kept] = 0;
-}
-
-/* NULL if the program succeeds, else what it printed. */
-static const char *run(Arena *arena, const char *const *arguments)
-{
-    char *complaint = arena_alloc(arena, LONGEST_COMPLAINT + 1, 1);
-    char **environment = english_environment(arena);
-    int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        diag_fail(arena->diag, NO_LOC, "cannot run '%s': %s", arguments[0], strerror(errno));
-    pid_t child = 0;
-    int error = spawn(&child, arguments, environment, ends[1]);
-    close(ends[1]);
-    read_complaint(ends[0], complaint);
-    close(ends[0]);
-    if (error)
-        diag_fail(arena->diag, NO_LOC, "cannot run '%s': %s%s", arguments[0], strerror(error),
-                  error == ENOENT ? "; install binutils" : "");
-    int status = -1;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    if (status == 0)
-        return NULL;
-    if (*complaint)
-        return complaint;
-    return WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it gave no reason";
-}
-
-const char *binutils_assemble(const IrModule *module, const char *folder, const char *assembly)
-{
-    const char *object = arena_format(module->arena, "%s/module.o", folder);
-    const char *complaint =
-        run(module->arena, (const char *[]){"as", "-o", object, assembly, NULL});
-    if (complaint)
-        diag_fail(module->arena->diag, NO_LOC, "the assembler failed: %s", complaint);
-    return object;
-}
 
 static bool is_named(const IrValue *leaf, const char *name)
 {
@@ -131,35 +44,66 @@ static bool calls_out(const IrModule *module)
 }
 
 /* -Bsymbolic keeps the host's symbols from standing in for the module's own. */
-static const char *run_linker(const IrModule *module, const char *shared, const char *object,
-                              bool with_libraries)
+static Tool start_linker(const Binutils *tools, bool with_libraries, bool early)
 {
     static const char *const always[] = {"ld",    "-shared", "-Bsymbolic",    "-zdefs",
                                          "-znow", "-zrelro", "-znoexecstack", "--eh-frame-hdr"};
     static const char *const libraries[] = {"--as-needed", "-l:libm.so.6", "-l:libgcc_s.so.1",
                                             "-l:libc.so.6"};
+    const IrModule *module = tools->module;
     Arena *arena = module->arena;
     VEC(const char *) arguments = {0};
     for (size_t i = 0; i < COUNT_OF(always); i++)
         VEC_PUSH(arena, &arguments, always[i]);
     VEC_FOR (name, &module->imports)
         VEC_PUSH(arena, &arguments, arena_format(arena, "--ignore-unresolved-symbol=%s", *name));
-    VEC_PUSH(arena, &arguments, arena_format(arena, "--output=%s", shared));
-    VEC_PUSH(arena, &arguments, object);
+    VEC_PUSH(arena, &arguments, arena_format(arena, "--output=%s", tools->shared));
+    VEC_PUSH(arena, &arguments, tools->object);
     for (size_t i = 0; with_libraries && i < COUNT_OF(libraries); i++)
         VEC_PUSH(arena, &arguments, libraries[i]);
+    /* It waits by reading a script that changes nothing. */
+    VEC_PUSH(arena, &arguments, early ? "--script=/dev/stdin" : NULL);
     VEC_PUSH(arena, &arguments, NULL);
-    return run(arena, arguments.items);
+    return tool_start(arena, arguments.items, "SECTIONS {} INSERT AFTER .text;\n");
 }
 
-/* Reading the libraries takes most of the linker's time, and few kernels need them. */
-const char *binutils_link(const IrModule *module, const char *folder, const char *object)
+void binutils_start(Binutils *tools, const char *folder, const char *assembly, bool will_link)
 {
-    const char *shared = arena_format(module->arena, "%s/module.so", folder);
-    if (!calls_out(module) && !run_linker(module, shared, object, false))
-        return shared;
-    const char *complaint = run_linker(module, shared, object, true);
+    Arena *arena = tools->module->arena;
+    tools->object = arena_format(arena, "%s/module.o", folder);
+    tools->shared = arena_format(arena, "%s/module.so", folder);
+    /* "-" is its standard input, which it reads before it opens the file. */
+    tools->assembler =
+        tool_start(arena, (const char *[]){"as", "-o", tools->object, "-", assembly, NULL}, "");
+    /* Reading the libraries takes most of the linker's time, and few kernels need them. */
+    if (will_link)
+        tools->linker = start_linker(tools, calls_out(tools->module), true);
+}
+
+const char *binutils_assemble(Binutils *tools)
+{
+    Arena *arena = tools->module->arena;
+    const char *complaint = tool_finish(arena, &tools->assembler);
     if (complaint)
-        fail_to_link(module, complaint);
-    return shared;
+        diag_fail(arena->diag, NO_LOC, "the assembler failed: %s", complaint);
+    return tools->object;
+}
+
+const char *binutils_link(Binutils *tools)
+{
+    Arena *arena = tools->module->arena;
+    if (!tool_finish(arena, &tools->linker))
+        return tools->shared;
+    /* GCC may have added a call, or this system may not allow the early start. */
+    tools->linker = start_linker(tools, true, false);
+    const char *complaint = tool_finish(arena, &tools->linker);
+    if (complaint)
+        fail_to_link(tools->module, complaint);
+    return tools->shared;
+}
+
+void binutils_stop(Binutils *tools)
+{
+    tool_cancel(&tools->assembler);
+    tool_cancel(&tools->linker);
 }

@@ -76,5 +76,10 @@ void diag_fail(Diag *diag, Loc loc, const char *format, ...)
             print_excerpt(out, loc);
         fclose(out);
     }
+    diag_pass_on(diag);
+}
+
+void diag_pass_on(Diag *diag)
+{
     longjmp(*diag->escape, 1);
 }

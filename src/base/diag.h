@@ -34,6 +34,9 @@ bool diag_try(Diag *diag, void (*work)(void *), void *argument);
 /* Leaves the innermost diag_try with "file:line:col: error: ...", the line and a caret. */
 _Noreturn void diag_fail(Diag *diag, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* Leaves the innermost diag_try with the message that `diag` holds, as after an inner one. */
+_Noreturn void diag_pass_on(Diag *diag);
+
 #define DIAG_OUT_OF_MEMORY "foldjit: error: out of memory\n"
 
 /* The message of the last failure. Never NULL. */

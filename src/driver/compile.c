@@ -154,7 +154,7 @@ static const Target *select_target(Job *job, const char *name)
     unsigned host_bits = job->request->vector_bits;
     if (!name && target->vector_bits > host_bits)
         target = target_select(job->arena, host_bits == 256 ? "x86-64-v3" : "x86-64");
-    if (!target_runs_here(target) || target->vector_bits > host_bits)
+    if (name && (!target_runs_here(target) || target->vector_bits > host_bits))
         diag_fail(job->arena->diag, NO_LOC, "this processor cannot run code for target '%s'",
                   target->name);
     return target;

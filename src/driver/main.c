@@ -4,6 +4,7 @@
 #include "driver/compile.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
@@ -12,7 +13,7 @@
 #include <unistd.h>
 
 /* libgccjit keeps some memory from every compile. */
-enum { DEFAULT_MEGABYTES = 192 };
+enum { DEFAULT_MEGABYTES = 192, KEPT_FREE_BYTES = 16 << 20 };
 
 typedef struct {
     Arena arena;
@@ -65,6 +66,9 @@ int main(int count, char **arguments)
         fputs("foldjit-cc is started by libfoldjit; the command to use is foldjit\n", stderr);
         return 2;
     }
+    /* Giving memory back between compiles only to fault it in again costs time. */
+    mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
+    mallopt(M_MMAP_THRESHOLD, KEPT_FREE_BYTES);
     pthread_t watcher;
     if (pthread_create(&watcher, NULL, watch_host, arguments[2]) != 0) {
         fputs("cannot start a thread\n", stderr);

@@ -4,7 +4,6 @@
 
 #include "base/file.h"
 #include "base/vec.h"
-#include "runtime/error.h"
 #include "runtime/locate.h"
 
 #include <dirent.h>
@@ -189,7 +188,7 @@ static void keep_within_limit(const DiskCache *cache, Arena *arena, size_t added
     bool swept = diag_try(arena->diag, sweep_folder, &sweep);
     closedir(sweep.folder);
     if (!swept)
-        error_pass_on(arena->diag);
+        diag_pass_on(arena->diag);
     add_to_tally(arena, tally, sweep.blocks, 0);
 }
 

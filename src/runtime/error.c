@@ -40,12 +40,7 @@ bool error_guard(void (*work)(Arena *arena, void *argument), void *argument, fj_
 void error_raise(Diag *diag, const char *message)
 {
     diag->message = strdup(message);
-    error_pass_on(diag);
-}
-
-void error_pass_on(Diag *diag)
-{
-    longjmp(*diag->escape, 1);
+    diag_pass_on(diag);
 }
 
 const char *fj_error_message(const fj_error *error)

@@ -13,7 +13,4 @@ bool error_guard(void (*work)(Arena *arena, void *argument), void *argument, fj_
 /* Fails with a message that has been formatted already. */
 _Noreturn void error_raise(Diag *diag, const char *message);
 
-/* Fails again with the failure that diag_try has just caught. */
-_Noreturn void error_pass_on(Diag *diag);
-
 #endif

@@ -80,7 +80,7 @@ Reply pool_ask(Pool *pool, Arena *arena, Request request)
     if (!answered || exchange.reply.is_last || !keep_idle(pool, exchange.child))
         child_free(exchange.child);
     if (!answered)
-        error_pass_on(arena->diag);
+        diag_pass_on(arena->diag);
     if (*exchange.reply.error)
         error_raise(arena->diag, exchange.reply.error);
     return exchange.reply;

@@ -196,7 +196,7 @@ static void print_module(Arena *arena, void *argument)
     bool complete = !ferror(printing->stream);
     complete &= fclose(printing->stream) == 0;
     if (!printed)
-        error_pass_on(arena->diag);
+        diag_pass_on(arena->diag);
     if (!complete)
         diag_fail(arena->diag, NO_LOC, "out of memory");
 }

@@ -1,0 +1,110 @@
+#include "backend/tool.h"
+
+#include "base/file.h"
+#include "base/vec.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { LONGEST_COMPLAINT = 2000 };
+
+/* The linker's messages are parsed, so they must be in English. */
+static char **english_environment(Arena *arena)
+{
+    VEC(char *) variables = {0};
+    VEC_PUSH(arena, &variables, arena_format(arena, "LC_ALL=C"));
+    for (char **variable = environ; variable && *variable; variable++)
+        if (strncmp(*variable, "LC_ALL=", strlen("LC_ALL=")) != 0)
+            VEC_PUSH(arena, &variables, *variable);
+    VEC_PUSH(arena, &variables, NULL);
+    return variables.items;
+}
+
+static int spawn(pid_t *child, const char *const *arguments, char **environment, int input,
+                 int output)
+{
+    posix_spawn_file_actions_t actions;
+    int error = posix_spawn_file_actions_init(&actions);
+    if (error)
+        return error;
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO && !error; stream++)
+        error = posix_spawn_file_actions_adddup2(&actions, stream == STDIN_FILENO ? input : output,
+                                                 stream);
+    if (!error)
+        error = posix_spawnp(child, arguments[0], &actions, NULL, (char *const *)arguments,
+                             environment);
+    posix_spawn_file_actions_destroy(&actions);
+    return error;
+}
+
+Tool tool_start(Arena *arena, const char *const *arguments, const char *input)
+{
+    char **environment = english_environment(arena);
+    int in[2] = {-1, -1}, out[2] = {-1, -1};
+    pid_t pid = 0;
+    /* Written while this process still reads the pipe, the input cannot raise SIGPIPE. */
+    bool ready = pipe2(in, O_CLOEXEC) == 0 && pipe2(out, O_CLOEXEC) == 0 &&
+                 file_write_all(in[1], bytes_of(input));
+    int error = ready ? spawn(&pid, arguments, environment, in[0], out[1]) : errno;
+    close(in[0]);
+    close(out[1]);
+    if (ready && !error)
+        return (Tool){pid, in[1], out[0]};
+    close(in[1]);
+    close(out[0]);
+    diag_fail(arena->diag, NO_LOC, "cannot run '%s': %s%s", arguments[0], strerror(error),
+              error == ENOENT ? "; install binutils" : "");
+}
+
+/* Reads to the end, and keeps the beginning. */
+static void read_complaint(int input, char *complaint)
+{
+    size_t kept = 0;
+    for (;;) {
+        char rest[256];
+        bool full = kept == LONGEST_COMPLAINT;
+        ssize_t count = full ? read(input, rest, sizeof rest)
+                             : read(input, complaint + kept, LONGEST_COMPLAINT - kept);
+        if (count == 0 || (count < 0 && errno != EINTR))
+            break;
+        kept += count > 0 && !full ? (size_t)count : 0;
+    }
+    while (kept && complaint[kept - 1] == '\n')
+        complaint[--kept] = 0;
+}
+
+static int reap(Tool *tool)
+{
+    close(tool->output);
+    int status = -1;
+    while (waitpid(tool->pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    *tool = (Tool){0};
+    return status;
+}
+
+const char *tool_finish(Arena *arena, Tool *tool)
+{
+    char *complaint = arena_alloc(arena, LONGEST_COMPLAINT + 1, 1);
+    close(tool->input);
+    read_complaint(tool->output, complaint);
+    int status = reap(tool);
+    if (status == 0)
+        return NULL;
+    if (*complaint)
+        return complaint;
+    return WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it gave no reason";
+}
+
+void tool_cancel(Tool *tool)
+{
+    if (!tool->pid)
+        return;
+    kill(tool->pid, SIGKILL);
+    close(tool->input);
+    reap(tool);
+}
