@@ -69,6 +69,9 @@ static void set_accumulators(const Setting *setting)
 {
     setting->options->accumulators =
         options_count(setting->arena, setting->name, setting->value, MOST_ACCUMULATORS);
+    if (setting->options->accumulators & (setting->options->accumulators - 1))
+        diag_fail(setting->arena->diag, NO_LOC, "%s must be 1, 2, 4, 8 or 16, not '%s'",
+                  setting->name, setting->value);
 }
 
 static void set_scalar(const Setting *setting)
@@ -103,7 +106,8 @@ static const struct {
     {"-I", " FOLDER", add_include_dir, "search a folder for included files"},
     {"--bind", "=PARAM=VALUE", add_binding, "make a parameter a constant in every function"},
     {"--width", "=BITS", set_width, "overrule the cost model: 128, 256 or 512"},
-    {"--accumulators", "=N", set_accumulators, "overrule the cost model for loops: 1 to 16"},
+    {"--accumulators", "=N", set_accumulators,
+     "overrule the cost model for loops: 1, 2, 4, 8 or 16"},
     {"--scalar", NULL, set_scalar, "vectorise nothing"},
     {"--require-vector", NULL, set_require_vector, "make a reduction left scalar an error"},
     {"--name", "=FILE", set_name, "what to call the source in messages"},

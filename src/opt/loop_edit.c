@@ -78,3 +78,13 @@ IrBlock *loop_edit_copy(IrClone *clone, const Loop *loop)
     }
     return b.block;
 }
+
+IrBlock *loop_edit_split_exit(const Loop *loop)
+{
+    IrBlock *latch = loop->latch,
+            **exit = &latch->last->blocks[latch->last->blocks[0] == loop->header];
+    IrBuilder b = {latch->function, ir_new_block(latch->function, latch), NULL, latch->last->loc};
+    ir_br(&b, *exit);
+    ir_move_phi_source(*exit, latch, b.block);
+    return *exit = b.block;
+}

@@ -16,6 +16,9 @@ bool loop_edit_is_exit_test(const Loop *loop, const IrBlock *block);
  * header get their phi operands. Other uses outside must have been moved to slots. */
 void loop_edit_peel(IrClone *clone, IrBlocks blocks, IrBlock *entry, IrBlock **place);
 
+/* Puts a new block, with just a jump, on the edge by which the latch leaves the loop. */
+IrBlock *loop_edit_split_exit(const Loop *loop);
+
 /* Copies the loop, all of it cold, and returns the copy's own preheader, which nothing leads to
  * yet. Uses outside the loop must have been moved to slots. */
 IrBlock *loop_edit_copy(IrClone *clone, const Loop *loop);

@@ -25,14 +25,40 @@ static bool is_counted_test(const Loop *loop, const IrBlock *block)
     return ignores_memory(loop, block->last->operands[0], TEST_SEARCH_DEPTH);
 }
 
-/* A loop that ends in an early exit is rotated too, so that its counter is tested last. */
+/* A test of the data stays at the top, where it looks at its own iteration's. A loop that ends in
+ * one is rotated, so that its counter is tested last. */
 static bool should_rotate(const Loop *loop)
 {
     if (loop->header == loop->latch || !loop_edit_is_exit_test(loop, loop->header) ||
         edit_block_size(loop->header) > LARGEST_HEADER)
         return false;
-    return !loop_edit_is_exit_test(loop, loop->latch) ||
-           (is_counted_test(loop, loop->header) && !is_counted_test(loop, loop->latch));
+    return is_counted_test(loop, loop->header) &&
+           (!loop_edit_is_exit_test(loop, loop->latch) || !is_counted_test(loop, loop->latch));
+}
+
+/* The body computes for itself what it shares with the test, such as `i + 1`. Otherwise that would
+ * become one more phi, which hides that it is a counter too. */
+static void unshare(IrFunction *function, const Loop *loop)
+{
+    IrBlock *header = loop->header, *const *targets = header->last->blocks;
+    IrBlock *body = targets[!loop_contains(loop, targets[0])];
+    IrClone clone = {.from = function, .to = function};
+    IrValue *place = edit_body(body);
+    if (body->preds.count > 1)
+        return;
+    IR_FOR_VALUES (value, header)
+        if (edit_is_movable(value)) {
+            IrValue *copy = ir_copy_value(function, value);
+            ir_insert(body, place, copy);
+            ir_clone_set(&clone, value, copy);
+        }
+    VEC_FOR (block, &loop->blocks)
+        IR_FOR_VALUES (user, *block)
+            for (uint32_t i = 0; i < user->operand_count; i++) {
+                const IrBlock *from = user->op == IR_PHI ? user->blocks[i] : *block;
+                if (from != header)
+                    user->operands[i] = ir_cloned(&clone, user->operands[i]);
+            }
 }
 
 static void rotate(IrFunction *function, const Loop *loop)
@@ -55,6 +81,7 @@ bool opt_rotate(IrFunction *function)
             continue;
         regions[(*loop)->header->id] = *loop;
         VEC_PUSH(scratch, &chosen, *loop);
+        unshare(function, *loop);
     }
     if (chosen.count == 0)
         return changed;

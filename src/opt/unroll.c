@@ -14,14 +14,18 @@ typedef struct {
 typedef struct {
     Limit tree;  /* for a loop that may become a tree, or frees a local array from memory */
     Limit other; /* for one that at best puts trees side by side */
+    bool keeps_checked;
 } Limits;
 
 /* A function stops growing here, whatever its loops. */
 enum { LARGEST_FUNCTION = 100000 };
 
+enum { LEAST_CHECKED_TRIPS = 8, MOST_CHECKED_STORES = 8 };
+
 typedef struct {
     uint32_t size;
     bool calls, may_be_tree;
+    bool needs_checks; /* only as a loop can it be vectorised, behind checks at run time */
 } Survey;
 
 static bool is_counter(const Loop *loop, const IrValue *phi)
@@ -51,10 +55,54 @@ static bool survives_unrolling(const IrValue *value)
              value->operands[0]->op != IR_LOAD);
 }
 
+/* Whether a flag that the loop carries decides a branch, as in `all = all && ...`. */
+static bool branches_on_flag(const Loop *loop)
+{
+    VEC_FOR (block, &loop->blocks) {
+        const IrValue *branch = (*block)->last;
+        if (branch->op == IR_CONDBR && branch->operands[0]->op == IR_PHI &&
+            branch->operands[0]->block == loop->header)
+            return true;
+    }
+    return false;
+}
+
+/* Whether it may stop before memory that does not exist, or store to an array that it reads. */
+static bool needs_checks(Addresses *addresses, const Loop *loop, bool may_stop)
+{
+    Address stored[MOST_CHECKED_STORES];
+    unsigned count = 0;
+    VEC_FOR (block, &loop->blocks)
+        IR_FOR_VALUES (value, *block)
+            if (value->op == IR_STORE && count < MOST_CHECKED_STORES)
+                stored[count++] = address_of(addresses, value->operands[0]);
+    VEC_FOR (block, &loop->blocks)
+        IR_FOR_VALUES (value, *block) {
+            if (value->op != IR_LOAD || loop_is_invariant(loop, value->operands[0]))
+                continue;
+            Address own = address_of(addresses, value->operands[0]);
+            const IrValue *object = address_object(addresses, own);
+            bool is_whole =
+                object &&
+                (object->op == IR_ALLOCA || object->op == IR_GLOBAL ||
+                 (object->op == IR_PARAM &&
+                  loop->header->function->signature.params.items[object->index].dereferenceable));
+            if (may_stop && !is_whole)
+                return true;
+            for (unsigned i = 0; i < count; i++)
+                if (address_object(addresses, stored[i]) != object &&
+                    !address_in_distinct_objects(addresses, own, stored[i]))
+                    return true;
+        }
+    return false;
+}
+
 static Survey survey_loop(Addresses *addresses, const Loop *loop)
 {
     Survey survey = {.may_be_tree =
                          loop_exits(loop->header->function->module->scratch, loop).count > 1};
+    survey.needs_checks =
+        needs_checks(addresses, loop, survey.may_be_tree || branches_on_flag(loop));
     VEC_FOR (block, &loop->blocks)
         IR_FOR_VALUES (value, *block) {
             survey.size += survives_unrolling(value);
@@ -90,6 +138,8 @@ static TripCount choose(Addresses *addresses, const Loop *loop, const Limits *li
     if (trips.count == 0)
         return trips;
     uint64_t bodies = trips.count - (trips.test != loop->latch);
+    if (limits->keeps_checked && survey.needs_checks && bodies >= LEAST_CHECKED_TRIPS)
+        return (TripCount){0};
     uint64_t size = bodies * survey.size * (loop->children.count > 0 ? bodies : 1);
     if (bodies > 1 && (survey.calls || bodies > limit.trips || size > limit.size || size > *room))
         return (TripCount){0};
@@ -151,7 +201,8 @@ static bool unroll_within(IrFunction *function, const Limits *limits)
 
 bool opt_unroll(IrFunction *function)
 {
-    return unroll_within(function, &(Limits){.tree = {1024, 16384}, .other = {32, 8192}});
+    return unroll_within(
+        function, &(Limits){.tree = {1024, 16384}, .other = {32, 8192}, .keeps_checked = true});
 }
 
 bool opt_unroll_short(IrFunction *function)

@@ -202,3 +202,13 @@ IrValues variables_from_regions(IrFunction *function, const void *const *regions
             }
     return slots;
 }
+
+IrValues variables_from_loop(const Loop *loop)
+{
+    IrFunction *function = loop->header->function;
+    const void **regions =
+        ARENA_ARRAY(function->module->scratch, const void *, function->block_count);
+    VEC_FOR (block, &loop->blocks)
+        regions[(*block)->id] = loop;
+    return variables_from_regions(function, regions);
+}

@@ -2,7 +2,7 @@
 #ifndef OPT_VARIABLES_H
 #define OPT_VARIABLES_H
 
-#include "ir/ir.h"
+#include "analysis/loops.h"
 
 /* Removes the slots in `slots`, and their accesses. Each must be used only as the pointer of loads
  * and stores of a single type. */
@@ -12,5 +12,8 @@ void variables_to_ssa(IrFunction *function, IrValues slots);
  * copied freely. `regions` tells by block id which region a block is in, or holds NULL. Returns the
  * slots, for variables_to_ssa. */
 IrValues variables_from_regions(IrFunction *function, const void *const *regions);
+
+/* The same with one loop as the only region. */
+IrValues variables_from_loop(const Loop *loop);
 
 #endif

@@ -1,4 +1,5 @@
 /* Prices one step of each loop for each plan, per iteration, and vectorises those that pay. */
+#include "opt/trip_count.h"
 #include "plan/choose.h"
 #include "plan/price.h"
 #include "vectorize/loop.h"
@@ -6,7 +7,13 @@
 
 #include <math.h>
 
-enum { MOST_ACCUMULATORS = 8, COLUMN_ACCUMULATORS = 4, USUAL_COUNT = 256, LOOP_INSTRUCTIONS = 2 };
+enum {
+    MOST_ACCUMULATORS = 8,
+    COLUMN_ACCUMULATORS = 4,
+    USUAL_COUNT = 256,
+    FOLD_CYCLES = 3,
+    LOOP_INSTRUCTIONS = 2
+};
 
 /* A turn of the vector loop should take this long, to hide its own counting and branching. */
 static const double LEAST_TURN_CYCLES = 1.9;
@@ -18,6 +25,7 @@ typedef struct {
     Model *models[2][2]; /* by the knobs that change what the nodes are */
     unsigned consulted;  /* in making them */
     double scalar_cycles;
+    unsigned count; /* of iterations, if that is a small constant; else 0 */
 } Candidate;
 
 static Model *model_for(Candidate *c, Plan *plan)
@@ -88,6 +96,18 @@ static unsigned choose_accumulators(const Body *body, const State *state, PlanCo
     return sets;
 }
 
+/* What the last, partial step and the fold add to each iteration. */
+static double left_over_cycles(const Candidate *c, const Body *body, double cycles)
+{
+    unsigned count = c->count - body->model->finishes_in_scalar, lanes = body->iterations;
+    double left = c->count ? count % lanes : (lanes - 1) / 2.0;
+    double spare = body->ending == ENDING_SCALAR ? left * (c->scalar_cycles - cycles)
+                   : left                        ? (lanes - left) * cycles
+                                                 : 0;
+    return c->count ? (spare + FOLD_CYCLES * body->model->recurrences->all.count) / c->count
+                    : spare / USUAL_COUNT;
+}
+
 static bool price_step(void *context, Plan *plan, PlanCost *cost)
 {
     static const char *const endings[] = {"mask", "overlap", "scalar"};
@@ -120,10 +140,8 @@ static bool price_step(void *context, Plan *plan, PlanCost *cost)
         plan->accumulators = body.in_order ? 1 : choose_accumulators(&body, &state, step);
     step.cycles = fmax(step.cycles, fmax(step.critical_path, 1) / plan->accumulators);
     *cost = divided(step, body.iterations);
-    /* Half a step is left over, on average. */
-    double left_over = body.ending == ENDING_SCALAR ? c->scalar_cycles : cost->cycles;
-    cost->cycles +=
-        left_over * (body.iterations - 1) / 2 / (m->nest ? USUAL_COUNT * 4 : USUAL_COUNT);
+
+    cost->cycles += left_over_cycles(c, &body, cost->cycles);
     cost->tail = endings[body.ending];
     cost->accumulators = plan->accumulators;
     return true;
@@ -178,6 +196,7 @@ static bool try_loop(Survey *survey, const Loop *loop, void *context)
     ReportEntry entry = {0};
     PlanCost scalar = price_scalar(&c, m);
     c.scalar_cycles = scalar.cycles;
+    c.count = trip_count_find(loop, USUAL_COUNT).count;
     bool has_work = m->streams.count || m->outputs.count || m->exits.count || m->revisits;
     bool pays = has_work && !m->graph.refusal.code &&
                 plan_choose(planner, scalar, price_step, &c, &plan, &entry);

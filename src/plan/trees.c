@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* A sum of fewer like terms is arithmetic, not a reduction. */
-enum { LEAST_LEAVES = 4, LOOK_AHEAD = 16 };
+enum { LEAST_LEAVES = 4, LOOK_AHEAD = 16, GUARDED_LOAD_INSTRUCTIONS = 16 };
 
 /* A tree, or else a run. */
 typedef struct {
@@ -63,9 +63,13 @@ static PlanCost price_with_scalars(const Candidate *c, const IrValue *code)
     for (uint32_t i = c->own_code.count; i-- > 0;)
         if (map_get(&needed, &c->own_code.items[i]->id, sizeof(uint32_t)))
             mark_operands(arena, &needed, c->own_code.items[i]);
-    VEC_FOR (value, &c->own_code)
-        if (!code || map_get(&needed, &(*value)->id, sizeof(uint32_t)))
+    VEC_FOR (value, &c->own_code) {
+        bool stays = code && map_get(&needed, &(*value)->id, sizeof(uint32_t));
+        if (!code || stays)
             price_add(&pricer, *value);
+        /* As scalar code, a chain of guarded loads would have stopped early. */
+        pricer.issued += stays && (*value)->op == IR_LOAD_IF ? GUARDED_LOAD_INSTRUCTIONS : 0;
+    }
     for (const IrValue *value = code; value; value = value->next)
         price_add(&pricer, value);
     return price_total(&pricer);

@@ -64,16 +64,26 @@ static int cases_of(Pair *pair, const IrValue *condition, unsigned depth)
     return op == IR_AND ? x & y : op == IR_OR ? x | y : x ^ y;
 }
 
-Choice choice_of_condition(const IrValue *condition, bool when, const IrValue *key,
-                           const IrValue *best)
+Choice choice_of_condition(IrValue *condition, bool when, const IrValue *key, const IrValue *best)
+{
+    return choice_of_guards(&(Guards){&(Guard){condition, when}, 1, 1}, key, best);
+}
+
+Choice choice_of_guards(const Guards *guards, const IrValue *key, const IrValue *best)
 {
     Pair pair = {key, best, UNKNOWN};
-    int cases = cases_of(&pair, condition, DEPTH);
+    int cases = EVERY_CASE;
+    VEC_FOR (guard, guards) {
+        int own = cases_of(&pair, guard->condition, DEPTH);
+        if (own == UNKNOWN)
+            return (Choice){0};
+        cases &= guard->when ? own : ~own;
+    }
     IrType type = key->type;
-    if (cases == UNKNOWN || !(cases & IR_GT) == !(cases & IR_LT) || type == IR_PTR ||
-        ir_bits(type) > 64 || type == IR_F16)
+    if (!(cases & IR_GT) == !(cases & IR_LT) || type == IR_PTR || ir_bits(type) > 64 ||
+        type == IR_F16)
         return (Choice){0};
-    cases = when ? cases : ~cases;
+
     return (Choice){.kind = kind_of_extreme(type, cases & IR_GT, pair.is_signed == 1),
                     .takes_tie = cases & IR_EQ,
                     .takes_nan = ir_is_float(type) && cases & KEY_NAN,

@@ -4,6 +4,14 @@
 
 #include "reduce/kind.h"
 
+/* A condition that must be `when`. */
+typedef struct {
+    IrValue *condition;
+    bool when;
+} Guard;
+
+typedef VEC(Guard) Guards;
+
 typedef struct {
     const Kind *kind; /* the minimum or maximum that it looks for; NULL if it is neither */
     bool takes_tie;
@@ -11,9 +19,9 @@ typedef struct {
     bool leaves_nan; /* a best that is a NaN gives way to a key */
 } Choice;
 
-/* The choice that takes `key` over `best` when `condition` is `when`. */
-Choice choice_of_condition(const IrValue *condition, bool when, const IrValue *key,
-                           const IrValue *best);
+/* The choice that takes `key` over `best` when all the guards hold, or `condition` is `when`. */
+Choice choice_of_guards(const Guards *guards, const IrValue *key, const IrValue *best);
+Choice choice_of_condition(IrValue *condition, bool when, const IrValue *key, const IrValue *best);
 
 /* The choice that `value` makes: it is a select, a minimum or a maximum of the two. */
 Choice choice_of_value(const IrValue *value, const IrValue *key, const IrValue *best);

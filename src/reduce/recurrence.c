@@ -2,8 +2,6 @@
  * be computed from it. Whoever widens the leaves refuses any that uses another accumulator. */
 #include "reduce/recurrence.h"
 
-#include "analysis/range.h"
-
 Recurrence *recurrence_of(const Recurrences *recurrences, const IrValue *phi)
 {
     VEC_FOR (r, &recurrences->all)
@@ -14,7 +12,8 @@ Recurrence *recurrence_of(const Recurrences *recurrences, const IrValue *phi)
 
 uint64_t recurrence_sources(const Recurrences *recurrences, const IrValue *value)
 {
-    return (uintptr_t)map_get(&recurrences->sources, &value->id, sizeof value->id);
+    return (uintptr_t)map_get(&recurrences->sources, &value->id, sizeof value->id) &
+           ~recurrences->previous;
 }
 
 /* Twice, for what an inner loop carries round. */
@@ -76,6 +75,17 @@ static IrValue *uncut_update(Recurrence *r)
     return value->op == IR_TRUNC ? value->operands[0] : value;
 }
 
+/* Takes an invariant factor of `value` as the multiplier. */
+static const IrValue *unmultiplied(const Recurrences *rs, Recurrence *r, const IrValue *value)
+{
+    for (unsigned side = 0; side < 2 && value->op == IR_MUL && value->type >= r->type; side++)
+        if (loop_is_invariant(rs->inductions->loop, value->operands[side])) {
+            r->multiplier = value->operands[side];
+            return value->operands[!side];
+        }
+    return value;
+}
+
 /* Keeps the leaves but the phi, and gives the phi's weight; 0 if it is not there just so. */
 static IrBits take_leaves(Recurrences *rs, Recurrence *r, const Tree *tree)
 {
@@ -87,8 +97,10 @@ static IrBits take_leaves(Recurrences *rs, Recurrence *r, const Tree *tree)
             VEC_PUSH(rs->arena, &r->leaves, *leaf);
             continue;
         }
-        if (leaf->is_product || !is_phi(r, leaf->value, r->bits) ||
-            (found++ && tree->kind->op != IR_ADD))
+        const IrValue *own =
+            tree->kind->op == IR_ADD && !found ? unmultiplied(rs, r, leaf->value) : leaf->value;
+        if (leaf->is_product || !is_phi(r, own, r->bits) ||
+            (found++ && (tree->kind->op != IR_ADD || r->multiplier)))
             return 0;
         weight += leaf->weight;
     }
@@ -127,10 +139,12 @@ static bool as_fold(Recurrences *rs, Recurrence *r)
     Tree tree = tree_flatten(rs->arena, rs->uses, root, r->bits);
     if (tree.ordered)
         return as_ordered(rs, r);
-    r->multiplier = take_leaves(rs, r, &tree);
-    if (r->multiplier == 0 || (r->multiplier != 1 && kind->op != IR_ADD))
+    IrBits weight = take_leaves(rs, r, &tree);
+    if (weight == 0 || (weight != 1 && (kind->op != IR_ADD || r->multiplier)))
         return false;
-    r->form = r->multiplier == 1 ? RECURRENCE_FOLD : RECURRENCE_POWERS;
+    if (weight != 1)
+        r->multiplier = ir_const(root->block->function, r->type, weight);
+    r->form = r->multiplier ? RECURRENCE_POWERS : RECURRENCE_FOLD;
     return true;
 }
 
@@ -145,53 +159,6 @@ static bool as_float_choices(Recurrences *rs, Recurrence *r)
     r->kind = tree.kind;
     r->leaves = tree.leaves;
     r->choice.takes_tie = tree.takes_tie;
-    return true;
-}
-
-/* The sum that `update` limits, by a minimum or by a test for wrapping round; sets the limit. */
-static IrValue *saturated_sum(Recurrence *r)
-{
-    IrValue *value = r->update->op == IR_TRUNC ? r->update->operands[0] : r->update;
-    if ((value->op == IR_UMIN || value->op == IR_SMIN) && value->operands[1]->op == IR_CONST) {
-        IrValue *sum = value->operands[0], *cap = value->operands[1];
-        Range values = range_of(sum);
-        r->cap = cap;
-        if (sum->op != IR_ADD || cap->bits > ir_ones(r->phi->type) ||
-            cap->bits >= ir_sign_bit(cap->type) || sum->type == r->phi->type)
-            return NULL;
-        return range_fits(values, sum->type, ir_bits(sum->type) - 1, false) ? sum : NULL;
-    }
-    if (value != r->update || value->op != IR_SELECT || value->operands[0]->op != IR_ICMP)
-        return NULL;
-    unsigned when = ir_is_const(value->operands[1], ~(IrBits)0);
-    IrValue *test = value->operands[0], *sum = value->operands[1 + when];
-    r->cap = value->operands[2 - when];
-    IrPredicate predicate = when ? test->predicate : ir_invert_predicate(IR_ICMP, test->predicate);
-    unsigned side = predicate == IR_GT;
-    bool wrapped =
-        (predicate == IR_LT || predicate == IR_GT) && test->operands[side] == sum &&
-        sum->op == IR_ADD &&
-        (test->operands[!side] == sum->operands[0] || test->operands[!side] == sum->operands[1]);
-    return wrapped && ir_is_const(r->cap, ~(IrBits)0) ? sum : NULL;
-}
-
-/* Terms that are not negative only ever push a sum up, so it can be limited once, at the end. */
-static bool as_saturating(Recurrences *rs, Recurrence *r)
-{
-    IrValue *sum = ir_is_int(r->phi->type) && ir_bits(r->phi->type) <= 32 ? saturated_sum(r) : NULL;
-    unsigned side = sum && uses_self(rs, r, sum->operands[1]);
-    IrValue *own = sum ? sum->operands[side] : NULL, *term = sum ? sum->operands[!side] : NULL;
-    if (!sum || (own != r->phi && (own->op != IR_ZEXT || own->operands[0] != r->phi)) ||
-        uses_self(rs, r, term) || !range_fits(range_of(term), term->type, 32, false)) {
-        r->cap = NULL;
-        return false;
-    }
-    r->leaves.count = 0;
-    VEC_PUSH(rs->arena, &r->leaves, (Leaf){term, 1, false, 0});
-    r->form = RECURRENCE_FOLD;
-    r->kind = kind_of(IR_ADD);
-    r->type = IR_I64;
-    r->bits = 64;
     return true;
 }
 
@@ -252,12 +219,12 @@ static void take_inner_sums(Recurrences *rs, Recurrence *r)
 /* Each round takes those whose update is made of what earlier rounds took. */
 static void find_previous_values(Recurrences *rs)
 {
-    for (uint64_t taken = 0, before = 1; taken != before;) {
-        before = taken;
+    for (uint64_t before = UINT64_MAX; rs->previous != before;) {
+        before = rs->previous;
         VEC_FOR (r, &rs->all)
-            if (!(recurrence_sources(rs, r->update) & ~taken)) {
+            if (!recurrence_sources(rs, r->update)) {
                 r->form = RECURRENCE_PREVIOUS;
-                taken |= recurrence_bit(rs, r);
+                rs->previous |= recurrence_bit(rs, r);
             }
     }
 }
@@ -266,9 +233,12 @@ static void classify(Recurrences *rs)
 {
     find_previous_values(rs);
     VEC_FOR (r, &rs->all)
-        if (!r->form && !recurrence_as_best(rs, r) && !as_saturating(rs, r) &&
+        if (!r->form && !recurrence_as_best(rs, r) && !recurrence_as_saturating(rs, r) &&
             !as_wide_sum(rs, r) && !as_float_choices(rs, r))
             as_fold(rs, r);
+    VEC_FOR (r, &rs->all)
+        if (r->form == RECURRENCE_BEST)
+            recurrence_drop_else(rs, r, &r->guards);
     VEC_FOR (r, &rs->all) {
         if (is_plain_sum(r))
             take_inner_sums(rs, r);

@@ -19,13 +19,6 @@ typedef enum {
     RECURRENCE_PREVIOUS, /* is the last iteration's value of something else */
 } RecurrenceForm;
 
-/* A condition that must be `when`. */
-typedef struct {
-    IrValue *condition;
-    bool when;
-} Guard;
-
-typedef VEC(Guard) Guards;
 typedef struct Recurrence Recurrence;
 
 /* A leaf that is another sum of the loop, before or after its update. */
@@ -41,10 +34,10 @@ struct Recurrence {
     const Kind *kind; /* set, where it is known, for one that is refused too */
 
     Leaves leaves;
-    IrType type;    /* of the arithmetic, whose result is then resized */
-    unsigned bits;  /* that are kept of it */
-    bool is_signed; /* how those bits are extended */
-    IrBits multiplier;
+    IrType type;         /* of the arithmetic, whose result is then resized */
+    unsigned bits;       /* that are kept of it */
+    bool is_signed;      /* how those bits are extended */
+    IrValue *multiplier; /* invariant */
     VEC(InnerSum) inner_sums;
     bool is_wide; /* a 128-bit sum of its one leaf, extended as `is_signed` says, where `guards`
                      hold */
@@ -61,7 +54,8 @@ typedef struct {
     Inductions *inductions;
     const uint32_t *uses;
     VEC(Recurrence) all;
-    Map sources; /* by value: a bit for each recurrence that it is computed from */
+    Map sources;       /* by value: a bit for each recurrence that it is computed from */
+    uint64_t previous; /* the bits of those that are previous values */
     Refusal refusal;
 } Recurrences;
 
@@ -72,7 +66,8 @@ Recurrences *recurrence_find(Arena *arena, Inductions *inductions, const uint32_
 /* NULL if `phi` is none of them. */
 Recurrence *recurrence_of(const Recurrences *recurrences, const IrValue *phi);
 
-/* The recurrences that `value` is computed from within one iteration, as bits. */
+/* The recurrences, previous values aside, that `value` is computed from within one iteration, as
+ * bits. */
 uint64_t recurrence_sources(const Recurrences *recurrences, const IrValue *value);
 
 static inline uint64_t recurrence_bit(const Recurrences *recurrences, const Recurrence *r)
@@ -80,8 +75,17 @@ static inline uint64_t recurrence_bit(const Recurrences *recurrences, const Recu
     return (uint64_t)1 << (r - recurrences->all.items);
 }
 
+/* saturating.c */
+bool recurrence_as_saturating(Recurrences *recurrences, Recurrence *r);
+
 /* selection.c: the forms from BEST to FIRST. A position needs its best classified before. */
 bool recurrence_as_best(Recurrences *recurrences, Recurrence *r);
 bool recurrence_as_selection(Recurrences *recurrences, Recurrence *r);
+/* Drops the guard of `if (x < lo) ... else if (x > hi)` that a key which beats `best` always
+ * passes. */
+void recurrence_drop_else(const Recurrences *recurrences, const Recurrence *best, Guards *guards);
+/* Whether a `test` of the phi alone holds for its start, and never once it has taken `payload`. */
+bool recurrence_latches(const Inductions *inductions, Guard test, IrValue *phi,
+                        const IrValue *payload);
 
 #endif

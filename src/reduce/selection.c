@@ -21,18 +21,15 @@ static void split(Arena *arena, Guards *guards, IrValue *condition, bool when)
     split(arena, guards, condition->operands[0], when);
 }
 
-/* Takes out the one guard that is computed from any of `sources`; false if there is not one. */
-static bool take_guard(const Recurrences *rs, Guards *guards, uint64_t sources, Guard *taken)
+/* Takes out the guards that are computed from any of `sources`. */
+static Guards take_guards(const Recurrences *rs, Guards *guards, uint64_t sources)
 {
-    uint32_t kept = 0, count = guards->count;
-    VEC_FOR (guard, guards) {
-        if (recurrence_sources(rs, guard->condition) & sources)
-            *taken = *guard;
-        else
-            guards->items[kept++] = *guard;
-    }
-    guards->count = kept;
-    return kept + 1 == count;
+    Guards taken = {0}, kept = {0};
+    VEC_FOR (guard, guards)
+        VEC_PUSH(rs->arena, recurrence_sources(rs, guard->condition) & sources ? &taken : &kept,
+                 *guard);
+    *guards = kept;
+    return taken;
 }
 
 /* The arm of a select that is not `other`, with the guards under which it is taken; or NULL. */
@@ -61,10 +58,10 @@ static Choice choice_of_update(Recurrences *rs, Recurrence *r)
         return (Choice){0};
     r->key = arms[arms[0] == r->phi];
     Choice choice = choice_of_value(value, r->key, r->phi);
-    Guard test;
-    if (!choice.kind && taken_arm(rs, value, r->phi, &r->guards) &&
-        take_guard(rs, &r->guards, self, &test))
-        choice = choice_of_condition(test.condition, test.when, r->key, r->phi);
+    if (!choice.kind && taken_arm(rs, value, r->phi, &r->guards)) {
+        Guards tests = take_guards(rs, &r->guards, self);
+        choice = choice_of_guards(&tests, r->key, r->phi);
+    }
     return recurrence_sources(rs, r->key) & self ? (Choice){0} : choice;
 }
 
@@ -84,6 +81,28 @@ bool recurrence_as_best(Recurrences *recurrences, Recurrence *r)
     return true;
 }
 
+/* Two bests that begin alike never cross. */
+static bool is_else_of(const Recurrence *best, const Recurrence *other, Guard guard)
+{
+    if (other->form != RECURRENCE_BEST || other->key != best->key || other->start != best->start ||
+        other->guards.count ||
+        (other->choice.kind->traits ^ best->choice.kind->traits) != (KIND_LEAST | KIND_GREATEST) ||
+        other->choice.takes_nan || other->choice.leaves_nan || best->choice.takes_nan ||
+        best->choice.leaves_nan)
+        return false;
+    Choice taken = choice_of_condition(guard.condition, !guard.when, other->key, other->phi);
+    return taken.kind == other->choice.kind && !taken.takes_tie && !taken.takes_nan &&
+           !taken.leaves_nan;
+}
+
+void recurrence_drop_else(const Recurrences *recurrences, const Recurrence *best, Guards *guards)
+{
+    VEC_FOR (other, &recurrences->all)
+        VEC_FOR (guard, guards)
+            if (is_else_of(best, other, *guard))
+                *guard = VEC_POP(guards);
+}
+
 static bool same_guards(const Guards *x, const Guards *y)
 {
     uint32_t shared = 0;
@@ -96,9 +115,11 @@ static bool same_guards(const Guards *x, const Guards *y)
     return shared == x->count;
 }
 
-static bool as_position(Recurrence *r, const Recurrence *best, Guard test)
+static bool as_position(const Recurrences *rs, Recurrence *r, const Recurrence *best)
 {
-    r->choice = choice_of_condition(test.condition, test.when, best->key, best->phi);
+    Guards tests = take_guards(rs, &r->guards, recurrence_bit(rs, best));
+    recurrence_drop_else(rs, best, &r->guards);
+    r->choice = choice_of_guards(&tests, best->key, best->phi);
     if (r->choice.kind != best->choice.kind || !same_guards(&r->guards, &best->guards) ||
         !same_guards(&best->guards, &r->guards))
         return false;
@@ -109,12 +130,12 @@ static bool as_position(Recurrence *r, const Recurrence *best, Guard test)
 }
 
 /* The numbers that an integer payload takes: a counter that does not wrap stays above its start. */
-static Range range_of_payload(const Recurrences *rs, const IrValue *payload)
+static Range range_of_payload(const Inductions *inductions, const IrValue *payload)
 {
     const IrValue *phi = payload->op == IR_SEXT ? payload->operands[0] : payload;
-    const Loop *loop = rs->inductions->loop;
+    const Loop *loop = inductions->loop;
     Step step;
-    if (phi->op != IR_PHI || !induction_known(rs->inductions, phi, &step) || step.factor ||
+    if (phi->op != IR_PHI || !induction_known(inductions, phi, &step) || step.factor ||
         step.scale <= 0)
         return range_of(payload);
     Range first = range_as(range_of(ir_phi_value(phi, loop->preheader)), phi->type, true);
@@ -141,17 +162,23 @@ static bool always(Guard test, const IrValue *phi, Range range, bool wanted)
     return (possible & predicate) == (test.when == wanted ? possible : 0);
 }
 
-/* `test` lets an iteration through until `latch` has taken its payload. */
-static bool as_first(Recurrences *rs, Recurrence *r, const Recurrence *latch, Guard test)
+bool recurrence_latches(const Inductions *inductions, Guard test, IrValue *phi,
+                        const IrValue *payload)
+{
+    return always(test, phi, range_of(ir_phi_value(phi, inductions->loop->preheader)), true) &&
+           always(test, phi, range_of_payload(inductions, payload), false);
+}
+
+/* One guard lets an iteration through until `latch` has taken its payload. */
+static bool as_first(Recurrences *rs, Recurrence *r, const Recurrence *latch)
 {
     Guards guards = {0};
-    Guard own;
     IrValue *payload = taken_arm(rs, latch->update, latch->phi, &guards);
-    if (!payload || !take_guard(rs, &guards, recurrence_bit(rs, latch), &own) ||
-        own.condition != test.condition || own.when != test.when ||
-        !same_guards(&guards, &r->guards) || !same_guards(&r->guards, &guards) ||
-        !always(test, latch->phi, range_of(latch->start), true) ||
-        !always(test, latch->phi, range_of_payload(rs, payload), false))
+    if (!payload || !same_guards(&guards, &r->guards) || !same_guards(&r->guards, &guards))
+        return false;
+    Guards tests = take_guards(rs, &r->guards, recurrence_bit(rs, latch));
+    if (tests.count != 1 ||
+        !recurrence_latches(rs->inductions, tests.items[0], latch->phi, payload))
         return false;
     r->latch = latch;
     r->form = RECURRENCE_FIRST;
@@ -184,14 +211,17 @@ bool recurrence_as_selection(Recurrences *recurrences, Recurrence *r)
     if (!r->payload || recurrence_sources(recurrences, r->payload))
         return false;
     uint64_t sources = recurrence_sources(recurrences, r->update->operands[0]);
-    Guard test;
+    VEC_FOR (best, &recurrences->all) {
+        Recurrence position = *r;
+        if (best->form == RECURRENCE_BEST && as_position(recurrences, &position, best)) {
+            *r = position;
+            return true;
+        }
+    }
     if (!sources) {
         r->form = RECURRENCE_LAST;
         return true;
     }
-    if (sources & (sources - 1) || !take_guard(recurrences, &r->guards, sources, &test))
-        return false;
-    const Recurrence *other = &recurrences->all.items[__builtin_ctzll(sources)];
-    return other->form == RECURRENCE_BEST ? as_position(r, other, test)
-                                          : as_first(recurrences, r, other, test);
+    return !(sources & (sources - 1)) &&
+           as_first(recurrences, r, &recurrences->all.items[__builtin_ctzll(sources)]);
 }

@@ -118,7 +118,7 @@ static IrValue *key_before(Tree *tree, const Link *inner, IrValue **best)
  * outermost comparison. */
 static void take_positions(Arena *arena, const Links *links, unsigned side, Tree *tree)
 {
-    const IrValue *outermost = links->items[0].condition;
+    IrValue *outermost = links->items[0].condition;
     Choice choice = choice_of_condition(outermost, tree->when, outermost->operands[!side],
                                         outermost->operands[side]);
     tree->form = TREE_POSITION;

@@ -27,7 +27,8 @@ IrType term_accumulator(const Plan *plan, const Term *term, unsigned lanes, bool
         lanes = (bytes < LEAST_GROUPED_BYTES ? LEAST_GROUPED_BYTES : bytes) /
                 ir_size(grouped_element(term));
     }
-    while (compact && term->form != TERM_POWERS && term->type != IR_I1 &&
+    /* A NaN must meet an accumulator to be passed over, and not another leaf. */
+    while (compact && term->form != TERM_POWERS && term->type != IR_I1 && ir_is_int(term->type) &&
            lanes * ir_bits(term->type) > plan->target->vector_bits)
         lanes /= 2;
     return ir_vector(term->type, lanes);
@@ -157,11 +158,24 @@ static IrValue *in_order(Chunk *chunk, const Term *term, IrValue *accumulator, I
     return accumulator;
 }
 
+/* The exponent is a power of two. */
+static IrValue *power_in_lanes(IrBuilder *b, const Term *term, unsigned exponent, unsigned lanes)
+{
+    IrValue *power = term->multiplier;
+    if (power->op == IR_CONST)
+        return ir_const(b->function, ir_vector(term->type, lanes),
+                        wrapping_power(power->bits, exponent));
+    for (power = ir_resize(b, term->type, power, false); exponent > 1; exponent /= 2)
+        power = ir_binary(b, IR_MUL, power, power);
+    return ir_splat(b, power, lanes);
+}
+
 IrValue *term_combine(IrBuilder *b, const Term *term, IrValue *earlier, IrValue *later,
                       unsigned distance)
 {
     if (term->form == TERM_POWERS)
-        earlier = ir_binary_const(b, IR_MUL, earlier, wrapping_power(term->multiplier, distance));
+        earlier = ir_binary(b, IR_MUL, earlier,
+                            power_in_lanes(b, term, distance, ir_lanes(earlier->type)));
     /* LESSER and GREATER pass over a NaN in their first operand only. */
     IrOp op = term->kind->lane_op;
     return op == IR_LESSER || op == IR_GREATER ? ir_binary(b, op, later, earlier)

@@ -46,7 +46,7 @@ static unsigned choose_iterations(const Model *m, Plan *plan)
         most = most >> plan->settings[KNOB_FEWER_LANES] < 2
                    ? 2
                    : most >> plan->settings[KNOB_FEWER_LANES];
-    return most;
+    return m->traits & NODE_FROM_ZERO && most < 8 ? 8 : most;
 }
 
 static unsigned chunk_lanes(const Body *body, const Node *node, unsigned period)
@@ -82,7 +82,8 @@ static void add_track(Body *body, const Stream *stream, Term term)
     body->in_order |= term.form == TERM_ORDERED;
     if ((rounds && track.count < track.chunks) || term.form == TERM_POWERS)
         body->aligned.access = NULL;
-    if (term.form == TERM_POWERS && body->ending == ENDING_OVERLAP)
+    if (term.form == TERM_POWERS &&
+        (body->ending == ENDING_OVERLAP || term.multiplier->op != IR_CONST))
         body->ending = ENDING_SCALAR;
     VEC_PUSH(body->model->graph.survey->arena, &body->tracks, track);
 }
@@ -201,8 +202,7 @@ bool body_plan(Body *body, Model *model, Plan *plan)
         (body->ending == ENDING_OVERLAP && (body->rounds || body->in_order)))
         body->aligned.access = NULL;
     return (!model->nest || nest_plan(model->nest, plan)) &&
-           (!model->safe_iterations || body->iterations <= model->safe_iterations) &&
-           (body->iterations >= 8 || !(model->traits & NODE_FROM_ZERO));
+           (!model->safe_iterations || body->iterations <= model->safe_iterations);
 }
 
 static State new_state(const Body *body, unsigned sets)
@@ -237,12 +237,9 @@ State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigne
             *last = ir_insert_lane(b, neutral, ir_resize(b, track->term.type, start, false),
                                    track->lanes - 1);
     }
-    for (uint32_t i = 0; i < body->previous.count; i++) {
-        const Node *node = body->previous.items[i];
-        IrValue *before = frame_value(frame, node->members[0]);
-        before = ir_is_int(node->type) ? ir_resize(b, node->type, before, false) : before;
-        previous_of(body, &state)[i] = ir_splat(b, before, body->iterations);
-    }
+    for (uint32_t i = 0; i < body->previous.count; i++)
+        previous_of(body, &state)[i] =
+            widen_before(frame, body->previous.items[i], body->iterations);
     return state;
 }
 
@@ -363,19 +360,30 @@ void body_add_kept(const Body *body, IrBuilder *b, State *state, const State *ke
         }
 }
 
+/* Horner's rule, by halves. */
+static IrValue *fold_powers(IrBuilder *b, const Term *term, IrValue *vector)
+{
+    for (unsigned half = ir_lanes(vector->type) / 2; half > 1; half /= 2) {
+        IrValue *earlier = vector_pick(b, vector, NULL, half, 0, 1);
+        vector =
+            term_combine(b, term, earlier, vector_pick(b, vector, NULL, half, (int)half, 1), half);
+    }
+    IrValue *earlier = ir_extract(b, vector, 0);
+    return term_combine(b, term, earlier, ir_extract(b, vector, 1), 1);
+}
+
 /* Each lane times the power for the iterations that came after its last. */
 static IrValue *with_powers(IrBuilder *b, const Track *track, IrValue *accumulator, IrValue *last)
 {
+    if (!last)
+        return fold_powers(b, &track->term, accumulator);
     IrModule *module = b->function->module;
     unsigned lanes = track->lanes, size = ir_size(track->term.type);
-    uint64_t powers[MAX_LANES];
     uint8_t *bytes = ARENA_ARRAY(module->arena, uint8_t, 2 * lanes * size);
-    for (unsigned i = 0; i < lanes; i++)
-        powers[i] = (uint64_t)wrapping_power(track->term.multiplier, lanes - 1 - i);
-    if (!last)
-        return ir_binary(b, IR_MUL, accumulator, ir_const_lanes(b->function, track->type, powers));
     for (unsigned i = 0; i < 2 * lanes * size; i++)
-        bytes[i] = (uint8_t)(powers[i / size % lanes] >> i % size * 8);
+        bytes[i] =
+            (uint8_t)(wrapping_power(track->term.multiplier->bits, lanes - 1 - i / size % lanes) >>
+                      i % size * 8);
     IrGlobal *table =
         ir_new_global(module, arena_format(module->arena, "fj.powers.%u", module->globals.count));
     table->size = 2 * lanes * size;

@@ -83,7 +83,7 @@ static Node *bundle_loads(const Bundle *bundle)
             return NULL;
     if (graph_varies(graph, first) && !common_step(bundle, true, &model.step)) {
         for (unsigned i = 0; i < bundle->count; i++)
-            if (recurrence_sources(graph->recurrences, bundle->values[i]))
+            if (graph->within_inner || recurrence_sources(graph->recurrences, bundle->values[i]))
                 return fail(bundle, REFUSAL_PARTIAL_RESULT_USED);
         return model_node(bundle, NODE_GATHER, (Node){0});
     }
@@ -182,6 +182,23 @@ static Node *float_induction(Graph *graph, const Recurrence *r)
                         start, graph_binary(graph, IR_FADD, start, grown));
 }
 
+/* Masks do not shuffle, so a condition is carried as a number. */
+static Node *bundle_previous(const Bundle *bundle, const Recurrence *r)
+{
+    Graph *graph = bundle->graph;
+    Node *now = graph_bundle(graph, &r->update, 1);
+    if (!now)
+        return NULL;
+    IrType type =
+        now->type == IR_I1 ? ir_int_type(now->least_bits < 8 ? 8 : now->least_bits) : now->type;
+    Node *start = graph_resize(graph, graph_scalars(graph, &r->start, 1), type, false);
+    Node *node =
+        model_node(bundle, NODE_PREVIOUS,
+                   (Node){.type = type, .in = {graph_resize(graph, now, type, false), start}});
+    return type == now->type ? node
+                             : graph_compare(graph, IR_NE, node, graph_const(graph, type, 0));
+}
+
 static Node *bundle_phis(const Bundle *bundle)
 {
     Graph *graph = bundle->graph;
@@ -192,12 +209,8 @@ static Node *bundle_phis(const Bundle *bundle)
     if (bundle->count > 1)
         return NULL;
     const Recurrence *r = recurrence_of(graph->recurrences, phi);
-    if (r && r->form == RECURRENCE_PREVIOUS) {
-        model =
-            (Node){.in = {graph_bundle(graph, &r->update, 1), graph_scalars(graph, &r->start, 1)}};
-        return model.in[0] && phi->type != IR_I1 ? model_node(bundle, NODE_PREVIOUS, model)
-                                                 : fail(bundle, REFUSAL_TYPE);
-    }
+    if (r && r->form == RECURRENCE_PREVIOUS)
+        return bundle_previous(bundle, r);
     Node *induction = r ? float_induction(graph, r) : NULL;
     return induction ? induction : fail(bundle, REFUSAL_PARTIAL_RESULT_USED);
 }
@@ -229,7 +242,7 @@ static Node *bundle_alike(const Bundle *bundle)
         node = graph_table(graph, bundle->values, bundle->count);
         return node ? node : bundle_loads(bundle);
     }
-    if (graph_varies(graph, first) && bundle->count == 1)
+    if (graph_varies(graph, first) && bundle->count == 1 && !graph->within_inner)
         node = graph_bitmap(graph, first);
     if (!node)
         node = graph_batch(graph, bundle->values, bundle->count);

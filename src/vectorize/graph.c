@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* Below this, single precision is enough to divide integers. */
+enum { FLOAT_QUOTIENTS = 1 << 18 };
+
 static unsigned wider(unsigned x, unsigned y)
 {
     return x > y ? x : y;
@@ -50,7 +53,7 @@ static void describe(Node *node)
         [NODE_BITMAP] = NODE_UNKNOWN | NODE_VARIES | NODE_IN_TURN | NODE_FROM_ZERO | NODE_GUARDED,
         [NODE_INDUCTION] = NODE_UNKNOWN | NODE_VARIES,
         [NODE_DISTANCE] = NODE_UNKNOWN | NODE_VARIES,
-        [NODE_PREVIOUS] = NODE_UNKNOWN | NODE_VARIES | NODE_IN_TURN | NODE_GUARDED,
+        [NODE_PREVIOUS] = NODE_UNKNOWN | NODE_VARIES | NODE_IN_TURN,
         [NODE_BATCH] = NODE_UNKNOWN | NODE_VARIES | NODE_DIFFERS | NODE_UNMASKED,
         [NODE_INNER] = NODE_UNKNOWN | NODE_VARIES | NODE_IN_TURN | NODE_GUARDED,
     };
@@ -210,9 +213,44 @@ static Node *as_float_choice(Graph *graph, const Node *test, Node *then, Node *o
                : NULL;
 }
 
+/* Floats divide where integers cannot, and exactly enough to be truncated. A reciprocal that is a
+ * shade too large keeps a whole quotient from falling just short. NULL if the numbers are too big.
+ */
+static Node *divide_as_floats(Graph *graph, const Node *node)
+{
+    bool is_signed = node->op == IR_SDIV || node->op == IR_SREM;
+    Range x = range_as(node->in[0]->range, node->type, is_signed),
+          y = range_as(node->in[1]->range, node->type, is_signed);
+    IrSigned least = x.lo < y.lo ? x.lo : y.lo, most = x.hi > y.hi ? x.hi : y.hi;
+    if (least < INT32_MIN || most > (IrSigned)UINT32_MAX)
+        return NULL;
+    IrType type = least > -FLOAT_QUOTIENTS && most < FLOAT_QUOTIENTS ? IR_F32 : IR_F64;
+    Node *floats[2];
+    for (unsigned i = 0; i < 2; i++)
+        floats[i] = graph_unary(graph, is_signed ? IR_SITOFP : IR_UITOFP, type, node->in[i]);
+    double shade = type == IR_F32 ? 0x1p-20 : 0x1p-40;
+    Node *quotient =
+        y.lo == y.hi && y.lo
+            ? graph_binary(
+                  graph, IR_FMUL, floats[0],
+                  graph_const(graph, type, ir_float_bits(type, (1 + shade) / (double)y.lo)))
+            : graph_binary(graph, IR_FDIV, floats[0], floats[1]);
+    IrSigned largest = (x.hi > -x.lo ? x.hi : -x.lo) / (y.lo > 0 ? y.lo : 1);
+    bool is_small = largest <= INT32_MAX || (is_signed && node->type == IR_I32);
+    quotient =
+        graph_resize(graph, graph_unary(graph, IR_FPTOSI, is_small ? IR_I32 : IR_I64, quotient),
+                     node->type, true);
+    if (node->op == IR_SDIV || node->op == IR_UDIV)
+        return quotient;
+    return graph_binary(graph, IR_SUB, node->in[0],
+                        graph_binary(graph, IR_MUL, quotient, node->in[1]));
+}
+
 static Node *simplify(Graph *graph, const Node *model)
 {
     Node *x = model->in[0], *y = model->in[1];
+    if (ir_ops[model->op].traits & IR_TRAPS)
+        return divide_as_floats(graph, model);
     if (model->op == IR_SELECT)
         return as_float_choice(graph, x, y, model->in[2]);
     if (y && node_const(y) &&

@@ -36,7 +36,7 @@ enum {
     NODE_UNMASKED = 1 << 4,  /* is slow with lanes switched off at run time */
     NODE_GUARDED = 1 << 5,   /* must not be computed for an iteration that does not run */
     NODE_SCATTERED = 1 << 6, /* loads whose elements are not neighbours in memory */
-    NODE_FROM_ZERO = 1 << 7, /* its vectors must start at a multiple of 8 iterations */
+    NODE_FROM_ZERO = 1 << 7, /* is fastest in vectors that start at a multiple of 8 iterations */
 };
 
 typedef struct Node Node;

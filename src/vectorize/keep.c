@@ -2,7 +2,7 @@
  * folded once. The scalar sum goes on too, for the rows and the constants that are not in them. */
 #include "vectorize/loop.h"
 
-#include "ir/clone.h"
+#include "opt/loop_edit.h"
 
 /* Whether nothing in the outer loop sees the sum but the inner loop that adds to it. */
 static bool only_passes_through(const Model *m, const Recurrence *r)
@@ -54,11 +54,8 @@ void loop_keep_accumulators(LoopEmitter *e)
         return;
     const Loop *outer = m->loop->parent;
     Arena *arena = m->graph.survey->arena;
-    IrBuilder before = ir_builder_before(outer->preheader->last), after = e->b;
-    IrBlock **exit = &outer->latch->last->blocks[outer->latch->last->blocks[0] == outer->header],
-            *target = *exit;
-    *exit = after.block = ir_new_block(after.function, outer->latch);
-    ir_move_phi_source(target, outer->latch, after.block);
+    IrBuilder before = ir_builder_before(outer->preheader->last);
+    IrBuilder after = ir_builder_before(loop_edit_split_exit(outer)->last);
     State state = body_start(body, &(Frame){.b = &before}, NULL, 1, false);
     for (unsigned i = 0; i < state.count; i++) {
         IrValue *start = state.values[i], *slot = ir_alloca(&before, ir_size(start->type), 1);
@@ -74,7 +71,7 @@ void loop_keep_accumulators(LoopEmitter *e)
         ir_clone_set(
             &sums, r->update,
             loop_value_after(&after, r, r->update, &totals[2 * (r - m->recurrences->all.items)]));
-    ir_br(&after, target);
+
     IR_FOR_BLOCKS (block, after.function)
         if (block != after.block && !loop_contains(outer, block))
             ir_clone_redirect(&sums, block);

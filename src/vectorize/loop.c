@@ -4,6 +4,7 @@
 #include "vectorize/loop.h"
 
 #include "ir/clone.h"
+#include "opt/loop_edit.h"
 #include "opt/variables.h"
 #include "vectorize/nest.h"
 
@@ -79,11 +80,8 @@ static IrValue *wide_value_after(IrBuilder *b, const Recurrence *r, IrValue *bef
 /* The recurrence whose key `r` has to find again, if it must. */
 static const Recurrence *searched_best(const LoopEmitter *e, const Recurrence *r)
 {
-    const Model *m = e->body->model;
-    const Node *key = m->keys[number_of(e, r)], *guard = m->guards[number_of(e, r)];
-    if (r->form != RECURRENCE_BEST || !model_zero_matters(r) || m->nest)
-        return r->best;
-    return (key->traits | (guard ? guard->traits : 0)) & NODE_IN_TURN ? NULL : r;
+    bool for_zero = r->form == RECURRENCE_BEST && model_zero_matters(r) && !e->body->model->nest;
+    return for_zero ? r : r->best;
 }
 
 static void do_pass(LoopEmitter *e, IrValue *const bounds[2], Progress *p)
@@ -178,6 +176,9 @@ static void select_iteration(LoopEmitter *e, const Recurrence *r, IrValue *count
     Model *m = e->body->model;
     const Recurrence *best = searched_best(e, r);
     Node *test = m->guards[number_of(e, r)];
+    /* What the loop leaves on has not happened yet. */
+    if (!best && test && graph_narrow(&m->graph, test, IR_I1) == m->leaves_early)
+        return;
     IrValue *bounds[] = {flow_number(b, 0), count};
     bool last = best ? r->choice.takes_tie : r->form == RECURRENCE_LAST && r->payload->block;
     Join done = join_new(b, p->count);
@@ -257,7 +258,7 @@ static void leave(LoopEmitter *e, IrValue *count, IrValue *const *values)
 {
     const Model *m = e->body->model;
     IrBuilder *b = &e->b;
-    IrBlock *latch = m->loop->latch;
+
     IrValue **results = ARENA_ARRAY(m->recurrences->arena, IrValue *, m->results.count);
     Frame frame = frame_at(&e->origin, b, count, -1);
     VEC_FOR (r, &m->recurrences->all)
@@ -265,15 +266,10 @@ static void leave(LoopEmitter *e, IrValue *count, IrValue *const *values)
             frame_set(&frame, r->update, values[number_of(e, r)]);
     for (uint32_t i = 0; i < m->results.count; i++)
         results[i] = frame_value(&frame, m->results.items[i]);
-    Join after = join_new(b, m->results.count);
-    IrBlock **exit = &latch->last->blocks[latch->last->blocks[0] == m->loop->header],
-            *target = *exit;
-    join_fall(b, &after, results);
+    Join after = {loop_edit_split_exit(m->loop), NULL, m->results.count};
+    join_jump(b, &after, results);
     for (uint32_t i = 0; i < m->results.count; i++)
-        ir_phi_add(after.phis[i], m->results.items[i], latch);
-    ir_br(b, target);
-    ir_move_phi_source(target, latch, after.block);
-    *exit = after.block;
+        ir_phi_add(after.phis[i], m->results.items[i], m->loop->latch);
     redirect_uses(e, &after);
 }
 

@@ -59,9 +59,15 @@ static bool find_exits(Model *m)
 static void collect_loads(Model *m, Map *seen, IrValue *value, IrValues *loads)
 {
     void **slot = map_slot(m->graph.survey->arena, seen, &value->id, sizeof value->id);
-    if (*slot || !graph_varies(&m->graph, value) || value->op == IR_PHI)
+    if (*slot || !graph_varies(&m->graph, value))
         return;
     *slot = value;
+    if (value->op == IR_PHI) {
+        const Recurrence *previous = recurrence_of(m->recurrences, value);
+        if (previous)
+            collect_loads(m, seen, previous->update, loads);
+        return;
+    }
     if (is_load(value))
         VEC_PUSH(m->graph.survey->arena, loads, value);
     for (uint32_t i = 0; i < value->operand_count; i++)
@@ -79,8 +85,7 @@ static bool find_search(Model *m)
         Node *test = graph_bundle(graph, &condition, 1);
         if (!test)
             return false;
-        if (test->traits & (NODE_GUARDED | NODE_IN_TURN) ||
-            recurrence_sources(m->recurrences, condition))
+        if (test->traits & NODE_GUARDED || recurrence_sources(m->recurrences, condition))
             return refuse_loop(m, REFUSAL_UNSAFE_EXIT, condition->loc);
         test = graph_narrow(graph, exit->test.when ? test : graph_not(graph, test), IR_I1);
         m->leaves_early =
@@ -91,6 +96,9 @@ static bool find_search(Model *m)
             earlier->before_load |= loads.count > known;
     }
     model_use(m, m->leaves_early);
+    /* A previous value may be loaded after any of the tests. */
+    VEC_FOR (exit, &m->exits)
+        exit->before_load |= m->recurrences->previous != 0;
     bool has_steps = model_spans(m, &loads, &m->searched);
     VEC_FOR (span, &m->searched)
         has_steps &= !span->step.factor && span->step.scale <= LONGEST_SEARCH_STEP &&

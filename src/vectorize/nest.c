@@ -15,6 +15,28 @@ static bool has_one_count(Inductions *outer, const Counter *counter)
            (step_is_zero(value) || ir_bits(counter->value->type) == 64);
 }
 
+static const Recurrence *recurrence_for(const Nest *nest, const IrValue *value)
+{
+    VEC_FOR (r, &nest->inner->recurrences->all)
+        if (value == r->phi || value == r->update)
+            return r;
+    return NULL;
+}
+
+/* Whether all that is used after the inner loop is what it carries round, counters aside. */
+static bool has_plain_results(const Model *m)
+{
+    const Nest *nest = m->nest;
+    VEC_FOR (block, &m->loop->blocks)
+        for (const IrValue *user = *block == nest->loop->header ? NULL : (*block)->first; user;
+             user = user->next)
+            for (uint32_t i = 0; i < user->operand_count; i++)
+                if (user->operands[i]->block == nest->loop->header &&
+                    !recurrence_for(nest, user->operands[i]))
+                    return false;
+    return true;
+}
+
 bool nest_find(Model *model)
 {
     const Loop *loop = model->loop->children.items[0];
@@ -23,23 +45,16 @@ bool nest_find(Model *model)
     Nest *nest = model->nest = ARENA_NEW(model->graph.survey->arena, Nest);
     nest->loop = loop;
     nest->inner = model_of_loop(model->graph.survey, loop, model->graph.plan);
-    return (has_one_count(model->recurrences->inductions, nest->inner->counter) &&
+    return (has_plain_results(model) &&
+            has_one_count(model->recurrences->inductions, nest->inner->counter) &&
             !nest->inner->recurrences->inductions->assumptions.count) ||
            refuse(&model->graph.refusal, REFUSAL_BRANCHES, NO_LOC);
-}
-
-static const Recurrence *recurrence_for(const Nest *nest, const Node *node)
-{
-    VEC_FOR (r, &nest->inner->recurrences->all)
-        if (node->members[0] == r->phi || node->members[0] == r->update)
-            return r;
-    return NULL;
 }
 
 static InnerValue *value_for(const Nest *nest, const Node *node)
 {
     VEC_FOR (value, &nest->values)
-        if (value->recurrence == recurrence_for(nest, node))
+        if (value->recurrence == recurrence_for(nest, node->members[0]))
             return value;
     return NULL;
 }
@@ -52,7 +67,7 @@ static Node *narrowed_bundle(Graph *graph, IrValue *value)
 
 static bool add_value(Model *m, const Node *node)
 {
-    const Recurrence *r = recurrence_for(m->nest, node);
+    const Recurrence *r = recurrence_for(m->nest, node->members[0]);
     if (value_for(m->nest, node))
         return true;
     if (!r || recurrence_sources(m->recurrences, r->update) || node->type == IR_I1)
@@ -101,7 +116,7 @@ static bool find_columns(Model *m)
 bool nest_complete(Model *model)
 {
     Nest *nest = model->nest;
-    bool works = !model->exits.count && model->graph.inner.count;
+    bool works = !model->exits.count && !model->recurrences->previous && model->graph.inner.count;
     for (uint32_t i = 0; works && i < model->graph.inner.count; i++)
         works = add_value(model, model->graph.inner.items[i]);
     nest->by_rows = works && suits_rows(model);

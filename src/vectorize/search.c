@@ -152,17 +152,27 @@ static IrValue *iterations_in_page(LoopEmitter *e, const Span *span, IrValue *fi
     return flow_add(b, ir_binary_const(b, IR_UDIV, room, (IrBits)(step > 0 ? step : -step)), 1);
 }
 
+/* Makes sure that the iteration gets as far as its last load. */
+static void try_exits(LoopEmitter *e, IrValue *iteration, Join *done)
+{
+    Frame frame = frame_at(&e->origin, &e->b, iteration, 0);
+    VEC_FOR (exit, &e->body->model->exits)
+        if (exit->before_load)
+            join_jump_if(&e->b, frame_value(&frame, exit->test.condition), exit->test.when, done,
+                         &iteration);
+}
+
 IrValue *loop_search_exits(LoopEmitter *e, IrValue *count)
 {
     IrBuilder *b = &e->b;
     const Model *m = e->body->model;
     Join done = join_new(b, 1), passed = join_new(b, 0), page = join_new(b, 1);
-    IrValue *first = *join_fall(b, &page, (IrValue *[]){flow_number(b, 0)}), *end = count;
-    Frame frame = frame_at(&e->origin, b, first, 0);
-    VEC_FOR (exit, &m->exits)
-        if (exit->before_load)
-            join_jump_if(b, frame_value(&frame, exit->test.condition), exit->test.when, &done,
-                         &first);
+    IrValue *first = flow_number(b, 0), *end = count;
+    /* A frame that is not known to be the first reads what a previous value is made of. */
+    if (m->recurrences->previous)
+        try_exits(e, first, &done);
+    first = *join_fall(b, &page, &first);
+    try_exits(e, first, &done);
     VEC_FOR (span, &m->searched)
         if (!step_is_zero(span->step))
             end = ir_binary(b, IR_UMIN, end,

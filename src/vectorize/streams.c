@@ -7,6 +7,7 @@ enum { MOST_SHARED = 16, LEAST_ROW = 8 };
 bool model_zero_matters(const Recurrence *r)
 {
     bool one_zero = r->form != RECURRENCE_BEST || choice_has_one_zero(r->key);
+    one_zero &= !r->choice.takes_tie || choice_has_one_zero(r->start);
     VEC_FOR (leaf, &r->leaves)
         one_zero &= choice_has_one_zero(leaf->value);
     return r->form != RECURRENCE_POSITION && r->kind && !one_zero &&
@@ -63,8 +64,8 @@ static bool add_together(Model *m, const Group *group, IrType type)
 
 static bool is_plain(const Recurrence *r)
 {
-    return (r->form == RECURRENCE_FOLD && !r->is_wide) ||
-           (r->form == RECURRENCE_BEST && !r->guards.count);
+    return (r->form == RECURRENCE_FOLD || r->form == RECURRENCE_BEST) && !r->guards.count &&
+           !r->is_wide;
 }
 
 /* The leaves of `first` and of every later recurrence like it. */
@@ -186,21 +187,12 @@ static bool add_wide_sum(Model *m, const Recurrence *r)
     return true;
 }
 
-/* A search takes its vectors in any order. */
-static bool can_search(Model *m, const Recurrence *r)
-{
-    const Node *key = r->best ? m->keys[number_of(m, r->best)] : NULL,
-               *guard = m->guards[number_of(m, r)];
-    m->revisits = true;
-    return (!m->nest && !((key ? key->traits : 0) & NODE_IN_TURN) &&
-            !((guard ? guard->traits : 0) & NODE_IN_TURN)) ||
-           refuse(&m->graph.refusal, REFUSAL_UNKNOWN_RECURRENCE, r->update->loc);
-}
-
 static bool add_recurrence(Model *m, const Recurrence *r, uint64_t *done)
 {
-    Node *sum = NULL;
-    if (r->form == RECURRENCE_PREVIOUS || model_zero_matters(r) ||
+    /* A search would have to run the inner loop again. */
+    if (r->payload && m->nest)
+        return refuse(&m->graph.refusal, REFUSAL_BRANCHES, NO_LOC);
+    if (r->payload || r->form == RECURRENCE_PREVIOUS || model_zero_matters(r) ||
         (r->kind && r->kind->op != r->kind->lane_op))
         m->revisits = true;
     if (r->phi->type == IR_PTR && r->form == RECURRENCE_BEST)
@@ -212,9 +204,12 @@ static bool add_recurrence(Model *m, const Recurrence *r, uint64_t *done)
         return add_wide_sum(m, r);
     if (is_plain(r) && !(*done & recurrence_bit(m->recurrences, r)))
         return add_alike(m, r, done);
-    if (r->form == RECURRENCE_POWERS && (sum = sum_of_leaves(m, r, r->type)))
-        add_own_stream(m, r, sum);
-    return r->form == RECURRENCE_ORDERED ? add_in_order(m, r) : r->form != RECURRENCE_POWERS || sum;
+    if (r->form != RECURRENCE_POWERS && !(r->cap && r->guards.count))
+        return r->form != RECURRENCE_ORDERED || add_in_order(m, r);
+    Node *sum = sum_of_leaves(m, r, r->type);
+    if (sum)
+        add_own_stream(m, r, sum)->guard = m->guards[number_of(m, r)];
+    return sum != NULL;
 }
 
 bool model_find_streams(Model *model)
@@ -223,8 +218,6 @@ bool model_find_streams(Model *model)
     VEC_FOR (r, &model->recurrences->all)
         if (!add_recurrence(model, r, &done))
             return false;
-    VEC_FOR (r, &model->recurrences->all)
-        if (r->payload && !can_search(model, r))
-            return false;
+
     return true;
 }

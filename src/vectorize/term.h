@@ -27,7 +27,7 @@ typedef struct {
     bool from_zero; /* its accumulators begin as +0 */
     bool negated;   /* before they are widened, so that two products of -32768 fit */
     IrBits scale;   /* multiplies the folded result */
-    IrBits multiplier;
+    IrValue *multiplier;
 } Term;
 
 /* A reduction of nodes, as terms. Set the fields up to `from_zero`, and zero the rest. */

@@ -226,16 +226,30 @@ static IrValue *widen_induction(Chunk *chunk, const Node *node)
     return moved == zero ? first : ir_binary(b, IR_ADD, ir_splat(b, moved, chunk->lanes), first);
 }
 
+IrValue *widen_before(Frame *frame, const Node *previous, unsigned lanes)
+{
+    IrValue *before = frame_value(frame, previous->members[0]);
+    if (ir_is_int(previous->type))
+        before = ir_resize(frame->b, previous->type, before, false);
+    return ir_splat(frame->b, before, lanes);
+}
+
 static IrValue *widen_previous(Chunk *chunk, const Node *node)
 {
     IrValue *now = widen(chunk, node->in[0]), *before = NULL;
-    VEC_FOR (carried, chunk->carried)
-        if (carried->node == node) {
-            before = carried->vector;
-            /* The lanes ahead of the first that counts hold the start, as all of `before` does. */
-            now = chunk->from ? ir_select(chunk->b, chunk_mask(chunk), now, before) : now;
-            carried->vector = now;
-        }
+    for (uint32_t i = 0; chunk->carried && i < chunk->carried->count; i++) {
+        Carried *carried = &chunk->carried->items[i];
+        if (carried->node != node)
+            continue;
+        before = carried->vector;
+        /* The lanes ahead of the first that counts hold the start, as all of `before` does. */
+        now = chunk->from ? ir_select(chunk->b, chunk_mask(chunk), now, before) : now;
+        carried->vector = now;
+    }
+    if (!before) {
+        Frame frame = frame_of(chunk, chunk->elements[0]);
+        before = widen_before(&frame, node, chunk->lanes);
+    }
     return vector_pick(chunk->b, before, now, chunk->lanes, (int)chunk->lanes - 1, 1);
 }
 

@@ -23,11 +23,11 @@ typedef struct {
 
     /* In a loop. */
     Frame *origin;
-    IrValue *iteration; /* of element 0 */
-    IrValue *from, *to; /* of the iterations from there, only these count; NULL is no limit */
-    bool exist;         /* the others are real iterations too */
-    bool is_step;       /* it has all the iterations that those limits can name */
-    CarriedList *carried;
+    IrValue *iteration;   /* of element 0 */
+    IrValue *from, *to;   /* of the iterations from there, only these count; NULL is no limit */
+    bool exist;           /* the others are real iterations too */
+    bool is_step;         /* it has all the iterations that those limits can name */
+    CarriedList *carried; /* NULL if steps are not taken in turn */
 
     IrValue *range; /* the mask of `from` and `to`, once made */
     Map values;
@@ -51,6 +51,9 @@ IrValue *mask_bits(IrBuilder *b, IrValue *mask);
 IrValue *mask_position(IrBuilder *b, IrValue *bits, bool last);
 
 IrValue *widen(Chunk *chunk, Node *node);
+
+/* What a NODE_PREVIOUS is in the frame's iteration, in every lane. */
+IrValue *widen_before(Frame *frame, const Node *previous, unsigned lanes);
 
 /* The address that the load or store `access` has in an iteration of the chunk. */
 IrValue *chunk_address(Chunk *chunk, const IrValue *access, Step step, int64_t iteration);
