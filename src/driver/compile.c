@@ -73,7 +73,7 @@ static IrModule *read_llvm(Job *job, const SourceFile *source, const Options *op
     /* `opt` shows single passes at work, and some of them take vectors. */
     if (job->request->goal != GOAL_IR)
         ir_scalarize(module);
-    if (options->fp == FP_MODE_REASSOC)
+    if (options->fp != FP_MODE_EXACT)
         VEC_FOR (function, &module->functions)
             permit_regrouping(*function);
     return module;
@@ -169,7 +169,9 @@ static void run_job(void *argument)
         diag_fail(job->arena->diag, NO_LOC, "cannot enter '%s': %s", job->folder, strerror(errno));
 
     Options options = options_parse(job->arena, request->options.items, request->options.count);
-    Pipeline pipeline = {.options = &options, .target = select_target(job, options.target)};
+    Pipeline pipeline = {
+        .options = &options,
+        .target = target_within(job->arena, select_target(job, options.target), options.width)};
     pipeline.module = read_source(job, &options);
     bind_parameters(pipeline.module, &options);
     passes_run(&pipeline, *request->passes ? request->passes : NULL);

@@ -3,6 +3,7 @@
 #include "ir/clone.h"
 #include "ir/verify.h"
 #include "legalize/legalize.h"
+#include "opt/accurate.h"
 #include "opt/opt.h"
 #include "plan/choose.h"
 #include "vectorize/version.h"
@@ -40,8 +41,11 @@ static void vectorize(Pipeline *pipeline, IrFunction *function)
     opt_canonicalize(copy, true);
     if (version_loops(copy))
         opt_canonicalize(copy, true);
+    bool changed = pipeline->options->fp == FP_MODE_ACCURATE && accurate_sums(copy);
+    if (changed)
+        opt_clean_up(copy);
     Planner planner = {pipeline->options, pipeline->target, &pipeline->report, copy, {0}};
-    bool changed = plan_loops(&planner);
+    changed |= plan_loops(&planner);
     if (!plan_trees(&planner) && !changed) {
         opt_canonicalize(function, false);
         return;

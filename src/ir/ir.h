@@ -26,6 +26,7 @@ enum {
     IR_REASSOC = 1 << 1,  /* may be regrouped, as part of a recognised reduction only */
     IR_CONTRACT = 1 << 2, /* may be fused, as part of a recognised reduction only */
     IR_VOLATILE = 1 << 3,
+    IR_COMPENSATED = 1 << 4, /* may be regrouped along with the sum of its errors; never printed */
 };
 
 /* A struct or union as the calling convention sees it, in C's natural layout. */

@@ -104,6 +104,8 @@ static IrValue *apply_rules(Folder *f, IrValue *value)
         return NULL;
     if (value->op == IR_LOAD)
         return load_constant(f, value);
+    if (value->op == IR_CALL)
+        return fold_call_rules(f, value);
     FoldRule *rule = value->op == IR_PTRADD ? fold_offset_rules : rules[ir_ops[value->op].form];
     if (!rule)
         return NULL;

@@ -31,7 +31,7 @@ IrValue *fold_complemented(const IrValue *value);
 bool fold_are_opposite(const IrValue *x, const IrValue *y);
 
 /* fold_cast.c */
-FoldRule fold_cast_rules, fold_float_rules;
+FoldRule fold_cast_rules, fold_float_rules, fold_call_rules;
 
 /* A narrower type in which two values both fit, and the cast that gives them back. */
 typedef struct {

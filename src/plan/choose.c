@@ -6,7 +6,17 @@ enum { NARROWEST = 128 };
 /* A plan must be this much cheaper than the one it displaces, since the figures are rough. */
 static const double MARGIN = 0.98;
 
-static bool best_of_width(PlanPricer *pricer, void *context, Plan *best, PlanCost *cost)
+Plan plan_first(const Planner *planner)
+{
+    static const Target portable = {
+        .name = "portable", .vector_bits = 512, .vector_registers = 32, .mask_registers = true};
+    bool is_fixed = planner->options->fp == FP_MODE_REPRODUCIBLE;
+    const Target *target = is_fixed ? &portable : planner->target;
+    return (Plan){.target = target, .width = target->vector_bits, .is_fixed = is_fixed};
+}
+
+static bool best_of_width(PlanPricer *pricer, void *context, bool may_regroup, Plan *best,
+                          PlanCost *cost)
 {
     static const unsigned settings[] = {
 #define KNOB(name, count) count,
@@ -14,7 +24,7 @@ static bool best_of_width(PlanPricer *pricer, void *context, Plan *best, PlanCos
 #undef KNOB
     };
     const Plan blank = *best;
-    bool found = pricer(context, best, cost);
+    bool found = pricer(context, best, cost) && (may_regroup || !best->regroups);
     unsigned consulted = best->consulted;
     for (Knob knob = 0; knob < KNOB_COUNT; knob++)
         for (unsigned setting = 1; consulted >> knob & 1 && setting < settings[knob]; setting++) {
@@ -22,8 +32,9 @@ static bool best_of_width(PlanPricer *pricer, void *context, Plan *best, PlanCos
             PlanCost own;
             plan.accumulators = blank.accumulators;
             plan.consulted = 0;
+            plan.regroups = false;
             plan.settings[knob] = (uint8_t)setting;
-            bool works = pricer(context, &plan, &own);
+            bool works = pricer(context, &plan, &own) && (may_regroup || !plan.regroups);
             consulted |= plan.consulted;
             if (!works || (found && own.cycles >= MARGIN * cost->cycles))
                 continue;
@@ -40,12 +51,21 @@ bool plan_choose(const Planner *planner, PlanCost scalar, PlanPricer *pricer, vo
     Arena *arena = planner->function->module->arena;
     const Options *options = planner->options;
     VEC_PUSH(arena, &entry->costs, scalar);
-    for (unsigned width = NARROWEST; width <= planner->target->vector_bits; width *= 2) {
+    PlanCost cost;
+    *chosen = plan_first(planner);
+    bool is_fixed = chosen->is_fixed;
+    if (is_fixed && !options->scalar && pricer(context, chosen, &cost) && chosen->regroups) {
+        entry->width = cost.width = planner->target->vector_bits;
+        entry->chosen = entry->costs.count;
+        VEC_PUSH(arena, &entry->costs, cost);
+        return true;
+    }
+    for (unsigned width = NARROWEST;
+         width <= planner->target->vector_bits || width <= options->width; width *= 2) {
         Plan plan = {
             .target = planner->target, .width = width, .accumulators = options->accumulators};
-        PlanCost cost;
         if ((options->width && width != options->width) ||
-            !best_of_width(pricer, context, &plan, &cost))
+            !best_of_width(pricer, context, !is_fixed, &plan, &cost))
             continue;
         cost.width = width;
         VEC_PUSH(arena, &entry->costs, cost);

@@ -16,6 +16,10 @@ typedef struct {
     Map remainders; /* by id, the blocks of loops that vector code has been put ahead of */
 } Planner;
 
+/* The plan from which the cost model starts. Under --fp=reproducible it is the one that any float
+ * sum gets: it is for no real target, but the legaliser can carry it out on all. */
+Plan plan_first(const Planner *planner);
+
 /* Prices one plan; false if it cannot be carried out. It may complete the plan. */
 typedef bool PlanPricer(void *context, Plan *plan, PlanCost *cost);
 

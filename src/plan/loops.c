@@ -22,15 +22,16 @@ typedef struct {
     Planner *planner;
     Survey *survey;
     const Loop *loop;
-    Model *models[2][2]; /* by the knobs that change what the nodes are */
-    unsigned consulted;  /* in making them */
+    Model *models[2][2][2]; /* by what changes the nodes: two knobs, and the target */
+    unsigned consulted;     /* in making them */
     double scalar_cycles;
     unsigned count; /* of iterations, if that is a small constant; else 0 */
 } Candidate;
 
 static Model *model_for(Candidate *c, Plan *plan)
 {
-    Model **model = &c->models[plan->settings[KNOB_LOOSE]][plan->settings[KNOB_APART]];
+    Model **model =
+        &c->models[plan->settings[KNOB_LOOSE]][plan->settings[KNOB_APART]][plan->is_fixed];
     if (!*model) {
         *model = model_of_loop(c->survey, c->loop, plan);
         c->consulted |= plan->consulted;
@@ -90,6 +91,8 @@ static unsigned choose_accumulators(const Body *body, const State *state, PlanCo
         if (ir_is_vector(state->values[i]->type))
             registers += (8 * ir_size(state->values[i]->type) + target->vector_bits - 1) /
                          target->vector_bits;
+    if (body->plan->is_fixed)
+        return registers < 2 ? 4 : registers < 4 ? 2 : 1;
     while (sets < MOST_ACCUMULATORS && 2 * sets * registers <= target->vector_registers * 3 / 4 &&
            sets * step.cycles < fmax(0.9 * step.critical_path, LEAST_TURN_CYCLES))
         sets *= 2;
@@ -132,8 +135,9 @@ static bool price_step(void *context, Plan *plan, PlanCost *cost)
     rehearse_searches(&body, place, &rehearsal);
     for (unsigned i = 0; i < state.count; i++)
         rehearsal_output(&rehearsal, state.values[i]);
-    Pricer pricer = {.arena = c->survey->arena, .target = plan->target, .repeats = true};
-    for (const IrValue *value = rehearsal_end(&rehearsal, plan->target); value; value = value->next)
+    Pricer pricer = {.arena = c->survey->arena, .target = c->planner->target, .repeats = true};
+    for (const IrValue *value = rehearsal_end(&rehearsal, pricer.target); value;
+         value = value->next)
         price_add(&pricer, value);
     PlanCost step = price_total(&pricer);
     if (body.in_order || !plan->accumulators)
@@ -178,20 +182,24 @@ static void report(const Candidate *c, const Model *m, ReportEntry entry)
         if (r->form == RECURRENCE_ORDERED)
             refuse(&refusal, r->kind->op == IR_FADD ? REFUSAL_ORDERED : REFUSAL_ORDERED_PRODUCT,
                    r->update->loc);
-    refuse(&refusal, entry.costs.count > 1 ? REFUSAL_SLOWER : REFUSAL_DEPENDENCE, NO_LOC);
+    refuse(&refusal,
+           entry.costs.count == 1 && m->safe_iterations ? REFUSAL_DEPENDENCE : REFUSAL_SLOWER,
+           NO_LOC);
     VEC_FOR (r, &m->recurrences->all)
         if ((entry.kind = kind_name(r)))
             plan_report(c->planner, entry, (r->best ? r->best : r)->phi->type, refusal);
     entry.kind = "early-exit";
     if (m->searched.count)
         plan_report(c->planner, entry, m->searched.items[0].access->type, refusal);
+    else if (refusal.code == REFUSAL_UNSAFE_EXIT)
+        plan_report(c->planner, entry, IR_I1, refusal);
 }
 
 static bool try_loop(Survey *survey, const Loop *loop, void *context)
 {
     Planner *planner = context;
     Candidate c = {.planner = planner, .survey = survey, .loop = loop};
-    Plan plan = {.target = planner->target, .width = planner->target->vector_bits};
+    Plan plan = plan_first(planner);
     Model *m = model_for(&c, &plan);
     ReportEntry entry = {0};
     PlanCost scalar = price_scalar(&c, m);

@@ -33,12 +33,12 @@ typedef struct {
     Scan *scan;
     Pack pack;
     IrValues own_code;
-    Graph graphs[2]; /* by KNOB_LOOSE, which changes what the nodes are */
+    Graph graphs[2][2]; /* by what changes the nodes: a knob, and the target */
 } Candidate;
 
 static Graph *graph_for(Candidate *c, Plan *plan)
 {
-    Graph *graph = &c->graphs[plan->settings[KNOB_LOOSE]];
+    Graph *graph = &c->graphs[plan->settings[KNOB_LOOSE]][plan->is_fixed];
     graph->survey = c->scan->survey;
     graph->plan = plan;
     graph->place = c->pack.place;
@@ -87,7 +87,7 @@ static bool price_pack(void *context, Plan *plan, PlanCost *cost)
         if (outcomes[i].redo)
             rehearsal_output(&rehearsal, outcomes[i].redo);
     }
-    *cost = price_with_scalars(c, rehearsal_end(&rehearsal, plan->target));
+    *cost = price_with_scalars(c, rehearsal_end(&rehearsal, c->scan->planner->target));
     cost->tail = plan->consulted >> KNOB_TAIL & 1 ? tails[plan->settings[KNOB_TAIL]] : NULL;
     return works;
 }

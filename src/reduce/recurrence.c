@@ -2,6 +2,8 @@
  * be computed from it. Whoever widens the leaves refuses any that uses another accumulator. */
 #include "reduce/recurrence.h"
 
+#include "opt/accurate.h"
+
 Recurrence *recurrence_of(const Recurrences *recurrences, const IrValue *phi)
 {
     VEC_FOR (r, &recurrences->all)
@@ -216,6 +218,22 @@ static void take_inner_sums(Recurrences *rs, Recurrence *r)
     r->leaves.count = kept;
 }
 
+/* `errors` has a leaf for each addition of `r`, which the vector code will make for itself. */
+static void take_errors(Recurrences *rs, Recurrence *r, Recurrence *errors)
+{
+    Leaves others = {0};
+    VEC_FOR (leaf, &errors->leaves) {
+        const IrValue *sum = accurate_error_of(leaf->value);
+        if (!sum || leaf->weight != 1 || recurrence_sources(rs, sum) != recurrence_bit(rs, r))
+            VEC_PUSH(rs->arena, &others, *leaf);
+    }
+    if (errors->leaves.count - others.count != r->leaves.count)
+        return;
+    errors->leaves = others;
+    r->errors = errors;
+    r->form = RECURRENCE_COMPENSATED;
+}
+
 /* Each round takes those whose update is made of what earlier rounds took. */
 static void find_previous_values(Recurrences *rs)
 {
@@ -240,6 +258,10 @@ static void classify(Recurrences *rs)
         if (r->form == RECURRENCE_BEST)
             recurrence_drop_else(rs, r, &r->guards);
     VEC_FOR (r, &rs->all) {
+        VEC_FOR (errors, &rs->all)
+            if (r->form == RECURRENCE_ORDERED && r->update->flags & IR_COMPENSATED &&
+                errors->form == RECURRENCE_FOLD)
+                take_errors(rs, r, errors);
         if (is_plain_sum(r))
             take_inner_sums(rs, r);
         if (!r->form || (r->form == RECURRENCE_FOLD && r->kind->repeat == REPEAT_DROPPED))

@@ -9,14 +9,15 @@ enum { MAX_RECURRENCES = 64 };
 
 typedef enum {
     RECURRENCE_UNKNOWN,
-    RECURRENCE_FOLD,     /* takes in `leaves` by `kind` */
-    RECURRENCE_ORDERED,  /* the same, one leaf after another */
-    RECURRENCE_POWERS,   /* is multiplied by `multiplier`, and its leaves are added */
-    RECURRENCE_BEST,     /* keeps the best `key` by `choice`, where `guards` hold */
-    RECURRENCE_POSITION, /* takes `payload` when `choice` prefers the key of `best` */
-    RECURRENCE_LAST,     /* takes `payload` where `guards` hold */
-    RECURRENCE_FIRST,    /* the same, but once only: until `latch` is no longer as it began */
-    RECURRENCE_PREVIOUS, /* is the last iteration's value of something else */
+    RECURRENCE_FOLD,        /* takes in `leaves` by `kind` */
+    RECURRENCE_ORDERED,     /* the same, one leaf after another */
+    RECURRENCE_COMPENSATED, /* in any order, with its rounding errors going to `errors` */
+    RECURRENCE_POWERS,      /* is multiplied by `multiplier`, and its leaves are added */
+    RECURRENCE_BEST,        /* keeps the best `key` by `choice`, where `guards` hold */
+    RECURRENCE_POSITION,    /* takes `payload` when `choice` prefers the key of `best` */
+    RECURRENCE_LAST,        /* takes `payload` where `guards` hold */
+    RECURRENCE_FIRST,       /* the same, but once only: until `latch` is no longer as it began */
+    RECURRENCE_PREVIOUS,    /* is the last iteration's value of something else */
 } RecurrenceForm;
 
 typedef struct Recurrence Recurrence;
@@ -46,7 +47,7 @@ struct Recurrence {
     Choice choice;
     IrValue *key, *payload;
     Guards guards;
-    const Recurrence *best, *latch;
+    const Recurrence *best, *latch, *errors;
 };
 
 typedef struct {

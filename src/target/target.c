@@ -105,6 +105,13 @@ const Target *target_select(Arena *arena, const char *name)
     return target;
 }
 
+const Target *target_within(Arena *arena, const Target *target, unsigned bits)
+{
+    Target *narrower = arena_copy(arena, target, sizeof *target);
+    narrower->vector_bits = bits && bits < target->vector_bits ? bits : target->vector_bits;
+    return narrower;
+}
+
 bool target_runs_here(const Target *target)
 {
     return !(target->features & ~host_features());

@@ -62,6 +62,9 @@ typedef struct {
 /* `name` is a value of --target, or NULL for native. Fails for another architecture's. */
 const Target *target_select(Arena *arena, const char *name);
 
+/* The same with no register wider than `bits`, if that is not 0. */
+const Target *target_within(Arena *arena, const Target *target, unsigned bits);
+
 /* Whether this machine can run code for `target`. */
 bool target_runs_here(const Target *target);
 

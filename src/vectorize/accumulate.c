@@ -22,6 +22,8 @@ IrType term_accumulator(const Plan *plan, const Term *term, unsigned lanes, bool
 {
     if (term->form == TERM_COUNT || term->form == TERM_BITS || term->form == TERM_ORDERED)
         return term->type;
+    if (term->form == TERM_COMPENSATED)
+        return ir_vector(term->type, 2 * lanes);
     if (term->form != TERM_PLAIN && term->form != TERM_POWERS) {
         unsigned bytes = lanes * ir_size(term->x->type);
         lanes = (bytes < LEAST_GROUPED_BYTES ? LEAST_GROUPED_BYTES : bytes) /
@@ -141,8 +143,7 @@ static IrValue *weighted(Chunk *chunk, const Term *term, IrValue *value)
         return value;
     IrValue *start = weight->count ? frame_value(chunk->origin, weight->members[0])
                                    : ir_const(b->function, IR_I64, 0);
-    Frame frame =
-        frame_at(chunk->origin, b, chunk->iteration, chunk->elements[0] / (int)chunk->period);
+    Frame frame = frame_at(chunk->origin, b, chunk->iteration, chunk_first_iteration(chunk));
     IrValue *first = frame_advance(&frame, ir_resize(b, IR_I32, start, false), weight->step);
     return ir_binary(b, IR_MUL, value,
                      ir_splat(b, ir_resize(b, term->type, first, false), ir_lanes(value->type)));
@@ -156,6 +157,18 @@ static IrValue *in_order(Chunk *chunk, const Term *term, IrValue *accumulator, I
             accumulator =
                 ir_binary(chunk->b, term->kind->op, accumulator, ir_extract(chunk->b, x, i));
     return accumulator;
+}
+
+Accurate term_halves(IrBuilder *b, IrValue *accumulator)
+{
+    IrValue *high = vector_half(b, accumulator, 0);
+    return (Accurate){high, vector_half(b, accumulator, 1)};
+}
+
+static IrValue *compensated(IrBuilder *b, IrValue *accumulator, Accurate x)
+{
+    Accurate sum = accurate_add(b, term_halves(b, accumulator), x);
+    return vector_join(b, (IrValue *[]){sum.high, sum.low}, 2);
 }
 
 /* The exponent is a power of two. */
@@ -173,6 +186,8 @@ static IrValue *power_in_lanes(IrBuilder *b, const Term *term, unsigned exponent
 IrValue *term_combine(IrBuilder *b, const Term *term, IrValue *earlier, IrValue *later,
                       unsigned distance)
 {
+    if (term->form == TERM_COMPENSATED)
+        return compensated(b, earlier, term_halves(b, later));
     if (term->form == TERM_POWERS)
         earlier = ir_binary(b, IR_MUL, earlier,
                             power_in_lanes(b, term, distance, ir_lanes(earlier->type)));
@@ -240,11 +255,15 @@ static IrValue *mask_of_term(Chunk *chunk, const Term *term)
 IrValue *term_accumulate(Chunk *chunk, const Term *term, IrValue *accumulator, unsigned distance)
 {
     IrBuilder *b = chunk->b;
+    chunk->graph->plan->regroups |= term->kind->traits & KIND_ROUNDS && term->form != TERM_ORDERED;
     IrValue *mask = mask_of_term(chunk, term), *value = NULL;
     IrType type = ir_vector(term->type, chunk->lanes);
     if (!accumulator && (term->from_zero ||
                          (term->kind->traits & (KIND_LEAST | KIND_GREATEST) && ir_is_float(type))))
         accumulator = term_neutral(b, term, type);
+    if (term->form == TERM_COMPENSATED)
+        return compensated(b, accumulator,
+                           (Accurate){or_neutral(b, term, mask, widen(chunk, term->x)), NULL});
     if (term->form == TERM_ORDERED)
         return in_order(chunk, term, accumulator, mask);
     if (term->form == TERM_COUNT && accumulator && ir_is_vector(accumulator->type))

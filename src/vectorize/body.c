@@ -92,9 +92,13 @@ static void add_tracks(Body *body, const Stream *stream)
 {
     Graph *graph = &body->model->graph;
     const Recurrence *r = owner_of(body, stream);
-    if (!stream->is_second && (r->form == RECURRENCE_ORDERED || r->form == RECURRENCE_POWERS)) {
+    TermForm form = r->errors                       ? TERM_COMPENSATED
+                    : r->form == RECURRENCE_POWERS  ? TERM_POWERS
+                    : r->form == RECURRENCE_ORDERED ? TERM_ORDERED
+                                                    : TERM_PLAIN;
+    if (form != TERM_PLAIN) {
         add_track(body, stream,
-                  (Term){.form = r->form == RECURRENCE_ORDERED ? TERM_ORDERED : TERM_POWERS,
+                  (Term){.form = form,
                          .kind = r->kind,
                          .x = graph_narrow(graph, stream->node, r->type),
                          .type = r->type,
@@ -363,13 +367,11 @@ void body_add_kept(const Body *body, IrBuilder *b, State *state, const State *ke
 /* Horner's rule, by halves. */
 static IrValue *fold_powers(IrBuilder *b, const Term *term, IrValue *vector)
 {
-    for (unsigned half = ir_lanes(vector->type) / 2; half > 1; half /= 2) {
-        IrValue *earlier = vector_pick(b, vector, NULL, half, 0, 1);
-        vector =
-            term_combine(b, term, earlier, vector_pick(b, vector, NULL, half, (int)half, 1), half);
+    for (unsigned half = ir_lanes(vector->type) / 2; half > 0; half /= 2) {
+        IrValue *earlier = vector_half(b, vector, 0);
+        vector = term_combine(b, term, earlier, vector_half(b, vector, 1), half);
     }
-    IrValue *earlier = ir_extract(b, vector, 0);
-    return term_combine(b, term, earlier, ir_extract(b, vector, 1), 1);
+    return vector;
 }
 
 /* Each lane times the power for the iterations that came after its last. */
@@ -395,6 +397,17 @@ static IrValue *with_powers(IrBuilder *b, const Track *track, IrValue *accumulat
     return ir_binary(b, IR_MUL, accumulator, ir_load(b, track->type, start));
 }
 
+static Accurate fold_accurately(IrBuilder *b, Accurate x)
+{
+    for (unsigned half = ir_lanes(x.high->type) / 2; half > 0; half /= 2) {
+        Accurate parts[2];
+        for (unsigned i = 0; i < 2; i++)
+            parts[i] = (Accurate){vector_half(b, x.high, i), vector_half(b, x.low, i)};
+        x = accurate_add(b, parts[0], parts[1]);
+    }
+    return x;
+}
+
 static void fold_track(const Body *body, IrBuilder *b, const Track *track, IrValue *const *own,
                        Total *totals)
 {
@@ -402,6 +415,14 @@ static void fold_track(const Body *body, IrBuilder *b, const Track *track, IrVal
     const Stream *stream = track->stream;
     unsigned period = stream->period;
     Total *total = &totals[2 * stream->owners[0] + stream->is_second];
+    if (track->term.form == TERM_COMPENSATED) {
+        Accurate sum = fold_accurately(b, term_halves(b, *own));
+        sum = total->result ? accurate_add(b, (Accurate){total[0].result, total[1].result}, sum)
+                            : sum;
+        total[0].result = sum.high;
+        total[1].result = sum.low;
+        return;
+    }
     bool rotates = track->term.kind->traits & KIND_ROUNDS && body->aligned.access && period > 1;
     if (!stream->shared && !(rotates && ir_is_vector(track->type))) {
         for (unsigned i = 0; i < track->count; i++)

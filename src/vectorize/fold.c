@@ -21,9 +21,8 @@ typedef struct {
 
 IrValue *fold_halves(IrBuilder *b, IrOp op, IrValue *vector)
 {
-    unsigned half = ir_lanes(vector->type) / 2;
-    IrValue *low = vector_pick(b, vector, NULL, half, 0, 1);
-    return ir_binary(b, op, low, vector_pick(b, vector, NULL, half, (int)half, 1));
+    IrValue *low = vector_half(b, vector, 0);
+    return ir_binary(b, op, low, vector_half(b, vector, 1));
 }
 
 static unsigned lanes_of(const Folder *f)

@@ -21,7 +21,7 @@ typedef enum {
     NODE_TABLE,     /* entry in[0] of 16 constants; the member is a load of one */
     NODE_BITMAP,    /* bit i of an array in iteration i; the member is the load of its word */
     NODE_INDUCTION, /* with no member, the number of the iteration */
-    NODE_DISTANCE,  /* iterations from the first lane of the vector */
+    NODE_DISTANCE,  /* iterations from the earliest in the vector */
     NODE_PREVIOUS,  /* in[0] of the iteration before; the member is the phi */
     NODE_BATCH,     /* each element is a tree of its own */
     NODE_INNER,     /* is carried round an inner loop, or comes out of one */

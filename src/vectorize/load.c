@@ -171,14 +171,6 @@ static IrValue *load_by_windows(const Loader *l, const Stretch *s)
     return ir_shuffle(l->chunk->b, vector_join(l->chunk->b, windows, count), NULL, s->lanes, picks);
 }
 
-static IrValue *half_of_mask(IrBuilder *b, IrValue *mask, unsigned which)
-{
-    unsigned half = mask ? ir_lanes(mask->type) / 2 : 0;
-    if (half == 1)
-        return ir_extract(b, mask, which);
-    return mask ? vector_pick(b, mask, NULL, half, (int)(which * half), 1) : NULL;
-}
-
 static IrValue *load_lanes(const Loader *l, const Place *places, unsigned lanes, IrValue *mask)
 {
     IrBuilder *b = l->chunk->b;
@@ -197,8 +189,8 @@ static IrValue *load_lanes(const Loader *l, const Place *places, unsigned lanes,
         return result;
     IrValue *halves[2];
     for (unsigned which = 0; which < 2; which++)
-        halves[which] =
-            load_lanes(l, places + which * lanes / 2, lanes / 2, half_of_mask(b, mask, which));
+        halves[which] = load_lanes(l, places + which * lanes / 2, lanes / 2,
+                                   mask ? vector_half(b, mask, which) : NULL);
     if (lanes > 2)
         return vector_join(b, halves, 2);
     result = ir_undef(b->function, ir_vector(l->node->type, 2));

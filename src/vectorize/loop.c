@@ -93,10 +93,18 @@ static void do_pass(LoopEmitter *e, IrValue *const bounds[2], Progress *p)
     Total *totals = ARENA_ARRAY(rs->arena, Total, 2 * p->count);
     loop_sweep(e, bounds[0], bounds[1], before, totals);
     totals_fold(b, e->body->plan, totals, 2 * p->count);
+    VEC_FOR (r, &rs->all)
+        if (r->errors) {
+            const Total *own = &totals[2 * number_of(e, r)];
+            Accurate sum = accurate_add(b, (Accurate){before[number_of(e, r)], NULL},
+                                        (Accurate){own[0].result, own[1].result});
+            after[number_of(e, r)] = sum.high;
+            total_take(b, &totals[2 * number_of(e, r->errors)], sum.low);
+        }
     for (unsigned round = 0; round < 2; round++)
         VEC_FOR (r, &rs->all) {
             unsigned own = number_of(e, r);
-            if (round != (r->inner_sums.count > 0))
+            if (round != (r->inner_sums.count > 0) || r->errors)
                 continue;
             IrValue *constant =
                 body_constant(e->body, b, r, flow_subtract(b, bounds[1], bounds[0]));

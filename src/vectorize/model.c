@@ -3,7 +3,12 @@
 
 #include "vectorize/nest.h"
 
-enum { MOST_INSTRUCTIONS = 20000, DERIVED_DEPTH = 8, LONGEST_SEARCH_STEP = 256 };
+enum {
+    MOST_INSTRUCTIONS = 20000,
+    DERIVED_DEPTH = 8,
+    GUARDED_NODES = 1000,
+    LONGEST_SEARCH_STEP = 256
+};
 
 static bool refuse_loop(Model *m, RefusalCode code, Loc loc)
 {
@@ -74,6 +79,33 @@ static void collect_loads(Model *m, Map *seen, IrValue *value, IrValues *loads)
         collect_loads(m, seen, value->operands[i], loads);
 }
 
+static bool implies(const Node *x, const Node *y, unsigned *budget)
+{
+    if (x == y || *budget == 0)
+        return x == y;
+    --*budget;
+    if (node_is(y, IR_AND))
+        return implies(x, y->in[0], budget) && implies(x, y->in[1], budget);
+    return node_is(x, IR_AND) && (implies(x->in[0], y, budget) || implies(x->in[1], y, budget));
+}
+
+/* A guarded load may run ahead if the loop cannot leave before its guard holds: the first lane that
+ * loads is then one that the scalar code reads, and the others are in its page. */
+static bool may_run_ahead(const Model *m, const Node *test, const Node *node, unsigned *budget)
+{
+    if (!node || !(node->traits & NODE_GUARDED))
+        return true;
+    if (*budget == 0 || m->exits.count > 1 || m->recurrences->previous)
+        return false;
+    --*budget;
+    bool may = node->kind == NODE_LOAD
+                   ? implies(test, node->in[0], budget)
+                   : node->kind == NODE_OPERATION && !(ir_ops[node->op].traits & IR_TRAPS);
+    for (unsigned i = 0; i < COUNT_OF(node->in); i++)
+        may = may && may_run_ahead(m, test, node->in[i], budget);
+    return may;
+}
+
 /* The tests run ahead of the loop, as far as the pages that it has begun to read. */
 static bool find_search(Model *m)
 {
@@ -85,9 +117,10 @@ static bool find_search(Model *m)
         Node *test = graph_bundle(graph, &condition, 1);
         if (!test)
             return false;
-        if (test->traits & NODE_GUARDED || recurrence_sources(m->recurrences, condition))
-            return refuse_loop(m, REFUSAL_UNSAFE_EXIT, condition->loc);
         test = graph_narrow(graph, exit->test.when ? test : graph_not(graph, test), IR_I1);
+        if (!may_run_ahead(m, test, test, &(unsigned){GUARDED_NODES}) ||
+            recurrence_sources(m->recurrences, condition))
+            return refuse_loop(m, REFUSAL_UNSAFE_EXIT, condition->loc);
         m->leaves_early =
             m->leaves_early ? graph_binary(graph, IR_OR, m->leaves_early, test) : test;
         uint32_t known = loads.count;

@@ -240,4 +240,5 @@ void nest_run(const Model *model, Chunk *chunks, unsigned count)
         run_columns(model, chunks, count);
     for (unsigned i = 0; model->nest->by_rows && i < count; i++)
         run_rows(model, &chunks[i]);
+    model->graph.plan->regroups |= model->nest->rows_plan.regroups;
 }

@@ -36,6 +36,8 @@ typedef struct {
     unsigned width;        /* bits, for the narrowest elements that are loaded */
     unsigned accumulators; /* of a loop: a power of two */
     uint8_t settings[KNOB_COUNT];
+    bool is_fixed; /* it depends on the source alone, and so does the order of its float sums */
+    bool regroups; /* carrying it out has regrouped a float sum or product */
     unsigned consulted; /* a bit for each knob that has mattered */
 } Plan;
 

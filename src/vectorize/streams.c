@@ -124,6 +124,17 @@ static bool add_inner_sums(Model *m, const Recurrence *r)
     return true;
 }
 
+static bool add_each_leaf(Model *m, const Recurrence *r)
+{
+    VEC_FOR (leaf, &r->leaves) {
+        Node *node = graph_bundle_leaves(&m->graph, leaf, 1, r->type);
+        if (!node)
+            return false;
+        add_own_stream(m, r, node);
+    }
+    return true;
+}
+
 static bool add_in_order(Model *m, const Recurrence *r)
 {
     VEC_FOR (leaf, &r->leaves)
@@ -200,6 +211,8 @@ static bool add_recurrence(Model *m, const Recurrence *r, uint64_t *done)
     if (!find_guard(m, r) || (r->form == RECURRENCE_BEST && !add_best(m, r)) ||
         !add_inner_sums(m, r))
         return false;
+    if (r->errors)
+        return add_each_leaf(m, r);
     if (r->is_wide)
         return add_wide_sum(m, r);
     if (is_plain(r) && !(*done & recurrence_bit(m->recurrences, r)))

@@ -15,8 +15,10 @@ static IrType lanes_for(const Target *target, IrType type, Range range)
         (range_fits(range, type, 8, true) || range_fits(range, type, 8, false)) &&
         instruction_find(target, ROLE_LOOKUP, IR_I8, IR_VOID, ENTRIES))
         return IR_I8;
-    return ir_bits(type) <= 32 && type != IR_F16 && target->vector_bits >= 32 * ENTRIES ? IR_I32
-                                                                                        : IR_VOID;
+    return ir_bits(type) <= 32 && type != IR_F16 && target->vector_bits >= 32 * ENTRIES &&
+                   instruction_find(target, ROLE_PERMUTE, IR_I32, IR_VOID, 4 * ENTRIES)
+               ? IR_I32
+               : IR_VOID;
 }
 
 /* The entries from `start` on, zero past the end of the global, and their range. */

@@ -2,17 +2,20 @@
 #ifndef VECTORIZE_TERM_H
 #define VECTORIZE_TERM_H
 
+#include "opt/accurate.h"
 #include "vectorize/widen.h"
 
 typedef enum {
-    TERM_PLAIN,      /* x */
-    TERM_GROUPED,    /* op(x, y), which adds up neighbouring lanes */
-    TERM_BYTE_PAIRS, /* IR_DOT4 by way of pairs, which do not saturate */
-    TERM_WORD_BITS,  /* the set bits of x, counted in whole words */
-    TERM_COUNT,      /* the lanes where the guard holds, in a scalar */
-    TERM_BITS,       /* the guard as a word, element e in bit e */
-    TERM_ORDERED,    /* x, lane after lane, into a scalar */
-    TERM_POWERS,     /* x, added to the accumulator times a power of `multiplier` */
+    TERM_PLAIN,       /* x */
+    TERM_GROUPED,     /* op(x, y), which adds up neighbouring lanes */
+    TERM_BYTE_PAIRS,  /* IR_DOT4 by way of pairs, which do not saturate */
+    TERM_WORD_BITS,   /* the set bits of x, counted in whole words */
+    TERM_COUNT,       /* the lanes where the guard holds, in a scalar */
+    TERM_BITS,        /* the guard as a word, element e in bit e */
+    TERM_ORDERED,     /* x, lane after lane, into a scalar */
+    TERM_COMPENSATED, /* x, into the lower half of an accumulator whose upper half takes the errors
+                       */
+    TERM_POWERS,      /* x, added to the accumulator times a power of `multiplier` */
 } TermForm;
 
 typedef struct {
@@ -21,7 +24,7 @@ typedef struct {
     IrOp op;
     Node *x, *y;
     Node *guard;    /* lanes where it is false are left out; may be NULL */
-    Node *weight;   /* an induction, whose value in the first lane multiplies the whole vector */
+    Node *weight;   /* an induction, whose value in the earliest lane multiplies the whole vector */
     IrType type;    /* of an accumulator's lanes */
     bool is_signed; /* how they are extended */
     bool from_zero; /* its accumulators begin as +0 */
@@ -58,6 +61,9 @@ IrValue *term_accumulate(Chunk *chunk, const Term *term, IrValue *accumulator, u
 /* Two accumulators as one; `later` took its elements `distance` iterations after `earlier`. */
 IrValue *term_combine(IrBuilder *b, const Term *term, IrValue *earlier, IrValue *later,
                       unsigned distance);
+
+/* A compensated accumulator's sums and errors. */
+Accurate term_halves(IrBuilder *b, IrValue *accumulator);
 
 IrBits wrapping_power(IrBits base, uint64_t exponent);
 

@@ -8,6 +8,13 @@ IrValue *vector_pick(IrBuilder *b, IrValue *x, IrValue *y, unsigned lanes, int f
     return ir_shuffle(b, x, y, lanes, picks);
 }
 
+IrValue *vector_half(IrBuilder *b, IrValue *x, unsigned which)
+{
+    unsigned half = ir_lanes(x->type) / 2;
+    return half == 1 ? ir_extract(b, x, which)
+                     : vector_pick(b, x, NULL, half, (int)(which * half), 1);
+}
+
 IrValue *vector_join(IrBuilder *b, IrValue *const *vectors, unsigned count)
 {
     if (count == 1)
@@ -44,6 +51,12 @@ Chunk chunk_of(const Chunk *model, unsigned period, unsigned first, unsigned lan
     for (unsigned i = 0; i < lanes; i++)
         chunk.elements[i] = (int)(first + i);
     return chunk;
+}
+
+int chunk_first_iteration(const Chunk *chunk)
+{
+    int first = chunk->elements[0], last = chunk->elements[chunk->lanes - 1];
+    return (last >= 0 && last < first ? last : first) / (int)chunk->period;
 }
 
 void chunk_set(Chunk *chunk, const Node *node, IrValue *vector)
@@ -293,7 +306,7 @@ static IrValue *widen_node(Chunk *chunk, const Node *node)
     case NODE_INDUCTION:
         return widen_induction(chunk, node);
     case NODE_DISTANCE:
-        return iteration_numbers(chunk, node->type, chunk->elements[0] / (int)chunk->period, 1);
+        return iteration_numbers(chunk, node->type, chunk_first_iteration(chunk), 1);
     case NODE_PREVIOUS:
         return widen_previous(chunk, node);
     case NODE_BATCH:

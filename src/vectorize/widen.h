@@ -35,6 +35,8 @@ typedef struct {
 
 /* A chunk in the same place as `model`, of the `lanes` elements from `first` on. */
 Chunk chunk_of(const Chunk *model, unsigned period, unsigned first, unsigned lanes);
+/* The earliest that it has, which is in its last lane if it runs backwards. */
+int chunk_first_iteration(const Chunk *chunk);
 void chunk_set(Chunk *chunk, const Node *node, IrValue *vector);
 
 /* The mask of the lanes that count, or NULL if all do. */
@@ -68,6 +70,8 @@ IrValue *widen_batch(Chunk *chunk, const Node *node);
 
 /* Lanes `first`, `first + stride` and so on, of two vectors in a row; `y` may be NULL. */
 IrValue *vector_pick(IrBuilder *b, IrValue *x, IrValue *y, unsigned lanes, int first, int stride);
+/* The lower or upper half, which of two lanes is a scalar. */
+IrValue *vector_half(IrBuilder *b, IrValue *x, unsigned which);
 /* All the vectors in a row, followed by unspecified lanes up to a power of two. */
 IrValue *vector_join(IrBuilder *b, IrValue *const *vectors, unsigned count);
 

@@ -180,7 +180,7 @@ static IrValue *lower_operation(Lowerer *l, const Expr *x, IrValue *first)
     IrValue *value = ir_emit(&l->b, x->op, type_ir(x->type), count, operands);
     value->flags = x->flags;
     value->predicate = x->predicate;
-    if (l->fp == FP_MODE_REASSOC && expr_can_regroup(x))
+    if (l->fp != FP_MODE_EXACT && expr_can_regroup(x))
         value->flags |= IR_REASSOC | IR_CONTRACT;
     return value;
 }

@@ -17,6 +17,8 @@
 // CHECK: in hash_string: {{.*}} vectorised
 // CHECK: in hash_with_any_base: {{.*}} vectorised
 // CHECK: in first_fall: {{.*}} vectorised
+// CHECK: in first_of_both: {{.*}} vectorised
+// CHECK: in sum_of_sums_downwards: {{.*}} vectorised
 // CHECK: in last_repeat: {{.*}} vectorised
 // CHECK: in words: {{.*}} vectorised
 // CHECK: in saturate_by_headroom: {{.*}} vectorised

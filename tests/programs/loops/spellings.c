@@ -65,6 +65,8 @@ int check(void)
     COMPARE(hash_string, uint8_t);
     COMPARE(hash_with_any_base, uint32_t);
     COMPARE(first_fall, int32_t);
+    COMPARE(first_of_both, int16_t);
+    COMPARE(sum_of_sums_downwards, uint16_t);
     COMPARE(last_repeat, int16_t);
     COMPARE(words, uint8_t);
     COMPARE(saturate_by_headroom, uint32_t);

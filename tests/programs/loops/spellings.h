@@ -5,8 +5,7 @@
 KERNEL(two_arms, int16_t)
 {
     int s = 0;
-    FOR_ALL
-    {
+    FOR_ALL {
         if (a[i] > 0)
             s += a[i];
         else
@@ -19,8 +18,8 @@ KERNEL(first_by_sign, int32_t)
 {
     int at = -1;
     FOR_ALL
-    if (at < 0 && a[i] == b[0])
-        at = i;
+        if (at < 0 && a[i] == b[0])
+            at = i;
     return at;
 }
 
@@ -29,10 +28,10 @@ KERNEL(first_by_flag, int8_t)
     int at = -1;
     bool found = false;
     FOR_ALL
-    if (!found && a[i] > b[i]) {
-        at = i;
-        found = true;
-    }
+        if (!found && a[i] > b[i]) {
+            at = i;
+            found = true;
+        }
     return at;
 }
 
@@ -40,7 +39,7 @@ KERNEL(all_by_and, int16_t)
 {
     bool all = true;
     FOR_ALL
-    all = all && a[i] != 3;
+        all = all && a[i] != 3;
     return all;
 }
 
@@ -80,15 +79,14 @@ KERNEL(hash_with_any_base, uint32_t)
 {
     uint64_t h = 1, base = b[0] * 2654435761u;
     FOR_ALL
-    h = h * base + a[i];
+        h = h * base + a[i];
     return h;
 }
 
 KERNEL(first_fall, int32_t)
 {
     int32_t before = INT32_MIN;
-    FOR_ALL
-    {
+    FOR_ALL {
         if (a[i] < before)
             return i;
         before = a[i];
@@ -96,11 +94,28 @@ KERNEL(first_fall, int32_t)
     return -1;
 }
 
+KERNEL(first_of_both, int16_t)
+{
+    FOR_ALL
+        if (a[i] & 1 && b[i] == 5)
+            return i;
+    return -1;
+}
+
+KERNEL(sum_of_sums_downwards, uint16_t)
+{
+    uint32_t s = 1, t = 8;
+    for (int i = n; i-- > 0;) {
+        s += a[i];
+        t += s;
+    }
+    return t;
+}
+
 KERNEL(last_repeat, int16_t)
 {
     int before = 1, at = -1;
-    FOR_ALL
-    {
+    FOR_ALL {
         at = a[i] == before ? i : at;
         before = a[i];
     }
@@ -111,8 +126,7 @@ KERNEL(words, uint8_t)
 {
     int count = 0;
     bool inside = false;
-    FOR_ALL
-    {
+    FOR_ALL {
         if (a[i] < 2)
             inside = false;
         else if (!inside)
@@ -124,8 +138,7 @@ KERNEL(words, uint8_t)
 KERNEL(saturate_by_headroom, uint32_t)
 {
     uint32_t s = 0;
-    FOR_ALL
-    {
+    FOR_ALL {
         uint32_t x = a[i];
         s = s > UINT32_MAX - x ? UINT32_MAX : s + x;
     }
@@ -136,8 +149,8 @@ KERNEL(saturate_by_builtin, uint32_t)
 {
     uint32_t s = 0;
     FOR_ALL
-    if (__builtin_add_overflow(s, a[i] >> 6, &s))
-        s = UINT32_MAX;
+        if (__builtin_add_overflow(s, a[i] >> 6, &s))
+            s = UINT32_MAX;
     return s;
 }
 
@@ -145,10 +158,10 @@ KERNEL(saturate_when_asked, uint16_t)
 {
     int s = 0;
     FOR_ALL
-    if (b[i] & 1) {
-        s += a[i];
-        s = s > 1000000 ? 1000000 : s;
-    }
+        if (b[i] & 1) {
+            s += a[i];
+            s = s > 1000000 ? 1000000 : s;
+        }
     return s;
 }
 
@@ -156,8 +169,7 @@ KERNEL(least_else_greatest, int32_t)
 {
     int32_t lo = b[0], hi = lo;
     int at = -1;
-    FOR_ALL
-    {
+    FOR_ALL {
         int32_t x = a[i];
         if (x < lo)
             lo = x;
@@ -179,15 +191,15 @@ KERNEL(four_sums, uint32_t)
 KERNEL(sum_in_memory, uint32_t)
 {
     FOR_ALL
-    *out += a[i];
+        *out += a[i];
     return 0;
 }
 
 KERNEL(count_in_memory, uint32_t)
 {
     FOR_ALL
-    if (a[i] & 1)
-        ++*out;
+        if (a[i] & 1)
+            ++*out;
     return 0;
 }
 
@@ -202,8 +214,7 @@ KERNEL(any_stride, int16_t)
 KERNEL(quotients, int32_t)
 {
     uint64_t s = 0;
-    FOR_ALL
-    {
+    FOR_ALL {
         int32_t x = a[i];
         s += x / 7 + (uint64_t)((uint32_t)x % 3) + x % ((b[i] & 255) + 1) + (uint8_t)x / 10;
     }
@@ -214,7 +225,7 @@ KERNEL(sum_of_128_bits, int64_t)
 {
     __int128 s = 5;
     FOR_ALL
-    s += a[i];
+        s += a[i];
     return (uint64_t)s ^ 31 * (uint64_t)(s >> 64);
 }
 
@@ -222,7 +233,7 @@ KERNEL(wide_products, int32_t)
 {
     uint64_t s = 0;
     FOR_ALL
-    s += (uint64_t)((int64_t)a[i] * b[i]);
+        s += (uint64_t)((int64_t)a[i] * b[i]);
     return s;
 }
 
@@ -232,7 +243,7 @@ KERNEL(through_a_table, uint8_t)
                                      0,    11,  16,  22,  32,  45,  64,  127};
     int s = 0;
     FOR_ALL
-    s += level[a[i] >> 4] * b[i];
+        s += level[a[i] >> 4] * b[i];
     return s;
 }
 
