@@ -10,6 +10,7 @@
 enum {
     MOST_ACCUMULATORS = 8,
     COLUMN_ACCUMULATORS = 4,
+    SHORT_STEP = 8, /* instructions */
     USUAL_COUNT = 256,
     FOLD_CYCLES = 3,
     LOOP_INSTRUCTIONS = 2
@@ -94,7 +95,7 @@ static unsigned choose_accumulators(const Body *body, const State *state, PlanCo
     if (body->plan->is_fixed)
         return registers < 2 ? 4 : registers < 4 ? 2 : 1;
     while (sets < MOST_ACCUMULATORS && 2 * sets * registers <= target->vector_registers * 3 / 4 &&
-           sets * step.cycles < fmax(0.9 * step.critical_path, LEAST_TURN_CYCLES))
+           sets * step.cycles < fmax(1.2 * step.critical_path, LEAST_TURN_CYCLES))
         sets *= 2;
     return sets;
 }
@@ -117,6 +118,7 @@ static bool price_step(void *context, Plan *plan, PlanCost *cost)
     Candidate *c = context;
     Model *m = model_for(c, plan);
     Body body;
+    plan->is_rehearsal = true;
     if (m->graph.refusal.code || !body_plan(&body, m, plan))
         return false;
     Rehearsal rehearsal = rehearsal_begin(c->survey->function, c->loop->latch->last->loc);
@@ -133,6 +135,7 @@ static bool price_step(void *context, Plan *plan, PlanCost *cost)
                    .iteration = ir_undef(c->survey->function, IR_I64)};
     body_steps(&body, &place, 1, &state);
     rehearse_searches(&body, place, &rehearsal);
+    plan->is_rehearsal = false;
     for (unsigned i = 0; i < state.count; i++)
         rehearsal_output(&rehearsal, state.values[i]);
     Pricer pricer = {.arena = c->survey->arena, .target = c->planner->target, .repeats = true};
@@ -140,6 +143,7 @@ static bool price_step(void *context, Plan *plan, PlanCost *cost)
          value = value->next)
         price_add(&pricer, value);
     PlanCost step = price_total(&pricer);
+    plan->ladder = pricer.issued <= SHORT_STEP;
     if (body.in_order || !plan->accumulators)
         plan->accumulators = body.in_order ? 1 : choose_accumulators(&body, &state, step);
     step.cycles = fmax(step.cycles, fmax(step.critical_path, 1) / plan->accumulators);

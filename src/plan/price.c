@@ -71,6 +71,7 @@ static Work integer_work(const IrValue *value)
     case IR_SEXT:
         return (Work){CLASS_SCALAR, x->type == IR_I1 || (value->op == IR_SEXT && x->op != IR_LOAD)};
     case IR_MUL:
+    case IR_CTPOP:
         return (Work){CLASS_SCALAR_MULTIPLY, 1};
     case IR_SDIV:
     case IR_UDIV:

@@ -47,7 +47,8 @@ static bool is_zero_unless(const IrValue *x, const IrValue *mask)
 {
     while (x->op == IR_ZEXT || x->op == IR_SEXT || x->op == IR_TRUNC)
         x = x->operands[0];
-    const IrValue *own = x->op == IR_LOAD_IF ? x->operands[1] : NULL;
+    bool is_cleared = x->op == IR_SELECT && ir_is_const(x->operands[2], 0);
+    const IrValue *own = x->op == IR_LOAD_IF ? x->operands[1] : is_cleared ? x->operands[0] : NULL;
     return own && (own == mask || (own->op == IR_AND && mask->op == IR_AND &&
                                    own->operands[0] == mask->operands[0] &&
                                    own->operands[1] == mask->operands[1]));

@@ -174,7 +174,14 @@ static Ending choose_ending(const Model *m, const Plan *plan)
 {
     if (m->traits & NODE_UNMASKED)
         return ENDING_SCALAR;
-    if (plan->target->mask_registers)
+    bool rounds = false;
+    VEC_FOR (r, &m->recurrences->all)
+        rounds |= r->form == RECURRENCE_FOLD && r->kind->traits & KIND_ROUNDS;
+    /* Only masks let a float sum be aligned. */
+    if (plan->target->mask_registers ||
+        (rounds && !m->outputs.count && !m->nest &&
+         !(m->traits & (NODE_SCATTERED | NODE_FROM_ZERO)) && m->least_bits &&
+         target_masks_loads(plan->target, ir_int_type(m->least_bits))))
         return ENDING_MASK;
     return m->outputs.count || m->traits & NODE_IN_TURN ? ENDING_SCALAR : ENDING_OVERLAP;
 }

@@ -80,6 +80,7 @@ typedef struct {
     const IrValues *moved;          /* stores that are put off until after it */
     const Recurrences *recurrences; /* in a loop; else NULL */
     Map nodes, bundles;
+    Map addresses;     /* as the vector code of a pack has computed them */
     VEC(Node *) inner; /* the NODE_INNERs */
     bool within_inner; /* of the inner loop, only phis are such nodes */
     unsigned depth;

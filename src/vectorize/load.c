@@ -3,7 +3,10 @@
  * bytes that lie among those that the scalar code reads, or else is masked. */
 #include "vectorize/widen.h"
 
-enum { READABLE_GAP = 128, SHARED_LEAD = 16 };
+#include "target/instruction.h"
+#include "vectorize/flow.h"
+
+enum { READABLE_GAP = 128, SHARED_LEAD = 16, PAGE_BYTES = 4096 };
 
 typedef struct {
     const IrValue *load; /* NULL for a lane with no element */
@@ -74,6 +77,49 @@ static bool find_stretch(const Loader *l, Stretch *s)
     return true;
 }
 
+bool target_masks_loads(const Target *target, IrType element)
+{
+    return target->mask_registers ||
+           instruction_find(target, IR_LOAD_IF, ir_int_type(ir_bits(element)), IR_VOID, 16);
+}
+
+/* Copies to `slot` the elements whose bits are set, of which there is at least one. */
+static void copy_elements(IrBuilder *b, IrType element, IrValue *slot, IrValue *pointer,
+                          IrValue *bits)
+{
+    Join again = join_new(b, 1);
+    bits = *join_fall(b, &again, &bits);
+    IrValue *at = ir_binary_const(b, IR_MUL, mask_position(b, bits, false), ir_size(element));
+    IrValue *value = ir_load(b, element, ir_binary(b, IR_PTRADD, pointer, at));
+    ir_store(b, ir_binary(b, IR_PTRADD, slot, at), value);
+    bits = ir_binary(b, IR_AND, bits, flow_add(b, bits, -1));
+    join_jump_if(b, ir_compare(b, IR_NE, bits, flow_number(b, 0)), true, &again, &bits);
+}
+
+/* A masked load where there is no such instruction. A vector within one page can be read whole if
+ * any of its lanes is on. One with none on, or across two pages, is read from a slot instead. */
+static IrValue *load_within_page(const Chunk *chunk, IrType type, IrValue *pointer, IrValue *mask)
+{
+    IrBuilder *b = chunk->b;
+    IrValue *bits = mask_bits(b, mask), *any = ir_compare(b, IR_NE, bits, flow_number(b, 0));
+    IrValue *slot = chunk->graph->plan->is_rehearsal ? pointer : ir_alloca(b, ir_size(type), 1);
+    IrValue *within =
+        ir_binary_const(b, IR_AND, ir_cast(b, IR_PTRTOINT, IR_I64, pointer), PAGE_BYTES - 1);
+    IrValue *crosses = ir_compare(b, IR_GT, within, flow_number(b, PAGE_BYTES - ir_size(type)));
+    IrValue *from = ir_select(b, any, pointer, slot);
+    if (slot != pointer) {
+        Join ready = join_new(b, 1), across = join_new(b, 0);
+        across.block->cold = true;
+        join_jump_if(b, crosses, true, &across, NULL);
+        join_jump(b, &ready, &from);
+        join_enter(b, &across);
+        join_jump_if(b, any, false, &ready, &slot);
+        copy_elements(b, ir_element(type), slot, pointer, bits);
+        from = *join_fall(b, &ready, &slot);
+    }
+    return ir_select(b, mask, ir_load(b, type, from), ir_const(b->function, type, 0));
+}
+
 static IrValue *load_at(const Loader *l, const Stretch *s, int64_t offset, unsigned lanes,
                         IrValue *mask)
 {
@@ -81,6 +127,10 @@ static IrValue *load_at(const Loader *l, const Stretch *s, int64_t offset, unsig
     IrValue *anchor = chunk_address(l->chunk, s->anchor->load, l->node->step, s->anchor->iteration);
     IrValue *pointer = ir_offset(b, anchor, offset - s->anchor->offset);
     IrType type = ir_vector(l->node->type, lanes);
+    /* Only a loop's code may branch. */
+    if (mask && mask->op != IR_CONST && lanes > 2 && l->chunk->iteration &&
+        !target_masks_loads(l->chunk->graph->plan->target, type))
+        return load_within_page(l->chunk, type, pointer, mask);
     return mask ? ir_emit(b, IR_LOAD_IF, type, 2, (IrValue *[]){pointer, mask})
                 : ir_load(b, type, pointer);
 }

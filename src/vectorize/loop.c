@@ -312,6 +312,7 @@ void loop_vectorize(const Body *body)
     e.old_blocks = b->function->block_count;
     ir_remove(preheader->last);
     e.scalar = join_new(b, 0);
+    e.scalar.block->cold = true;
     ir_br(&(IrBuilder){b->function, e.scalar.block, NULL, b->loc}, header);
     IrBuilder early = flow_mark(b);
     e.origin = frame_origin(&early, m->recurrences, NULL);

@@ -215,7 +215,8 @@ Model *model_of_loop(Survey *survey, const Loop *loop, Plan *plan)
     m->graph.refusal = m->recurrences->refusal;
     if (!m->graph.refusal.code && find_search(m) && model_find_streams(m) &&
         model_find_outputs(m) && (!m->nest || nest_complete(m)) && model_find_hazards(m) &&
-        find_direction(m))
+        find_direction(m) &&
+        (!m->nest || !m->nest->inner->recurrences->inductions->assumptions.count))
         find_results(m);
     else
         refuse_loop(m, REFUSAL_UNLIKE_LEAVES, NO_LOC);

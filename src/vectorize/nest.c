@@ -46,8 +46,7 @@ bool nest_find(Model *model)
     nest->loop = loop;
     nest->inner = model_of_loop(model->graph.survey, loop, model->graph.plan);
     return (has_plain_results(model) &&
-            has_one_count(model->recurrences->inductions, nest->inner->counter) &&
-            !nest->inner->recurrences->inductions->assumptions.count) ||
+            has_one_count(model->recurrences->inductions, nest->inner->counter)) ||
            refuse(&model->graph.refusal, REFUSAL_BRANCHES, NO_LOC);
 }
 

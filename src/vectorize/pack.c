@@ -166,6 +166,7 @@ bool pack_emit(Graph *graph, const Pack *pack, IrBuilder *b, Outcome *outcomes)
 {
     Arena *arena = graph->survey->arena;
     uint32_t count = pack->trees.count;
+    graph->addresses = (Map){0};
     Total *totals = ARENA_ARRAY(arena, Total, 2 * count);
     Group *keys = ARENA_ARRAY(arena, Group, count);
     Emitter *emitters = ARENA_ARRAY(arena, Emitter, count);

@@ -10,6 +10,7 @@
     KNOB(SMALL_GROUPS, 3) /* groups of at least 4, 2 or 8 leaves are widened */                    \
     KNOB(APART, 2)        /* a loop's leaves are widened one by one, though they are neighbours */ \
     KNOB(WORD_DOTS, 2)    /* bytes are not multiplied as bytes */                                  \
+    KNOB(NO_PAIRS, 2)     /* 32-bit lanes are extended before they are multiplied or added */      \
     KNOB(ROWS, 2)         /* the rows of a group run on, with no piece of a vector to each */      \
     KNOB(TAIL, 5)         /* a Tail */                                                             \
     KNOB(PIECES, 7)       /* halvings of the lanes that each tree of a batch gets in a vector */   \
@@ -35,9 +36,11 @@ typedef struct {
     const Target *target;
     unsigned width;        /* bits, for the narrowest elements that are loaded */
     unsigned accumulators; /* of a loop: a power of two */
+    bool ladder;           /* a short run takes 4, 2 and 1 steps, each at most once, and no loop */
     uint8_t settings[KNOB_COUNT];
-    bool is_fixed; /* it depends on the source alone, and so does the order of its float sums */
-    bool regroups; /* carrying it out has regrouped a float sum or product */
+    bool is_fixed;     /* it depends on the source alone, and so does the order of its float sums */
+    bool is_rehearsal; /* its code is only priced, and must stay in one block */
+    bool regroups;     /* carrying it out has regrouped a float sum or product */
     unsigned consulted; /* a bit for each knob that has mattered */
 } Plan;
 

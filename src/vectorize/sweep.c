@@ -118,12 +118,34 @@ static void whole_steps(Sweep *s, unsigned steps, bool certain)
     s->next = stop;
 }
 
+/* Does up to 7 steps, by the bits of their number. */
+static void climb_ladder(Sweep *s)
+{
+    IrBuilder *b = s->b;
+    int64_t iterations = s->body->iterations;
+    IrValue *first = s->next;
+    IrValue *left = flow_subtract(b, flow_add(b, s->end, -always_ends_partial(s->body)), first);
+    for (unsigned steps = LEAST_LONG_STEPS / 2; steps > 0; steps /= 2) {
+        Join done = join_new(b, s->state.count);
+        IrValue *rung = ir_binary_const(b, IR_AND, left, (IrBits)(steps * iterations));
+        join_jump_if(b, ir_compare(b, IR_EQ, rung, flow_number(b, 0)), true, &done,
+                     s->state.values);
+        do_steps(s, (Chunk){.iteration = s->next}, steps);
+        s->state.values = join_fall(b, &done, s->state.values);
+        s->next = ir_binary(b, IR_ADD, first,
+                            ir_binary_const(b, IR_AND, left, (IrBits)(-iterations * steps)));
+    }
+}
+
 /* Leaves in `next` how many iterations a masked step did. */
-static void last_steps(Sweep *s)
+static void last_steps(Sweep *s, bool by_ladder)
 {
     const Body *body = s->body;
     IrBuilder *b = s->b;
-    whole_steps(s, 1, false);
+    if (by_ladder)
+        climb_ladder(s);
+    else
+        whole_steps(s, 1, false);
     if (body->ending == ENDING_SCALAR)
         return;
     IrValue *left = flow_subtract(b, s->end, s->next);
@@ -150,9 +172,9 @@ static void long_path(Sweep s, const State *kept, Join *rest, Join *finished)
     bool takes_turns = body->rounds && body->aligned.access && (s.state.sets > 1 || kept);
     if (body->aligned.access)
         first_step(&s);
-    whole_steps(&s, s.state.sets, true);
+    whole_steps(&s, s.state.sets, s.state.sets < LEAST_LONG_STEPS);
     if (takes_turns)
-        last_steps(&s);
+        last_steps(&s, false);
     s.state.values = values_of(&s);
     s.state = body_combine(body, s.b, s.state);
     if (kept)
@@ -171,9 +193,9 @@ void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *va
         s.state.values[i] = ir_load(b, s.state.values[i]->type, e->kept.items[i]);
     Join rest = join_new(b, s.state.count + 1), finished = join_new(b, s.state.count + 1),
          far = join_new(b, 0);
-    unsigned steps = !body->aligned.access     ? sets
-                     : sets < LEAST_LONG_STEPS ? LEAST_LONG_STEPS
-                                               : sets + 1;
+    bool by_ladder = body->plan->ladder && sets <= LEAST_LONG_STEPS && !body->model->nest;
+    unsigned steps =
+        body->aligned.access || by_ladder || sets > LEAST_LONG_STEPS ? LEAST_LONG_STEPS : sets;
     int64_t least = (int64_t)steps * body->iterations + always_ends_partial(body);
     /* A long run does not notice a jump. */
     far.block->cold = true;
@@ -187,7 +209,7 @@ void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *va
             join_jump_if(b,
                          flow_less(b, flow_subtract(b, end, begin),
                                    flow_number(b, (int64_t)UINT32_MAX * body->iterations)),
-                         false, &rest, values_of(&s));
+                         false, &e->scalar, NULL);
     if (steps > 1)
         long_path((Sweep){body, b, &e->origin, 1, end, begin,
                           body_start(body, &frame, values, sets, true)},
@@ -197,7 +219,7 @@ void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *va
     IrValue **merged = join_enter(b, &rest);
     if (merged[0]->operand_count > 1)
         take_values(&s, merged);
-    last_steps(&s);
+    last_steps(&s, by_ladder);
     take_values(&s, join_fall(b, &finished, values_of(&s)));
     for (uint32_t i = 0; i < e->kept.count; i++)
         ir_store(b, e->kept.items[i], s.state.values[i]);
@@ -227,7 +249,7 @@ Total *loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *count)
                flow_number(b, 0),
                body_start(body, frames, NULL, rows, false)};
     if (count)
-        last_steps(&s);
+        last_steps(&s, false);
     for (unsigned done = 0; !count && done < body->plan->target->vector_bits;
          done += body->plan->width)
         do_steps(&s, (Chunk){.iteration = flow_number(b, done)}, 1);

@@ -119,7 +119,8 @@ static bool add_wide_product(Sum *sum, Node *x, Node *y, Context at)
     if (sum->type != IR_I64 || !has_room(x, IR_I32) || !has_room(y, IR_I32) || !may_group(sum, 2) ||
         x->range.lo < room.lo || y->range.lo < room.lo || x->range.hi > room.hi ||
         y->range.hi > room.hi || !(x->traits & NODE_UNKNOWN) ||
-        !target_does(sum, is_signed ? ROLE_MUL_SIGNED_LOW : ROLE_MUL_UNSIGNED_LOW, IR_I64))
+        !target_does(sum, is_signed ? ROLE_MUL_SIGNED_LOW : ROLE_MUL_UNSIGNED_LOW, IR_I64) ||
+        plan_setting(sum->graph->plan, KNOB_NO_PAIRS))
         return false;
     push(sum,
          (Term){TERM_GROUPED, .op = is_signed ? IR_SDOT2 : IR_UDOT2, .x = narrowed(sum, x, IR_I32),
@@ -134,7 +135,10 @@ static void add_plain(Sum *sum, Node *node, Context at)
         push_narrow(sum, (Term){.x = narrowed(sum, node, IR_I32)}, node->range, at);
         return;
     }
-    if (node->least_bits && add_wide_product(sum, node, graph_const(sum->graph, IR_I32, 1), at))
+    /* Without a 64-bit shift, taking a signed pair apart costs more than extending it. */
+    bool splits = node->range.lo >= 0 || target_does(sum, ROLE_ASHR_BY, IR_I64);
+    if (node->least_bits && splits &&
+        add_wide_product(sum, node, graph_const(sum->graph, IR_I32, 1), at))
         return;
     /* Cutting wide lanes down would cost more than adding them as they are. */
     IrType type =

@@ -61,6 +61,8 @@ IrValue *widen_before(Frame *frame, const Node *previous, unsigned lanes);
 IrValue *chunk_address(Chunk *chunk, const IrValue *access, Step step, int64_t iteration);
 
 /* load.c */
+/* Whether one instruction loads such elements under a mask. */
+bool target_masks_loads(const Target *target, IrType element);
 IrValue *widen_load(Chunk *chunk, const Node *node);
 IrValue *widen_bitmap(Chunk *chunk, const Node *node);
 /* table.c */
