@@ -17,7 +17,7 @@ noinst_LTLIBRARIES = libbase.la
 libbase_la_SOURCES =
 noinst_LIBRARIES = libcompiler.a
 libcompiler_a_SOURCES =
-COMPILER_LIBS = libcompiler.a libbase.la $(JANSSON_LIBS) $(CPU_FEATURES_LIBS) -lm
+COMPILER_LIBS = libcompiler.a libbase.la $(JANSSON_LIBS) -lm
 
 include src/base/module.am
 include src/target/module.am

@@ -27,10 +27,6 @@ PKG_CHECK_MODULES([JANSSON], [jansson], [], [missing="$missing libjansson-dev"])
 NEED_LIBRARY([libgccjit.h], [gccjit], [gcc_jit_context_new_bitcast],
   [libgccjit-${gcc_version:-12}-dev])
 AC_SUBST([GCCJIT_LIBS], [-lgccjit])
-AS_IF([test "$host_cpu" = x86_64], [
-  NEED_LIBRARY([cpu_features/cpuinfo_x86.h], [cpu_features], [GetX86Info], [libcpu-features-dev])
-  CPU_FEATURES_LIBS=-lcpu_features])
-AC_SUBST([CPU_FEATURES_LIBS])
 AC_CHECK_HEADER([xxhash.h], [], [missing="$missing libxxhash-dev"])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([install these packages:$missing])])
 

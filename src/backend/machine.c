@@ -1,5 +1,5 @@
 /* Machine instructions, each as one asm statement. None is volatile, so GCC allocates the
- * registers, folds the addresses and drops what is unused. All but the view are x86's. */
+ * registers, folds the addresses and drops what is unused. */
 #include "backend/emitter.h"
 #include "target/instruction.h"
 
@@ -43,13 +43,18 @@ static bool has_avx(const Emitter *e)
     return target_has(e->target, FEATURE_AVX);
 }
 
-static const char *register_class(IrType type, const Instruction *row)
+static const char *vector_class(const Emitter *e)
+{
+    return e->target->arch == ARCH_AARCH64 ? "w" : "v";
+}
+
+static const char *register_class(const Emitter *e, IrType type, const Instruction *row)
 {
     if (is_mask_type(type))
         return "k";
     if (!ir_is_vector(type) && ir_is_int(type))
         return "r";
-    return row->flags & ROW_VEX_ONLY ? "x" : "v";
+    return row->flags & ROW_VEX_ONLY ? "x" : vector_class(e);
 }
 
 /* Operand `number`, as the register that holds a `type`. */
@@ -88,7 +93,7 @@ static JitValue *view(Emitter *e, const IrValue *value)
         return jit_read(e, type, jit_address(e, copy), 0);
     }
     Statement s = {0};
-    set_output(&s, e->target->arch == ARCH_AARCH64 ? "=w" : "=v", jit_local(e, type));
+    set_output(&s, arena_format(e->arena, "=%s", vector_class(e)), jit_local(e, type));
     add_input(&s, "0", x);
     return finish(e, &s, "");
 }
@@ -117,6 +122,15 @@ static bool updates(const Emitter *e, const IrValue *value, const IrValue *x)
 }
 
 /* An accumulator is tied to its result, or GCC may choose another register and copy it back. */
+static unsigned add_register(Emitter *e, Statement *s, const Instruction *row, const IrValue *value,
+                             const IrValue *x)
+{
+    const IrValue *source = without_views(e, x);
+    bool ties = !s->is_tied && updates(e, value, source);
+    s->is_tied |= ties;
+    return add_input(s, ties ? "0" : register_class(e, x->type, row), jit_value(e, source));
+}
+
 static const char *add_source(Emitter *e, Statement *s, const Instruction *row,
                               const IrValue *value, const IrValue *x)
 {
@@ -125,11 +139,7 @@ static const char *add_source(Emitter *e, Statement *s, const Instruction *row,
     if (x->type == IR_PTR)
         return arena_format(e->arena, "%%%u",
                             add_input(s, "m", gcc_jit_lvalue_as_rvalue(memory_at(e, x))));
-    const IrValue *source = without_views(e, x);
-    bool ties = !s->is_tied && updates(e, value, source);
-    s->is_tied |= ties;
-    const char *constraint = ties ? "0" : register_class(x->type, row);
-    return register_text(e, x->type, add_input(s, constraint, jit_value(e, source)));
+    return register_text(e, x->type, add_register(e, s, row, value, x));
 }
 
 /* The text of the result, or of the memory that is written. */
@@ -140,7 +150,7 @@ static const char *add_destination(Emitter *e, Statement *s, const Instruction *
         set_output(s, "+m", memory_at(e, value->operands[0]));
         return "%0";
     }
-    set_output(s, arena_format(e->arena, "=%s", register_class(value->type, row)),
+    set_output(s, arena_format(e->arena, "=%s", register_class(e, value->type, row)),
                jit_local(e, jit_type(e, value->type)));
     return register_text(e, value->type, 0);
 }
@@ -160,12 +170,10 @@ static bool has_write_mask(const Instruction *row, const IrValue *value)
     return count > 1 && row->cost != CLASS_MASK && is_mask_type(value->operands[count - 1]->type);
 }
 
-JitValue *emit_machine(Emitter *e, const IrValue *value)
+/* Writes the text from the operands, in AT&T's order and in the encoding that the target has. */
+static JitValue *emit_x86(Emitter *e, InstructionForm form, const IrValue *value)
 {
-    InstructionForm form = instruction_named(e->target, value->machine);
     const Instruction *row = form.row;
-    if (row->op == ROLE_VIEW)
-        return view(e, value);
     Statement s = {0};
     const char *text = add_destination(e, &s, row, value);
     uint32_t first = value->type == IR_VOID, end = value->operand_count;
@@ -185,6 +193,30 @@ JitValue *emit_machine(Emitter *e, const IrValue *value)
     const char *prefix = has_avx(e) && row->cost != CLASS_MASK ? "v" : "";
     JitValue *result = finish(e, &s, arena_format(e->arena, "%s%s\t%s", prefix, row->name, text));
     return value->type == IR_VOID ? NULL : result;
+}
+
+static JitValue *emit_as_written(Emitter *e, const Instruction *row, const IrValue *value)
+{
+    Statement s = {.is_tied = row->flags & ROW_TIED};
+    add_destination(e, &s, row, value);
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        const IrValue *x = value->operands[i];
+        if (i == 0 && s.is_tied)
+            add_input(&s, "0", jit_value(e, without_views(e, x)));
+        else if (i > 0 && is_immediate(x))
+            add_input(&s, "i", jit_value(e, x));
+        else
+            add_register(e, &s, row, value, x);
+    }
+    return finish(e, &s, row->text);
+}
+
+JitValue *emit_machine(Emitter *e, const IrValue *value)
+{
+    InstructionForm form = instruction_named(e->target, value->machine);
+    if (form.row->op == ROLE_VIEW)
+        return view(e, value);
+    return form.row->text ? emit_as_written(e, form.row, value) : emit_x86(e, form, value);
 }
 
 /* minss and maxss give their second operand unless the first wins, as LESSER and GREATER do. */
@@ -207,13 +239,14 @@ static JitValue *convert_half(Emitter *e, IrOp op, JitValue *x)
 {
     JitType *single = jit_type(e, IR_F32);
     Statement s = {0};
-    set_output(&s, "=v", jit_local(e, single));
+    bool is_x86 = e->target->arch == ARCH_X86_64;
+    set_output(&s, arena_format(e->arena, "=%s", vector_class(e)), jit_local(e, single));
     if (op == IR_FPEXT) {
-        add_input(&s, "v", jit_bitcast(e, single, jit_resize(e, IR_I32, x)));
-        return finish(e, &s, "vcvtph2ps\t%1, %0");
+        add_input(&s, vector_class(e), jit_bitcast(e, single, jit_resize(e, IR_I32, x)));
+        return finish(e, &s, is_x86 ? "vcvtph2ps\t%1, %0" : "fcvt\t%s0, %h1");
     }
-    add_input(&s, "v", x);
-    JitValue *halves = finish(e, &s, "vcvtps2ph\t$4, %1, %0");
+    add_input(&s, vector_class(e), x);
+    JitValue *halves = finish(e, &s, is_x86 ? "vcvtps2ph\t$4, %1, %0" : "fcvt\t%h0, %s1");
     return jit_resize(e, IR_F16, jit_bitcast(e, jit_type(e, IR_I32), halves));
 }
 
@@ -221,5 +254,5 @@ JitValue *emit_scalar_instruction(Emitter *e, IrOp op, JitValue *x, JitValue *y)
 {
     if (op == IR_LESSER || op == IR_GREATER)
         return target_has(e->target, FEATURE_SSE2) ? scalar_pick(e, op, x, y) : NULL;
-    return target_has(e->target, FEATURE_F16C) ? convert_half(e, op, x) : NULL;
+    return e->target->features & (FEATURE_F16C | FEATURE_NEON) ? convert_half(e, op, x) : NULL;
 }

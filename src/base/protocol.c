@@ -83,7 +83,7 @@ static void code_request(Codec *codec, void *message)
     code_string(codec, &request->passes);
     request->wants_header = code_number(codec, request->wants_header);
     code_strings(codec, &request->host_symbols);
-    request->vector_bits = code_number(codec, request->vector_bits);
+    request->features = code_number(codec, request->features);
     code_string(codec, &request->directory);
 }
 

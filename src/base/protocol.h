@@ -27,7 +27,7 @@ typedef struct {
     const char *passes; /* for GOAL_IR; empty for all */
     bool wants_header;
     Strings host_symbols;  /* for GOAL_MODULE: the sorted names that the host will define */
-    unsigned vector_bits;  /* for GOAL_MODULE: the widest registers that the host can use */
+    uint32_t features;     /* those that the host can use; pool_ask fills them in */
     const char *directory; /* where relative paths start */
 } Request;
 

@@ -48,8 +48,7 @@ typedef struct {
 static void run_trial(void *argument)
 {
     const Trial *trial = argument;
-    Request request = {
-        .goal = trial->goal, .source = bytes_of(kernel), .vector_bits = processor_vector_bits()};
+    Request request = {.goal = trial->goal, .source = bytes_of(kernel)};
     Reply reply = pool_ask(&trial->engine->pool, trial->arena, request);
     if (trial->goal != GOAL_MODULE)
         return;

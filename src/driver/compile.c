@@ -148,15 +148,12 @@ static void write_code(Job *job, const Pipeline *pipeline)
 
 static const Target *select_target(Job *job, const char *name)
 {
-    const Target *target = target_select(job->arena, name);
-    if (job->request->goal != GOAL_MODULE)
-        return target;
-    unsigned host_bits = job->request->vector_bits;
-    if (!name && target->vector_bits > host_bits)
-        target = target_select(job->arena, host_bits == 256 ? "x86-64-v3" : "x86-64");
-    if (name && (!target_runs_here(target) || target->vector_bits > host_bits))
-        diag_fail(job->arena->diag, NO_LOC, "this processor cannot run code for target '%s'",
-                  target->name);
+    const Target *target = target_select_for(job->arena, name, job->request->features);
+    const char *lacking = target_lacks(target, job->request->features);
+    if (lacking && job->request->goal == GOAL_MODULE)
+        diag_fail(job->arena->diag, NO_LOC,
+                  "this processor cannot run code for target '%s': it lacks %s", target->name,
+                  lacking);
     return target;
 }
 

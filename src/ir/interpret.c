@@ -106,10 +106,10 @@ static IrSigned grouped_term(IrOp op, IrBits x, IrBits y)
 {
     if (op == IR_SAD)
         return (IrSigned)(x > y ? x - y : y - x);
-    IrType type = op == IR_DOT2 ? IR_I16 : IR_I32;
-    if (op == IR_DOT2 || op == IR_SDOT2)
+    IrType type = op == IR_SDOT4 ? IR_I8 : op == IR_DOT2 ? IR_I16 : IR_I32;
+    if (op == IR_SDOT4 || op == IR_DOT2 || op == IR_SDOT2)
         return ir_sign_extend(type, x) * ir_sign_extend(type, y);
-    if (op == IR_UDOT2)
+    if (op == IR_UDOT4 || op == IR_UDOT2)
         return (IrSigned)(x * y);
     return (IrSigned)x * ir_sign_extend(IR_I8, y);
 }

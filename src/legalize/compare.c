@@ -24,8 +24,29 @@ static IrValue *invert(Legalizer *l, IrValue *mask)
     return mask ? legal_binary_const(l, IR_XOR, mask, ~(IrBits)0) : NULL;
 }
 
+/* For a target with an instruction for each ordered comparison. */
+static IrValue *compare_floats_by_role(Legalizer *l, Operation o)
+{
+    static const unsigned roles[] = {
+        [IR_EQ] = ROLE_FLOAT_EQUAL, [IR_GT] = ROLE_FLOAT_GREATER, [IR_GE] = ROLE_FLOAT_AT_LEAST};
+    if (o.predicate & IR_UNORDERED)
+        return invert(l, legal_compare(l, ir_invert_predicate(IR_FCMP, o.predicate), o.x, o.y));
+    if (o.predicate == 0)
+        return legal_const(l, o.type, 0);
+    if (o.x == o.y && o.predicate & IR_EQ)
+        o.predicate = IR_EQ;
+    if (!(o.predicate & IR_LT))
+        return LEGAL_TRY(l, roles[o.predicate], o.type, o.x->type, o.x, o.y);
+    if (!(o.predicate & IR_GT))
+        return legal_compare(l, ir_swap_predicate(o.predicate), o.y, o.x);
+    IrValue *less = legal_compare(l, IR_LT, o.x, o.y);
+    return legal_binary(l, IR_OR, less, legal_compare(l, o.predicate - IR_LT, o.x, o.y));
+}
+
 static IrValue *compare_floats(Legalizer *l, Operation o)
 {
+    if (instruction_find(l->target, ROLE_FLOAT_EQUAL, o.type, o.x->type, BLOCK_BYTES))
+        return compare_floats_by_role(l, o);
     bool has_all = target_has(l->target, FEATURE_AVX);
     if (has_all || float_codes[o.predicate] < SSE_PREDICATES)
         return LEGAL_TRY(l, IR_FCMP, o.type, o.x->type, o.x, o.y,
@@ -41,15 +62,19 @@ static IrValue *compare_floats(Legalizer *l, Operation o)
     return legal_binary(l, IR_OR, less, legal_compare(l, IR_GT, o.x, o.y));
 }
 
+/* NULL unless `o` compares with zero and the target has the test. */
+static IrValue *test_bits(Legalizer *l, Operation o)
+{
+    if (!ir_is_const(o.y, 0) || (o.predicate != IR_EQ && o.predicate != IR_NE))
+        return NULL;
+    const Instruction *row = legal_row_of(l, o.x);
+    bool is_and = row && row->op == IR_AND;
+    return LEGAL_TRY(l, o.predicate == IR_EQ ? ROLE_TEST_NONE : ROLE_TEST_ANY, o.type, o.x->type,
+                     is_and ? o.x->operands[0] : o.x, is_and ? o.x->operands[1] : o.x);
+}
+
 static IrValue *compare_into_mask(Legalizer *l, Operation o)
 {
-    if (ir_is_const(o.y, 0) && (o.predicate == IR_EQ || o.predicate == IR_NE)) {
-        const Instruction *row = legal_row_of(l, o.x);
-        bool is_and = row && row->op == IR_AND;
-        return LEGAL_TRY(l, o.predicate == IR_EQ ? ROLE_TEST_NONE : ROLE_TEST_ANY, o.type,
-                         o.x->type, is_and ? o.x->operands[0] : o.x,
-                         is_and ? o.x->operands[1] : o.x);
-    }
     if (o.x->op == IR_LOAD && o.y->op != IR_LOAD) /* only the second operand can be in memory */
         return legal_compare(l, ir_swap_predicate(o.predicate), o.y, o.x);
     return LEGAL_TRY(l, o.predicate & IR_SIGNED ? IR_ICMP : ROLE_UNSIGNED_COMPARE, o.type,
@@ -61,16 +86,19 @@ static IrValue *compare_into_lanes(Legalizer *l, Operation o)
     IrPredicate outcomes = o.predicate & OUTCOMES;
     if (outcomes == IR_EQ)
         return LEGAL_TRY(l, ROLE_EQUAL, o.type, IR_VOID, o.x, o.y);
-    if (outcomes == IR_LT)
+    if (outcomes == IR_LT || outcomes == IR_LE)
         return legal_compare(l, ir_swap_predicate(o.predicate), o.y, o.x);
+    static const unsigned roles[][2] = {{ROLE_ABOVE, ROLE_GREATER},
+                                        {ROLE_NOT_BELOW, ROLE_AT_LEAST}};
+    unsigned role = roles[outcomes == IR_GE][(o.predicate & IR_SIGNED) != 0];
+    if ((outcomes == IR_GT || outcomes == IR_GE) && legal_has(l, role, o.type))
+        return LEGAL_TRY(l, role, o.type, IR_VOID, o.x, o.y);
     if (outcomes != IR_GT)
         return invert(l, legal_compare(l, ir_invert_predicate(IR_ICMP, o.predicate), o.x, o.y));
-    if (!instruction_find(l->target, ROLE_GREATER, o.type, IR_VOID, ir_size(o.type)))
+    if (!legal_has(l, ROLE_GREATER, o.type))
         return NULL;
-    if (!(o.predicate & IR_SIGNED)) {
-        o.x = legal_binary_const(l, IR_XOR, o.x, ir_sign_bit(o.type));
-        o.y = legal_binary_const(l, IR_XOR, o.y, ir_sign_bit(o.type));
-    }
+    o.x = legal_binary_const(l, IR_XOR, o.x, ir_sign_bit(o.type));
+    o.y = legal_binary_const(l, IR_XOR, o.y, ir_sign_bit(o.type));
     return LEGAL_TRY(l, ROLE_GREATER, o.type, IR_VOID, o.x, o.y);
 }
 
@@ -78,6 +106,9 @@ IrValue *legal_compare_registers(Legalizer *l, Operation o)
 {
     if (o.op == IR_FCMP)
         return compare_floats(l, o);
+    IrValue *tested = test_bits(l, o);
+    if (tested)
+        return tested;
     return is_mask(o.type) ? compare_into_mask(l, o) : compare_into_lanes(l, o);
 }
 
@@ -108,6 +139,9 @@ IrValue *legal_select_registers(Legalizer *l, Operation o)
         return ir_is_const(o.x, 0) ? o.z : o.y;
     if (is_mask(o.x->type))
         return select_by_mask(l, o);
+    IrValue *inverse = legal_inverse_of(l, o.x);
+    if (inverse)
+        return legal_select(l, legal_view(l, o.type, inverse), o.z, o.y);
     if (ir_is_const(o.z, 0))
         return legal_binary(l, IR_AND, o.x, o.y);
     if (ir_is_const(o.y, 0))

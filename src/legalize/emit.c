@@ -21,12 +21,24 @@ bool legal_is_one_count(const IrValue *counts, unsigned *count)
     return true;
 }
 
+bool legal_has(const Legalizer *l, unsigned op, IrType type)
+{
+    return instruction_find(l->target, op, type, IR_VOID, ir_size(type)) != NULL;
+}
+
 const Instruction *legal_row_of(const Legalizer *l, const IrValue *value)
 {
     if (value->op != IR_MACHINE)
         return NULL;
     InstructionForm form = instruction_named(l->target, value->machine);
     return form.masking == MASKING_NONE ? form.row : NULL;
+}
+
+IrValue *legal_inverse_of(const Legalizer *l, const IrValue *value)
+{
+    const Instruction *row = legal_row_of(l, value);
+    bool flips = row && row->op == IR_XOR && ir_is_const(value->operands[1], ~(IrBits)0);
+    return flips ? value->operands[0] : NULL;
 }
 
 /* An instruction sees registers and not types, so casts between vectors need not stand between

@@ -1,11 +1,6 @@
 /* Operations that the target has no instruction for, in terms of simpler ones. */
 #include "legalize/legalizer.h"
 
-static bool target_does(const Legalizer *l, unsigned op, IrType type)
-{
-    return instruction_find(l->target, op, type, IR_VOID, ir_size(type)) != NULL;
-}
-
 /* `x` as lanes of `element`, two at least. */
 static IrValue *regroup(Legalizer *l, IrValue *x, IrType element)
 {
@@ -60,7 +55,11 @@ static IrValue *shift(Legalizer *l, Operation o)
 {
     unsigned bits = ir_bits(o.type), count = 0;
     if (!legal_is_one_count(o.y, &count)) {
-        bool wider_can = bits < 32 && target_does(l, o.op, ir_vector(IR_I32, 4));
+        unsigned negated = o.op == IR_ASHR ? ROLE_ASHR_NEGATED : ROLE_LSHR_NEGATED;
+        if (o.op != IR_SHL && legal_has(l, negated, o.type))
+            return legal_binary(l, negated, o.x,
+                                legal_binary(l, IR_SUB, legal_const(l, o.type, 0), o.y));
+        bool wider_can = bits < 32 && legal_has(l, o.op, ir_vector(IR_I32, 4));
         return wider_can ? through_wider(l, o, o.op == IR_ASHR ? IR_SEXT : IR_ZEXT) : NULL;
     }
     if (o.op == IR_ASHR) {
@@ -90,7 +89,7 @@ static IrValue *multiply_even_and_odd(Legalizer *l, Operation o, unsigned op)
 static IrValue *multiply(Legalizer *l, Operation o)
 {
     const unsigned low = ROLE_MUL_UNSIGNED_LOW;
-    if (!target_does(l, low, ir_vector(IR_I64, 2)))
+    if (!legal_has(l, low, ir_vector(IR_I64, 2)))
         return NULL;
     if (ir_bits(o.type) < 64)
         return multiply_even_and_odd(l, o, ir_bits(o.type) == 8 ? IR_MUL : low);
@@ -112,7 +111,9 @@ static IrValue *add_fields(Legalizer *l, IrValue *x, unsigned width)
 static IrValue *count_bits_of_bytes(Legalizer *l, IrValue *x)
 {
     IrValue *bytes = regroup(l, x, IR_I8);
-    if (!target_does(l, ROLE_LOOKUP, bytes->type)) {
+    if (legal_has(l, IR_CTPOP, bytes->type))
+        return legal_apply(l, (Operation){.op = IR_CTPOP, .type = bytes->type, .x = bytes});
+    if (!legal_has(l, ROLE_LOOKUP, bytes->type)) {
         IrValue *words = regroup(l, x, IR_I16);
         return regroup(l, add_fields(l, add_fields(l, add_fields(l, words, 1), 2), 4), IR_I8);
     }
@@ -129,48 +130,16 @@ static IrValue *count_bits(Legalizer *l, IrValue *x)
 {
     IrValue *counts = count_bits_of_bytes(l, x);
     IrType type = sized(x->type, ir_size(counts->type));
-    if (ir_bits(type) == 64 && target_does(l, IR_SAD, type)) {
+    if (ir_bits(type) == 64 && legal_has(l, IR_SAD, type)) {
         IrValue *zeros = legal_const(l, counts->type, 0);
         return legal_apply(l, (Operation){IR_SAD, type, counts, zeros, NULL, 0});
     }
+    if (instruction_groups(l->target, IR_UDOT4, true))
+        return legal_view(l, x->type, legal_group_sums(l, type, counts, false));
     counts = legal_view(l, type, counts);
     for (unsigned width = 8; width < ir_bits(type); width *= 2)
         counts = add_fields(l, counts, width);
     return legal_view(l, x->type, counts);
-}
-
-static IrValue *upper_halves(Legalizer *l, const IrValue *constant)
-{
-    uint64_t lanes[MAX_REGISTER_BYTES];
-    for (unsigned i = 0; i < ir_lanes(constant->type); i++)
-        lanes[i] = constant->lanes[i] >> 32 | (constant->lanes[i] & ~(uint64_t)UINT32_MAX);
-    return ir_const_lanes(l->b.function, constant->type, lanes);
-}
-
-/* One lane of each pair times the same of the other's; a factor of one only extends it. */
-static IrValue *product_of_pairs(Legalizer *l, Operation o, unsigned which)
-{
-    bool is_signed = o.op == IR_SDOT2;
-    IrOp down = is_signed ? IR_ASHR : IR_LSHR;
-    IrValue *factors[] = {o.x, o.y};
-    if (ir_is_const(o.y, 1) && (!is_signed || (which && target_does(l, ROLE_ASHR_BY, o.type))))
-        return legal_binary_const(l, which ? down : IR_AND, legal_view(l, o.type, o.x),
-                                  which ? 32 : UINT32_MAX);
-    int odd[MAX_REGISTER_BYTES];
-    for (unsigned i = 0; i < ir_lanes(o.x->type); i++)
-        odd[i] = (int)(i | 1);
-    for (unsigned i = 0; which && i < 2; i++)
-        factors[i] = factors[i]->op == IR_CONST
-                         ? upper_halves(l, legal_view(l, o.type, factors[i]))
-                         : legal_shuffle(l, factors[i], factors[i], ir_lanes(o.x->type), odd);
-    return LEGAL_TRY(l, is_signed ? ROLE_MUL_SIGNED_LOW : ROLE_MUL_UNSIGNED_LOW, o.type, IR_VOID,
-                     factors[0], factors[1]);
-}
-
-static IrValue *sum_of_pairs(Legalizer *l, Operation o)
-{
-    IrValue *even = product_of_pairs(l, o, 0);
-    return even ? legal_binary(l, IR_ADD, even, product_of_pairs(l, o, 1)) : NULL;
 }
 
 static IrValue *look_up(Legalizer *l, Operation o)
@@ -213,12 +182,18 @@ static IrValue *truncate_lanes(Legalizer *l, Operation o)
 static IrValue *convert(Legalizer *l, Operation o)
 {
     bool to_float = ir_is_float(o.type);
-    if (ir_bits(to_float ? o.x->type : o.type) >= 32)
+    IrType ints = to_float ? o.x->type : o.type, floats = to_float ? o.type : o.x->type;
+    /* A wider integer holds either sign. */
+    IrOp op = to_float ? IR_SITOFP : IR_FPTOSI;
+    IrType through = ir_bits(ints) < 32 ? IR_I32 : IR_I64;
+    bool has_row = instruction_find(l->target, op, to_float ? floats : through,
+                                    to_float ? through : floats, BLOCK_BYTES);
+    if (ir_bits(ints) == 64 || (through == IR_I64 && !has_row))
         return NULL;
     if (!to_float)
-        return legal_cast(l, IR_TRUNC, o.type, legal_cast(l, IR_FPTOSI, IR_I32, o.x));
-    IrValue *words = legal_cast(l, o.op == IR_SITOFP ? IR_SEXT : IR_ZEXT, IR_I32, o.x);
-    return legal_cast(l, IR_SITOFP, o.type, words);
+        return legal_cast(l, IR_TRUNC, o.type, legal_cast(l, op, through, o.x));
+    IrValue *wider = legal_cast(l, o.op == IR_SITOFP ? IR_SEXT : IR_ZEXT, through, o.x);
+    return legal_cast(l, op, o.type, wider);
 }
 
 IrValue *legal_expand(Legalizer *l, Operation o)
@@ -261,9 +236,6 @@ IrValue *legal_expand(Legalizer *l, Operation o)
         return multiply(l, o);
     case IR_CTPOP:
         return count_bits(l, o.x);
-    case IR_SDOT2:
-    case IR_UDOT2:
-        return sum_of_pairs(l, o);
     case IR_LOOKUP:
         return look_up(l, o);
     case IR_BSWAP:
@@ -283,26 +255,6 @@ IrValue *legal_expand(Legalizer *l, Operation o)
             return NULL;
         return legal_cast(l, IR_FPEXT, o.type, legal_cast(l, IR_FPEXT, IR_F32, o.x));
     default:
-        return NULL;
+        return legal_expand_grouped(l, o);
     }
-}
-
-IrValue *legal_least(Legalizer *l, IrValue *x)
-{
-    IrType words = sized(IR_I16, BLOCK_BYTES);
-    if (ir_size(x->type) == BLOCK_BYTES && ir_bits(x->type) <= 16 &&
-        target_does(l, ROLE_LEAST_WORD, words)) {
-        IrValue *pairs = x;
-        if (ir_bits(x->type) == 8) /* the lesser of each pair, with a zero above it */
-            pairs = legal_binary(l, IR_UMIN, x,
-                                 legal_binary_const(l, IR_LSHR, legal_view(l, words, x), 8));
-        IrValue *least = LEGAL_TRY(l, ROLE_LEAST_WORD, words, IR_VOID, pairs);
-        return legal_extract(l, legal_view(l, x->type, least), 0);
-    }
-    if (ir_lanes(x->type) == 2) {
-        IrValue *second = legal_shuffle(l, x, x, 2, (int[]){1, -1});
-        return legal_extract(l, legal_binary(l, IR_UMIN, x, second), 0);
-    }
-    IrValue *low = legal_half(l, x, 0);
-    return legal_least(l, legal_binary(l, IR_UMIN, low, legal_half(l, x, 1)));
 }

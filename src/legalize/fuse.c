@@ -1,6 +1,6 @@
 /* Tidies legal code, so that the cost model prices what will run: equal instructions in a block
- * are shared, dead ones go, and an instruction takes in a mask, a negation, an addition or a load.
- */
+ * are shared, dead ones go, and an instruction takes in a mask, a negation, an addition, a load,
+ * or what the target's table of fusions lists. */
 #include "legalize/legalizer.h"
 
 #include <string.h>
@@ -144,17 +144,21 @@ static void fuse_conjunction(Fuser *f, IrValue *both)
 static bool fuse_negation(Fuser *f, IrValue *both)
 {
     for (unsigned side = 2; side-- > 0;) {
-        IrValue *inverse = both->operands[side];
-        const Instruction *row = legal_row_of(f->l, inverse);
-        if (!row || row->op != IR_XOR || !ir_is_const(inverse->operands[1], ~(IrBits)0))
+        IrValue *inverse = legal_inverse_of(f->l, both->operands[side]);
+        if (!inverse)
             continue;
-        row =
+        const Instruction *row =
             instruction_find(f->l->target, ROLE_AND_NOT, both->type, IR_VOID, ir_size(both->type));
         rewrite(f, both, (InstructionForm){row, MASKING_NONE}, 2,
-                (IrValue *[]){inverse->operands[0], both->operands[!side]});
+                (IrValue *[]){inverse, both->operands[!side]});
         return true;
     }
     return false;
+}
+
+static bool adds_bytes(const Instruction *row)
+{
+    return row->op == ROLE_DOT4_ADD || row->op == ROLE_SDOT4_ADD || row->op == ROLE_UDOT4_ADD;
 }
 
 /* sum + dot(x, y) is one instruction where dot products accumulate. */
@@ -166,7 +170,7 @@ static void fuse_addition(Fuser *f, IrValue *add)
         if (row && row->op == IR_DOT2)
             row =
                 instruction_find(f->l->target, ROLE_DOT2_ADD, IR_I32, IR_VOID, ir_size(dot->type));
-        else if (!row || row->op != ROLE_DOT4_ADD || !ir_is_const(dot->operands[0], 0))
+        else if (!row || !adds_bytes(row) || !ir_is_const(dot->operands[0], 0))
             continue;
         if (!row || !can_absorb(f, add, dot))
             continue;
@@ -187,6 +191,63 @@ static void fuse_operation(Fuser *f, IrValue *value, InstructionForm form)
         fuse_conjunction(f, value);
     else if (form.row->op == IR_ADD && form.masking == MASKING_NONE)
         fuse_addition(f, value);
+}
+
+/* The instruction `name` that makes the register `x`, or NULL. One that costs more than an
+ * addition must die with the fusion, or its work would be done twice. */
+static const IrValue *made_by(Fuser *f, const IrValue *user, const IrValue *x, const char *name)
+{
+    const Instruction *row = legal_row_of(f->l, x);
+    bool dies = can_absorb(f, user, x);
+    if (row && row->op == ROLE_VIEW) {
+        x = x->operands[0];
+        row = legal_row_of(f->l, x);
+        dies &= can_absorb(f, user, x);
+    }
+    if (!row || strcmp(row->name, name) != 0)
+        return NULL;
+    bool is_cheap =
+        row->cost == CLASS_SIMPLE || row->cost == CLASS_SHIFT || row->cost == CLASS_SHUFFLE;
+    return dies || is_cheap ? x : NULL;
+}
+
+static bool have_same_operands(Fuser *f, const IrValue *x, const IrValue *y)
+{
+    bool swaps = legal_row_of(f->l, y)->flags & ROW_COMMUTES && x->operands[0] != y->operands[0];
+    return x->operands[0] == y->operands[swaps] && x->operands[1] == y->operands[!swaps];
+}
+
+static bool try_fusion(Fuser *f, IrValue *value, const Fusion *fusion, bool swapped)
+{
+    IrValue *operands[MAX_OPERANDS];
+    const IrValue *first = NULL;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        IrValue *x = value->operands[i ^ swapped];
+        if (i >= COUNT_OF(fusion->inner) || !fusion->inner[i]) {
+            operands[count++] = x;
+            continue;
+        }
+        const IrValue *inner = made_by(f, value, x, fusion->inner[i]);
+        bool is_shared = fusion->shares && first;
+        if (!inner || (is_shared && !have_same_operands(f, first, inner)))
+            return false;
+        for (uint32_t j = 0; j < inner->operand_count && !is_shared; j++)
+            operands[count++] = inner->operands[j];
+        first = inner;
+    }
+    rewrite(f, value, instruction_named(f->l->target, fusion->result), count, operands);
+    return true;
+}
+
+static void fuse_by_table(Fuser *f, IrValue *value, InstructionForm form)
+{
+    Fusions fusions = instruction_fusions(f->l->target, form.row);
+    bool commutes = form.row->flags & ROW_COMMUTES && value->operand_count == 2;
+    VEC_FOR (fusion, &fusions)
+        if (try_fusion(f, value, *fusion, false) ||
+            (commutes && try_fusion(f, value, *fusion, true)))
+            return;
 }
 
 /* The load whose address can stand for operand `x`, or NULL. */
@@ -250,5 +311,7 @@ void legal_fuse(Legalizer *l, const IrBlocks *blocks, uint32_t first_id)
         }
     remove_dead(&f, blocks);
     fuse_all(&f, blocks, fuse_operation);
+    if (l->target->fusions_by_outer.count)
+        fuse_all(&f, blocks, fuse_by_table);
     fuse_all(&f, blocks, fuse_load);
 }

@@ -5,30 +5,47 @@
 #include "ir/dominators.h"
 #include "legalize/legalizer.h"
 
+/* Whether each lane of `x` is the extension of its low half. */
 static bool is_extension_from_half(const IrValue *x, bool is_signed)
 {
+    unsigned half = ir_bits(x->type) / 2;
     if (x->op == IR_CONST) {
         for (unsigned i = 0; i < ir_lanes(x->type); i++)
-            if (x->lanes[i] + (is_signed ? (uint64_t)1 << 31 : 0) > UINT32_MAX)
+            if (((x->lanes[i] + ((uint64_t)is_signed << (half - 1))) & ir_ones(x->type)) >> half)
                 return false;
         return true;
     }
     unsigned bits = x->operand_count ? ir_bits(x->operands[0]->type) : 0;
-    return (x->op == (is_signed ? IR_SEXT : IR_ZEXT) && bits <= 32) ||
-           (x->op == IR_ZEXT && bits < 32);
+    return bits > 1 && ((x->op == (is_signed ? IR_SEXT : IR_ZEXT) && bits <= half) ||
+                        (x->op == IR_ZEXT && bits < half));
 }
 
-/* 64-bit lanes that hold 32-bit numbers have a cheaper multiplication. */
-static unsigned choose_multiplication(const Legalizer *l, const IrValue *value)
+/* The low halves of such lanes. */
+static IrValue *low_halves(Legalizer *l, const IrValue *x)
 {
-    for (int is_signed = 0; is_signed < 2; is_signed++) {
-        unsigned role = is_signed ? ROLE_MUL_SIGNED_LOW : ROLE_MUL_UNSIGNED_LOW;
-        if (instruction_find(l->target, role, value->type, IR_VOID, BLOCK_BYTES) &&
-            is_extension_from_half(value->operands[0], is_signed) &&
-            is_extension_from_half(value->operands[1], is_signed))
-            return role;
+    IrType type = ir_with_element(x->type, ir_int_type(ir_bits(x->type) / 2));
+    return x->op == IR_CONST ? ir_const_lanes(l->b.function, type, x->lanes)
+                             : legal_cast(l, x->op, type, ir_resolve(x->operands[0]));
+}
+
+/* Lanes that hold numbers half as wide may have a cheaper multiplication. */
+static IrValue *multiply(Legalizer *l, const IrValue *value, Operation o)
+{
+    IrType half = ir_int_type(ir_bits(o.type) / 2);
+    for (int is_signed = 0; is_signed < 2 && o.op == IR_MUL; is_signed++) {
+        if (!is_extension_from_half(value->operands[0], is_signed) ||
+            !is_extension_from_half(value->operands[1], is_signed))
+            continue;
+        unsigned role = is_signed ? ROLE_MUL_SIGNED_LONG : ROLE_MUL_UNSIGNED_LONG;
+        if (instruction_find(l->target, role, o.type, half, BLOCK_BYTES)) {
+            IrValue *x = low_halves(l, value->operands[0]);
+            return legal_long_product(l, x, low_halves(l, value->operands[1]), is_signed);
+        }
+        role = is_signed ? ROLE_MUL_SIGNED_LOW : ROLE_MUL_UNSIGNED_LOW;
+        if (instruction_find(l->target, role, o.type, IR_VOID, BLOCK_BYTES))
+            o.op = role;
     }
-    return IR_MUL;
+    return legal_apply(l, o);
 }
 
 /* The lane of an EXTRACT or INSERT. */
@@ -181,8 +198,10 @@ static IrValue *lower(Legalizer *l, const IrValue *value)
     case IR_STORE_IF:
         legal_store(l, o.x, o.y, o.z);
         return NULL;
-    case IR_EXTRACT:
-        return legal_extract(l, o.x, lane_named(value));
+    case IR_EXTRACT: {
+        IrValue *folded = legal_fold_across(l, value);
+        return folded ? folded : legal_extract(l, o.x, lane_named(value));
+    }
     case IR_INSERT:
         return legal_insert(l, o.x, o.y, lane_named(value));
     case IR_SHUFFLE:
@@ -190,8 +209,7 @@ static IrValue *lower(Legalizer *l, const IrValue *value)
     case IR_LEAST:
         return legal_least(l, o.x);
     case IR_MUL:
-        o.op = choose_multiplication(l, value);
-        return legal_apply(l, o);
+        return multiply(l, value, o);
     default:
         return legal_apply(l, o);
     }

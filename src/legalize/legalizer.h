@@ -72,8 +72,12 @@ IrValue *legal_const(Legalizer *l, IrType type, IrBits bits);
 IrValue *legal_immediate(Legalizer *l, unsigned bits);
 /* Whether a shift has the same constant count in every lane. */
 bool legal_is_one_count(const IrValue *counts, unsigned *count);
+/* Whether the target has a row for `op` that gives `type`, whatever its source. */
+bool legal_has(const Legalizer *l, unsigned op, IrType type);
 /* The row that `value` is an unmasked instruction of, or NULL. */
 const Instruction *legal_row_of(const Legalizer *l, const IrValue *value);
+/* What `value` has all the bits of flipped, or NULL. */
+IrValue *legal_inverse_of(const Legalizer *l, const IrValue *value);
 /* `operands` ends with NULL. */
 IrValue *legal_emit(Legalizer *l, InstructionForm form, IrType type, IrValue *const *operands);
 /* The target's instruction for `op` on these registers, or NULL if it has none. */
@@ -89,7 +93,21 @@ IrValue *legal_cast(Legalizer *l, IrOp op, IrType type, IrValue *x);
 
 /* expand.c: an operation on registers in terms of others; NULL if there is no rule. */
 IrValue *legal_expand(Legalizer *l, Operation operation);
+
+/* grouped.c: sums over neighbouring lanes. */
+/* A grouped operation or a sum of pairs, on registers; NULL for any other. */
+IrValue *legal_expand_grouped(Legalizer *l, Operation operation);
+/* The products of the lanes, in lanes twice as wide. */
+IrValue *legal_long_product(Legalizer *l, IrValue *x, IrValue *y, bool is_signed);
+/* The sums of as many neighbours in `x` as make one lane of `type`, which has wider elements. */
+IrValue *legal_group_sums(Legalizer *l, IrType type, IrValue *x, bool is_signed);
+
+/* across.c: from all the lanes of a vector to a scalar. */
 IrValue *legal_least(Legalizer *l, IrValue *x);
+/* For `extract`, which is not legal yet: one instruction if it ends a whole fold, or else NULL. */
+IrValue *legal_fold_across(Legalizer *l, const IrValue *extract);
+/* A bit for each lane of a mask in one block, or NULL if the target cannot add across. */
+IrValue *legal_bits_across(Legalizer *l, IrValue *mask);
 
 /* compare.c */
 IrValue *legal_compare(Legalizer *l, IrPredicate predicate, IrValue *x, IrValue *y);

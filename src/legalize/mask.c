@@ -74,9 +74,9 @@ static IrValue *low_bits(Legalizer *l, IrValue *bits, unsigned lanes)
 static IrValue *bits_of_lanes(Legalizer *l, IrValue *mask)
 {
     unsigned lanes = ir_lanes(mask->type);
-    bool packs =
-        ir_bits(mask->type) == 16 || (!legal_fits(l, mask->type) && ir_bits(mask->type) > 8 &&
-                                      l->target->vector_bits == 8 * BLOCK_BYTES);
+    bool packs = (ir_bits(mask->type) == 16 && !legal_has(l, ROLE_ADD_ACROSS, mask->type)) ||
+                 (!legal_fits(l, mask->type) && ir_bits(mask->type) > 8 &&
+                  l->target->vector_bits == 8 * BLOCK_BYTES);
     IrValue *packed = packs ? pack_mask(l, mask) : NULL;
     if (packed)
         return bits_of_lanes(l, packed);
@@ -87,6 +87,9 @@ static IrValue *bits_of_lanes(Legalizer *l, IrValue *mask)
     IrValue *bits = LEGAL_TRY(l, ROLE_SIGN_BITS, IR_I32, mask->type, mask);
     if (bits)
         return low_bits(l, bits, lanes);
+    bits = legal_bits_across(l, mask);
+    if (bits)
+        return bits;
     bits = legal_const(l, mask_bits_type(lanes), 0);
     for (unsigned i = 0; i < lanes; i++) {
         IrValue *lane = ir_resize(&l->b, bits->type, legal_extract(l, mask, i), true);

@@ -68,12 +68,22 @@ static IrValue *splat(Legalizer *l, IrType type, IrValue *scalar)
 
 static IrValue *round_lanes(Legalizer *l, Operation o)
 {
+    if (legal_has(l, o.op, o.type))
+        return LEGAL_TRY(l, o.op, o.type, IR_VOID, o.x);
     enum { NEAREST = 0, DOWN = 1, UP = 2, TOWARDS_ZERO = 3, AS_SET = 4, QUIETLY = 8 };
     unsigned mode = o.op == IR_FLOOR    ? DOWN
                     : o.op == IR_CEIL   ? UP
                     : o.op == IR_FTRUNC ? TOWARDS_ZERO
                                         : AS_SET;
     return LEGAL_TRY(l, ROLE_ROUND, o.type, IR_VOID, o.x, legal_immediate(l, mode | QUIETLY));
+}
+
+static IrValue *dot_of_bytes(Legalizer *l, Operation o)
+{
+    unsigned role = o.op == IR_DOT4    ? ROLE_DOT4_ADD
+                    : o.op == IR_SDOT4 ? ROLE_SDOT4_ADD
+                                       : ROLE_UDOT4_ADD;
+    return LEGAL_TRY(l, role, o.type, IR_VOID, legal_const(l, o.type, 0), o.x, o.y);
 }
 
 static IrValue *as_instruction(Legalizer *l, Operation o)
@@ -90,7 +100,9 @@ static IrValue *as_instruction(Legalizer *l, Operation o)
     case IR_FMA:
         return LEGAL_TRY(l, IR_FMA, o.type, IR_VOID, o.z, o.x, o.y);
     case IR_DOT4:
-        return LEGAL_TRY(l, ROLE_DOT4_ADD, o.type, IR_VOID, legal_const(l, o.type, 0), o.x, o.y);
+    case IR_SDOT4:
+    case IR_UDOT4:
+        return dot_of_bytes(l, o);
     case IR_FLOOR:
     case IR_CEIL:
     case IR_FTRUNC:
@@ -107,14 +119,29 @@ static IrValue *as_instruction(Legalizer *l, Operation o)
     return result ? result : LEGAL_TRY(l, o.op, o.type, o.x->type, o.x, o.y, o.z);
 }
 
+/* Where an instruction only doubles or halves the lanes, whole registers go a step at a time. */
+static IrValue *resize_in_steps(Legalizer *l, Operation o)
+{
+    unsigned from = ir_bits(o.x->type), to = ir_bits(o.type);
+    bool extends = (o.op == IR_ZEXT || o.op == IR_SEXT) && to > 2 * from && from > 1;
+    if ((!extends && (o.op != IR_TRUNC || from <= 2 * to)) ||
+        !legal_has(l, ROLE_UPPER_HALF, sized(IR_I8, BLOCK_BYTES)))
+        return NULL;
+    IrType next = ir_int_type(extends ? 2 * from : from / 2);
+    return legal_cast(l, o.op, o.type, legal_cast(l, o.op, next, o.x));
+}
+
 IrValue *legal_apply(Legalizer *l, Operation o)
 {
+    IrValue *result = resize_in_steps(l, o);
+    if (result)
+        return result;
     /* Any other operand is as wide as the first or as the result. */
     if (!legal_fits(l, o.type) || !legal_fits(l, o.x->type)) {
         IrValue *low = apply_to_half(l, o, 0);
         return legal_pair(l, low, o.op == IR_SPLAT ? low : apply_to_half(l, o, 1));
     }
-    IrValue *result = as_instruction(l, o);
+    result = as_instruction(l, o);
     if (!result)
         result = legal_expand(l, o);
     return result ? result : apply_lane_by_lane(l, o);

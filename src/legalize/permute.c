@@ -101,24 +101,72 @@ static IrValue *by_shift(Legalizer *l, const Permutation *p)
                      legal_immediate(l, (unsigned)count));
 }
 
-static bool is_zip(const Permutation *p, const int *units, int count, int first)
+/* The unit that lands in place `i` of `count`. Those of the second source follow the first's. */
+static int pattern_pick(unsigned role, int i, int count)
+{
+    switch (role) {
+    case ROLE_ZIP_LOW:
+    case ROLE_ZIP_HIGH:
+        return i / 2 + i % 2 * count + (role == ROLE_ZIP_HIGH) * count / 2;
+    case ROLE_ZIP_EVENS:
+    case ROLE_ZIP_ODDS:
+        return i - i % 2 + i % 2 * count + (role == ROLE_ZIP_ODDS);
+    default:
+        return 2 * i + (role == ROLE_ODDS);
+    }
+}
+
+static bool has_pattern(const Permutation *p, unsigned role, const int *units, int count)
 {
     for (int i = 0; i < count; i++)
-        if (units[i] >= 0 && units[i] != first + i / 2 + (p->x != p->y && i % 2 ? count : 0))
+        if (units[i] >= 0 &&
+            units[i] != pattern_pick(role, i, count) % (p->x == p->y ? count : 2 * count))
             return false;
     return true;
 }
 
-static IrValue *by_zip(Legalizer *l, const Permutation *p)
+static IrValue *by_pattern(Legalizer *l, const Permutation *p)
 {
+    static const unsigned roles[] = {ROLE_ZIP_LOW, ROLE_ZIP_HIGH,  ROLE_EVENS,
+                                     ROLE_ODDS,    ROLE_ZIP_EVENS, ROLE_ZIP_ODDS};
     for (int width = 8; width > 0; width /= 2) {
-        int units[BLOCK_BYTES], count = BLOCK_BYTES / width;
-        for (int high = 0; high < 2 && per_block(p, width, units); high++)
-            if (is_zip(p, units, count, high * count / 2))
-                return LEGAL_TRY(l, high ? ROLE_ZIP_HIGH : ROLE_ZIP_LOW, lanes_of(p, width),
-                                 IR_VOID, p->x, p->y);
+        int units[BLOCK_BYTES];
+        if (!per_block(p, width, units))
+            continue;
+        for (unsigned i = 0; i < COUNT_OF(roles); i++)
+            if (has_pattern(p, roles[i], units, BLOCK_BYTES / width) &&
+                legal_has(l, roles[i], lanes_of(p, width)))
+                return LEGAL_TRY(l, roles[i], lanes_of(p, width), IR_VOID, p->x, p->y);
     }
     return NULL;
+}
+
+static IrValue *by_one_lane(Legalizer *l, const Permutation *p)
+{
+    for (int width = 8; width > 0 && p->size == BLOCK_BYTES; width /= 2) {
+        int units[BLOCK_BYTES], lane = -1;
+        bool is_one = in_units(p, width, units);
+        for (int i = 0; is_one && i < BLOCK_BYTES / width; i++)
+            is_one = units[i] < 0 || agree(&lane, units[i]);
+        if (is_one && width == 8 && lane == 1)
+            return LEGAL_TRY(l, ROLE_UPPER_HALF, p->x->type, IR_VOID, p->x);
+        if (is_one)
+            return LEGAL_TRY(l, ROLE_COPY_LANE, lanes_of(p, width), IR_VOID, p->x,
+                             legal_immediate(l, (unsigned)lane));
+    }
+    return NULL;
+}
+
+/* With one source, this rotates it. */
+static IrValue *by_splice(Legalizer *l, const Permutation *p)
+{
+    int count = -1, modulus = p->x == p->y ? p->size : 2 * p->size;
+    for (int i = 0; i < p->size; i++)
+        if (p->picks[i] >= 0 && !agree(&count, (p->picks[i] - i + modulus) % modulus))
+            return NULL;
+    return count < p->size ? LEGAL_TRY(l, ROLE_SPLICE, p->x->type, IR_VOID, p->x, p->y,
+                                       legal_immediate(l, (unsigned)count))
+                           : NULL;
 }
 
 static IrValue *by_blocks(Legalizer *l, const Permutation *p)
@@ -224,8 +272,8 @@ static Permutation normalise(IrValue *x, IrValue *y, const int *picks)
 IrValue *legal_permute(Legalizer *l, IrValue *x, IrValue *y, const int *picks)
 {
     static IrValue *(*const ways[])(Legalizer *, const Permutation *) = {
-        by_words,  by_shift, by_zip,   by_pairs,    by_blocks,
-        by_lookup, by_table, by_blend, by_exchange, by_word_pairs};
+        by_words,  by_shift,  by_one_lane, by_pattern, by_splice,   by_pairs,
+        by_blocks, by_lookup, by_table,    by_blend,   by_exchange, by_word_pairs};
     Permutation p = normalise(x, y, picks);
     int whole[1];
     if (!p.x || (p.x == p.y && in_units(&p, p.size, whole)))

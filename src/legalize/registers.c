@@ -40,7 +40,14 @@ static bool has_role(const Legalizer *l, const IrValue *value, unsigned role)
     return row && row->op == role;
 }
 
-/* A load is cheaper than a shuffle, and may fold into its user. */
+/* A load is cheaper than a shuffle, and may fold into its user; but so may the upper half of a
+ * block, on a target that has it. */
+static bool loads_halves(const Legalizer *l, const IrValue *x)
+{
+    return x->op == IR_LOAD && x->block == l->b.block &&
+           !(ir_size(x->type) == BLOCK_BYTES && legal_has(l, ROLE_UPPER_HALF, x->type));
+}
+
 static IrValue *load_half(IrValue *load, IrType type, unsigned which)
 {
     IrBuilder there = ir_builder_before(load);
@@ -49,6 +56,8 @@ static IrValue *load_half(IrValue *load, IrType type, unsigned which)
 
 static IrValue *high_half(Legalizer *l, IrValue *x, IrType type)
 {
+    if (ir_size(x->type) == BLOCK_BYTES && legal_has(l, ROLE_UPPER_HALF, type))
+        return LEGAL_TRY(l, ROLE_UPPER_HALF, type, IR_VOID, x);
     if (ir_size(x->type) > BLOCK_BYTES)
         return LEGAL_TRY(l, ROLE_HIGH_HALF, type, IR_VOID, x, legal_immediate(l, 1));
     int picks[BLOCK_BYTES];
@@ -68,7 +77,7 @@ IrValue *legal_half(Legalizer *l, IrValue *x, unsigned which)
         return ir_const_lanes(l->b.function, type, x->lanes + which * ir_lanes(type));
     if (is_mask(x->type))
         return legal_mask_half(l, x, which);
-    if (x->op == IR_LOAD && x->block == l->b.block)
+    if (loads_halves(l, x))
         return load_half(x, type, which);
     if (which == 0 || has_role(l, x, IR_SPLAT) || has_role(l, x, ROLE_BROADCAST))
         return legal_view(l, type, x);

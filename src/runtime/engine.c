@@ -102,7 +102,6 @@ fj_module *engine_compile(fj_engine *engine, Arena *arena, Request request,
                           const char *const *options)
 {
     request.goal = GOAL_MODULE;
-    request.vector_bits = processor_vector_bits();
     request.host_symbols = symbols_names(&engine->symbols, arena);
     for (const char *const *option = options; option && *option; option++)
         VEC_PUSH(arena, &request.options, *option);

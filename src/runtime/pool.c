@@ -2,6 +2,7 @@
 
 #include "base/channel.h"
 #include "runtime/error.h"
+#include "target/features.h"
 
 #include <stdatomic.h>
 #include <unistd.h>
@@ -74,6 +75,7 @@ static void run_exchange(void *argument)
 
 Reply pool_ask(Pool *pool, Arena *arena, Request request)
 {
+    request.features = features_of_process();
     request.directory = getcwd(ARENA_ARRAY(arena, char, PATH_MAX), PATH_MAX);
     Exchange exchange = {.pool = pool, .arena = arena, .request = request_encode(arena, &request)};
     bool answered = diag_try(arena->diag, run_exchange, &exchange);

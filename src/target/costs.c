@@ -58,3 +58,33 @@ const CostTable general_costs = {
             [CLASS_CALL] = {UNIT_SCALAR, 20, 20, 35},
         },
 };
+
+/* Estimates for a core with two pipes of 128 bits, of which one multiplies integers and one shifts,
+ * as in Neoverse N1. */
+const CostTable neon_costs = {
+    .issue_width = 4,
+    .classes =
+        {
+            [CLASS_SIMPLE] = {UNIT_VECTOR, 0.5F, 0.5F, 2},
+            [CLASS_SHIFT] = {UNIT_SHUFFLER, 1, 1, 2},
+            [CLASS_MULTIPLY] = {UNIT_MULTIPLIER, 1, 1, 4},
+            [CLASS_WIDE_MULTIPLY] = {UNIT_MULTIPLIER, 2, 2, 5},
+            [CLASS_DOT] = {UNIT_VECTOR, 0.5F, 0.5F, 2},
+            [CLASS_ACCUMULATE] = {UNIT_SHUFFLER, 1, 1, 4},
+            [CLASS_ACROSS] = {UNIT_SHUFFLER, 1, 1, 5},
+            [CLASS_FLOAT_ADD] = {UNIT_VECTOR, 0.5F, 0.5F, 2},
+            [CLASS_FLOAT_MULTIPLY] = {UNIT_VECTOR, 0.5F, 0.5F, 4},
+            [CLASS_FLOAT_PICK] = {UNIT_VECTOR, 0.5F, 0.5F, 2},
+            [CLASS_DIVIDE] = {UNIT_DIVIDER, 7, 7, 12},
+            [CLASS_CONVERT] = {UNIT_MULTIPLIER, 1, 1, 4},
+            [CLASS_SHUFFLE] = {UNIT_VECTOR, 0.5F, 0.5F, 2},
+            [CLASS_TRANSFER] = {UNIT_TRANSFER, 1, 1, 3},
+            [CLASS_LOAD] = {UNIT_LOAD, 0.5F, 0.5F, 6},
+            [CLASS_STORE] = {UNIT_STORE, 1, 1, 2},
+            [CLASS_SCALAR] = {UNIT_SCALAR, 0.33F, 0.33F, 1},
+            [CLASS_SCALAR_LOAD] = {UNIT_LOAD, 0.5F, 0.5F, 4},
+            [CLASS_SCALAR_MULTIPLY] = {UNIT_SCALAR, 1, 1, 3},
+            [CLASS_SCALAR_DIVIDE] = {UNIT_SCALAR, 8, 8, 12},
+            [CLASS_CALL] = {UNIT_SCALAR, 20, 20, 35},
+        },
+};

@@ -12,11 +12,24 @@ enum {
     ROLE_SHL_BY,             /* x, count: one count for all lanes */
     ROLE_LSHR_BY,
     ROLE_ASHR_BY,
+    ROLE_LSHR_NEGATED, /* x, minus each lane's count */
+    ROLE_ASHR_NEGATED,
     ROLE_AND_NOT,        /* ~x & y */
     ROLE_MUL_SIGNED_LOW, /* the product of each lane's low half */
     ROLE_MUL_UNSIGNED_LOW,
+    ROLE_MUL_SIGNED_LONG, /* the products in lanes twice as wide */
+    ROLE_MUL_UNSIGNED_LONG,
+    ROLE_ADD_SIGNED_PAIRS, /* the sums of neighbours in lanes twice as wide */
+    ROLE_ADD_UNSIGNED_PAIRS,
     ROLE_DOT2_ADD, /* sum, x, y */
     ROLE_DOT4_ADD,
+    ROLE_SDOT4_ADD,
+    ROLE_UDOT4_ADD,
+    ROLE_ADD_ACROSS, /* all the lanes of a block folded, in lane 0 */
+    ROLE_SMIN_ACROSS,
+    ROLE_SMAX_ACROSS,
+    ROLE_UMIN_ACROSS,
+    ROLE_UMAX_ACROSS,
     ROLE_ROUND,            /* x, mode */
     ROLE_LEAST_WORD,       /* the least unsigned 16-bit lane, in lane 0 */
     ROLE_UNSIGNED_COMPARE, /* x, y, predicate, as IR_ICMP and IR_FCMP rows are */
@@ -24,16 +37,29 @@ enum {
     ROLE_TEST_NONE,
     ROLE_EQUAL, /* all ones where it holds */
     ROLE_GREATER,
+    ROLE_AT_LEAST,
+    ROLE_ABOVE, /* the two before, unsigned */
+    ROLE_NOT_BELOW,
+    ROLE_FLOAT_EQUAL, /* none holds for a NaN */
+    ROLE_FLOAT_GREATER,
+    ROLE_FLOAT_AT_LEAST,
     ROLE_SIGN_BITS,   /* the lanes' top bits, as an integer */
     ROLE_MOVE,        /* from a register or memory, under a mask */
     ROLE_FROM_SCALAR, /* an integer, or that many bytes of memory, above which are zeros */
     ROLE_BROADCAST,   /* lane 0 in every lane */
+    ROLE_COPY_LANE,   /* x, lane: that lane in every lane */
+    ROLE_UPPER_HALF,  /* the upper 8 bytes of a block in its lower 8 */
     ROLE_HIGH_HALF,   /* x, 1 */
     ROLE_JOIN,        /* low half viewed at full size, high half, 1 */
     ROLE_SHIFT_BYTES, /* x, count: each block moves down */
+    ROLE_SPLICE,      /* x, y, count: the same, with bytes of y moving in */
     ROLE_ZIP_LOW,     /* the low halves of two blocks, interleaved */
     ROLE_ZIP_HIGH,
-    ROLE_PACK,        /* two blocks narrowed into one, with signed saturation */
+    ROLE_ZIP_EVENS, /* their even lanes, interleaved */
+    ROLE_ZIP_ODDS,
+    ROLE_EVENS, /* the even lanes of one block, then of the other */
+    ROLE_ODDS,
+    ROLE_PACK,        /* two blocks of a mask narrowed into one */
     ROLE_PICK_WORDS,  /* x, four 2-bit picks within each block */
     ROLE_PICK_PAIRS,  /* x, y, the same with two from each */
     ROLE_PICK_BLOCKS, /* x, y, the same for the four blocks of a register */
@@ -41,6 +67,7 @@ enum {
     ROLE_LOOKUP,      /* x, byte picks within each block */
     ROLE_PERMUTE,     /* picks, x */
     ROLE_PERMUTE2,    /* x, picks, y */
+    ROLE_FUSED,       /* whatever the fusions that give it do */
 };
 
 /* Instructions of one class cost the same. */
@@ -50,6 +77,9 @@ typedef enum {
     CLASS_SHIFT,
     CLASS_MULTIPLY,
     CLASS_WIDE_MULTIPLY,
+    CLASS_DOT,        /* of bytes, where adding to the last result is quicker than multiplying */
+    CLASS_ACCUMULATE, /* a widening sum onto its first operand */
+    CLASS_ACROSS,
     CLASS_FLOAT_ADD,
     CLASS_FLOAT_MULTIPLY,
     CLASS_FLOAT_PICK,
@@ -115,7 +145,26 @@ struct Instruction {
     unsigned sizes; /* of its widest register, in bytes, or-ed together */
     unsigned flags;
     CostClass cost;
+    const char *text; /* GCC's asm template; NULL for x86, where the operands decide it */
 };
+
+/* `outer` is `result` if its operands come from the instructions `inner`. All are names of rows,
+ * and NULL stands for any operand. The result takes each inner instruction's operands in its place.
+ */
+typedef struct {
+    const char *result, *outer, *inner[2];
+    bool shares; /* the two inner instructions must have the same operands, which are taken once */
+} Fusion;
+
+typedef VEC(const Fusion *) Fusions;
+
+/* Of the rows or fusions that fit, the first is taken. */
+typedef struct {
+    const Instruction *rows;
+    unsigned row_count;
+    const Fusion *fusions;
+    unsigned fusion_count;
+} InstructionSet;
 
 /* What lanes that the write mask switches off become; a merge has their values first. */
 typedef enum { MASKING_NONE, MASKING_ZERO, MASKING_MERGE, MASKING_COUNT } Masking;
@@ -125,16 +174,22 @@ typedef struct {
     Masking masking;
 } InstructionForm;
 
-extern const Instruction x86_instructions[];
-extern const unsigned x86_instruction_count;
-extern const CostTable zen5_costs, general_costs;
+extern const InstructionSet x86_instructions, aarch64_instructions;
+extern const CostTable zen5_costs, general_costs, neon_costs;
 
 /* Fills in the rows that `target` has. */
-void instruction_index(Arena *arena, Target *target);
+void instruction_index(Arena *arena, Target *target, const InstructionSet *set);
 
 /* The best row for a register of `size` bytes, or NULL. */
 const Instruction *instruction_find(const Target *target, unsigned op, IrType type, IrType from,
                                     unsigned size);
+
+/* Whether the grouped operation `op` is about one instruction, so that it is worth forming. With
+ * `by_one`, every lane of its second operand is 1, and it only adds up neighbours. */
+bool instruction_groups(const Target *target, IrOp op, bool by_one);
+
+/* The fusions that start from `outer`. */
+Fusions instruction_fusions(const Target *target, const Instruction *outer);
 
 /* Between a form and the name that an IR_MACHINE value carries. An unknown name has no row. */
 const char *instruction_name(Arena *arena, InstructionForm form);

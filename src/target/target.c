@@ -5,78 +5,78 @@
 #include <string.h>
 
 #ifdef __x86_64__
-#include <cpu_features/cpuinfo_x86.h>
+#include <cpuid.h>
 #define HOST_ARCH ARCH_X86_64
 #else
 #define HOST_ARCH ARCH_AARCH64
 #endif
 
+/* In the order of their bits. */
 static const struct {
     const char *flag;
+    Arch arch;
     unsigned level;
 } features[] = {
-#define FEATURE(name, flag, field, level) {"-m" flag, level},
-    TARGET_FEATURES(FEATURE)
-#undef FEATURE
-};
+#define X86(name, flag, source, level) {flag, ARCH_X86_64, level},
+#define AARCH64(name, flag, source, level) {flag, ARCH_AARCH64, level},
+    X86_FEATURES(X86) AARCH64_FEATURES(AARCH64)};
 
-/* The x86-64 levels stand at their number. */
-static const struct {
-    const char *name, *flag;
+typedef struct {
+    const char *name; /* GCC's too */
     Arch arch;
-} levels[] = {
-    {"armv8-a", "-march=armv8-a", ARCH_AARCH64},    {"x86-64", "-march=x86-64", ARCH_X86_64},
-    {"x86-64-v2", "-march=x86-64-v2", ARCH_X86_64}, {"x86-64-v3", "-march=x86-64-v3", ARCH_X86_64},
-    {"x86-64-v4", "-march=x86-64-v4", ARCH_X86_64},
+    unsigned number, vector_bits, vector_registers;
+    bool mask_registers;
+    bool is_top; /* `native` adds the extensions that no level has */
+    const InstructionSet *instructions;
+    const CostTable *costs;
+} Level;
+
+static const Level levels[] = {
+    {"x86-64", ARCH_X86_64, 1, 128, 16, false, false, &x86_instructions, &general_costs},
+    {"x86-64-v2", ARCH_X86_64, 2, 128, 16, false, false, &x86_instructions, &general_costs},
+    {"x86-64-v3", ARCH_X86_64, 3, 256, 16, false, false, &x86_instructions, &general_costs},
+    {"x86-64-v4", ARCH_X86_64, 4, 512, 32, true, true, &x86_instructions, &general_costs},
+    {"armv8-a", ARCH_AARCH64, 1, 128, 32, false, true, &aarch64_instructions, &neon_costs},
 };
 
-static uint32_t features_of_level(unsigned level)
+static uint32_t features_of_level(const Level *level)
 {
     uint32_t set = 0;
     for (unsigned i = 0; i < COUNT_OF(features); i++)
-        set |= (uint32_t)(features[i].level <= level) << i;
+        set |= (uint32_t)(features[i].arch == level->arch && features[i].level <= level->number)
+               << i;
     return set;
 }
 
-/* cpu_features leaves out what the operating system does not save the registers of. */
-static uint32_t host_features(void)
-{
-    uint32_t set = 0;
-#ifdef __x86_64__
-    X86Features host = GetX86Info().features;
-#define FEATURE(name, flag, field, level) set |= host.field ? FEATURE_##name : 0;
-    TARGET_FEATURES(FEATURE)
-#undef FEATURE
-#endif
-    return set;
-}
-
-static const CostTable *host_costs(void)
+static const CostTable *host_costs(const Level *level)
 {
 #ifdef __x86_64__
     enum { ZEN5_FAMILY = 0x1a };
-    X86Info host = GetX86Info();
-    if (strcmp(host.vendor, "AuthenticAMD") == 0 && host.family >= ZEN5_FAMILY)
+    unsigned model = 0, vendor = 0, unused = 0;
+    __get_cpuid(0, &unused, &vendor, &unused, &unused);
+    __get_cpuid(1, &model, &unused, &unused, &unused);
+    if (vendor == signature_AMD_ebx && (model >> 8 & 0xf) + (model >> 20 & 0xff) >= ZEN5_FAMILY)
         return &zen5_costs;
 #endif
-    return &general_costs;
+    return level->costs;
 }
 
-static unsigned host_level(void)
+/* A level is used whole or not at all, so that the tables need not serve every mixture. */
+static const Level *best_level(uint32_t available)
 {
-    uint32_t host = host_features();
-    unsigned level = 0;
-    while (level + 1 < COUNT_OF(levels) && !(features_of_level(level + 1) & ~host))
-        level++;
-    return level;
+    const Level *best = NULL;
+    for (const Level *level = levels; level < levels + COUNT_OF(levels); level++)
+        if (level->arch == HOST_ARCH && (!best || !(features_of_level(level) & ~available)))
+            best = level;
+    return best;
 }
 
-static unsigned find_level(Arena *arena, const char *name)
+static const Level *find_level(Arena *arena, const char *name)
 {
-    for (unsigned level = 0; level < COUNT_OF(levels); level++) {
-        if (strcmp(levels[level].name, name) != 0)
+    for (const Level *level = levels; level < levels + COUNT_OF(levels); level++) {
+        if (strcmp(level->name, name) != 0)
             continue;
-        if (levels[level].arch != HOST_ARCH)
+        if (level->arch != HOST_ARCH)
             diag_fail(arena->diag, NO_LOC,
                       "this machine's libgccjit cannot produce code for target '%s'", name);
         return level;
@@ -84,24 +84,39 @@ static unsigned find_level(Arena *arena, const char *name)
     diag_fail(arena->diag, NO_LOC, "unknown target '%s'", name);
 }
 
-const Target *target_select(Arena *arena, const char *name)
+static void add_gcc_flags(Arena *arena, Target *target, const Level *level)
+{
+    const char *extensions = "";
+    for (unsigned i = 0; i < COUNT_OF(features); i++) {
+        if (features[i].level <= level->number || !target_has(target, 1U << i))
+            continue;
+        if (level->arch == ARCH_AARCH64)
+            extensions = arena_format(arena, "%s+%s", extensions, features[i].flag);
+        else
+            VEC_PUSH(arena, &target->gcc_flags, arena_format(arena, "-m%s", features[i].flag));
+    }
+    /* The assembler takes AArch64's extensions only on top of the version that brought them. */
+    VEC_PUSH(
+        arena, &target->gcc_flags,
+        arena_format(arena, "-march=%s%s", *extensions ? "armv8.2-a" : level->name, extensions));
+}
+
+const Target *target_select_for(Arena *arena, const char *name, uint32_t available)
 {
     bool native = !name || strcmp(name, "native") == 0;
-    unsigned level = native ? host_level() : find_level(arena, name);
+    const Level *level = native ? best_level(available) : find_level(arena, name);
     Target *target = ARENA_NEW(arena, Target);
-    target->name = native ? "native" : levels[level].name;
-    target->arch = levels[level].arch;
-    /* A level is used whole or not at all, so that the tables need not list every mixture. */
-    target->features = native && level == 4 ? host_features() : features_of_level(level);
-    target->mask_registers = level == 4;
-    target->vector_bits = level == 4 ? 512 : level == 3 ? 256 : 128;
-    target->vector_registers = level == 4 || target->arch == ARCH_AARCH64 ? 32 : 16;
-    VEC_PUSH(arena, &target->gcc_flags, levels[level].flag);
-    for (unsigned i = 0; i < COUNT_OF(features); i++)
-        if (features[i].level > level && target_has(target, 1U << i))
-            VEC_PUSH(arena, &target->gcc_flags, features[i].flag);
-    target->costs = native ? host_costs() : &general_costs;
-    instruction_index(arena, target);
+    *target = (Target){
+        .name = native ? "native" : level->name,
+        .arch = level->arch,
+        .features = features_of_level(level) | (native && level->is_top ? available : 0),
+        .vector_bits = level->vector_bits,
+        .vector_registers = level->vector_registers,
+        .mask_registers = level->mask_registers,
+        .costs = native ? host_costs(level) : level->costs,
+    };
+    add_gcc_flags(arena, target, level);
+    instruction_index(arena, target, level->instructions);
     return target;
 }
 
@@ -112,7 +127,13 @@ const Target *target_within(Arena *arena, const Target *target, unsigned bits)
     return narrower;
 }
 
-bool target_runs_here(const Target *target)
+const Target *target_select(Arena *arena, const char *name)
 {
-    return !(target->features & ~host_features());
+    return target_select_for(arena, name, features_of_process());
+}
+
+const char *target_lacks(const Target *target, uint32_t available)
+{
+    uint32_t lacking = target->features & ~available;
+    return lacking ? features[__builtin_ctz(lacking)].flag : NULL;
 }

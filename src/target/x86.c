@@ -17,7 +17,7 @@ enum {
 
 /* clang-format off */
 #define ROW(op, type, from, name, feature, sizes, flags, cost) \
-    {op, type, from, name, FEATURE_##feature, sizes, flags, CLASS_##cost}
+    {op, type, from, name, FEATURE_##feature, sizes, flags, CLASS_##cost, NULL}
 #define LANES(op, type, name, feature, flags, cost) \
     ROW(op, type, ANY, name, feature, ALL, (flags) | MASK, cost)
 #define INTS(op, name, feature, flags, cost) \
@@ -50,7 +50,7 @@ enum {
     LANES(op, B, name "bw", SSE2, 0, SHUFFLE), LANES(op, W, name "wd", SSE2, 0, SHUFFLE), \
     LANES(op, D, name "dq", SSE2, 0, SHUFFLE), LANES(op, Q, name "qdq", SSE2, 0, SHUFFLE)
 
-const Instruction x86_instructions[] = {
+static const Instruction rows[] = {
     INTS(IR_ADD, "padd", SSE2, SWAP, SIMPLE),
     INTS(IR_SUB, "psub", SSE2, 0, SIMPLE),
     LANES(IR_MUL, W, "pmullw", SSE2, SWAP, MULTIPLY),
@@ -191,4 +191,4 @@ const Instruction x86_instructions[] = {
 };
 /* clang-format on */
 
-const unsigned x86_instruction_count = COUNT_OF(x86_instructions);
+const InstructionSet x86_instructions = {rows, COUNT_OF(rows), NULL, 0};

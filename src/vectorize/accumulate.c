@@ -1,6 +1,7 @@
 /* Emits terms. A lane that is switched off leaves its accumulator exactly as it was. */
 #include "vectorize/term.h"
 
+#include "target/instruction.h"
 #include "vectorize/fold.h"
 
 enum { LEAST_GROUPED_BYTES = 16 };
@@ -15,7 +16,10 @@ IrBits wrapping_power(IrBits base, uint64_t exponent)
 
 static IrType grouped_element(const Term *term)
 {
-    return term->op == IR_DOT2 || term->op == IR_DOT4 ? IR_I32 : IR_I64;
+    return term->op == IR_DOT2 || term->op == IR_DOT4 || term->op == IR_SDOT4 ||
+                   term->op == IR_UDOT4
+               ? IR_I32
+               : IR_I64;
 }
 
 IrType term_accumulator(const Plan *plan, const Term *term, unsigned lanes, bool compact)
@@ -207,7 +211,7 @@ static IrValue *fused(Chunk *chunk, const Term *term, IrValue *accumulator)
     if (term->kind->op != IR_FADD)
         return NULL;
     if (!node_is(x, IR_FMUL) || !(x->flags & IR_CONTRACT) ||
-        !target_has(chunk->graph->plan->target, FEATURE_FMA))
+        !instruction_find(chunk->graph->plan->target, IR_FMA, term->type, IR_VOID, 0))
         return negated ? ir_binary(b, IR_FSUB, accumulator, widen(chunk, x)) : NULL;
     IrValue *factors[] = {widen(chunk, x->in[0]), widen(chunk, x->in[1]), accumulator};
     if (factors[1] == ir_const_float(b->function, factors[1]->type, 1))

@@ -20,9 +20,10 @@ typedef struct {
 
 static void add(Sum *sum, Node *node, Context at);
 
-static bool target_does(const Sum *sum, unsigned op, IrType type)
+/* `y`, if given, is the second factor. */
+static bool target_does(const Sum *sum, IrOp op, const Node *y)
 {
-    return instruction_find(sum->graph->plan->target, op, type, IR_VOID, 16) != NULL;
+    return instruction_groups(sum->graph->plan->target, op, y && node_is_const(y, 1));
 }
 
 static bool may_group(const Sum *sum, unsigned lanes)
@@ -119,7 +120,7 @@ static bool add_wide_product(Sum *sum, Node *x, Node *y, Context at)
     if (sum->type != IR_I64 || !has_room(x, IR_I32) || !has_room(y, IR_I32) || !may_group(sum, 2) ||
         x->range.lo < room.lo || y->range.lo < room.lo || x->range.hi > room.hi ||
         y->range.hi > room.hi || !(x->traits & NODE_UNKNOWN) ||
-        !target_does(sum, is_signed ? ROLE_MUL_SIGNED_LOW : ROLE_MUL_UNSIGNED_LOW, IR_I64) ||
+        !target_does(sum, is_signed ? IR_SDOT2 : IR_UDOT2, y) ||
         plan_setting(sum->graph->plan, KNOB_NO_PAIRS))
         return false;
     push(sum,
@@ -136,7 +137,8 @@ static void add_plain(Sum *sum, Node *node, Context at)
         return;
     }
     /* Without a 64-bit shift, taking a signed pair apart costs more than extending it. */
-    bool splits = node->range.lo >= 0 || target_does(sum, ROLE_ASHR_BY, IR_I64);
+    bool splits = node->range.lo >= 0 ||
+                  instruction_find(sum->graph->plan->target, ROLE_ASHR_BY, IR_I64, IR_VOID, 0);
     if (node->least_bits && splits &&
         add_wide_product(sum, node, graph_const(sum->graph, IR_I32, 1), at))
         return;
@@ -158,12 +160,6 @@ static void add_constant(Sum *sum, IrSigned number, Context at)
         add_plain(sum, graph_const(graph, sum->type, 1), at);
     else
         sum->each += at.scale;
-}
-
-static bool multiplies_bytes(const Sum *sum)
-{
-    return may_group(sum, 4) && target_does(sum, ROLE_DOT4_ADD, IR_I32) &&
-           !plan_setting(sum->graph->plan, KNOB_WORD_DOTS);
 }
 
 /* x y = x' y' + x by + y bx - bx by, where x' = x - bx and y' = y - by. */
@@ -190,26 +186,39 @@ static bool add_byte_product(Sum *sum, Node *x, Node *y, Context at)
 {
     if (!has_room(x, IR_I8) || !has_room(y, IR_I8) || !may_group(sum, 4))
         return false;
-    Factor u = factor_of(sum, x, IR_I8, false), s = factor_of(sum, y, IR_I8, true);
-    Factor other_u = factor_of(sum, y, IR_I8, false), other_s = factor_of(sum, x, IR_I8, true);
-    if (bias_cost(other_u, other_s) < bias_cost(u, s)) {
-        u = other_u;
-        s = other_s;
+    static const struct {
+        IrOp op;
+        bool swapped, first_signed, second_signed;
+    } ways[] = {{IR_UDOT4, false, false, false},
+                {IR_SDOT4, false, true, true},
+                {IR_DOT4, false, false, true},
+                {IR_DOT4, true, false, true}};
+    bool by_pairs = !target_does(sum, IR_DOT4, NULL) && target_does(sum, IR_DOT2_BYTES, NULL);
+    Term term = {.form = by_pairs ? TERM_BYTE_PAIRS : TERM_GROUPED};
+    Factor best[2] = {0};
+    for (unsigned i = 0; i < COUNT_OF(ways); i++) {
+        if (by_pairs ? ways[i].op != IR_DOT4 : !target_does(sum, ways[i].op, y))
+            continue;
+        Factor first = factor_of(sum, ways[i].swapped ? y : x, IR_I8, ways[i].first_signed);
+        Factor second = factor_of(sum, ways[i].swapped ? x : y, IR_I8, ways[i].second_signed);
+        if (term.op && bias_cost(first, second) >= bias_cost(best[0], best[1]))
+            continue;
+        term.op = ways[i].op;
+        best[0] = first;
+        best[1] = second;
     }
-    bool by_pairs = !target_does(sum, ROLE_DOT4_ADD, IR_I32) &&
-                    target_does(sum, IR_DOT2_BYTES, IR_I16) &&
-                    2 * magnitude(range_product(u.range, s.range)) <= INT16_MAX;
-    if (by_pairs ? plan_setting(sum->graph->plan, KNOB_WORD_DOTS) : !multiplies_bytes(sum))
+    if (!term.op ||
+        (by_pairs && 2 * magnitude(range_product(best[0].range, best[1].range)) > INT16_MAX) ||
+        plan_setting(sum->graph->plan, KNOB_WORD_DOTS))
         return false;
-    add_dot(sum, (Term){.form = by_pairs ? TERM_BYTE_PAIRS : TERM_GROUPED, .op = IR_DOT4}, u, s,
-            at);
+    add_dot(sum, term, best[0], best[1], at);
     return true;
 }
 
 static bool add_word_product(Sum *sum, Node *x, Node *y, Context at)
 {
     if (!has_room(x, IR_I16) || !has_room(y, IR_I16) || !may_group(sum, 2) || sum->type <= IR_I16 ||
-        !target_does(sum, IR_DOT2, IR_I32))
+        !target_does(sum, IR_DOT2, y))
         return false;
     add_dot(sum, (Term){.form = TERM_GROUPED, .op = IR_DOT2}, factor_of(sum, x, IR_I16, true),
             factor_of(sum, y, IR_I16, true), at);
@@ -243,7 +252,7 @@ static bool add_weighted(Sum *sum, Node *x, Node *induction, Context at)
 {
     if (induction->kind != NODE_INDUCTION || induction->count > 1 || induction->step.factor ||
         induction->type < sum->type || sum->type != IR_I32 || at.weight || sum->run ||
-        !has_room(x, IR_I16) || x->traits & NODE_DIFFERS || !target_does(sum, IR_DOT2, IR_I32))
+        !has_room(x, IR_I16) || x->traits & NODE_DIFFERS || !target_does(sum, IR_DOT2, NULL))
         return false;
     Graph *graph = sum->graph;
     Node *distance = graph_node(graph, (Node){.kind = NODE_DISTANCE, .type = IR_I32});
@@ -282,7 +291,7 @@ static bool add_product(Sum *sum, const Node *node, Context at)
 static bool add_distance(Sum *sum, const Node *difference, Context at)
 {
     if (!node_is(difference, IR_SUB) || difference->type == IR_I8 || !may_group(sum, 8) ||
-        !target_does(sum, IR_SAD, IR_I64))
+        !target_does(sum, IR_SAD, NULL))
         return false;
     Graph *graph = sum->graph;
     Node *x = difference->in[0], *y = difference->in[1];
@@ -401,9 +410,10 @@ static bool add_bytes(Sum *sum, Node *node, Context at)
     if (!has_room(node, IR_I8) || sum->type == IR_I8)
         return false;
     /* Sums of 8 never overflow, but take an instruction more than a dot product that adds. */
-    if (sum->type <= IR_I32 && add_byte_product(sum, node, graph_const(graph, IR_I8, 1), at))
+    if ((sum->type <= IR_I32 || !target_does(sum, IR_SAD, NULL)) &&
+        add_byte_product(sum, node, graph_const(graph, IR_I8, 1), at))
         return true;
-    if (!may_group(sum, 8) || !target_does(sum, IR_SAD, IR_I64))
+    if (!may_group(sum, 8) || !target_does(sum, IR_SAD, NULL))
         return false;
     Factor x = factor_of(sum, node, IR_I8, false);
     push(sum,

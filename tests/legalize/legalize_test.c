@@ -31,6 +31,7 @@ static void add_trials(Trials *trials)
             add_operation_trials(trials, ir_vector(element, lanes));
             add_movement_trials(trials, ir_vector(element, lanes));
             add_mask_trials(trials, ir_vector(element, lanes));
+            add_fusion_trials(trials, ir_vector(element, lanes));
         }
     }
 }
@@ -107,12 +108,13 @@ static void try_target(Workspace *workspace, void *argument)
 {
     unsigned number = *(unsigned *)argument;
     const Target *target = compiled_target(&workspace->arena, number);
-    const Target *lesser = number ? compiled_target(&workspace->arena, number - 1) : NULL;
-    if (!target || (number && (!lesser || lesser->features == target->features)))
+    const Target *lesser = NULL;
+    for (unsigned below = number; below-- > 0 && !lesser;)
+        lesser = compiled_target(&workspace->arena, below);
+    if (!target || (lesser && lesser->features == target->features))
         cr_skip_test("this machine has no such target");
     Coverage coverage = run_trials(workspace, target);
-    if (target->arch == ARCH_X86_64)
-        expect_new_rows_seen(&coverage, lesser);
+    expect_new_rows_seen(&coverage, lesser);
 }
 
 /* As on an architecture that has no table yet. */
@@ -120,8 +122,13 @@ static void try_without_rows(Workspace *workspace, void *unused)
 {
     (void)unused;
     Target bare = *compiled_target(&workspace->arena, 0);
-    cr_assert_eq(bare.rows.items[0]->op, ROLE_VIEW);
-    bare.rows.count = 1;
+    bare = (Target){.name = bare.name,
+                    .arch = bare.arch,
+                    .features = bare.features,
+                    .vector_bits = bare.vector_bits,
+                    .vector_registers = bare.vector_registers,
+                    .gcc_flags = bare.gcc_flags};
+    instruction_index(&workspace->arena, &bare, &(InstructionSet){0});
     run_trials(workspace, &bare);
 }
 

@@ -1,5 +1,4 @@
 #include "legalize/trials.h"
-#include "target/instruction.h"
 
 IrValue *random_constant(Trials *trials, Trial *trial, IrType type)
 {
@@ -29,18 +28,16 @@ static void add_widening_product(Trials *trials, IrType type, IrType from, unsig
     trial_end(trial, ir_binary(&trial->b, IR_MUL, x, y));
 }
 
-static void add_grouped(Trials *trials, IrOp op, IrType type, IrType element, bool accumulates)
+static void add_grouped(Trials *trials, IrOp op, IrType type, IrType element, unsigned form)
 {
-    unsigned row = op == IR_DOT4    ? ROLE_DOT4_ADD
-                   : op == IR_SDOT2 ? ROLE_MUL_SIGNED_LOW
-                   : op == IR_UDOT2 ? ROLE_MUL_UNSIGNED_LOW
-                                    : op;
-    if (!instruction_find(trials->target, row, type, IR_VOID, 16))
-        return;
+    bool accumulates = form & 1, by_one = form & 2;
     IrType from = ir_vector(element, ir_size(type) / ir_size(element));
-    Trial *trial = trial_begin(trials, "%s%s %s", accumulates ? "sum of " : "", ir_ops[op].spelling,
-                               trial_type(trials, type));
-    IrValue *x = trial_input(trial, from, DOMAIN_ANY), *y = trial_input(trial, from, DOMAIN_ANY);
+    Trial *trial =
+        trial_begin(trials, "%s%s %s%s", accumulates ? "sum of " : "", ir_ops[op].spelling,
+                    trial_type(trials, type), by_one ? " by one" : "");
+    IrValue *x = trial_input(trial, from, DOMAIN_ANY);
+    IrValue *y =
+        by_one ? ir_const(trial->b.function, from, 1) : trial_input(trial, from, DOMAIN_ANY);
     IrValue *result = ir_emit(&trial->b, op, type, 2, (IrValue *[]){x, y});
     if (accumulates)
         result = ir_binary(&trial->b, IR_ADD, trial_input(trial, type, DOMAIN_ANY), result);
@@ -49,20 +46,16 @@ static void add_grouped(Trials *trials, IrOp op, IrType type, IrType element, bo
 
 static void add_groups(Trials *trials, IrType type)
 {
-    for (int accumulates = 0; accumulates < 2; accumulates++) {
-        if (ir_element(type) == IR_I64)
-            add_grouped(trials, IR_SAD, type, IR_I8, accumulates);
-        if (ir_element(type) == IR_I16)
-            add_grouped(trials, IR_DOT2_BYTES, type, IR_I8, accumulates);
-        if (ir_element(type) == IR_I64) {
-            add_grouped(trials, IR_SDOT2, type, IR_I32, accumulates);
-            add_grouped(trials, IR_UDOT2, type, IR_I32, accumulates);
-        }
-        if (ir_element(type) == IR_I32) {
-            add_grouped(trials, IR_DOT2, type, IR_I16, accumulates);
-            add_grouped(trials, IR_DOT4, type, IR_I8, accumulates);
-        }
-    }
+    static const struct {
+        IrOp op;
+        IrType result, element;
+    } groups[] = {{IR_SAD, IR_I64, IR_I8},    {IR_DOT2_BYTES, IR_I16, IR_I8},
+                  {IR_SDOT2, IR_I64, IR_I32}, {IR_UDOT2, IR_I64, IR_I32},
+                  {IR_DOT2, IR_I32, IR_I16},  {IR_DOT4, IR_I32, IR_I8},
+                  {IR_SDOT4, IR_I32, IR_I8},  {IR_UDOT4, IR_I32, IR_I8}};
+    for (unsigned i = 0; i < COUNT_OF(groups); i++)
+        for (unsigned form = 0; form < 4 && groups[i].result == ir_element(type); form++)
+            add_grouped(trials, groups[i].op, type, groups[i].element, form);
 }
 
 static void add_integer_extras(Trials *trials, IrType type)

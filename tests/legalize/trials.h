@@ -10,6 +10,8 @@ void add_operation_trials(Trials *trials, IrType type);
 void add_movement_trials(Trials *trials, IrType type);
 /* What makes masks of these lanes, and what uses them. */
 void add_mask_trials(Trials *trials, IrType type);
+/* Widening arithmetic, distances, regular shuffles and whole folds. */
+void add_fusion_trials(Trials *trials, IrType type);
 /* A random program whose inputs have the integer `type`. */
 void add_random_trial(Trials *trials, IrType type);
 

@@ -112,6 +112,11 @@ b0:
   %11 = call <4 x i32> @fj.dot4(<16 x i8> %2, <16 x i8> %4)
   %12 = call i16 @llvm.vector.reduce.umin.v8i16(<8 x i16> %9)
   %13 = call <4 x i32> @fj.m.add.i32(<4 x i32> %10, <4 x i32> %11)
+  %14 = call <4 x i32> @fj.sdot4(<16 x i8> %2, <16 x i8> %4)
+  %15 = call <4 x i32> @fj.udot4(<16 x i8> %2, <16 x i8> %4)
+  %16 = call <2 x i64> @fj.sdot2(<4 x i32> %10, <4 x i32> %11)
+  %17 = call <2 x i64> @fj.udot2(<4 x i32> %10, <4 x i32> %11)
+  %18 = call <16 x i8> @fj.lookup(<16 x i8> %2, <16 x i8> %4)
   ret void
 }
 
@@ -147,3 +152,8 @@ declare <4 x i32> @fj.dot2(<8 x i16>, <8 x i16>)
 declare <4 x i32> @fj.dot4(<16 x i8>, <16 x i8>)
 declare i16 @llvm.vector.reduce.umin.v8i16(<8 x i16>)
 declare <4 x i32> @fj.m.add.i32(<4 x i32>, <4 x i32>)
+declare <4 x i32> @fj.sdot4(<16 x i8>, <16 x i8>)
+declare <4 x i32> @fj.udot4(<16 x i8>, <16 x i8>)
+declare <2 x i64> @fj.sdot2(<4 x i32>, <4 x i32>)
+declare <2 x i64> @fj.udot2(<4 x i32>, <4 x i32>)
+declare <16 x i8> @fj.lookup(<16 x i8>, <16 x i8>)
