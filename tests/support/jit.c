@@ -1,22 +1,15 @@
 #include "support/jit.h"
 
-#include <criterion/criterion.h>
-#include <stdlib.h>
-#include <string.h>
+#include "differential/compilers.h"
 
-enum { MOST_OPTIONS = 32 };
+#include <criterion/criterion.h>
 
 static fj_module *compile(fj_engine *engine, const char *source, const char *options,
                           fj_error **error)
 {
-    char *copy = strdup(options), *rest = copy;
-    const char *words[MOST_OPTIONS + 1] = {0};
-    for (unsigned i = 0; copy && i < MOST_OPTIONS; i++)
-        words[i] = strtok_r(rest, " ", &rest);
     fj_engine *own = engine ? NULL : fj_engine_new(NULL);
-    fj_module *module = fj_compile(engine ? engine : own, source, words, error);
+    fj_module *module = compile_with(engine ? engine : own, source, options, error);
     fj_engine_free(own);
-    free(copy);
     return module;
 }
 

@@ -1,0 +1,80 @@
+#include "differential/compilers.h"
+
+#include "base/file.h"
+#include "base/vec.h"
+#include "target/target.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_OPTIONS = 32 };
+
+void *reference_load(Arena *arena, const Kernel *kernels, size_t count)
+{
+    char *folder = arena_format(arena, "%s/foldjit-reference-XXXXXX", file_temporary_root());
+    if (!mkdtemp(folder))
+        return NULL;
+    const char *path = arena_format(arena, "%s/reference.so", folder);
+    setenv("FOLDJIT_TEST_OUTPUT", path, true);
+    FILE *compiler = popen("${FOLDJIT_TEST_CC:-cc} -O0 -ffp-contract=off -w -pipe -shared -fPIC "
+                           "-x c - -o \"$FOLDJIT_TEST_OUTPUT\" -lm",
+                           "w");
+    if (compiler)
+        fputs(kernels_source(arena, kernels, count, "volatile "), compiler);
+    void *library = compiler && pclose(compiler) == 0 ? dlopen(path, RTLD_NOW) : NULL;
+    file_remove_folder(folder);
+    return library;
+}
+
+fj_function reference_function(void *library, const char *name)
+{
+    void *address = dlsym(library, name);
+    fj_function function;
+    memcpy(&function, &address, sizeof function);
+    return function;
+}
+
+fj_module *compile_with(fj_engine *engine, const char *source, const char *options,
+                        fj_error **error)
+{
+    char *copy = strdup(options), *rest = copy;
+    const char *words[MOST_OPTIONS + 1] = {0};
+    for (unsigned i = 0; copy && i < MOST_OPTIONS; i++)
+        words[i] = strtok_r(rest, " ", &rest);
+    fj_module *module = fj_compile(engine, source, words, error);
+    free(copy);
+    return module;
+}
+
+Verdict verdict_of(Arena *arena, const char *explanation, const char *function)
+{
+    const char *heading = arena_format(arena, ": in %s: ", function);
+    Verdict verdict = {0};
+    for (const char *at = explanation; (at = strstr(at, heading)); at++) {
+        const char *entry = at + strlen(heading);
+        entry = arena_string(arena, entry, strcspn(entry, "\n"));
+        if (strstr(entry, ": vectorised at "))
+            verdict.vectorised++;
+        else if (verdict.scalar++ == 0)
+            verdict.reason = entry;
+    }
+    return verdict;
+}
+
+unsigned levels_here(Arena *arena, Level levels[MAX_LEVELS])
+{
+    unsigned count = 0;
+#ifdef __x86_64__
+    static const char *const names[] = {"x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4", "native"};
+    for (unsigned i = 0; i < COUNT_OF(names); i++) {
+        const Target *target = target_select(arena, names[i]);
+        if (target_runs_here(target))
+            levels[count++] = (Level){names[i], target->vector_bits};
+    }
+#else
+    levels[count++] = (Level){target_select(arena, NULL)->name, 0};
+#endif
+    return count;
+}

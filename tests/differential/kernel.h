@@ -1,0 +1,84 @@
+/* A C function under test, and what is needed to make up its arguments. It has the form
+ * `void name(int64_t size, T *buffer, ...)`, and gives its results by writing to buffers. */
+#ifndef DIFFERENTIAL_KERNEL_H
+#define DIFFERENTIAL_KERNEL_H
+
+#include "differential/random.h"
+#include "ir/type.h"
+
+#include <stdio.h>
+
+enum { KERNEL_MAX_BUFFERS = 24, INDEX_LIMIT = 64, SMALL_INTEGER = 100, SMALL_REAL = 4 };
+
+/* Each signed type is followed by its unsigned one. */
+typedef enum { I8, U8, I16, U16, I32, U32, I64, U64, F32, F64, F16, BOOL, TYPE_COUNT } Type;
+
+typedef struct {
+    const char *name, *suffix;
+    IrType ir;
+    bool is_signed;
+} TypeInfo;
+
+extern const TypeInfo type_info[TYPE_COUNT];
+
+static inline bool type_is_real(Type type)
+{
+    return ir_is_float(type_info[type].ir);
+}
+
+static inline unsigned type_size(Type type)
+{
+    return ir_size(type_info[type].ir);
+}
+
+IrSigned type_lowest(Type type);
+IrSigned type_highest(Type type);
+
+/* The numbers that a buffer may hold. The floats of the second and third are also infinities and
+ * NaNs, and their sums and products, respectively, are exact in any order. */
+typedef enum {
+    VALUES_ANY,
+    VALUES_SMALL,   /* whole, and no further from 0 than SMALL_INTEGER or SMALL_REAL */
+    VALUES_FACTORS, /* 1 and -1, with a few others; for integers, odd */
+    VALUES_INDEX,   /* below INDEX_LIMIT */
+    VALUES_EXTREME, /* nearly all the same, and at an end of the type's range */
+} Values;
+
+typedef struct {
+    const char *name;
+    Type type;
+    Values values;
+    /* It has `length` elements for a size of 1, and `step` more for each further one. With a step,
+     * it is empty for a size of 0. */
+    unsigned length, step;
+    bool written, is_restrict;
+    bool is_whole;        /* declared `[static length]` */
+    const char *overlaps; /* the earlier buffer that it is sometimes laid over, or NULL */
+} Buffer;
+
+typedef struct {
+    const char *name, *body;
+    Buffer buffers[KERNEL_MAX_BUFFERS];
+    unsigned buffer_count;
+    bool any_zero; /* the sign of a zero that it writes is unspecified */
+    bool may_stay_scalar;
+    size_t longest; /* the greatest size that it may be given */
+} Kernel;
+
+typedef VEC(Kernel) Kernels;
+
+/* Adds the buffer, unless there is one of that name. */
+Buffer *kernel_buffer(Kernel *kernel, Buffer buffer);
+
+size_t buffer_length(const Buffer *buffer, size_t size);
+
+/* A whole source file. `qualifier` goes before the type of each buffer. */
+char *kernels_source(Arena *arena, const Kernel *kernels, size_t count, const char *qualifier);
+
+/* data.c. Buffers that are filled with one `theme` have values in common. */
+void buffer_fill(const Buffer *buffer, void *elements, size_t count, uint64_t theme,
+                 Random *random);
+IrBits element_read(Type type, const void *elements, ptrdiff_t index);
+void element_print(FILE *out, Type type, IrBits bits);
+
+#endif

@@ -1,0 +1,145 @@
+/* Every kind of loop reduction, on every type and under every kind of mask. */
+#include "reductions/check.h"
+
+#include <criterion/criterion.h>
+
+/* With two accumulators of 64 bytes, this is past the shortest run that gets an aligning step, by
+ * more than two unrolled steps. */
+enum { LONGEST = 800, SAMPLE = 13 };
+
+/* `update` takes the element `x` at `i` into `s`, which starts as the caller says. It may also use
+ * `t`, which does too, the position `at`, and the invariant `key`. */
+typedef struct {
+    const char *name, *update;
+    unsigned types;
+    Values values;
+    bool is_wide;          /* `s` and `t` are of type $W */
+    bool scalar_if_masked; /* it is then a scan */
+    unsigned scalar_types;
+} LoopKind;
+
+static const struct {
+    const char *name, *test;
+    Buffer buffer;
+} masks[] = {
+    {"all", "1", {0}},
+    {"condition", "b[i] > key", {"b", .length = 1, .step = 1}},
+    {"bytes", "on[i]", {"on", U8, .length = 1, .step = 1}},
+    {"bitmap", "on[i / 8] >> i % 8 & 1", {"on", U8, .length = 1, .step = 1}},
+};
+
+static const char LOOP[] = "%s s = start[0], t = start[1];\n"
+                           "$T key = keys[0];\n"
+                           "int64_t at = -1;\n"
+                           "for (size_t i = 0; i < (size_t)size; i++) {\n"
+                           "if (%s) {\n"
+                           "$T x = a[i];\n"
+                           "%s\n"
+                           "}\n"
+                           "}\n"
+                           "out[0] = s;\n"
+                           "out[1] = t;\n"
+                           "*place = at;\n";
+
+static void add_loop(Batch *batch, const LoopKind *kind, Type type, unsigned mask)
+{
+    Type total = kind->is_wide ? type_widest(type) : type;
+    Buffer mask_buffer = masks[mask].buffer;
+    mask_buffer.type = mask_buffer.type == U8 ? U8 : type;
+    const char *name = arena_format(&batch->arena, "%s_%s_%s", kind->name, type_info[type].suffix,
+                                    masks[mask].name);
+    const char *body =
+        arena_format(&batch->arena, LOOP, type_info[total].name, masks[mask].test, kind->update);
+    Kernel *kernel = batch_add(batch, name, batch_expand(batch, body, type),
+                               (Buffer[]){{"a", type, kind->values, .length = 1, .step = 1},
+                                          {"start", total, kind->values, .length = 2},
+                                          {"keys", type, .length = 1},
+                                          {"out", total, .length = 2, .written = true},
+                                          {"place", I64, .length = 1, .written = true},
+                                          mask_buffer,
+                                          {0}});
+    kernel->may_stay_scalar = (mask && kind->scalar_if_masked) || kind->scalar_types >> type & 1;
+}
+
+static void check_loops(const char *fp, const LoopKind *kinds, size_t count)
+{
+    Batch *batch = batch_new(fp);
+    batch->options = arena_format(&batch->arena, "--fp=%s --accumulators=2", fp);
+    for (const LoopKind *kind = kinds; kind < kinds + count; kind++)
+        for (Type type = 0; type < TYPE_COUNT; type++)
+            for (unsigned mask = 0; kind->types >> type & 1 && mask < COUNT_OF(masks); mask++)
+                add_loop(batch, kind, type, mask);
+    batch->longest = LONGEST;
+    batch->rounds = 2;
+    batch_check_everywhere(batch, SAMPLE);
+}
+
+#define LOOP_TEST(name, fp, ...)                                                                   \
+    Test(loop_reductions, name)                                                                    \
+    {                                                                                              \
+        static const LoopKind kinds[] = {__VA_ARGS__};                                             \
+        check_loops(fp, kinds, COUNT_OF(kinds));                                                   \
+    }
+
+LOOP_TEST(add_and_subtract, "exact", {"add", "s += ($U)x;", .types = INTEGER_TYPES},
+          {"subtract", "s -= ($U)x;", .types = INTEGER_TYPES})
+
+LOOP_TEST(add_into_wider_sums, "exact",
+          {"widen", "s += (uint64_t)x;", NARROW_TYPES | 1 << I32 | 1 << U32, .is_wide = true})
+
+LOOP_TEST(multiply, "exact", {"multiply", "s *= ($U)x;", INTEGER_TYPES, .values = VALUES_FACTORS})
+
+LOOP_TEST(combine_bits, "exact", {"and", "s &= x;", .types = INTEGER_TYPES},
+          {"or", "s |= x;", .types = INTEGER_TYPES}, {"xor", "s ^= x;", .types = INTEGER_TYPES})
+
+LOOP_TEST(keep_extremes, "exact", {"min", "s = x < s ? x : s;", .types = ALL_TYPES},
+          {"max", "if (x > s) s = x;", .types = ALL_TYPES})
+
+LOOP_TEST(keep_float_extremes_as_spelled, "exact",
+          {"fmin", "s = fmin$f(s, x);", .types = REAL_TYPES},
+          {"fmax", "s = fmax$f(x, s);", .types = REAL_TYPES},
+          {"min_of_ties", "s = x <= s ? x : s;", .types = REAL_TYPES},
+          {"max_of_ties", "s = x >= s ? x : s;", .types = REAL_TYPES},
+          {"min_restarts_at_nan", "s = s < x ? s : x;", .types = REAL_TYPES},
+          {"max_restarts_at_nan", "s = s >= x ? s : x;", .types = REAL_TYPES},
+          {"min_keeps_nan", "if (x < s || x != x) s = x;", .types = REAL_TYPES},
+          {"max_keeps_nan", "s = s > x || isnan(s) ? s : x;", .types = REAL_TYPES})
+
+LOOP_TEST(keep_the_order_of_floats, "exact", {"fadd", "s += x;", .types = REAL_TYPES},
+          {"fsub", "s -= x * key;", .types = REAL_TYPES}, {"fmul", "s *= x;", .types = REAL_TYPES})
+
+LOOP_TEST(regroup_floats, "reassoc", {"fadd", "s += x;", REAL_TYPES, .values = VALUES_SMALL},
+          {"fsub", "s -= x;", REAL_TYPES, .values = VALUES_SMALL},
+          {"squares", "s += x * x;", REAL_TYPES, .values = VALUES_SMALL},
+          {"widen", "s += x;", 1 << F32 | 1 << F16, VALUES_SMALL, .is_wide = true},
+          {"fmul", "s *= x;", REAL_TYPES, .values = VALUES_FACTORS})
+
+LOOP_TEST(place_the_least, "exact",
+          {"first_argmin", "if (x < s) s = x, at = i;", .types = ALL_TYPES},
+          {"last_argmin", "if (x <= s) s = x, at = i;", .types = ALL_TYPES})
+
+LOOP_TEST(place_the_greatest, "exact",
+          {"first_argmax", "if (x > s) s = x, at = i;", .types = ALL_TYPES},
+          {"last_argmax", "if (x >= s) s = x, at = i;", .types = ALL_TYPES})
+
+LOOP_TEST(find_matches, "exact", {"last", "if (x < t) s = x, at = i;", .types = ALL_TYPES})
+
+LOOP_TEST(find_any, "exact", {"any", "if (x > t) at = 1;", .types = ALL_TYPES})
+
+LOOP_TEST(leave_early, "exact",
+          {"find", "if (x == t) {\nat = i;\nbreak;\n}", ALL_TYPES, .scalar_if_masked = true},
+          {"max_until", "if (x == t) break;\ns = x > s ? x : s;", ALL_TYPES,
+           .scalar_if_masked = true})
+
+LOOP_TEST(solve_linear_recurrences, "exact",
+          {"hash", "s = ($U)s * 31 + x;", INTEGER_TYPES, .scalar_if_masked = true},
+          {"sum_of_sums", "t += ($U)x;\ns += ($U)t;", INTEGER_TYPES, .scalar_if_masked = true})
+
+LOOP_TEST(saturate, "exact",
+          {"by_wrapping", "$T sum = s + x;\ns = sum < s ? -1 : sum;", UNSIGNED_TYPES, VALUES_SMALL,
+           .scalar_types = 1 << U64},
+          {"by_limit", "uint64_t sum = (uint64_t)s + x;\ns = sum > ($T)-1 ? ($T)-1 : sum;",
+           .types = UNSIGNED_TYPES & ~(1 << U64)})
+
+LOOP_TEST(use_the_previous_element, "exact",
+          {"rises", "at += x > t;\nt = x;", ALL_TYPES, .scalar_if_masked = true})

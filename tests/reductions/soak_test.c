@@ -1,0 +1,30 @@
+#include "support/shell.h"
+#include "support/workspace.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+#include <string.h>
+
+TestSuite(generated_kernels, .init = sandbox_enter);
+
+#define SOAK "'" BUILD_ROOT "/tests/soak/soak'"
+
+Test(generated_kernels, agree_with_the_reference)
+{
+    const char *counts = shell_output(SOAK " 0 96");
+    cr_assert(strncmp(counts, "96 kernels, ", 12) == 0, "%s", counts);
+#ifdef __x86_64__
+    cr_assert(strtol(counts + 12, NULL, 10) >= 67, "too few are vectorised: %s", counts);
+#endif
+}
+
+Test(generated_kernels, report_a_wrong_answer_with_its_seed_and_program)
+{
+    text_write("skewed",
+               "sed 's/^    ints\\[0\\] = /&1 + /; s/^    reals\\[0\\] = /&1 + /' | cc \"$@\"\n");
+    ShellResult result = shell_run("FOLDJIT_TEST_CC='sh skewed' " SOAK " 0 4");
+    cr_assert(result.status == 1);
+    ASSERT_CONTAINS(result.out, "wrong answer: ");
+    ASSERT_CONTAINS(result.out, "FAILED: seed ");
+    ASSERT_CONTAINS(result.out, "void kernel_");
+}
