@@ -56,13 +56,18 @@ static const char *spawn_and_read(Arena *arena, const Strings *words)
     return started && waitpid(pid, &status, 0) == pid && status == 0 ? output.data : NULL;
 }
 
+static void add_words(Arena *arena, Strings *words, const char *text)
+{
+    char *rest = arena_format(arena, "%s", text);
+    for (const char *word; (word = strtok_r(rest, " ", &rest));)
+        VEC_PUSH(arena, words, word);
+}
+
 const char *bench_run(Bench *bench, const char *command, ...)
 {
     Arena *arena = bench->arena;
     Strings words = {0};
-    char *rest = arena_format(arena, "%s", command);
-    for (const char *word; (word = strtok_r(rest, " ", &rest));)
-        VEC_PUSH(arena, &words, word);
+    add_words(arena, &words, command);
     va_list arguments;
     va_start(arguments, command);
     do
@@ -72,12 +77,15 @@ const char *bench_run(Bench *bench, const char *command, ...)
     return spawn_and_read(arena, &words);
 }
 
-fj_module *bench_compile(Arena *arena, fj_engine *engine, const Kernel *kernel, const char *option)
+fj_module *bench_compile(Arena *arena, fj_engine *engine, const Kernel *kernel, const char *words)
 {
-    const char *options[] = {"--name", kernel->path,
-                             kernel->reassoc ? "--fp=reassoc" : "--fp=exact", option, NULL};
+    Strings options = {0};
+    add_words(arena, &options, kernel->reassoc ? "--fp=reassoc" : "--fp=exact");
+    add_words(arena, &options, words ? words : "");
+    VEC_PUSH(arena, &options, arena_format(arena, "--name=%s", kernel->path));
+    VEC_PUSH(arena, &options, NULL);
     fj_error *error = NULL;
-    fj_module *module = fj_compile(engine, kernel->source, options, &error);
+    fj_module *module = fj_compile(engine, kernel->source, options.items, &error);
     if (!module)
         error_raise(arena->diag, fj_error_message(error));
     return module;

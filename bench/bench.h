@@ -12,6 +12,7 @@ typedef struct {
     Arena *arena;
     const char *folder;  /* for what is built; removed at the end */
     unsigned file_count; /* in that folder */
+    const char *target;  /* a value of --target */
     Strings peers;       /* the compilers to compare with */
     VEC(Kernel) kernels;
 } Bench;
@@ -29,11 +30,15 @@ const char *bench_new_path(Bench *bench, const char *suffix);
  * arguments are the words of `command`, then the other strings, which end in NULL. */
 const char *bench_run(Bench *bench, const char *command, ...) __attribute__((sentinel));
 
-/* Fails if the kernel does not compile. `option` may be NULL. */
-fj_module *bench_compile(Arena *arena, fj_engine *engine, const Kernel *kernel, const char *option);
+/* Fails if the kernel does not compile. `words` has more options, or is NULL. */
+fj_module *bench_compile(Arena *arena, fj_engine *engine, const Kernel *kernel, const char *words);
 
 /* Checks and times each kernel, and prints the table. False if foldjit gave a wrong answer. */
 bool speed_report(Bench *bench, bool check_only);
+
+/* Times every plan that the options can force against the one that the cost model chose, and prints
+ * the table. False if any gave a wrong answer. */
+bool regret_report(Bench *bench);
 
 /* Times each way of getting the kernels' code, and prints the table. */
 void latency_report(Bench *bench);

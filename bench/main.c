@@ -1,6 +1,6 @@
 /* The program behind `make bench`. */
 #include "base/file.h"
-#include "bench.h"
+#include "race.h"
 #include "runtime/error.h"
 
 #include <stdlib.h>
@@ -39,34 +39,72 @@ static void find_peers(Bench *bench)
     putchar('\n');
 }
 
-static bool is(const char *word, const char *option)
+typedef enum { SPEED, LATENCY, REGRET, CHECK_ONLY, TIME_HIT, CALL, PART_COUNT, ALL } Part;
+
+/* The last two are for other programs, and take a path. */
+static const char *const parts[PART_COUNT] = {"--speed",      "--latency",  "--regret",
+                                              "--check-only", "--time-hit", "--call"};
+
+static _Noreturn void fail_usage(Arena *arena)
 {
-    return word && strcmp(word, option) == 0;
+    diag_fail(arena->diag, NO_LOC,
+              "usage: bench [--speed|--latency|--regret|--check-only] [--target=CPU] KERNEL.c...");
+}
+
+static Part part_named(Arena *arena, const char *word)
+{
+    for (Part part = 0; part < PART_COUNT; part++)
+        if (strcmp(word, parts[part]) == 0)
+            return part;
+    fail_usage(arena);
+}
+
+static bool run_part(Bench *bench, Part part, const char *path)
+{
+    switch (part) {
+    case SPEED:
+        find_peers(bench);
+        return speed_report(bench, false);
+    case CHECK_ONLY:
+        return speed_report(bench, true);
+    case REGRET:
+        return regret_report(bench);
+    case LATENCY:
+        latency_report(bench);
+        return true;
+    case TIME_HIT:
+        latency_print_hit(bench->arena, path, bench->kernels.items);
+        return true;
+    default:
+        race_call_once(bench, bench->kernels.items, path);
+        return true;
+    }
 }
 
 static void run_bench(Arena *arena, void *argument)
 {
+    static const char target[] = "--target=";
     Run *run = argument;
-    Bench bench = {.arena = arena, .folder = run->folder};
-    char **word = run->words;
-    const char *mode = *word && **word == '-' ? *word++ : NULL;
-    const char *cache_dir = is(mode, "--time-hit") && *word ? *word++ : NULL;
-    for (; *word; word++)
-        VEC_PUSH(arena, &bench.kernels, kernel_read(arena, *word));
-    bool check_only = is(mode, "--check-only");
-    bool speed = !mode || is(mode, "--speed"), latency = !mode || is(mode, "--latency");
-    if (bench.kernels.count == 0 || !(check_only || speed || latency || cache_dir))
-        diag_fail(arena->diag, NO_LOC, "usage: bench [--speed|--latency|--check-only] KERNEL.c...");
+    Bench bench = {.arena = arena, .folder = run->folder, .target = "native"};
+    Part chosen = ALL;
+    const char *path = NULL;
+    for (char **word = run->words; *word; word++)
+        if (strncmp(*word, target, strlen(target)) == 0)
+            bench.target = *word + strlen(target);
+        else if (**word == '-')
+            chosen = part_named(arena, *word);
+        else if ((chosen == TIME_HIT || chosen == CALL) && !path)
+            path = *word;
+        else
+            VEC_PUSH(arena, &bench.kernels, kernel_read(arena, *word));
+    if (bench.kernels.count == 0)
+        fail_usage(arena);
 
-    if (speed)
-        find_peers(&bench);
-    bool right = !(speed || check_only) || speed_report(&bench, check_only);
-    if (speed && latency)
+    bool right = run_part(&bench, chosen == ALL ? SPEED : chosen, path);
+    for (Part part = LATENCY; chosen == ALL && part <= REGRET; part++) {
         putchar('\n');
-    if (latency)
-        latency_report(&bench);
-    if (cache_dir)
-        latency_print_hit(arena, cache_dir, bench.kernels.items);
+        right &= run_part(&bench, part, path);
+    }
     run->all_right = right;
 }
 

@@ -169,10 +169,10 @@ static const Instruction rows[] = {
 #define OF_LONG(type, from, w, half, whole, sign) \
     OF_UPPER(sign "xtl", w, NULL), OF_UPPER(sign "mull", w, "upper"), \
     OF_HALF(w, "", sign), OF_HALF(w, "2", sign), \
-    {sign "adalp_" w, "add_" w, {NULL, sign "addlp_" w}, false}, \
     {sign "addw_" w, "add_" w, {NULL, sign "xtl_" w}, false}, \
     {sign "addw2_" w, "add_" w, {NULL, sign "xtl2_" w}, false}, \
     {sign "abd_" whole, "sub_" whole, {sign "max_" whole, sign "min_" whole}, true}
+#define OF_PAIRS(w, sign) {sign "adalp_" w, "add_" w, {NULL, sign "addlp_" w}, false}
 #define OF_SMALL(type, from, w, half, whole, unused) \
     {"mla_" whole, "add_" whole, {NULL, "mul_" whole}, false}, \
     {"addp_" whole, "add_" whole, {"uzp1_" whole, "uzp2_" whole}, true}, \
@@ -184,6 +184,7 @@ static const Instruction rows[] = {
 
 static const Fusion fusions[] = {
     WIDTHS(OF_SMALL, 0),
+    OF_PAIRS("4s", "s"), OF_PAIRS("2d", "s"), OF_PAIRS("4s", "u"), OF_PAIRS("2d", "u"),
     WIDTHS(OF_LONG, "s"),
     WIDTHS(OF_LONG, "u"),
     {"addp_2d", "add_2d", {"zip1_2d", "zip2_2d"}, true},

@@ -84,7 +84,7 @@ Test(install, runs_the_python_example)
     const char *python = shell_run("for p in python3 /usr/bin/python3; do "
                                    "$p -c 'import numpy' && printf $p && break; done")
                              .out;
-    if (!*python)
-        cr_skip_test("needs python3-numpy");
+    if (!*python || getenv("FOLDJIT_TEST_EMULATED"))
+        cr_skip_test("needs python3-numpy for this architecture");
     ASSERT_CONTAINS(shell_output("%s arrays.py", python), "largest gap: ");
 }

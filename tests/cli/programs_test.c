@@ -35,12 +35,20 @@ Test(bench, notices_a_wrong_answer)
     ASSERT_CONTAINS(result.out, "WRONG ANSWER");
 }
 
-Test(bench, prints_both_tables)
+Test(bench, prints_every_table)
 {
     const char *output =
         shell_output("PEERS=gcc '" BUILD_ROOT "/bench/bench' " KERNELS "/block/max31_i32.c");
     ASSERT_CONTAINS(output, "geometric mean, fixed sizes");
     ASSERT_CONTAINS(output, "foldjit, disk hit in a new process");
+    ASSERT_CONTAINS(output, "regret on native: ");
+}
+
+Test(bench, measures_the_instructions_that_are_asked_for)
+{
+    const char *output = shell_output("'" BUILD_ROOT "/bench/instructions' '*add*'");
+    ASSERT_CONTAINS(output, "\nCLASS_FLOAT_ADD ");
+    ASSERT_CONTAINS(output, "\nCLASS_SIMPLE ");
 }
 
 Test(examples, speedup_gets_the_same_total_both_ways)

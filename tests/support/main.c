@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 /* Only there to end a hang, so far above what a test takes on a busy machine. */
-enum { TIMEOUT_SECONDS = 120 };
+enum { TIMEOUT_SECONDS = 120, EMULATION_FACTOR = 15 };
 
 /* Criterion's own --timeout only shortens the limit of a test that has one. */
 ReportHook(PRE_SUITE)(struct criterion_suite_set *suite)
@@ -18,6 +18,8 @@ ReportHook(PRE_SUITE)(struct criterion_suite_set *suite)
     {
         if (test->data->timeout == 0)
             test->data->timeout = TIMEOUT_SECONDS;
+        if (getenv("FOLDJIT_TEST_EMULATED"))
+            test->data->timeout *= EMULATION_FACTOR;
     }
 }
 

@@ -1,0 +1,41 @@
+/* The tables of every architecture are sound, whichever this machine is. */
+#include "target/instruction.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+static const Instruction *row_named(const InstructionSet *set, const char *name)
+{
+    for (unsigned i = 0; i < set->row_count; i++)
+        if (strcmp(set->rows[i].name, name) == 0)
+            return &set->rows[i];
+    return NULL;
+}
+
+static void check_rows(const InstructionSet *set, const CostTable *costs)
+{
+    for (const Instruction *row = set->rows; row < set->rows + set->row_count; row++) {
+        const Instruction *first = row_named(set, row->name);
+        cr_expect(costs->classes[row->cost].cycles > 0, "%s has no cost", row->name);
+        cr_expect_null(strchr(row->name, '.'), "%s would be read as masked", row->name);
+        cr_expect(first->flags == row->flags && (!row->text || strcmp(first->text, row->text) == 0),
+                  "the rows named %s differ", row->name);
+    }
+}
+
+Test(tables, price_every_row_and_give_one_name_one_meaning)
+{
+    check_rows(&x86_instructions, &general_costs);
+    check_rows(&x86_instructions, &zen5_costs);
+    check_rows(&aarch64_instructions, &neon_costs);
+}
+
+Test(tables, fuse_only_rows_that_exist)
+{
+    const InstructionSet *set = &aarch64_instructions;
+    for (const Fusion *fusion = set->fusions; fusion < set->fusions + set->fusion_count; fusion++) {
+        const char *names[] = {fusion->result, fusion->outer, fusion->inner[0], fusion->inner[1]};
+        for (unsigned i = 0; i < COUNT_OF(names); i++)
+            cr_expect(!names[i] || row_named(set, names[i]), "there is no row %s", names[i]);
+    }
+}
