@@ -14,6 +14,8 @@ static const char *const always[] = {
     "-fno-tree-vectorize",
     "-fno-inline",
     "-fno-ipa-icf",
+    /* Deeper, a chain of conditions that are each used twice takes exponential time. */
+    "--param=ranger-logical-depth=1",
     /* Layout and linkage. */
     "-falign-functions=64",
     "-falign-loops=64",

@@ -6,6 +6,7 @@
 #include "opt/accurate.h"
 #include "opt/opt.h"
 #include "plan/choose.h"
+#include "vectorize/reroll.h"
 #include "vectorize/version.h"
 
 #include <stdlib.h>
@@ -37,6 +38,8 @@ static bool canonicalize_guarded(IrFunction *function)
 static void vectorize(Pipeline *pipeline, IrFunction *function)
 {
     opt_clean_up(function);
+    if (reroll_trees(function))
+        opt_clean_up(function);
     IrFunction *copy = ir_copy_function(function);
     opt_canonicalize(copy, true);
     if (version_loops(copy))

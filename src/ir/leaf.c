@@ -69,6 +69,18 @@ IrValue *ir_global_address(IrFunction *function, IrGlobal *global)
     return value;
 }
 
+IrValue *ir_constant_table(IrFunction *function, const uint8_t *bytes, uint64_t size)
+{
+    IrModule *module = function->module;
+    IrGlobal *table =
+        ir_new_global(module, arena_format(module->arena, "fj.table.%u", module->globals.count));
+    table->size = size;
+    table->align = 64;
+    table->constant = true;
+    table->bytes = bytes;
+    return ir_global_address(function, table);
+}
+
 IrValue *ir_function_address(IrFunction *function, IrFunction *target)
 {
     IrValue *value = intern_scalar(function, IR_FUNCTION, IR_PTR, (uintptr_t)target);

@@ -62,6 +62,11 @@ static IrValue *splat(Legalizer *l, IrType type, IrValue *scalar)
     ints = LEGAL_TRY(l, ROLE_BROADCAST, as_ints(type), IR_VOID, first);
     if (ints)
         return legal_view(l, type, ints);
+    if (ir_bits(type) < 32 && ir_is_int(type)) {
+        IrValue *word = ir_resize(&l->b, IR_I32, scalar, false);
+        word = ir_binary_const(&l->b, IR_MUL, word, UINT32_MAX / ir_ones(type));
+        return legal_view(l, type, splat(l, sized(IR_I32, register_size(type)), word));
+    }
     static const int zeros[MAX_REGISTER_BYTES];
     return legal_shuffle(l, first, first, ir_lanes(type), zeros);
 }

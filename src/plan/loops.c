@@ -53,6 +53,7 @@ static PlanCost divided(PlanCost cost, double iterations)
 static PlanCost price_scalar(const Candidate *c, const Model *m)
 {
     Pricer pricer = {.arena = c->survey->arena, .target = c->planner->target, .repeats = true};
+    unsigned branches = 0;
     VEC_FOR (block, &c->loop->blocks)
         IR_FOR_VALUES (value, *block) {
             Step step;
@@ -60,9 +61,12 @@ static PlanCost price_scalar(const Candidate *c, const Model *m)
             if (value->type != IR_VOID && induction_known(m->recurrences->inductions, value, &step))
                 continue;
             price_add(&pricer, value);
+            branches += value->op == IR_LOAD_IF;
         }
     pricer.issued += LOOP_INSTRUCTIONS;
     PlanCost cost = price_total(&pricer);
+    /* As scalar code it has its branches back, and each skips some of the rest. */
+    cost.cycles /= 1 + 0.4 * branches;
     cost.cycles = fmax(fmax(cost.cycles, cost.critical_path), 1);
     return cost;
 }
@@ -94,7 +98,7 @@ static unsigned choose_accumulators(const Body *body, const State *state, PlanCo
                          target->vector_bits;
     if (body->plan->is_fixed)
         return registers < 2 ? 4 : registers < 4 ? 2 : 1;
-    while (sets < MOST_ACCUMULATORS && 2 * sets * registers <= target->vector_registers * 3 / 4 &&
+    while (sets < MOST_ACCUMULATORS && 2 * sets * registers <= target->vector_registers * 5 / 8 &&
            sets * step.cycles < fmax(1.2 * step.critical_path, LEAST_TURN_CYCLES))
         sets *= 2;
     return sets;

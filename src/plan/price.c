@@ -59,7 +59,7 @@ static Work float_work(const IrValue *value)
     }
 }
 
-static Work integer_work(const IrValue *value)
+static Work integer_work(const Target *target, const IrValue *value)
 {
     const IrValue *x = value->operands[0];
     switch (value->op) {
@@ -70,8 +70,10 @@ static Work integer_work(const IrValue *value)
     case IR_ZEXT:
     case IR_SEXT:
         return (Work){CLASS_SCALAR, x->type == IR_I1 || (value->op == IR_SEXT && x->op != IR_LOAD)};
-    case IR_MUL:
     case IR_CTPOP:
+        return target_has(target, FEATURE_POPCNT) ? (Work){CLASS_SCALAR_MULTIPLY, 1}
+                                                  : (Work){CLASS_SCALAR, 15};
+    case IR_MUL:
         return (Work){CLASS_SCALAR_MULTIPLY, 1};
     case IR_SDIV:
     case IR_UDIV:
@@ -134,7 +136,7 @@ static Work work_of(const Pricer *p, const IrValue *value)
             return (Work){CLASS_FREE, 0};
         if (ir_is_vector(value->type))
             return (Work){CLASS_SIMPLE, 1};
-        return in_vector ? float_work(value) : integer_work(value);
+        return in_vector ? float_work(value) : integer_work(p->target, value);
     }
 }
 

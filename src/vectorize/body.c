@@ -393,13 +393,8 @@ static IrValue *with_powers(IrBuilder *b, const Track *track, IrValue *accumulat
         bytes[i] =
             (uint8_t)(wrapping_power(track->term.multiplier->bits, lanes - 1 - i / size % lanes) >>
                       i % size * 8);
-    IrGlobal *table =
-        ir_new_global(module, arena_format(module->arena, "fj.powers.%u", module->globals.count));
-    table->size = 2 * lanes * size;
-    table->align = MAX_LANES;
-    table->constant = true;
-    table->bytes = bytes;
-    IrValue *end = ir_offset(b, ir_global_address(b->function, table), lanes * size);
+    IrValue *end =
+        ir_offset(b, ir_constant_table(b->function, bytes, 2 * lanes * size), lanes * size);
     IrValue *start = ir_binary(b, IR_PTRADD, end, ir_binary_const(b, IR_MUL, last, -(IrBits)size));
     return ir_binary(b, IR_MUL, accumulator, ir_load(b, track->type, start));
 }

@@ -148,16 +148,29 @@ static void add_plain(Sum *sum, Node *node, Context at)
     push(sum, (Term){.x = narrowed(sum, node, type), .type = type}, at);
 }
 
-static void add_constant(Sum *sum, IrSigned number, Context at)
+static bool add_bytes(Sum *sum, Node *node, Context at);
+static bool add_word_product(Sum *sum, Node *x, Node *y, Context at);
+
+/* Without a quick way from a mask to its count, ones are added in the guard's own lanes. */
+static void add_count(Sum *sum, Context at)
 {
     Graph *graph = sum->graph;
+    unsigned bits = at.guard ? at.guard->least_bits : 0;
+    Node *one = graph_const(graph, IR_I16, 1);
+    if (at.guard && sum->run == 0 && target_has(graph->plan->target, FEATURE_POPCNT))
+        push(sum, (Term){.form = TERM_COUNT, .type = IR_I64}, at);
+    else if (!(bits == 8 && add_bytes(sum, one, at)) &&
+             !(bits == 16 && add_word_product(sum, one, one, at)))
+        add_plain(sum, one, at);
+}
+
+static void add_constant(Sum *sum, IrSigned number, Context at)
+{
     at = scaled(at, number);
     if (!(at.scale & ir_ones(sum->type)))
         return;
-    if (at.guard && sum->run == 0)
-        push(sum, (Term){.form = TERM_COUNT, .type = IR_I64}, at);
-    else if (at.guard || at.weight)
-        add_plain(sum, graph_const(graph, sum->type, 1), at);
+    if (at.guard || at.weight)
+        add_count(sum, at);
     else
         sum->each += at.scale;
 }
