@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/vec.h"
-#include "target/target.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -66,15 +65,10 @@ Verdict verdict_of(Arena *arena, const char *explanation, const char *function)
 unsigned levels_here(Arena *arena, Level levels[MAX_LEVELS])
 {
     unsigned count = 0;
-#ifdef __x86_64__
-    static const char *const names[] = {"x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4", "native"};
-    for (unsigned i = 0; i < COUNT_OF(names); i++) {
-        const Target *target = target_select(arena, names[i]);
-        if (target_runs_here(target))
-            levels[count++] = (Level){names[i], target->vector_bits};
+    for (unsigned i = 0; i < COMPILED_TARGET_COUNT; i++) {
+        const Target *target = compiled_target(arena, i);
+        if (target)
+            levels[count++] = (Level){target->name, target->vector_bits, target->arch};
     }
-#else
-    levels[count++] = (Level){target_select(arena, NULL)->name, 0};
-#endif
     return count;
 }

@@ -3,6 +3,7 @@
 #define DIFFERENTIAL_COMPILERS_H
 
 #include "differential/kernel.h"
+#include "support/targets.h"
 
 #include <foldjit.h>
 
@@ -26,11 +27,12 @@ Verdict verdict_of(Arena *arena, const char *explanation, const char *function);
 
 typedef struct {
     const char *name;
-    unsigned widest; /* bits; 0 if nothing is vectorised for it */
+    unsigned widest; /* bits */
+    Arch arch;
 } Level;
 
 /* The targets that this machine runs, from the most basic to "native". Returns how many. */
-enum { MAX_LEVELS = 5 };
+enum { MAX_LEVELS = COMPILED_TARGET_COUNT };
 unsigned levels_here(Arena *arena, Level levels[MAX_LEVELS]);
 
 #endif

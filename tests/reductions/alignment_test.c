@@ -79,7 +79,7 @@ static void check_alignments(unsigned levels_down, const char *choices)
         cr_skip_test("this machine has no such level");
     Level level = batch->levels[batch->level_count - 1 - levels_down];
     const char *options = arena_format(arena, "--fp=reassoc --target=%s %s", level.name, choices);
-    if (level.widest)
+    if (level.arch == ARCH_X86_64)
         options = arena_format(arena, "%s --require-vector --width=%u", options, level.widest);
     fj_module *module = jit_compile(
         NULL, kernels_source(arena, batch->kernels.items, batch->kernels.count, ""), options);

@@ -92,14 +92,12 @@ void batch_check(Batch *batch, Level level, unsigned width, unsigned first, unsi
     Kernels taken = {0};
     for (uint32_t i = first; i < batch->kernels.count; i += step)
         VEC_PUSH(arena, &taken, batch->kernels.items[i]);
-    const char *options = arena_format(arena, "%s --target=%s", batch->options, level.name);
-    if (level.widest)
-        options = arena_format(arena, "%s --width=%u", options,
-                               width < level.widest ? width : level.widest);
+    const char *options = arena_format(arena, "%s --target=%s --width=%u", batch->options,
+                                       level.name, width < level.widest ? width : level.widest);
     fj_module *module =
         jit_compile(NULL, kernels_source(arena, taken.items, taken.count, ""), options);
     VEC_FOR (kernel, &taken) {
-        if (level.widest)
+        if (level.arch == ARCH_X86_64)
             check_vectorised(batch, kernel, module, options);
         check_answers(batch, kernel, (Build){options, jit_function(module, kernel->name)});
     }

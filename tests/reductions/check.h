@@ -43,7 +43,7 @@ const char *batch_expand(Batch *batch, const char *text, Type type);
 /* The result is valid until the next call. `buffers` ends with one that has no name. */
 Kernel *batch_add(Batch *batch, const char *name, const char *body, const Buffer *buffers);
 
-/* Forces `width` bits, or as many as the level has. Where it has vectors, every reduction found
+/* Forces `width` bits, or as many as the level has. On x86-64, every reduction found
  * must be vectorised. Takes every `step`th kernel from number `first`. */
 void batch_check(Batch *batch, Level level, unsigned width, unsigned first, unsigned step);
 

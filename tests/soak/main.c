@@ -36,7 +36,7 @@ static const char *options_for(const Soak *soak, Arena *arena, uint64_t seed, un
     Level level = soak->levels[random_one_in(&random, 3) ? last : random_below(&random, last + 1)];
     const char *options = arena_format(arena, "--fp=%s --target=%s",
                                        is_regrouped(seed) ? "reassoc" : "exact", level.name);
-    if (build == 0 || !level.widest)
+    if (build == 0)
         return options;
     unsigned width = RANDOM_OF(&random, unsigned, 128, 256, 512, 512);
     options =
