@@ -6,8 +6,8 @@
 #include "opt/accurate.h"
 #include "opt/opt.h"
 #include "plan/choose.h"
-#include "vectorize/reroll.h"
-#include "vectorize/version.h"
+#include "vectorize/block/reroll.h"
+#include "vectorize/loop/version.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #include "opt/trip_count.h"
 #include "plan/choose.h"
 #include "plan/price.h"
-#include "vectorize/loop.h"
-#include "vectorize/nest.h"
+#include "vectorize/loop/loop.h"
+#include "vectorize/loop/nest.h"
 
 #include <math.h>
 
@@ -11,8 +11,9 @@ enum {
     MOST_ACCUMULATORS = 8,
     COLUMN_ACCUMULATORS = 4,
     SHORT_STEP = 8, /* instructions */
-    USUAL_COUNT = 256,
-    FOLD_CYCLES = 3,
+    SHORT_RUN = 64, /* iterations */
+    MEDIUM_RUN = 1024,
+    RUN_CYCLES = 8, /* that any run takes, to be called and to begin */
     LOOP_INSTRUCTIONS = 2
 };
 
@@ -104,16 +105,65 @@ static unsigned choose_accumulators(const Body *body, const State *state, PlanCo
     return sets;
 }
 
-/* What the last, partial step and the fold add to each iteration. */
+/* Cycles for each iteration, of code that also takes `once` in each run. Where the length is not
+ * known, a short, a medium and a long run count alike. */
+static double amortized(const Candidate *c, double each, double once)
+{
+    once += RUN_CYCLES;
+    if (c->count)
+        return each + once / c->count;
+    return cbrt((each + once / SHORT_RUN) * (each + once / MEDIUM_RUN) * each);
+}
+
+/* What the last, partial step wastes. */
 static double left_over_cycles(const Candidate *c, const Body *body, double cycles)
 {
-    unsigned count = c->count - body->model->finishes_in_scalar, lanes = body->iterations;
-    double left = c->count ? count % lanes : (lanes - 1) / 2.0;
-    double spare = body->ending == ENDING_SCALAR ? left * (c->scalar_cycles - cycles)
-                   : left                        ? (lanes - left) * cycles
-                                                 : 0;
-    return c->count ? (spare + FOLD_CYCLES * body->model->recurrences->all.count) / c->count
-                    : spare / USUAL_COUNT;
+    unsigned lanes = body->iterations;
+    double left =
+        c->count ? (c->count - body->model->finishes_in_scalar) % lanes : (lanes - 1) / 2.0;
+    if (body->ending == ENDING_SCALAR)
+        return left * (c->scalar_cycles - cycles);
+    return left > 0 ? (lanes - left) * cycles : 0;
+}
+
+/* Begins a rehearsal in which `state` comes from the step before. */
+static State rehearse_from(const Body *body, Rehearsal *rehearsal, Frame *origin, bool is_long)
+{
+    const Recurrences *recurrences = body->model->recurrences;
+    IrValue *starts[MAX_RECURRENCES];
+    for (uint32_t i = 0; i < recurrences->all.count; i++)
+        starts[i] = recurrences->all.items[i].start;
+    *rehearsal =
+        rehearsal_begin(body->model->graph.survey->function, body->model->loop->latch->last->loc);
+    *origin = frame_origin(&rehearsal->early, recurrences, NULL);
+    State state = body_start(body, origin, starts, 1, is_long);
+    for (unsigned i = 0; i < state.count; i++)
+        state.values[i] = rehearsal_input(rehearsal, state.values[i]->type);
+    return state;
+}
+
+static Pricer price_rehearsal(const Candidate *c, Rehearsal *rehearsal, bool repeats)
+{
+    Pricer pricer = {.arena = c->survey->arena, .target = c->planner->target, .repeats = repeats};
+    for (const IrValue *value = rehearsal_end(rehearsal, pricer.target); value; value = value->next)
+        price_add(&pricer, value);
+    return pricer;
+}
+
+static double price_fold(const Candidate *c, const Body *body)
+{
+    Rehearsal rehearsal;
+    Frame origin;
+    State state = rehearse_from(body, &rehearsal, &origin, false);
+    unsigned count = 2 * body->model->recurrences->all.count;
+    Total *totals = ARENA_ARRAY(c->survey->arena, Total, count);
+    body_totals(body, &rehearsal.b, state.values, NULL, totals);
+    totals_fold(&rehearsal.b, body->plan, totals, count);
+    for (unsigned i = 0; i < count; i++)
+        if (totals[i].result)
+            rehearsal_output(&rehearsal, totals[i].result);
+    Pricer pricer = price_rehearsal(c, &rehearsal, false);
+    return price_total(&pricer).cycles;
 }
 
 static bool price_step(void *context, Plan *plan, PlanCost *cost)
@@ -125,35 +175,28 @@ static bool price_step(void *context, Plan *plan, PlanCost *cost)
     plan->is_rehearsal = true;
     if (m->graph.refusal.code || !body_plan(&body, m, plan))
         return false;
-    Rehearsal rehearsal = rehearsal_begin(c->survey->function, c->loop->latch->last->loc);
-    Frame origin = frame_origin(&rehearsal.early, m->recurrences, NULL);
-    IrValue *starts[MAX_RECURRENCES];
-    for (uint32_t i = 0; i < m->recurrences->all.count; i++)
-        starts[i] = m->recurrences->all.items[i].start;
-    State state = body_start(&body, &origin, starts, 1, true);
-    for (unsigned i = 0; i < state.count; i++)
-        state.values[i] = rehearsal_input(&rehearsal, state.values[i]->type);
+    Rehearsal rehearsal;
+    Frame origin;
+    State state = rehearse_from(&body, &rehearsal, &origin, true);
     Chunk place = {.graph = &m->graph,
                    .b = &rehearsal.b,
                    .origin = &origin,
                    .iteration = ir_undef(c->survey->function, IR_I64)};
     body_steps(&body, &place, 1, &state);
     rehearse_searches(&body, place, &rehearsal);
-    plan->is_rehearsal = false;
     for (unsigned i = 0; i < state.count; i++)
         rehearsal_output(&rehearsal, state.values[i]);
-    Pricer pricer = {.arena = c->survey->arena, .target = c->planner->target, .repeats = true};
-    for (const IrValue *value = rehearsal_end(&rehearsal, pricer.target); value;
-         value = value->next)
-        price_add(&pricer, value);
+    Pricer pricer = price_rehearsal(c, &rehearsal, true);
     PlanCost step = price_total(&pricer);
+    plan->is_rehearsal = false;
     plan->ladder = pricer.issued <= SHORT_STEP;
     if (body.in_order || !plan->accumulators)
         plan->accumulators = body.in_order ? 1 : choose_accumulators(&body, &state, step);
     step.cycles = fmax(step.cycles, fmax(step.critical_path, 1) / plan->accumulators);
     *cost = divided(step, body.iterations);
-
-    cost->cycles += left_over_cycles(c, &body, cost->cycles);
+    double fold = price_fold(c, &body);
+    cost->fold += fold / (c->count ? c->count : SHORT_RUN);
+    cost->cycles = amortized(c, cost->cycles, fold + left_over_cycles(c, &body, cost->cycles));
     cost->tail = endings[body.ending];
     cost->accumulators = plan->accumulators;
     return true;
@@ -212,7 +255,8 @@ static bool try_loop(Survey *survey, const Loop *loop, void *context)
     ReportEntry entry = {0};
     PlanCost scalar = price_scalar(&c, m);
     c.scalar_cycles = scalar.cycles;
-    c.count = trip_count_find(loop, USUAL_COUNT).count;
+    c.count = trip_count_find(loop, MEDIUM_RUN).count;
+    scalar.cycles = amortized(&c, scalar.cycles, 0);
     bool has_work = m->streams.count || m->outputs.count || m->exits.count || m->revisits;
     bool pays = has_work && !m->graph.refusal.code &&
                 plan_choose(planner, scalar, price_step, &c, &plan, &entry);

@@ -3,7 +3,7 @@
  * among its leaves as a batch. */
 #include "plan/choose.h"
 #include "plan/price.h"
-#include "vectorize/replace.h"
+#include "vectorize/block/replace.h"
 
 #include <stdlib.h>
 

@@ -25,9 +25,10 @@ static void split(Arena *arena, Guards *guards, IrValue *condition, bool when)
 static Guards take_guards(const Recurrences *rs, Guards *guards, uint64_t sources)
 {
     Guards taken = {0}, kept = {0};
-    VEC_FOR (guard, guards)
-        VEC_PUSH(rs->arena, recurrence_sources(rs, guard->condition) & sources ? &taken : &kept,
-                 *guard);
+    VEC_FOR (guard, guards) {
+        Guards *own = recurrence_sources(rs, guard->condition) & sources ? &taken : &kept;
+        VEC_PUSH(rs->arena, own, *guard);
+    }
     *guards = kept;
     return taken;
 }

@@ -1,0 +1,42 @@
+/* Vector code for the trees and stores of one block. */
+#ifndef VECTORIZE_BLOCK_PACK_H
+#define VECTORIZE_BLOCK_PACK_H
+
+#include "vectorize/lanes/fold.h"
+
+/* Trees, and runs of stores to neighbouring elements, that are vectorised in one place. */
+typedef struct {
+    VEC(const Tree *) trees;
+    VEC(IrValues) runs; /* each by rising address */
+    IrValues stores;    /* of all the runs */
+    IrValue *place;     /* the last of the roots and stores */
+} Pack;
+
+typedef struct {
+    IrValue *value;
+    IrValue *redo; /* when this holds, the scalar code must give the value instead; may be NULL */
+} Outcome;
+
+/* Gives an outcome for each tree. False if some tree or run has nothing to widen. */
+bool pack_emit(Graph *graph, const Pack *pack, IrBuilder *b, Outcome *outcomes);
+
+typedef VEC(Chunk) Chunks;
+
+/* layout.c: chunks of at most `lanes` in which each of `size` elements is on once. Those of one
+ * `row` stay together. */
+Chunks layout_chunks(Graph *graph, IrBuilder *b, unsigned size, unsigned row, unsigned lanes);
+
+/* position.c: the keys of a position as a group, or the conditions of a match. */
+Group position_group(Graph *graph, const Tree *tree);
+/* `best` is the fold of that group, for a position. */
+IrValue *position_emit(Graph *graph, IrBuilder *b, const Tree *tree, const Group *group,
+                       IrValue *best);
+
+/* runs.c: the runs of stores in `block` that can each be put off until its last. */
+typedef VEC(IrValues) StoreRuns;
+StoreRuns runs_find(const Survey *survey, const IrBlock *block);
+IrValue *run_last(const Survey *survey, const IrValues *run);
+/* Whether the run can be put off further, until just before `place`. */
+bool run_can_wait(const Survey *survey, const IrValues *run, const IrValue *place);
+
+#endif

@@ -1,0 +1,115 @@
+#include "vectorize/block/replace.h"
+
+#include "ir/clone.h"
+
+static bool may_go(const Survey *survey, const IrValue *value, const IrBlock *block)
+{
+    return value->block == block && value->id < survey->value_count && value->op != IR_PHI &&
+           !(ir_traits(value) & (IR_WRITES | IR_PINNED));
+}
+
+IrValues pack_own_code(const Survey *survey, const Pack *pack)
+{
+    IrValues code = {0};
+    VEC_FOR (tree, &pack->trees)
+        VEC_PUSH(survey->arena, &code, (*tree)->root);
+    VEC_FOR (store, &pack->stores)
+        VEC_PUSH(survey->arena, &code, *store);
+    for (uint32_t next = 0; next < code.count; next++) {
+        const IrValue *value = code.items[next];
+        for (uint32_t i = 0; i < value->operand_count; i++) {
+            IrValue *x = value->operands[i];
+            if (may_go(survey, x, pack->place->block) && --survey->uses[x->id] == 0)
+                VEC_PUSH(survey->arena, &code, x);
+        }
+    }
+    VEC_FOR (value, &code)
+        for (uint32_t i = 0; i < (*value)->operand_count; i++)
+            if (may_go(survey, (*value)->operands[i], pack->place->block))
+                survey->uses[(*value)->operands[i]->id]++;
+    for (uint32_t i = 0, last = code.count - 1; i < last; i++, last--) {
+        IrValue *first = code.items[i];
+        code.items[i] = code.items[last];
+        code.items[last] = first;
+    }
+    return code;
+}
+
+static void count_uses(const Survey *survey, const IrValue *value, uint32_t change)
+{
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (value->operands[i]->id < survey->value_count)
+            survey->uses[value->operands[i]->id] += change;
+}
+
+/* Copies the pack's own code to a cold block; what `root` does not need is dropped later. A load
+ * that would not give the same value there is not copied, and so stays where it is. */
+static IrValue *copy_scalar_code(Graph *graph, const IrValues *own_code, IrValue *root,
+                                 IrBlock *cold)
+{
+    IrClone clone = {.from = cold->function, .to = cold->function};
+    VEC_FOR (it, own_code) {
+        IrValue *value = *it;
+        /* The cold block comes after the pack's stores. */
+        if (is_store(value) ||
+            (ir_traits(value) & IR_READS &&
+             !(is_load(value) && survey_is_fresh(graph->survey, value, graph->place, NULL))))
+            continue;
+        IrValue *copy = ir_copy_value(cold->function, value);
+        for (uint32_t i = 0; i < copy->operand_count; i++)
+            copy->operands[i] = ir_cloned(&clone, copy->operands[i]);
+        ir_insert(cold, NULL, copy);
+        count_uses(graph->survey, copy, 1);
+        ir_clone_set(&clone, value, copy);
+    }
+    return ir_cloned(&clone, root);
+}
+
+void pack_replace(Graph *graph, const Pack *pack, const IrValues *own_code, Redos *redos)
+{
+    const Survey *survey = graph->survey;
+    IrBuilder b = ir_builder_before(pack->place);
+    IrValue *before = pack->place->prev;
+    Outcome *outcomes = ARENA_ARRAY(survey->arena, Outcome, pack->trees.count);
+    pack_emit(graph, pack, &b, outcomes);
+    for (uint32_t i = 0; i < pack->trees.count; i++) {
+        if (!outcomes[i].redo)
+            continue;
+        IrBlock *cold = ir_new_block(b.function, NULL);
+        cold->cold = true;
+        IrValue *again = copy_scalar_code(graph, own_code, pack->trees.items[i]->root, cold);
+        outcomes[i].value = ir_select(&b, outcomes[i].redo, again, outcomes[i].value);
+        VEC_PUSH(survey->arena, redos, (Redo){outcomes[i].value, cold});
+    }
+    for (IrValue *value = before ? before->next : b.block->first; value != pack->place;
+         value = value->next)
+        count_uses(survey, value, 1);
+    for (uint32_t i = 0; i < pack->trees.count; i++) {
+        IrValue *root = pack->trees.items[i]->root;
+        root->replacement = outcomes[i].value;
+        survey->uses[root->id] = 0;
+    }
+    for (uint32_t i = own_code->count; i-- > 0;) {
+        IrValue *value = own_code->items[i];
+        if (survey->uses[value->id] == 0) {
+            count_uses(survey, value, (uint32_t)-1);
+            ir_remove(value);
+        }
+    }
+}
+
+void redos_branch(const Redos *redos)
+{
+    VEC_FOR (redo, redos) {
+        IrValue *select = redo->select;
+        IrBuilder head = {select->block->function, select->block, NULL, select->loc};
+        IrBuilder cold = {head.function, redo->cold, NULL, select->loc};
+        IrBlock *tail = ir_split_block(select);
+        ir_condbr(&head, select->operands[0], redo->cold, tail);
+        ir_br(&cold, tail);
+        IrValue *phi = ir_phi(tail, select->type, select->loc);
+        ir_phi_add(phi, select->operands[1], redo->cold);
+        ir_phi_add(phi, select->operands[2], head.block);
+        ir_replace(select, phi);
+    }
+}

@@ -1,0 +1,24 @@
+/* Puts vector code in the place of the scalar code of a pack. */
+#ifndef VECTORIZE_BLOCK_REPLACE_H
+#define VECTORIZE_BLOCK_REPLACE_H
+
+#include "vectorize/block/pack.h"
+
+/* The instructions that only the pack needs, with definitions before uses. */
+IrValues pack_own_code(const Survey *survey, const Pack *pack);
+
+/* A value that is computed again, out of the way, when the vector code cannot be trusted. */
+typedef struct {
+    IrValue *select; /* stands for the branch until the blocks may be split */
+    IrBlock *cold;
+} Redo;
+
+typedef VEC(Redo) Redos;
+
+/* Keeps the survey's counts of uses up to date. Replacements are left to be applied. */
+void pack_replace(Graph *graph, const Pack *pack, const IrValues *own_code, Redos *redos);
+
+/* Turns the selects into branches, once the survey is no longer needed. */
+void redos_branch(const Redos *redos);
+
+#endif

@@ -1,0 +1,103 @@
+/* Many trees at once, one to a lane. Each tree gets a piece of a vector for its leaves, and the
+ * vectors are folded together. A piece of one lane is no fold at all; a whole vector suits leaves
+ * that lie side by side. */
+#include "vectorize/lanes/fold.h"
+
+typedef struct {
+    Chunk *outer;
+    const Node *node;
+    const Group *group;
+    unsigned piece, trees; /* lanes for each tree, and trees in each vector */
+} Batch;
+
+/* Leaves from `start` on, of the trees in the outer lanes from `first` on. */
+static Chunk inner_chunk(const Batch *batch, unsigned first, unsigned start)
+{
+    const Chunk *outer = batch->outer;
+    unsigned size = batch->group->size, count = batch->node->count;
+    unsigned back =
+        start + batch->piece > size && size >= batch->piece ? start + batch->piece - size : 0;
+    Chunk chunk = chunk_of(outer, count * size, 0, batch->trees * batch->piece);
+    chunk.from = chunk.to = NULL;
+    for (unsigned i = 0; i < chunk.lanes; i++) {
+        int element = outer->elements[first + i / batch->piece];
+        unsigned leaf = start - back + i % batch->piece;
+        unsigned tree = (unsigned)element / outer->period * count + (unsigned)element % count;
+        chunk.elements[i] = element < 0 || leaf >= size ? -1 : (int)(tree * size + leaf);
+        if (chunk.elements[i] < 0 || leaf < start)
+            chunk.on &= ~((uint64_t)1 << i);
+    }
+    return chunk;
+}
+
+static Total take_leaves(const Batch *batch, const Sum *sum, unsigned first)
+{
+    Arena *arena = sum->graph->survey->arena;
+    Total total = {.kind = sum->kind, .type = sum->type};
+    IrValue **accumulators = ARENA_ARRAY(arena, IrValue *, sum->terms.count);
+    for (unsigned start = 0; start < batch->group->size; start += batch->piece) {
+        Chunk chunk = inner_chunk(batch, first, start);
+        for (uint32_t i = 0; i < sum->terms.count; i++)
+            accumulators[i] = term_accumulate(&chunk, &sum->terms.items[i], accumulators[i], 0);
+    }
+    for (uint32_t i = 0; i < sum->terms.count; i++)
+        total_add(arena, &total, &sum->terms.items[i], accumulators[i], 0);
+    return total;
+}
+
+IrValue *batch_fold(Chunk *outer, Total *rows, unsigned count)
+{
+    IrBuilder *b = outer->b;
+    Total all = {.kind = rows[0].kind, .type = rows[0].type};
+    Loc loc = b->loc;
+    b->loc = NO_LOC;
+    for (unsigned row = 0; row < count; row++)
+        total_merge(b, &rows[row], true);
+    for (uint32_t i = 0; i < rows[0].partials.count; i++) {
+        const Term *term = &rows[0].partials.items[i].term;
+        IrValue *vectors[MAX_LANES];
+        for (unsigned row = 0; row < count; row++)
+            vectors[row] = rows[row].partials.items[i].value;
+        unsigned run = ir_lanes(vectors[0]->type) * count / outer->lanes;
+        IrValue *folded = fold_runs(b, outer->graph->plan, term->kind->lane_op, vectors, count, run,
+                                    outer->lanes);
+        total_take(b, &all, total_scale(b, &all, term, folded));
+    }
+    b->loc = loc;
+    return all.result;
+}
+
+static IrValue *widen_group(Chunk *outer, const Node *node, const Group *group)
+{
+    Plan *plan = outer->graph->plan;
+    unsigned lanes = node_lanes(plan, group->node), piece = power_of_two_above(group->size);
+    piece = (piece < lanes ? piece : lanes) >> plan_setting(plan, KNOB_PIECES);
+    Batch batch = {outer, node, group, piece ? piece : 1, 0};
+    batch.trees = lanes / batch.piece < outer->lanes ? lanes / batch.piece : outer->lanes;
+    /* Grouped terms pad short vectors, which would upset the pieces. */
+    bool is_full = batch.trees * batch.piece * group->node->least_bits >= 128;
+    Sum sum = {.graph = outer->graph,
+               .kind = node->batch_kind,
+               .type = node->type,
+               .elements = group->size,
+               .run = is_full ? batch.piece : 1,
+               .from_zero = node->from_zero};
+    sum_take(&sum, group->node, NULL);
+    Total rows[MAX_LANES];
+    unsigned count = outer->lanes / batch.trees;
+    for (unsigned row = 0; row < count; row++)
+        rows[row] = take_leaves(&batch, &sum, row * batch.trees);
+    IrValue *result = batch_fold(outer, rows, count);
+    IrValue *constant =
+        ir_const(outer->b->function, ir_vector(node->type, outer->lanes), sum.each * group->size);
+    return !result ? constant : sum.each ? ir_binary(outer->b, IR_ADD, result, constant) : result;
+}
+
+IrValue *widen_batch(Chunk *chunk, const Node *node)
+{
+    Total total = {.kind = node->batch_kind, .type = node->type};
+    plan_setting(chunk->graph->plan, KNOB_FEWER_LANES);
+    VEC_FOR (group, &node->groups)
+        total_take(chunk->b, &total, widen_group(chunk, node, group));
+    return total.result;
+}

@@ -1,0 +1,336 @@
+/* From scalar values, one for each member, to the node that computes them all. Outside a loop this
+ * cannot fail: values that are not alike are left as scalars and put into lanes. */
+#include "vectorize/lanes/graph.h"
+
+enum { MAX_DEPTH = 200 };
+
+typedef struct {
+    Graph *graph;
+    IrValue *const *values;
+    unsigned count;
+} Bundle;
+
+static IrValue **room_for(const Bundle *bundle)
+{
+    return ARENA_ARRAY(bundle->graph->survey->arena, IrValue *, bundle->count);
+}
+
+static Node *model_node(const Bundle *bundle, NodeKind kind, Node model)
+{
+    model.kind = kind;
+    model.type = model.type ? model.type : bundle->values[0]->type;
+    model.count = bundle->count;
+    model.members = (IrValue **)bundle->values;
+    return graph_node(bundle->graph, model);
+}
+
+/* Only a single value has nothing else to fall back on. */
+static Node *fail(const Bundle *bundle, RefusalCode code)
+{
+    if (bundle->count == 1)
+        refuse(&bundle->graph->refusal, code, bundle->values[0]->loc);
+    return NULL;
+}
+
+static Node *operand_bundle(const Bundle *bundle, unsigned index)
+{
+    IrValue **operands = room_for(bundle);
+    for (unsigned i = 0; i < bundle->count; i++) {
+        const IrValue *value = bundle->values[i];
+        unsigned swap = index < 2 ? survey_first_operand(bundle->graph->survey, value) : 0;
+        operands[i] = value->operands[index ^ swap];
+    }
+    return graph_bundle(bundle->graph, operands, bundle->count);
+}
+
+/* The step that every member has, or every member's address. */
+static bool common_step(const Bundle *bundle, bool of_address, Step *step)
+{
+    Inductions *inductions = bundle->graph->recurrences->inductions;
+    for (unsigned i = 0; i < bundle->count; i++) {
+        IrValue *value = of_address ? bundle->values[i]->operands[0] : bundle->values[i];
+        Step own;
+        if (!induction_step(inductions, value, &own) ||
+            (i > 0 && (own.scale != step->scale || own.factor != step->factor)))
+            return false;
+        *step = own;
+    }
+    return true;
+}
+
+static bool are_neighbours(const Bundle *bundle, Step step)
+{
+    const Survey *survey = bundle->graph->survey;
+    int64_t size = ir_size(bundle->values[0]->type);
+    Address first = survey_address(survey, bundle->values[0]);
+    for (unsigned i = 0; i < bundle->count; i++) {
+        Address own = survey_address(survey, bundle->values[i]);
+        if (own.origin != first.origin || own.offset - first.offset >= bundle->count * size ||
+            first.offset - own.offset >= bundle->count * size)
+            return false;
+    }
+    return step_is(step, bundle->count * size) || step_is(step, -size * bundle->count);
+}
+
+static Node *bundle_loads(const Bundle *bundle)
+{
+    Graph *graph = bundle->graph;
+    IrValue *first = bundle->values[0];
+    Node model = {0};
+    for (unsigned i = 0; i < bundle->count; i++)
+        if (!graph_varies(graph, first) &&
+            !survey_is_fresh(graph->survey, bundle->values[i], graph->place, graph->moved))
+            return NULL;
+    if (graph_varies(graph, first) && !common_step(bundle, true, &model.step)) {
+        for (unsigned i = 0; i < bundle->count; i++)
+            if (graph->within_inner || recurrence_sources(graph->recurrences, bundle->values[i]))
+                return fail(bundle, REFUSAL_PARTIAL_RESULT_USED);
+        return model_node(bundle, NODE_GATHER, (Node){0});
+    }
+    if (first->op == IR_LOAD_IF) {
+        Node *condition = operand_bundle(bundle, 1);
+        if (!condition)
+            return NULL;
+        model.in[0] = graph_narrow(graph, condition, IR_I1);
+        model.traits |= NODE_GUARDED;
+    }
+    if (graph_varies(graph, first))
+        model.traits |= NODE_VARIES;
+    if (!step_is_zero(model.step) && !are_neighbours(bundle, model.step))
+        model.traits |= NODE_SCATTERED;
+    /* A far step means a load for each iteration. */
+    if (model.step.factor || model.step.scale > MAX_LANES || model.step.scale < -MAX_LANES)
+        model.traits |= model.traits & NODE_SCATTERED ? NODE_UNMASKED : 0;
+    return model_node(bundle, NODE_LOAD, model);
+}
+
+static IrPredicate predicate_of(const Survey *survey, const IrValue *value)
+{
+    return survey_first_operand(survey, value) ? ir_swap_predicate(value->predicate)
+                                               : value->predicate;
+}
+
+static bool are_alike(const Bundle *bundle)
+{
+    const Graph *graph = bundle->graph;
+    const IrValue *first = bundle->values[0];
+    for (unsigned i = 0; i < bundle->count; i++) {
+        const IrValue *value = bundle->values[i];
+        if (value->op != first->op || !(is_lanewise(value) || is_load(value)) ||
+            value->operands[0]->type != first->operands[0]->type ||
+            predicate_of(graph->survey, value) != predicate_of(graph->survey, first) ||
+            (is_load(value) && graph_varies(graph, value) != graph_varies(graph, first)))
+            return false;
+    }
+    return true;
+}
+
+static Node *bundle_operations(const Bundle *bundle)
+{
+    const IrValue *first = bundle->values[0];
+    Node model = {.op = first->op, .type = first->type, .flags = first->flags};
+    model.predicate = (uint8_t)predicate_of(bundle->graph->survey, first);
+    for (unsigned i = 0; i < bundle->count; i++)
+        model.flags &= bundle->values[i]->flags;
+    for (unsigned i = 0; i < first->operand_count; i++)
+        if (!(model.in[i] = operand_bundle(bundle, i)))
+            return NULL;
+    return graph_operation(bundle->graph, model);
+}
+
+/* Members that lack the outermost operation get it with an identity. */
+static Node *bundle_with_identities(const Bundle *bundle)
+{
+    const Survey *survey = bundle->graph->survey;
+    const IrValue *deepest = NULL;
+    for (unsigned i = 0; i < bundle->count; i++) {
+        const IrValue *value = bundle->values[i];
+        if (survey_skippable(survey, value) >= 0 &&
+            (!deepest || survey_facts(survey, value)->depth > survey_facts(survey, deepest)->depth))
+            deepest = value;
+    }
+    if (!deepest || !survey_facts(survey, deepest)->loads[0])
+        return NULL;
+    IrValue **kept = room_for(bundle), **others = room_for(bundle);
+    Node model = {.op = deepest->op, .type = deepest->type, .flags = deepest->flags};
+    for (unsigned i = 0; i < bundle->count; i++) {
+        IrValue *value = bundle->values[i];
+        int side = value->op == model.op ? survey_skippable(survey, value) : -1;
+        kept[i] = side < 0 ? value : value->operands[side];
+        others[i] = side < 0 ? survey_identity(survey->function, model.op, model.type)
+                             : value->operands[!side];
+        model.flags &= side < 0 ? model.flags : value->flags;
+    }
+    model.in[0] = graph_bundle(bundle->graph, kept, bundle->count);
+    model.in[1] = graph_bundle(bundle->graph, others, bundle->count);
+    return model.in[0] && model.in[1] ? graph_operation(bundle->graph, model) : NULL;
+}
+
+/* Under permission to regroup, a float that grows by an invariant is start + i * amount. */
+static Node *float_induction(Graph *graph, const Recurrence *r)
+{
+    if (r->form != RECURRENCE_FOLD || r->kind->op != IR_FADD || r->leaves.count != 1 ||
+        graph_varies(graph, r->leaves.items[0].value))
+        return NULL;
+    Node *amount = graph_bundle_leaves(graph, r->leaves.items, 1, r->type);
+    Node *number = graph_node(graph, (Node){.kind = NODE_INDUCTION, .type = IR_I64, .step = {1}});
+    Node *start = graph_scalars(graph, &r->start, 1);
+    Node *grown =
+        graph_binary(graph, IR_FMUL, graph_unary(graph, IR_SITOFP, r->type, number), amount);
+    /* An infinite amount must not spoil the first iteration. */
+    return graph_select(graph, graph_compare(graph, IR_EQ, number, graph_const(graph, IR_I64, 0)),
+                        start, graph_binary(graph, IR_FADD, start, grown));
+}
+
+/* Masks do not shuffle, so a condition is carried as a number. */
+static Node *bundle_previous(const Bundle *bundle, const Recurrence *r)
+{
+    Graph *graph = bundle->graph;
+    Node *now = graph_bundle(graph, &r->update, 1);
+    if (!now)
+        return NULL;
+    IrType type =
+        now->type == IR_I1 ? ir_int_type(now->least_bits < 8 ? 8 : now->least_bits) : now->type;
+    Node *start = graph_resize(graph, graph_scalars(graph, &r->start, 1), type, false);
+    Node *node =
+        model_node(bundle, NODE_PREVIOUS,
+                   (Node){.type = type, .in = {graph_resize(graph, now, type, false), start}});
+    return type == now->type ? node
+                             : graph_compare(graph, IR_NE, node, graph_const(graph, type, 0));
+}
+
+static Node *bundle_phis(const Bundle *bundle)
+{
+    Graph *graph = bundle->graph;
+    IrValue *phi = bundle->values[0];
+    Node model = {0};
+    if (common_step(bundle, false, &model.step))
+        return model_node(bundle, NODE_INDUCTION, model);
+    if (bundle->count > 1)
+        return NULL;
+    const Recurrence *r = recurrence_of(graph->recurrences, phi);
+    if (r && r->form == RECURRENCE_PREVIOUS)
+        return bundle_previous(bundle, r);
+    Node *induction = r ? float_induction(graph, r) : NULL;
+    return induction ? induction : fail(bundle, REFUSAL_PARTIAL_RESULT_USED);
+}
+
+/* What an inner loop carries, as a phi or as the value that it ends with. */
+static Node *bundle_inner(const Bundle *bundle)
+{
+    Graph *graph = bundle->graph;
+    IrValue *value = bundle->values[0];
+    const Loop *inner = graph_loop(graph)->children.items[0];
+    Step step;
+    IR_FOR_PHIS (phi, inner->header) {
+        if ((value != phi && (graph->within_inner || value != ir_phi_value(phi, inner->latch))) ||
+            induction_step(graph->recurrences->inductions, phi, &step))
+            continue;
+        Node *node = model_node(bundle, NODE_INNER, (Node){0});
+        VEC_PUSH(graph->survey->arena, &graph->inner, node);
+        return node;
+    }
+    return NULL;
+}
+
+static Node *bundle_alike(const Bundle *bundle)
+{
+    Graph *graph = bundle->graph;
+    IrValue *first = bundle->values[0];
+    Node *node = NULL;
+    if (is_load(first)) {
+        node = graph_table(graph, bundle->values, bundle->count);
+        return node ? node : bundle_loads(bundle);
+    }
+    if (graph_varies(graph, first) && bundle->count == 1 && !graph->within_inner)
+        node = graph_bitmap(graph, first);
+    if (!node)
+        node = graph_batch(graph, bundle->values, bundle->count);
+    return node ? node : bundle_operations(bundle);
+}
+
+static Node *make_bundle(const Bundle *bundle)
+{
+    Graph *graph = bundle->graph;
+    IrValue *first = bundle->values[0];
+    bool varies = false, from_memory = false;
+    for (unsigned i = 0; i < bundle->count; i++) {
+        varies |= graph_varies(graph, bundle->values[i]);
+        from_memory |= survey_facts(graph->survey, bundle->values[i])->loads[0] != NULL;
+    }
+    if (first->type == IR_PTR || first->type == IR_I128 || ir_is_vector(first->type))
+        return fail(bundle, REFUSAL_TYPE);
+    Node *node = NULL;
+    if (varies && bundle->count == 1 && graph_loop(graph)->children.count)
+        node = bundle_inner(bundle);
+    if (node)
+        return node;
+    if (graph->depth > MAX_DEPTH)
+        node = varies ? fail(bundle, REFUSAL_TOO_DEEP) : NULL;
+    else if (varies && first->op == IR_PHI)
+        node = bundle_phis(bundle);
+    else if (varies || (from_memory && bundle->count > 1))
+        node = are_alike(bundle) ? bundle_alike(bundle) : bundle_with_identities(bundle);
+    if (node || !varies)
+        return node ? node : graph_scalars(graph, bundle->values, bundle->count);
+    /* Such as a difference of pointers. */
+    Node model = {0};
+    if (common_step(bundle, false, &model.step))
+        return model_node(bundle, NODE_INDUCTION, model);
+    return fail(bundle, first->op == IR_CALL || is_load(first) ? REFUSAL_CALL : REFUSAL_TYPE);
+}
+
+Node *graph_bundle(Graph *graph, IrValue *const *values, unsigned count)
+{
+    static const char failed = 0;
+    unsigned same = 1;
+    while (same < count && values[same] == values[0])
+        same++;
+    Bundle bundle = {graph, values, same == count ? 1 : count};
+    size_t size = bundle.count * sizeof *values;
+    void *known = map_get(&graph->bundles, values, size);
+    if (!known) {
+        graph->depth++;
+        known = make_bundle(&bundle);
+        graph->depth--;
+        known = known ? known : (void *)&failed;
+        *map_slot(graph->survey->arena, &graph->bundles, values, size) = known;
+    }
+    return known == &failed ? NULL : known;
+}
+
+static Node *bundle_products(const Bundle *bundle)
+{
+    Node model = {.op = IR_FMUL, .type = bundle->values[0]->type, .flags = IR_CONTRACT};
+    for (unsigned i = 0; i < 2; i++)
+        if (!(model.in[i] = operand_bundle(bundle, i)))
+            return NULL;
+    return graph_operation(bundle->graph, model);
+}
+
+Node *graph_bundle_leaves(Graph *graph, const Leaf *leaves, unsigned count, IrType type)
+{
+    IrFunction *function = graph->survey->function;
+    IrValue **values = ARENA_ARRAY(graph->survey->arena, IrValue *, count);
+    IrValue **weights = ARENA_ARRAY(graph->survey->arena, IrValue *, count);
+    for (unsigned i = 0; i < count; i++) {
+        if (leaves[i].is_product != leaves[0].is_product ||
+            leaves[i].value->type != leaves[0].value->type)
+            return NULL;
+        values[i] = leaves[i].value;
+        weights[i] = ir_is_int(type)
+                         ? ir_const(function, type, leaves[i].weight)
+                         : ir_const_float(function, type, (double)(IrSigned)leaves[i].weight);
+    }
+    Node *node = leaves[0].is_product ? bundle_products(&(Bundle){graph, values, count})
+                                      : graph_bundle(graph, values, count);
+    Node *factors = graph_scalars(graph, weights, count);
+    if (!node)
+        return NULL;
+    if (ir_is_int(type))
+        return graph_binary(graph, IR_MUL, graph_resize(graph, node, type, false), factors);
+    if (node_is_const(factors, ir_float_bits(type, -1)))
+        return graph_unary(graph, IR_FNEG, type, node);
+    return graph_operation(
+        graph, (Node){.op = IR_FMUL, .type = type, .flags = IR_CONTRACT, .in = {node, factors}});
+}

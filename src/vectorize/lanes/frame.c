@@ -1,0 +1,92 @@
+#include "vectorize/lanes/frame.h"
+
+Frame frame_origin(IrBuilder *b, const Recurrences *recurrences, Frame *outer)
+{
+    return (Frame){.b = b, .recurrences = recurrences, .outer = outer};
+}
+
+Frame frame_at(Frame *origin, IrBuilder *b, IrValue *iteration, int64_t later)
+{
+    return (Frame){b, origin->recurrences, origin, origin->outer, iteration, later, {0}};
+}
+
+void frame_set(Frame *frame, const IrValue *value, IrValue *meaning)
+{
+    *map_slot(frame->recurrences->arena, &frame->values, &value->id, sizeof value->id) = meaning;
+}
+
+IrValue *frame_step(Frame *origin, Step step, IrType type)
+{
+    if (!step.factor)
+        return ir_const(origin->b->function, type, (IrBits)step.scale);
+    IrValue *factor = ir_resize(origin->b, type, frame_value(origin, step.factor), true);
+    return step.scale == 1 ? factor
+                           : ir_binary_const(origin->b, IR_MUL, factor, (IrBits)step.scale);
+}
+
+IrValue *frame_advance(Frame *frame, IrValue *start, Step step)
+{
+    if (step_is_zero(step) || !frame->origin)
+        return start;
+    IrBuilder *b = frame->b;
+    IrType type = start->type == IR_PTR ? IR_I64 : start->type;
+    IrOp add = start->type == IR_PTR ? IR_PTRADD : IR_ADD;
+    IrValue *each = frame_step(frame->origin, step, type);
+    if (frame->iteration && !ir_is_const(frame->iteration, 0)) {
+        IrValue *count = ir_resize(b, type, frame->iteration, false);
+        start = ir_binary(b, add, start,
+                          ir_is_const(each, 1) ? count : ir_binary(b, IR_MUL, count, each));
+    }
+    if (!frame->later)
+        return start;
+    step.scale = (int64_t)((uint64_t)step.scale * (uint64_t)frame->later);
+    return ir_binary(b, add, start, frame_step(frame->origin, step, type));
+}
+
+/* The first iteration has none before it, and reads its own memory in vain. */
+static IrValue *previous_value(Frame *frame, const Recurrence *r)
+{
+    IrBuilder *b = frame->b;
+    IrValue *number = frame_advance(frame, ir_const(b->function, IR_I64, 0), (Step){1, NULL});
+    IrValue *start = frame_value(frame, r->start);
+    if (ir_is_const(number, 0))
+        return start;
+    IrValue *is_later = ir_compare(b, IR_NE, number, ir_const(b->function, IR_I64, 0));
+    IrValue *before = ir_binary(b, IR_SUB, number, ir_resize(b, IR_I64, is_later, false));
+    Frame earlier = frame_at(frame->origin, b, before, 0);
+    return ir_select(b, is_later, frame_value(&earlier, r->update), start);
+}
+
+static IrValue *compute(Frame *frame, IrValue *value)
+{
+    const Inductions *inductions = frame->recurrences->inductions;
+    const Loop *owner = loop_of(inductions->loop->forest, value->block);
+    Step step;
+    if (frame->origin && owner == inductions->loop && induction_known(inductions, value, &step))
+        return frame_advance(frame, frame_value(frame->origin, value), step);
+    if (value->op == IR_PHI) {
+        const Recurrence *r = frame->origin ? recurrence_of(frame->recurrences, value) : NULL;
+        return r ? previous_value(frame, r)
+                 : frame_value(frame, ir_phi_value(value, owner->preheader));
+    }
+    IrValue *copy = ir_copy_value(frame->b->function, value);
+    copy->flags &= ~IR_NSW;
+    for (uint32_t i = 0; i < copy->operand_count; i++)
+        copy->operands[i] = frame_value(frame, value->operands[i]);
+    ir_insert(frame->b->block, frame->b->before, copy);
+    return copy;
+}
+
+IrValue *frame_value(Frame *frame, IrValue *value)
+{
+    if (!frame)
+        return value;
+    if (loop_is_invariant(frame->recurrences->inductions->loop, value))
+        return frame_value(frame->outer, value);
+    IrValue *known = map_get(&frame->values, &value->id, sizeof value->id);
+    if (!known) {
+        known = compute(frame, value);
+        frame_set(frame, value, known);
+    }
+    return known;
+}

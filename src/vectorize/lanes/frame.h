@@ -1,0 +1,35 @@
+/* A loop's scalar values in one chosen iteration, computed without running the loop. */
+#ifndef VECTORIZE_LANES_FRAME_H
+#define VECTORIZE_LANES_FRAME_H
+
+#include "ir/build.h"
+#include "reduce/recurrence.h"
+
+typedef struct Frame Frame;
+
+struct Frame {
+    IrBuilder *b;
+    const Recurrences *recurrences;
+    Frame *origin;      /* the frame of iteration 0, whose code runs before; NULL in that one */
+    Frame *outer;       /* for what the loop does not compute; NULL takes it as it is */
+    IrValue *iteration; /* an i64, or NULL for 0 */
+    int64_t later;      /* is added to it */
+    Map values;
+};
+
+/* The frame of iteration 0, which builds at `b`. `outer` may be NULL. */
+Frame frame_origin(IrBuilder *b, const Recurrences *recurrences, Frame *outer);
+/* The frame of iteration `iteration + later`, which builds at `b`. */
+Frame frame_at(Frame *origin, IrBuilder *b, IrValue *iteration, int64_t later);
+
+/* `value` must be computed from no recurrence but previous values and those that are set. Its
+ * loads are done anew. */
+IrValue *frame_value(Frame *frame, IrValue *value);
+void frame_set(Frame *frame, const IrValue *value, IrValue *meaning);
+
+/* The step as an integer of `type`. */
+IrValue *frame_step(Frame *origin, Step step, IrType type);
+/* An integer or pointer `start`, moved on by `iteration + later` steps. */
+IrValue *frame_advance(Frame *frame, IrValue *start, Step step);
+
+#endif

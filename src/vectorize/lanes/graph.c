@@ -1,0 +1,345 @@
+/* Makes nodes, each once, and works out what is known about them. */
+#include "vectorize/lanes/graph.h"
+
+#include "ir/evaluate.h"
+
+#include <string.h>
+
+/* Below this, single precision is enough to divide integers. */
+enum { FLOAT_QUOTIENTS = 1 << 18 };
+
+static unsigned wider(unsigned x, unsigned y)
+{
+    return x > y ? x : y;
+}
+
+static void inherit(Node *node, const Node *from)
+{
+    node->traits |= from->traits;
+    if (from->least_bits && (!node->least_bits || from->least_bits < node->least_bits))
+        node->least_bits = from->least_bits;
+}
+
+static void describe_scalars(Node *node)
+{
+    node->range = range_of(node->members[0]);
+    for (unsigned i = 0; i < node->count; i++) {
+        node->traits |= node->members[i]->op == IR_CONST ? 0 : NODE_UNKNOWN;
+        if (ir_is_int(node->type))
+            node->range = range_union(node->range, range_of(node->members[i]), node->type);
+    }
+    node->source_bits = 0;
+}
+
+static void describe_operation(Node *node)
+{
+    const Node *x = node->in[node->op == IR_SELECT], *y = node->in[1 + (node->op == IR_SELECT)];
+    y = y ? y : x;
+    node->range = range_apply(node->op, node->type, x->type, x->range, y->range);
+    if (ir_is_int(x->type) && node->type != IR_I1)
+        node->source_bits = wider(x->source_bits, y->source_bits);
+    if (node->type == IR_I1)
+        node->source_bits = 0;
+    if (ir_ops[node->op].traits & IR_TRAPS)
+        node->traits |= NODE_GUARDED | NODE_UNMASKED;
+}
+
+static void describe(Node *node)
+{
+    static const unsigned traits[] = {
+        [NODE_LOAD] = NODE_UNKNOWN,
+        [NODE_GATHER] = NODE_UNKNOWN | NODE_VARIES | NODE_UNMASKED | NODE_GUARDED | NODE_SCATTERED,
+        [NODE_TABLE] = NODE_UNKNOWN,
+        [NODE_BITMAP] = NODE_UNKNOWN | NODE_VARIES | NODE_IN_TURN | NODE_FROM_ZERO | NODE_GUARDED,
+        [NODE_INDUCTION] = NODE_UNKNOWN | NODE_VARIES,
+        [NODE_DISTANCE] = NODE_UNKNOWN | NODE_VARIES,
+        [NODE_PREVIOUS] = NODE_UNKNOWN | NODE_VARIES | NODE_IN_TURN,
+        [NODE_BATCH] = NODE_UNKNOWN | NODE_VARIES | NODE_DIFFERS | NODE_UNMASKED,
+        [NODE_INNER] = NODE_UNKNOWN | NODE_VARIES | NODE_IN_TURN | NODE_GUARDED,
+    };
+    node->traits |= traits[node->kind] | (node->count > 1 ? NODE_DIFFERS : 0);
+    node->range = range_whole(ir_bits(node->type), true);
+    node->source_bits = ir_bits(node->type);
+    switch (node->kind) {
+    case NODE_SCALARS:
+        describe_scalars(node);
+        break;
+    case NODE_OPERATION:
+        describe_operation(node);
+        break;
+    case NODE_TABLE:
+        node->source_bits = wider(node->source_bits, node->in[0]->source_bits);
+        break;
+    case NODE_DISTANCE:
+        node->range = (Range){0, MAX_LANES - 1};
+        node->source_bits = 0;
+        break;
+    case NODE_PREVIOUS:
+        node->range = range_union(node->in[0]->range, node->in[1]->range, node->type);
+        node->source_bits = node->in[0]->source_bits;
+        break;
+    case NODE_LOAD:
+    case NODE_GATHER:
+    case NODE_INNER:
+        inherit(node, &(Node){.least_bits = ir_bits(node->type)});
+        break;
+    default:
+        break;
+    }
+    for (unsigned i = 0; i < COUNT_OF(node->in) && node->in[i]; i++)
+        inherit(node, node->in[i]);
+}
+
+Node *graph_node(Graph *graph, Node model)
+{
+    Arena *arena = graph->survey->arena;
+    enum { FIXED = 4 };
+    uint64_t *key = ARENA_ARRAY(arena, uint64_t, FIXED + model.count);
+    key[0] = (uint64_t)model.kind << 56 | (uint64_t)model.op << 48 | (uint64_t)model.type << 16 |
+             (uint64_t)model.predicate << 8 | model.flags;
+    memcpy(key + 1, model.in, sizeof model.in);
+    for (unsigned i = 0; i < model.count; i++)
+        key[FIXED + i] = model.members[i]->id;
+    void **slot = map_slot(arena, &graph->nodes, key, (FIXED + model.count) * sizeof *key);
+    if (!*slot) {
+        if (model.count)
+            model.members = arena_copy(arena, model.members, model.count * sizeof *model.members);
+        describe(&model);
+        *slot = arena_copy(arena, &model, sizeof model);
+    }
+    return *slot;
+}
+
+Node *graph_scalars(Graph *graph, IrValue *const *values, unsigned count)
+{
+    unsigned same = 1;
+    while (same < count && values[same] == values[0])
+        same++;
+    return graph_node(graph, (Node){.kind = NODE_SCALARS,
+                                    .type = values[0]->type,
+                                    .count = same == count ? 1 : count,
+                                    .members = (IrValue **)values});
+}
+
+Node *graph_const(Graph *graph, IrType type, IrBits bits)
+{
+    return graph_scalars(graph, (IrValue *[]){ir_const(graph->survey->function, type, bits)}, 1);
+}
+
+const IrValue *node_const(const Node *node)
+{
+    return node->kind == NODE_SCALARS && !node->traits ? node->members[0] : NULL;
+}
+
+static bool is_constants(const Node *node)
+{
+    return node->kind == NODE_SCALARS && !(node->traits & NODE_UNKNOWN);
+}
+
+static Node *fold_constants(Graph *graph, const Node *model)
+{
+    unsigned count = 1, arity = 0;
+    for (; arity < COUNT_OF(model->in) && model->in[arity]; arity++) {
+        if (!is_constants(model->in[arity]))
+            return NULL;
+        count = wider(count, model->in[arity]->count);
+    }
+    IrValue **results = ARENA_ARRAY(graph->survey->arena, IrValue *, count), *operands[3];
+    IrValue instruction = {.op = model->op, .type = model->type, .predicate = model->predicate};
+    instruction.operands = operands;
+    instruction.operand_count = arity;
+    for (unsigned member = 0; member < count; member++) {
+        IrBits bits[3] = {0}, result = 0;
+        for (unsigned i = 0; i < arity; i++) {
+            operands[i] = model->in[i]->members[member % model->in[i]->count];
+            bits[i] = operands[i]->bits;
+        }
+        if (!ir_evaluate(&instruction, bits, &result))
+            return NULL;
+        results[member] = ir_const(graph->survey->function, model->type, result);
+    }
+    return graph_scalars(graph, results, count);
+}
+
+static bool is_extension(const Node *node)
+{
+    return node_is(node, IR_ZEXT) || node_is(node, IR_SEXT);
+}
+
+IrOp graph_logic(IrOp op)
+{
+    switch (op) {
+    case IR_ADD:
+    case IR_SUB:
+        return IR_XOR;
+    case IR_MUL:
+    case IR_UMIN:
+    case IR_SMAX:
+        return IR_AND;
+    case IR_UMAX:
+    case IR_SMIN:
+        return IR_OR;
+    default:
+        return op;
+    }
+}
+
+/* A select that is LESSER or GREATER, of its arms or of a number and its negative; else NULL. */
+static Node *as_float_choice(Graph *graph, const Node *test, Node *then, Node *otherwise)
+{
+    if (!node_is(test, IR_FCMP) || !ir_is_float(then->type))
+        return NULL;
+    IrPredicate predicate = test->predicate;
+    if (predicate & IR_UNORDERED) {
+        predicate = ir_invert_predicate(IR_FCMP, predicate);
+        return predicate == IR_LT || predicate == IR_GT
+                   ? as_float_choice(graph,
+                                     graph_compare(graph, predicate, test->in[0], test->in[1]),
+                                     otherwise, then)
+                   : NULL;
+    }
+    bool against_zero = node_is_const(test->in[1], 0);
+    Node *x = test->in[0], *y = test->in[1];
+    if (against_zero && node_is(then, IR_FNEG) && then->in[0] == x)
+        y = then;
+    if (against_zero && node_is(otherwise, IR_FNEG) && otherwise->in[0] == x)
+        y = otherwise;
+    if (x == otherwise && y == then)
+        predicate = ir_swap_predicate(predicate);
+    else if (x != then || y != otherwise)
+        return NULL;
+    return predicate == IR_LT || predicate == IR_GT
+               ? graph_binary(graph, predicate == IR_LT ? IR_LESSER : IR_GREATER, then, otherwise)
+               : NULL;
+}
+
+/* Floats divide where integers cannot, and exactly enough to be truncated. A reciprocal that is a
+ * shade too large keeps a whole quotient from falling just short. NULL if the numbers are too big.
+ */
+static Node *divide_as_floats(Graph *graph, const Node *node)
+{
+    bool is_signed = node->op == IR_SDIV || node->op == IR_SREM;
+    Range x = range_as(node->in[0]->range, node->type, is_signed),
+          y = range_as(node->in[1]->range, node->type, is_signed);
+    IrSigned least = x.lo < y.lo ? x.lo : y.lo, most = x.hi > y.hi ? x.hi : y.hi;
+    if (least < INT32_MIN || most > (IrSigned)UINT32_MAX)
+        return NULL;
+    IrType type = least > -FLOAT_QUOTIENTS && most < FLOAT_QUOTIENTS ? IR_F32 : IR_F64;
+    Node *floats[2];
+    for (unsigned i = 0; i < 2; i++)
+        floats[i] = graph_unary(graph, is_signed ? IR_SITOFP : IR_UITOFP, type, node->in[i]);
+    double shade = type == IR_F32 ? 0x1p-20 : 0x1p-40;
+    Node *quotient =
+        y.lo == y.hi && y.lo
+            ? graph_binary(
+                  graph, IR_FMUL, floats[0],
+                  graph_const(graph, type, ir_float_bits(type, (1 + shade) / (double)y.lo)))
+            : graph_binary(graph, IR_FDIV, floats[0], floats[1]);
+    IrSigned largest = (x.hi > -x.lo ? x.hi : -x.lo) / (y.lo > 0 ? y.lo : 1);
+    bool is_small = largest <= INT32_MAX || (is_signed && node->type == IR_I32);
+    quotient =
+        graph_resize(graph, graph_unary(graph, IR_FPTOSI, is_small ? IR_I32 : IR_I64, quotient),
+                     node->type, true);
+    if (node->op == IR_SDIV || node->op == IR_UDIV)
+        return quotient;
+    return graph_binary(graph, IR_SUB, node->in[0],
+                        graph_binary(graph, IR_MUL, quotient, node->in[1]));
+}
+
+static Node *simplify(Graph *graph, const Node *model)
+{
+    Node *x = model->in[0], *y = model->in[1];
+    if (ir_ops[model->op].traits & IR_TRAPS)
+        return divide_as_floats(graph, model);
+    if (model->op == IR_SELECT)
+        return as_float_choice(graph, x, y, model->in[2]);
+    if (y && node_const(y) &&
+        node_const(y) == survey_identity(graph->survey->function, model->op, y->type))
+        return x;
+    if (model->op == IR_SUB && is_constants(y))
+        return graph_binary(graph, IR_ADD, x,
+                            graph_binary(graph, IR_SUB, graph_const(graph, y->type, 0), y));
+    if ((model->op == IR_ADD || model->op == IR_XOR) && is_constants(y) && node_is(x, model->op) &&
+        is_constants(x->in[1]))
+        return graph_binary(graph, model->op, x->in[0],
+                            graph_binary(graph, model->op, x->in[1], y));
+    if (model->op == IR_MUL && node_const(y) &&
+        !(node_const(y)->bits & (node_const(y)->bits - 1)) && node_const(y)->bits)
+        return graph_binary(
+            graph, IR_SHL, x,
+            graph_const(graph, y->type, __builtin_ctzll((uint64_t)node_const(y)->bits)));
+    if (is_extension(model) && (node_is(x, model->op) || node_is(x, IR_ZEXT)))
+        return graph_unary(graph, x->op, model->type, x->in[0]);
+    if (model->op == IR_TRUNC && is_extension(x))
+        return graph_resize(graph, x->in[0], model->type, x->op == IR_SEXT);
+    bool is_signed = model->predicate & IR_SIGNED;
+    if (model->op == IR_ICMP && x->type == IR_I1)
+        return graph_compare(graph, model->predicate, graph_resize(graph, x, IR_I8, is_signed),
+                             graph_resize(graph, y, IR_I8, is_signed));
+    return NULL;
+}
+
+Node *graph_operation(Graph *graph, Node model)
+{
+    model = (Node){.op = model.type == IR_I1 ? graph_logic(model.op) : model.op,
+                   .type = model.type,
+                   .predicate = model.predicate,
+                   .flags = model.flags & (IR_REASSOC | IR_CONTRACT),
+                   .in = {model.in[0], model.in[1], model.in[2]}};
+    if (ir_ops[model.op].traits & IR_COMMUTES && is_constants(model.in[0])) {
+        Node *first = model.in[0];
+        model.in[0] = model.in[1];
+        model.in[1] = first;
+    }
+    Node *result = fold_constants(graph, &model);
+    if (!result)
+        result = simplify(graph, &model);
+    return result ? result : graph_node(graph, model);
+}
+
+Node *graph_unary(Graph *graph, IrOp op, IrType type, Node *x)
+{
+    return graph_operation(graph, (Node){.op = op, .type = type, .in = {x}});
+}
+
+Node *graph_binary(Graph *graph, IrOp op, Node *x, Node *y)
+{
+    return graph_operation(graph, (Node){.op = op, .type = x->type, .in = {x, y}});
+}
+
+Node *graph_compare(Graph *graph, IrPredicate predicate, Node *x, Node *y)
+{
+    IrOp op = ir_is_float(x->type) ? IR_FCMP : IR_ICMP;
+    bool has_sign = ir_swap_predicate(predicate) != predicate;
+    predicate &= has_sign ? ~0U : ~(unsigned)IR_SIGNED;
+    return graph_operation(
+        graph, (Node){.op = op, .type = IR_I1, .predicate = (uint8_t)predicate, .in = {x, y}});
+}
+
+Node *graph_select(Graph *graph, Node *condition, Node *then, Node *otherwise)
+{
+    return graph_operation(
+        graph, (Node){.op = IR_SELECT, .type = then->type, .in = {condition, then, otherwise}});
+}
+
+Node *graph_not(Graph *graph, Node *condition)
+{
+    if (node_is(condition, IR_ICMP) || node_is(condition, IR_FCMP))
+        return graph_compare(graph, ir_invert_predicate(condition->op, condition->predicate),
+                             condition->in[0], condition->in[1]);
+    if (node_is(condition, IR_OR))
+        return graph_both(graph, graph_not(graph, condition->in[0]),
+                          graph_not(graph, condition->in[1]));
+    return graph_binary(graph, IR_XOR, condition, graph_const(graph, IR_I1, 1));
+}
+
+Node *graph_both(Graph *graph, Node *x, Node *y)
+{
+    return x && y && x != y ? graph_binary(graph, IR_AND, x, y) : x ? x : y;
+}
+
+Node *graph_resize(Graph *graph, Node *x, IrType type, bool is_signed)
+{
+    IrOp op = ir_bits(type) < ir_bits(x->type) ? IR_TRUNC : is_signed ? IR_SEXT : IR_ZEXT;
+    return x->type == type ? x : graph_unary(graph, op, type, x);
+}

@@ -1,0 +1,159 @@
+/* Expressions over lanes: the one form that leaves of trees and iterations of loops share.
+ *
+ * A node has a value for each element. With `period` members to an iteration, element e is member
+ * e % period of iteration e / period. A tree is one iteration with many members; most loops have
+ * one member. Equal nodes are the same pointer. */
+#ifndef VECTORIZE_LANES_GRAPH_H
+#define VECTORIZE_LANES_GRAPH_H
+
+#include "analysis/range.h"
+#include "reduce/recurrence.h"
+#include "vectorize/lanes/survey.h"
+#include "vectorize/plan.h"
+
+enum { MAX_LANES = 64 };
+
+typedef enum {
+    NODE_OPERATION,
+    NODE_SCALARS,   /* values that are there before the vector code */
+    NODE_LOAD,      /* with a step; in[0] is its condition, if it has one */
+    NODE_GATHER,    /* a load with no step, done lane by lane */
+    NODE_TABLE,     /* entry in[0] of 16 constants; the member is a load of one */
+    NODE_BITMAP,    /* bit i of an array in iteration i; the member is the load of its word */
+    NODE_INDUCTION, /* with no member, the number of the iteration */
+    NODE_DISTANCE,  /* iterations from the earliest in the vector */
+    NODE_PREVIOUS,  /* in[0] of the iteration before; the member is the phi */
+    NODE_BATCH,     /* each element is a tree of its own */
+    NODE_INNER,     /* is carried round an inner loop, or comes out of one */
+} NodeKind;
+
+/* What a node, or any that it is computed from, is. */
+enum {
+    NODE_VARIES = 1 << 0,    /* from one iteration to the next */
+    NODE_DIFFERS = 1 << 1,   /* from one member to the next */
+    NODE_UNKNOWN = 1 << 2,   /* no constant */
+    NODE_IN_TURN = 1 << 3,   /* needs whole iterations, in order, one to a lane */
+    NODE_UNMASKED = 1 << 4,  /* is slow with lanes switched off at run time */
+    NODE_GUARDED = 1 << 5,   /* must not be computed for an iteration that does not run */
+    NODE_SCATTERED = 1 << 6, /* loads whose elements are not neighbours in memory */
+    NODE_FROM_ZERO = 1 << 7, /* is fastest in vectors that start at a multiple of 8 iterations */
+};
+
+typedef struct Node Node;
+
+/* Like leaves, of one tree or of each tree of a batch. */
+typedef struct {
+    unsigned size; /* for each tree */
+    unsigned row;  /* leaves from one row of memory, if all rows are as long; else `size` */
+    Leaf *leaves;  /* tree after tree */
+    Node *node;    /* the leaves times their weights */
+} Group;
+
+typedef VEC(Group) Groups;
+
+struct Node {
+    NodeKind kind;
+    IrOp op;
+    IrType type; /* of one element */
+    uint8_t predicate, flags;
+    bool from_zero; /* each tree of a batch also has +0 as a leaf */
+    IrValue **members;
+    Node *in[3];
+
+    Step step;
+    const IrValue *table;
+    const Kind *batch_kind;
+
+    Groups groups;
+
+    Range range;
+    unsigned count; /* of members: 1 or the period */
+    unsigned traits;
+    unsigned source_bits; /* of its widest integer source: computing in fewer gains nothing */
+    unsigned least_bits;  /* of its narrowest load; 0 if it has none */
+    Node *narrowed[IR_I64 + 1];
+};
+
+typedef struct {
+    Survey *survey;
+    Plan *plan;
+    const IrValue *place;           /* that the vector code will stand before */
+    const IrValues *moved;          /* stores that are put off until after it */
+    const Recurrences *recurrences; /* in a loop; else NULL */
+    Map nodes, bundles;
+    Map addresses;     /* as the vector code of a pack has computed them */
+    VEC(Node *) inner; /* the NODE_INNERs */
+    bool within_inner; /* of the inner loop, only phis are such nodes */
+    unsigned depth;
+    Refusal refusal;
+} Graph;
+
+static inline const Loop *graph_loop(const Graph *graph)
+{
+    return graph->recurrences ? graph->recurrences->inductions->loop : NULL;
+}
+
+/* Whether `value` is computed within the loop, if there is one. */
+static inline bool graph_varies(const Graph *graph, const IrValue *value)
+{
+    return graph->recurrences && !loop_is_invariant(graph_loop(graph), value);
+}
+
+/* graph.c */
+/* The node equal to `model`, of which all but `range` and what follows `count` is set. */
+Node *graph_node(Graph *graph, Node model);
+Node *graph_scalars(Graph *graph, IrValue *const *values, unsigned count);
+Node *graph_const(Graph *graph, IrType type, IrBits bits);
+/* These fold constants and identities. */
+Node *graph_operation(Graph *graph, Node model);
+Node *graph_unary(Graph *graph, IrOp op, IrType type, Node *x);
+Node *graph_binary(Graph *graph, IrOp op, Node *x, Node *y);
+Node *graph_compare(Graph *graph, IrPredicate predicate, Node *x, Node *y);
+Node *graph_select(Graph *graph, Node *condition, Node *then, Node *otherwise);
+Node *graph_not(Graph *graph, Node *condition);
+/* Either may be NULL, which stands for true. */
+Node *graph_both(Graph *graph, Node *x, Node *y);
+/* Truncates or extends an integer. */
+Node *graph_resize(Graph *graph, Node *x, IrType type, bool is_signed);
+
+/* Vectors of i1 have their logic and nothing else: this is what `op` amounts to on them. */
+IrOp graph_logic(IrOp op);
+
+/* The constant that every element of `node` is, or NULL. */
+const IrValue *node_const(const Node *node);
+
+static inline bool node_is(const Node *node, IrOp op)
+{
+    return node->kind == NODE_OPERATION && node->op == op;
+}
+
+static inline bool node_is_const(const Node *node, IrBits bits)
+{
+    return node_const(node) && ir_is_const(node_const(node), bits);
+}
+
+/* bundle.c: the node whose members are `values`. In a loop, NULL if there is none. */
+Node *graph_bundle(Graph *graph, IrValue *const *values, unsigned count);
+/* The same for leaves, as `type`, times their weights. */
+Node *graph_bundle_leaves(Graph *graph, const Leaf *leaves, unsigned count, IrType type);
+
+/* table.c: the node for loads of one small constant table, if the target has a way; else NULL. */
+Node *graph_table(Graph *graph, IrValue *const *loads, unsigned count);
+
+/* bitmap.c: the node for `value` if it is bit i of an array, or a test of that; else NULL. */
+Node *graph_bitmap(Graph *graph, const IrValue *value);
+
+/* group.c: sorts leaves into groups, in the order of their addresses. These have no nodes yet. */
+Groups graph_group(Graph *graph, const Leaves *leaves);
+/* Takes a leaf of +0 out of a float sum's groups, and says whether there was one. */
+bool graph_take_zero(const Kind *kind, Groups *groups);
+/* The node of `count` trees side by side; NULL if they are not all alike, or are small. */
+Node *graph_batch(Graph *graph, IrValue *const *roots, unsigned count);
+
+/* narrow.c */
+/* Whether `node` equals `value`, which is known to be one of its values. */
+Node *graph_equals(Graph *graph, Node *node, IrValue *value);
+/* The same low bits as `node`, in `type`, computed in the narrowest lanes that pay. */
+Node *graph_narrow(Graph *graph, Node *node, IrType type);
+
+#endif

@@ -1,0 +1,222 @@
+/* Sorts leaves so that those computed alike stand together, in the order of their addresses. */
+#include "vectorize/lanes/graph.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LEAST_BATCH_GROUP = 4 };
+
+typedef struct {
+    Leaf leaf;
+    Facts facts;
+    uint32_t group;  /* the place of the first leaf with its shape */
+    uint32_t repeat; /* how many before it have its address too */
+    uint32_t origin;
+    int64_t offset;
+    uint32_t place;
+} Entry;
+
+static int compare(int64_t x, int64_t y)
+{
+    return (x > y) - (x < y);
+}
+
+static int by_order(const void *left, const void *right)
+{
+    const Entry *x = left, *y = right;
+    const int64_t keys[][2] = {{x->group, y->group},
+                               {x->repeat, y->repeat},
+                               {x->origin, y->origin},
+                               {x->offset, y->offset},
+                               {x->place, y->place}};
+    for (unsigned i = 0; i < COUNT_OF(keys); i++)
+        if (keys[i][0] != keys[i][1])
+            return compare(keys[i][0], keys[i][1]);
+    return 0;
+}
+
+static uint32_t end_of_group(const Entry *entries, uint32_t first, uint32_t count)
+{
+    uint32_t end = first;
+    while (end < count && entries[end].group == entries[first].group &&
+           entries[end].repeat == entries[first].repeat)
+        end++;
+    return end;
+}
+
+/* Sorts by each leaf's load number `key`, and returns how many addresses that gives. */
+static uint32_t sort_by_load(const Survey *survey, Entry *entries, uint32_t count, unsigned key)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        IrValue *const *loads = entries[i].facts.loads;
+        Address address = survey_address(survey, loads[key] ? loads[key] : loads[0]);
+        entries[i].origin = address.origin->id;
+        entries[i].offset = address.offset;
+        entries[i].repeat = 0;
+    }
+    qsort(entries, count, sizeof *entries, by_order);
+    uint32_t distinct = 1;
+    for (uint32_t i = 1; i < count; i++) {
+        bool again = entries[i].origin == entries[i - 1].origin &&
+                     entries[i].offset == entries[i - 1].offset;
+        entries[i].repeat = again ? entries[i - 1].repeat + 1 : 0;
+        distinct += !again;
+    }
+    return distinct;
+}
+
+/* Tests that are packed into a word go in the order of their bits. */
+static bool sort_by_bit(Entry *entries, uint32_t count)
+{
+    IrBits seen = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const Leaf *leaf = &entries[i].leaf;
+        if (leaf->value->op != IR_ZEXT || leaf->value->operands[0]->type != IR_I1 ||
+            leaf->weight & (seen | (leaf->weight - 1)))
+            return false;
+        seen |= leaf->weight;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        entries[i].offset = __builtin_ctzll((uint64_t)entries[i].leaf.weight);
+    return true;
+}
+
+static void sort_shape(const Survey *survey, Entry *entries, uint32_t count)
+{
+    if (count > 1 && entries[0].facts.loads[0] && !sort_by_bit(entries, count)) {
+        unsigned best = 0;
+        uint32_t most = 0;
+        for (unsigned key = 0; key < KEY_LOADS && entries[0].facts.loads[key] && most < count;
+             key++) {
+            uint32_t distinct = sort_by_load(survey, entries, count, key);
+            best = distinct > most ? key : best;
+            most = distinct > most ? distinct : most;
+        }
+        if (most < count)
+            sort_by_load(survey, entries, count, best);
+    }
+    qsort(entries, count, sizeof *entries, by_order);
+}
+
+static unsigned row_length(const Entry *entries, uint32_t count)
+{
+    int64_t stride = count > 1 ? entries[1].offset - entries[0].offset : 0;
+    unsigned row = count;
+    for (uint32_t i = 1; i < count; i++) {
+        bool breaks = entries[i].origin != entries[i - 1].origin ||
+                      entries[i].offset - entries[i - 1].offset != stride;
+        row = breaks && row == count ? i : row;
+        if (breaks != (i % row == 0))
+            return count;
+    }
+    return count % row || row < 2 ? count : row;
+}
+
+static Entry entry_of(Graph *graph, Map *shapes, Leaf leaf, uint32_t place)
+{
+    const Survey *survey = graph->survey;
+    Entry entry = {.leaf = leaf, .group = place, .place = place};
+    entry.facts =
+        leaf.is_product ? survey_product(survey, leaf.value) : *survey_facts(survey, leaf.value);
+    IrValue *load = entry.facts.loads[0];
+    if (!load ||
+        (!graph_varies(graph, load) && !survey_is_fresh(survey, load, graph->place, graph->moved)))
+        return entry;
+    bool loose =
+        entry.facts.shape != entry.facts.loose_shape && plan_setting(graph->plan, KNOB_LOOSE);
+    uint64_t key[] = {loose ? entry.facts.loose_shape : entry.facts.shape, leaf.is_product,
+                      leaf.value->type};
+    void **first = map_slot(survey->arena, shapes, key, sizeof key);
+    *first = *first ? *first : (void *)(uintptr_t)(place + 1);
+    entry.group = (uint32_t)(uintptr_t)*first - 1;
+    return entry;
+}
+
+Groups graph_group(Graph *graph, const Leaves *leaves)
+{
+    Arena *arena = graph->survey->arena;
+    uint32_t count = leaves->count;
+    Entry *entries = ARENA_ARRAY(arena, Entry, count);
+    Leaf *sorted = ARENA_ARRAY(arena, Leaf, count);
+    Map shapes = {0};
+    for (uint32_t i = 0; i < count; i++)
+        entries[i] = entry_of(graph, &shapes, leaves->items[i], i);
+    qsort(entries, count, sizeof *entries, by_order);
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        end = end_of_group(entries, first, count);
+        sort_shape(graph->survey, entries + first, end - first);
+    }
+    Groups groups = {0};
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        end = end_of_group(entries, first, count);
+        for (uint32_t i = first; i < end; i++)
+            sorted[i] = entries[i].leaf;
+        VEC_PUSH(
+            arena, &groups,
+            (Group){end - first, row_length(entries + first, end - first), sorted + first, NULL});
+    }
+    return groups;
+}
+
+bool graph_take_zero(const Kind *kind, Groups *groups)
+{
+    VEC_FOR (group, groups)
+        if (kind->op == IR_FADD && ir_is_const(group->leaves->value, 0) &&
+            (IrSigned)group->leaves->weight > 0) {
+            memmove(group, group + 1,
+                    (size_t)(groups->items + --groups->count - group) * sizeof *group);
+            return true;
+        }
+    return false;
+}
+
+/* The groups of the tree under `root`; none unless it may be regrouped and is worth it. */
+static Groups groups_under(Graph *graph, IrValue *root)
+{
+    const Survey *survey = graph->survey;
+    const Kind *kind = kind_of_step(root);
+    if (!kind || kind->op != kind->lane_op || root->type == IR_I1 ||
+        survey_facts(survey, root)->depth < 2 ||
+        (kind->traits & KIND_ROUNDS && !(root->flags & IR_REASSOC)))
+        return (Groups){0};
+    Tree tree = tree_flatten(survey->arena, survey->uses, root, ir_bits(root->type));
+    Groups groups = tree.ordered ? (Groups){0} : graph_group(graph, &tree.leaves);
+    VEC_FOR (group, &groups)
+        if (group->size >= LEAST_BATCH_GROUP)
+            return groups;
+    return (Groups){0};
+}
+
+Node *graph_batch(Graph *graph, IrValue *const *roots, unsigned count)
+{
+    Arena *arena = graph->survey->arena;
+    Node model = {.kind = NODE_BATCH, .type = roots[0]->type, .count = count};
+    model.members = (IrValue **)roots;
+    model.batch_kind = kind_of_step(roots[0]);
+    for (unsigned tree = 0; tree < count; tree++) {
+        Groups own = groups_under(graph, roots[tree]);
+        bool from_zero = own.count && graph_take_zero(model.batch_kind, &own);
+        if (!own.count ||
+            (tree > 0 && (own.count != model.groups.count || from_zero != model.from_zero)))
+            return NULL;
+        model.from_zero = from_zero;
+        for (uint32_t i = 0; i < own.count; i++) {
+            Group group = own.items[i];
+            if (tree == 0)
+                VEC_PUSH(arena, &model.groups,
+                         (Group){group.size, group.row,
+                                 ARENA_ARRAY(arena, Leaf, count * group.size), NULL});
+            if (group.size != model.groups.items[i].size)
+                return NULL;
+            for (unsigned k = 0; k < group.size; k++)
+                model.groups.items[i].leaves[tree * group.size + k] = group.leaves[k];
+        }
+    }
+    VEC_FOR (group, &model.groups) {
+        group->node = graph_bundle_leaves(graph, group->leaves, count * group->size, model.type);
+        if (!group->node || group->node->traits & NODE_IN_TURN)
+            return NULL;
+        model.traits |= group->node->traits & NODE_GUARDED;
+    }
+    return graph_node(graph, model);
+}

@@ -1,0 +1,307 @@
+/* Loads the elements of a vector, wherever they lie: windows of memory cover those that are close
+ * together, and one shuffle puts them in order. Others are loaded in halves. A window reads only
+ * bytes that lie among those that the scalar code reads, or else is masked. */
+#include "vectorize/lanes/widen.h"
+
+#include "target/instruction.h"
+#include "vectorize/lanes/flow.h"
+
+enum { READABLE_GAP = 128, SHARED_LEAD = 16, PAGE_BYTES = 4096 };
+
+typedef struct {
+    const IrValue *load; /* NULL for a lane with no element */
+    const AddressOrigin *origin;
+    int64_t iteration;
+    int64_t offset, first_byte, end_byte; /* from the origin in iteration 0 */
+} Place;
+
+typedef struct {
+    Chunk *chunk;
+    const Node *node;
+    int64_t size; /* of an element */
+} Loader;
+
+/* The places of some lanes, if they are all in one stretch of readable memory. */
+typedef struct {
+    const Place *places, *anchor;
+    unsigned lanes, used;
+    int64_t offsets[MAX_LANES]; /* rising, each once */
+    unsigned count;
+    int64_t first_byte, end_byte;
+    IrValue *mask;
+} Stretch;
+
+static Place place_of(const Loader *l, int element)
+{
+    if (element < 0)
+        return (Place){0};
+    const Survey *survey = l->chunk->graph->survey;
+    const IrValue *load = l->node->members[(unsigned)element % l->node->count];
+    const Facts *facts = survey_facts(survey, load);
+    Address address = survey_address(survey, load);
+    Step step = l->node->step;
+    int64_t iteration = element / (int)l->chunk->period;
+    int64_t moved = step.factor ? 0 : step.scale * iteration;
+    return (Place){load,
+                   address.origin,
+                   iteration,
+                   address.offset + moved,
+                   facts->first_byte + moved,
+                   facts->end_byte + moved};
+}
+
+static bool find_stretch(const Loader *l, Stretch *s)
+{
+    const Place *sorted[MAX_LANES];
+    for (unsigned i = 0; i < s->lanes; i++) {
+        const Place *place = &s->places[i];
+        if (!place->load)
+            continue;
+        unsigned at = s->used++;
+        for (; at > 0 && sorted[at - 1]->offset > place->offset; at--)
+            sorted[at] = sorted[at - 1];
+        sorted[at] = place;
+    }
+    for (unsigned i = 0; i < s->used; i++) {
+        const Place *place = sorted[i], *first = s->anchor = sorted[0];
+        if (place->origin != first->origin || (place->offset - first->offset) % l->size ||
+            (l->node->step.factor && place->iteration != first->iteration) ||
+            (i > 0 && place->first_byte > s->end_byte + READABLE_GAP))
+            return false;
+        s->first_byte =
+            i == 0 || place->first_byte < s->first_byte ? place->first_byte : s->first_byte;
+        s->end_byte = i == 0 || place->end_byte > s->end_byte ? place->end_byte : s->end_byte;
+        if (i == 0 || place->offset != sorted[i - 1]->offset)
+            s->offsets[s->count++] = place->offset;
+    }
+    return true;
+}
+
+bool target_masks_loads(const Target *target, IrType element)
+{
+    return target->mask_registers ||
+           instruction_find(target, IR_LOAD_IF, ir_int_type(ir_bits(element)), IR_VOID, 16);
+}
+
+/* Copies to `slot` the elements whose bits are set, of which there is at least one. */
+static void copy_elements(IrBuilder *b, IrType element, IrValue *slot, IrValue *pointer,
+                          IrValue *bits)
+{
+    Join again = join_new(b, 1);
+    bits = *join_fall(b, &again, &bits);
+    IrValue *at = ir_binary_const(b, IR_MUL, mask_position(b, bits, false), ir_size(element));
+    IrValue *value = ir_load(b, element, ir_binary(b, IR_PTRADD, pointer, at));
+    ir_store(b, ir_binary(b, IR_PTRADD, slot, at), value);
+    bits = ir_binary(b, IR_AND, bits, flow_add(b, bits, -1));
+    join_jump_if(b, ir_compare(b, IR_NE, bits, flow_number(b, 0)), true, &again, &bits);
+}
+
+/* A masked load where there is no such instruction. A vector within one page can be read whole if
+ * any of its lanes is on. One with none on, or across two pages, is read from a slot instead. */
+static IrValue *load_within_page(const Chunk *chunk, IrType type, IrValue *pointer, IrValue *mask)
+{
+    IrBuilder *b = chunk->b;
+    IrValue *bits = mask_bits(b, mask), *any = ir_compare(b, IR_NE, bits, flow_number(b, 0));
+    IrValue *slot = chunk->graph->plan->is_rehearsal ? pointer : ir_alloca(b, ir_size(type), 1);
+    IrValue *within =
+        ir_binary_const(b, IR_AND, ir_cast(b, IR_PTRTOINT, IR_I64, pointer), PAGE_BYTES - 1);
+    IrValue *crosses = ir_compare(b, IR_GT, within, flow_number(b, PAGE_BYTES - ir_size(type)));
+    IrValue *from = ir_select(b, any, pointer, slot);
+    if (slot != pointer) {
+        Join ready = join_new(b, 1), across = join_new(b, 0);
+        across.block->cold = true;
+        join_jump_if(b, crosses, true, &across, NULL);
+        join_jump(b, &ready, &from);
+        join_enter(b, &across);
+        join_jump_if(b, any, false, &ready, &slot);
+        copy_elements(b, ir_element(type), slot, pointer, bits);
+        from = *join_fall(b, &ready, &slot);
+    }
+    return ir_select(b, mask, ir_load(b, type, from), ir_const(b->function, type, 0));
+}
+
+static IrValue *load_at(const Loader *l, const Stretch *s, int64_t offset, unsigned lanes,
+                        IrValue *mask)
+{
+    IrBuilder *b = l->chunk->b;
+    IrValue *anchor = chunk_address(l->chunk, s->anchor->load, l->node->step, s->anchor->iteration);
+    IrValue *pointer = ir_offset(b, anchor, offset - s->anchor->offset);
+    IrType type = ir_vector(l->node->type, lanes);
+    /* Only a loop's code may branch. */
+    if (mask && mask->op != IR_CONST && lanes > 2 && l->chunk->iteration &&
+        !target_masks_loads(l->chunk->graph->plan->target, type))
+        return load_within_page(l->chunk, type, pointer, mask);
+    return mask ? ir_emit(b, IR_LOAD_IF, type, 2, (IrValue *[]){pointer, mask})
+                : ir_load(b, type, pointer);
+}
+
+static bool is_readable(const Stretch *s, int64_t start, int64_t bytes)
+{
+    return start >= s->first_byte && start + bytes <= s->end_byte;
+}
+
+/* The window of `lanes` from `start`, under the mask of the lanes that want its elements. */
+static IrValue *load_window(const Loader *l, const Stretch *s, int64_t start, unsigned lanes)
+{
+    IrBuilder *b = l->chunk->b;
+    if (!s->mask && is_readable(s, start, lanes * l->size))
+        return load_at(l, s, start, lanes, NULL);
+    int picks[MAX_LANES];
+    uint64_t wanted = 0;
+    bool in_order = lanes == s->lanes;
+    for (unsigned i = 0; i < lanes; i++)
+        picks[i] = (int)s->lanes;
+    for (unsigned i = 0; i < s->lanes; i++) {
+        int64_t at = (s->places[i].offset - start) / l->size;
+        if (!s->places[i].load || at < 0 || at >= lanes)
+            continue;
+        picks[at] = (int)i;
+        wanted |= (uint64_t)1 << at;
+        in_order &= at == i;
+    }
+    IrValue *mask = wanted == low_lanes(lanes) ? NULL : mask_const(b->function, lanes, wanted);
+    if (s->mask)
+        mask = in_order
+                   ? mask_both(b, s->mask, mask)
+                   : ir_shuffle(b, s->mask, ir_const(b->function, s->mask->type, 0), lanes, picks);
+    return load_at(l, s, start, lanes, mask);
+}
+
+/* The load that has every element in its lane already, if that is the best way; else NULL. */
+static IrValue *load_in_order(const Loader *l, const Stretch *s)
+{
+    int64_t start = s->anchor->offset - (s->anchor - s->places) * l->size;
+    for (unsigned i = 0; i < s->lanes; i++)
+        if (s->places[i].load && s->places[i].offset != start + i * l->size)
+            return NULL;
+    bool can = s->mask || is_readable(s, start, s->lanes * l->size) ||
+               l->chunk->graph->plan->target->mask_registers;
+    return can ? load_window(l, s, start, s->lanes) : NULL;
+}
+
+/* Fills in where the windows of `bytes` start, and returns how many there are. */
+static unsigned place_windows(const Loader *l, const Stretch *s, int64_t bytes, int64_t *starts)
+{
+    int64_t lead = (s->offsets[0] - s->first_byte) / l->size * l->size;
+    int64_t last = s->offsets[s->count - 1], room = (s->end_byte - last) / l->size * l->size;
+    /* Fields of one array of structs then ask for the same windows. */
+    bool several = last - s->offsets[0] >= bytes;
+    int64_t grid = s->offsets[0] - (several && lead < SHARED_LEAD ? lead : 0);
+    unsigned count = 0;
+    for (unsigned i = 0; i < s->count; i++) {
+        if (count && s->offsets[i] < starts[count - 1] + bytes)
+            continue;
+        int64_t start = grid + (s->offsets[i] - grid) / bytes * bytes, back = last + room - bytes;
+        starts[count++] = !s->mask && start > back && back >= s->first_byte ? back : start;
+    }
+    return count;
+}
+
+static IrValue *load_by_windows(const Loader *l, const Stretch *s)
+{
+    const Target *target = l->chunk->graph->plan->target;
+    int64_t span = s->offsets[s->count - 1] + l->size - s->offsets[0], bytes = 2 * l->size;
+    while (bytes < span && 8 * bytes < target->vector_bits &&
+           (s->mask || target->mask_registers || 2 * bytes <= s->end_byte - s->first_byte))
+        bytes *= 2;
+    int64_t starts[MAX_LANES];
+    unsigned count = place_windows(l, s, bytes, starts), lanes = (unsigned)(bytes / l->size);
+    if ((count > 1 && 2 * count > s->count) || (s->mask && s->count < s->used))
+        return NULL;
+    IrValue *windows[MAX_LANES];
+    int picks[MAX_LANES];
+    for (unsigned i = 0; i < s->lanes; i++)
+        picks[i] = -1;
+    for (unsigned w = 0; w < count; w++) {
+        windows[w] = load_window(l, s, starts[w], lanes);
+        for (unsigned i = 0; i < s->lanes; i++)
+            if (s->places[i].load && picks[i] < 0 && s->places[i].offset < starts[w] + bytes)
+                picks[i] = (int)(w * lanes + (s->places[i].offset - starts[w]) / l->size);
+    }
+    return ir_shuffle(l->chunk->b, vector_join(l->chunk->b, windows, count), NULL, s->lanes, picks);
+}
+
+static IrValue *load_lanes(const Loader *l, const Place *places, unsigned lanes, IrValue *mask)
+{
+    IrBuilder *b = l->chunk->b;
+    Stretch s = {.places = places, .lanes = lanes, .mask = mask};
+    bool together = find_stretch(l, &s);
+    IrValue *result = NULL;
+    if (s.used == 0)
+        return ir_undef(b->function, ir_vector(l->node->type, lanes));
+    if (together && s.count == 1 && (lanes == 1 || !mask))
+        return ir_splat(b, load_at(l, &s, s.offsets[0], 1, mask), lanes);
+    if (together)
+        result = load_in_order(l, &s);
+    if (together && !result && lanes > 2)
+        result = load_by_windows(l, &s);
+    if (result)
+        return result;
+    IrValue *halves[2];
+    for (unsigned which = 0; which < 2; which++)
+        halves[which] = load_lanes(l, places + which * lanes / 2, lanes / 2,
+                                   mask ? vector_half(b, mask, which) : NULL);
+    if (lanes > 2)
+        return vector_join(b, halves, 2);
+    result = ir_undef(b->function, ir_vector(l->node->type, 2));
+    return ir_insert_lane(b, ir_insert_lane(b, result, halves[0], 0), halves[1], 1);
+}
+
+IrValue *widen_load(Chunk *chunk, const Node *node)
+{
+    Loader l = {chunk, node, ir_size(node->type)};
+    Place places[MAX_LANES] = {{0}};
+    for (unsigned i = 0; i < chunk->lanes; i++)
+        places[i] = place_of(&l, chunk->elements[i]);
+    IrValue *mask = node->in[0] ? widen(chunk, node->in[0]) : NULL;
+    /* What does not move is read by every iteration, and at least one runs. */
+    if (mask || !step_is_zero(node->step))
+        mask = mask_both(chunk->b, chunk_running(chunk), mask);
+    return load_lanes(&l, places, chunk->lanes, mask);
+}
+
+/* The first `count` of 16 bytes, as two words. */
+static void load_some_bytes(Chunk *chunk, IrValue *at, IrValue *count, IrValue *words[2])
+{
+    IrBuilder *b = chunk->b;
+    Chunk bytes = chunk_of(chunk, 1, 0, 16);
+    bytes.to = count;
+    IrValue *block =
+        ir_emit(b, IR_LOAD_IF, ir_vector(IR_I8, 16), 2, (IrValue *[]){at, chunk_mask(&bytes)});
+    block = ir_cast(b, IR_BITCAST, ir_vector(IR_I64, 2), block);
+    for (unsigned i = 0; i < 2; i++)
+        words[i] = ir_extract(b, block, i);
+}
+
+/* Steps that are taken in turn begin with a byte; a search's may begin within one. */
+IrValue *widen_bitmap(Chunk *chunk, const Node *node)
+{
+    IrBuilder *b = chunk->b;
+    unsigned lanes = chunk->lanes;
+    IrValue *first = frame_value(chunk->origin, node->members[0]->operands[0]);
+    IrValue *at = ir_binary(b, IR_PTRADD, first, ir_binary_const(b, IR_LSHR, chunk->iteration, 3));
+    IrValue *skipped = chunk->carried ? NULL : ir_binary_const(b, IR_AND, chunk->iteration, 7),
+            *words[2];
+    at = ir_offset(b, at, chunk->elements[0] / 8);
+    bool is_partial = chunk->to && (lanes > 8 || skipped);
+    IrValue *end = is_partial ? chunk->to : ir_const(b->function, IR_I64, lanes);
+    end = skipped ? ir_binary(b, IR_ADD, skipped, end) : end;
+    IrValue *bytes = ir_binary_const(b, IR_LSHR, ir_binary_const(b, IR_ADD, end, 7), 3);
+    if (is_partial) {
+        load_some_bytes(chunk, at, bytes, words);
+    } else {
+        words[0] = ir_load(b, ir_int_type(lanes), at);
+        words[1] = skipped ? ir_load(b, IR_I8, ir_offset(b, ir_binary(b, IR_PTRADD, at, bytes), -1))
+                           : NULL;
+    }
+    IrValue *bits = words[0];
+    if (skipped) {
+        IrType wide = lanes < 64 ? IR_I64 : IR_I128;
+        IrValue *next = ir_binary_const(b, IR_SHL, ir_resize(b, wide, words[1], false), lanes);
+        bits = ir_resize(b, wide, bits, false);
+        bits = is_partial && lanes < 64 ? bits : ir_binary(b, IR_OR, bits, next);
+        bits = ir_binary(b, IR_LSHR, bits, ir_resize(b, wide, skipped, false));
+    }
+    return ir_cast(b, IR_BITCAST, ir_vector(IR_I1, lanes),
+                   ir_resize(b, ir_int_type(lanes), bits, false));
+}

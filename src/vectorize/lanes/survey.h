@@ -1,0 +1,76 @@
+/* Facts about the scalar code of one function, gathered once, before any of it is vectorised. */
+#ifndef VECTORIZE_LANES_SURVEY_H
+#define VECTORIZE_LANES_SURVEY_H
+
+#include "analysis/address.h"
+#include "analysis/loops.h"
+
+enum { KEY_LOADS = 4 };
+
+typedef struct {
+    /* Equal for expressions that differ only in constants, scalars and offsets. The loose one also
+     * passes over operations that another expression could make up with an identity. */
+    uint64_t shape, loose_shape;
+    IrValue *loads[KEY_LOADS]; /* the first few that it is computed from */
+    uint32_t depth;
+    uint32_t position; /* rises through a block */
+    /* For a load: the offsets from its origin that can be read whenever it runs. */
+    int64_t first_byte, end_byte;
+} Facts;
+
+typedef struct {
+    Arena *arena;
+    IrFunction *function;
+    Addresses *addresses;
+    uint32_t value_count; /* later values have no facts */
+    uint32_t *uses;
+    Facts *facts;
+    IrValues writes; /* by position */
+} Survey;
+
+Survey *survey_function(Arena *arena, IrFunction *function);
+
+/* Visits each warm loop that is there now and has a preheader and a latch, outer ones first. A
+ * visit says whether it changed the function, which is then surveyed again; so does this. */
+bool survey_each_loop(IrFunction *function, bool (*visit)(Survey *, const Loop *, void *),
+                      void *context);
+
+const Facts *survey_facts(const Survey *survey, const IrValue *value);
+/* The facts of the product within a fused multiply-add. */
+Facts survey_product(const Survey *survey, const IrValue *fma);
+/* Of a load or a store. */
+Address survey_address(const Survey *survey, const IrValue *access);
+
+/* Which operand of a commutative operation comes first when expressions are matched. */
+unsigned survey_first_operand(const Survey *survey, const IrValue *value);
+
+/* The constant that leaves `x` as it is in `op(x, constant)`, or NULL if there is none. */
+IrValue *survey_identity(IrFunction *function, IrOp op, IrType type);
+/* The operand of `value` that is computed from memory, if `value` may be matched with that operand
+ * alone in another expression; else -1. */
+int survey_skippable(const Survey *survey, const IrValue *value);
+
+/* Whether `load` would give the same value just before `place`, if the stores in `moved` that
+ * follow it were put off until after that. */
+bool survey_is_fresh(const Survey *survey, IrValue *load, const IrValue *place,
+                     const IrValues *moved);
+
+static inline bool is_load(const IrValue *value)
+{
+    return (value->op == IR_LOAD || value->op == IR_LOAD_IF) && !(value->flags & IR_VOLATILE);
+}
+
+static inline bool is_store(const IrValue *value)
+{
+    return (value->op == IR_STORE || value->op == IR_STORE_IF) && !(value->flags & IR_VOLATILE);
+}
+
+static inline IrType accessed_type(const IrValue *access)
+{
+    return is_store(access) ? access->operands[1]->type : access->type;
+}
+
+/* Whether `value` works on each lane alone. */
+bool is_lanewise(const IrValue *value);
+
+#endif

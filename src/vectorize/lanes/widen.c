@@ -1,0 +1,365 @@
+#include "vectorize/lanes/widen.h"
+
+enum { LONGEST_ADDRESS = 16 };
+
+IrValue *vector_pick(IrBuilder *b, IrValue *x, IrValue *y, unsigned lanes, int first, int stride)
+{
+    int *picks = ARENA_ARRAY(b->function->module->scratch, int, lanes);
+    for (unsigned i = 0; i < lanes; i++)
+        picks[i] = first + (int)i * stride;
+    return ir_shuffle(b, x, y, lanes, picks);
+}
+
+IrValue *vector_half(IrBuilder *b, IrValue *x, unsigned which)
+{
+    unsigned half = ir_lanes(x->type) / 2;
+    return half == 1 ? ir_extract(b, x, which)
+                     : vector_pick(b, x, NULL, half, (int)(which * half), 1);
+}
+
+IrValue *vector_join(IrBuilder *b, IrValue *const *vectors, unsigned count)
+{
+    if (count == 1)
+        return vectors[0];
+    unsigned half = power_of_two_above(count) / 2;
+    IrValue *low = vector_join(b, vectors, half),
+            *high = vector_join(b, vectors + half, count - half);
+    while (high->type != low->type)
+        high = vector_pick(b, high, NULL, 2 * ir_lanes(high->type), 0, 1);
+    return vector_pick(b, low, high, 2 * ir_lanes(low->type), 0, 1);
+}
+
+void vector_store(IrBuilder *b, IrValue *pointer, IrValue *value, IrValue *mask)
+{
+    ir_emit(b, mask ? IR_STORE_IF : IR_STORE, IR_VOID, mask ? 3 : 2,
+            (IrValue *[]){pointer, value, mask});
+}
+
+unsigned node_lanes(const Plan *plan, const Node *node)
+{
+    unsigned bits = node->least_bits ? node->least_bits : ir_bits(node->type);
+    return plan->width / (bits < 8 ? 32 : bits);
+}
+
+Chunk chunk_of(const Chunk *model, unsigned period, unsigned first, unsigned lanes)
+{
+    Chunk chunk = *model;
+    chunk.period = period;
+    chunk.lanes = lanes;
+    chunk.on = low_lanes(lanes);
+    chunk.is_step = period == 1;
+    chunk.range = NULL;
+    chunk.values = (Map){0};
+    for (unsigned i = 0; i < lanes; i++)
+        chunk.elements[i] = (int)(first + i);
+    return chunk;
+}
+
+int chunk_first_iteration(const Chunk *chunk)
+{
+    int first = chunk->elements[0], last = chunk->elements[chunk->lanes - 1];
+    return (last >= 0 && last < first ? last : first) / (int)chunk->period;
+}
+
+void chunk_set(Chunk *chunk, const Node *node, IrValue *vector)
+{
+    *map_slot(chunk->graph->survey->arena, &chunk->values, &node, sizeof node) = vector;
+}
+
+IrValue *mask_both(IrBuilder *b, IrValue *x, IrValue *y)
+{
+    return x && y && x != y ? ir_binary(b, IR_AND, x, y) : x ? x : y;
+}
+
+IrValue *mask_const(IrFunction *function, unsigned lanes, uint64_t bits)
+{
+    uint64_t each[MAX_LANES];
+    for (unsigned i = 0; i < lanes; i++)
+        each[i] = bits >> i & 1;
+    return ir_const_lanes(function, ir_vector(IR_I1, lanes), each);
+}
+
+static IrType bits_type(unsigned lanes)
+{
+    return ir_int_type(lanes < 8 ? 8 : lanes);
+}
+
+IrValue *mask_bits(IrBuilder *b, IrValue *mask)
+{
+    return ir_resize(b, IR_I64, ir_cast(b, IR_BITCAST, bits_type(ir_lanes(mask->type)), mask),
+                     false);
+}
+
+IrValue *mask_position(IrBuilder *b, IrValue *bits, bool last)
+{
+    IrValue *zeros = ir_unary(b, last ? IR_CTLZ : IR_CTTZ, bits);
+    return last ? ir_binary_const(b, IR_XOR, zeros, MAX_LANES - 1) : zeros;
+}
+
+/* The iteration of each lane, less `base`, times `scale`. */
+static IrValue *iteration_numbers(const Chunk *chunk, IrType type, int base, int64_t scale)
+{
+    uint64_t numbers[MAX_LANES];
+    for (unsigned i = 0; i < chunk->lanes; i++) {
+        int number = chunk->elements[i] < 0 ? base : chunk->elements[i] / (int)chunk->period;
+        numbers[i] = (uint64_t)(number - base) * (uint64_t)scale;
+    }
+    return ir_const_lanes(chunk->b->function, ir_vector(type, chunk->lanes), numbers);
+}
+
+static IrValue *in_elements(const Chunk *chunk, IrValue *iterations)
+{
+    return chunk->period == 1 ? iterations
+                              : ir_binary_const(chunk->b, IR_MUL, iterations, chunk->period);
+}
+
+static IrValue *range_by_bits(Chunk *chunk)
+{
+    IrBuilder *b = chunk->b;
+    IrValue *ones = ir_const(b->function, IR_I64, ~(IrBits)0), *bits = NULL;
+    if (chunk->to) {
+        IrValue *unused = ir_binary(b, IR_SUB, ir_const(b->function, IR_I64, MAX_LANES),
+                                    in_elements(chunk, chunk->to));
+        bits = ir_binary(b, IR_LSHR, ones, unused);
+    }
+    if (chunk->from)
+        bits = mask_both(b, bits, ir_binary(b, IR_SHL, ones, in_elements(chunk, chunk->from)));
+    bits = ir_resize(b, bits_type(chunk->lanes), bits, false);
+    return ir_cast(b, IR_BITCAST, ir_vector(IR_I1, chunk->lanes), bits);
+}
+
+static IrValue *range_by_comparing(Chunk *chunk)
+{
+    IrBuilder *b = chunk->b;
+    unsigned bits = chunk->graph->plan->width / chunk->lanes;
+    IrType type = ir_int_type(bits < 8 ? 8 : bits > 32 ? 32 : bits);
+    IrValue *numbers = iteration_numbers(chunk, type, 0, 1), *mask = NULL;
+    IrValue *limits[] = {chunk->from, chunk->to};
+    for (unsigned i = 0; i < 2; i++) {
+        if (!limits[i])
+            continue;
+        IrValue *limit = ir_splat(b, ir_resize(b, type, limits[i], false), chunk->lanes);
+        mask = mask_both(b, mask, ir_compare(b, IR_SIGNED | (i ? IR_LT : IR_GE), numbers, limit));
+    }
+    return mask;
+}
+
+static IrValue *range_mask(Chunk *chunk)
+{
+    bool is_simple =
+        chunk->graph->plan->target->mask_registers && chunk->is_step && chunk->elements[0] == 0;
+    if (!chunk->range && (chunk->from || chunk->to))
+        chunk->range = is_simple ? range_by_bits(chunk) : range_by_comparing(chunk);
+    return chunk->range;
+}
+
+IrValue *chunk_running(Chunk *chunk)
+{
+    return chunk->exist ? NULL : range_mask(chunk);
+}
+
+IrValue *chunk_mask(Chunk *chunk)
+{
+    if (chunk->on == low_lanes(chunk->lanes))
+        return range_mask(chunk);
+    return mask_both(chunk->b, range_mask(chunk),
+                     mask_const(chunk->b->function, chunk->lanes, chunk->on));
+}
+
+static Frame frame_of(const Chunk *chunk, int64_t iteration)
+{
+    return frame_at(chunk->origin, chunk->b, chunk->iteration, iteration);
+}
+
+/* A row's address is worked out again where it is needed, so that few are live at once. */
+static IrValue *recomputed(Chunk *chunk, IrValue *value, unsigned depth)
+{
+    Graph *graph = chunk->graph;
+    IrOp op = value->op;
+    if (depth == 0 || value->block != graph->place->block ||
+        (op != IR_PTRADD && op != IR_ADD && op != IR_MUL && op != IR_SEXT) ||
+        survey_facts(graph->survey, value)->loads[0])
+        return value;
+    IrValue *copy = map_get(&graph->addresses, &value->id, sizeof value->id);
+    if (copy)
+        return copy;
+    copy = ir_copy_value(chunk->b->function, value);
+    for (uint32_t i = 0; i < copy->operand_count; i++)
+        copy->operands[i] = recomputed(chunk, copy->operands[i], depth - 1);
+    ir_insert(chunk->b->block, chunk->b->before, copy);
+    return *map_slot(graph->survey->arena, &graph->addresses, &value->id, sizeof value->id) = copy;
+}
+
+IrValue *chunk_address(Chunk *chunk, const IrValue *access, Step step, int64_t iteration)
+{
+    if (!chunk->origin)
+        return recomputed(chunk, access->operands[0], LONGEST_ADDRESS);
+    IrValue *first = frame_value(chunk->origin, access->operands[0]);
+    if (step_is_zero(step))
+        return first;
+    Frame frame = frame_of(chunk, iteration);
+    return frame_advance(&frame, first, step);
+}
+
+/* `scalars` has NULL for a lane that may hold anything. */
+static IrValue *vector_of(IrBuilder *b, IrType type, IrValue *const *scalars, unsigned lanes)
+{
+    uint64_t constants[MAX_LANES];
+    IrValue *same = NULL;
+    bool differ = false, has_constants = false;
+    for (unsigned i = 0; i < lanes; i++) {
+        differ |= same && scalars[i] && scalars[i] != same;
+        same = scalars[i] ? scalars[i] : same;
+        has_constants |= scalars[i] && scalars[i]->op == IR_CONST;
+        constants[i] = same && same->op == IR_CONST ? (uint64_t)same->bits : 0;
+    }
+    if (same && !differ)
+        return ir_splat(b, same, lanes);
+    type = ir_vector(type, lanes);
+    IrValue *vector =
+        has_constants ? ir_const_lanes(b->function, type, constants) : ir_undef(b->function, type);
+    for (unsigned i = 0; i < lanes; i++)
+        if (scalars[i] && scalars[i]->op != IR_CONST)
+            vector = ir_insert_lane(b, vector, scalars[i], i);
+    return vector;
+}
+
+/* Each lane's member as it is in iteration 0, or for a gather in the lane's own. */
+static IrValue *widen_members(Chunk *chunk, IrBuilder *b, const Node *node)
+{
+    IrValue *scalars[MAX_LANES] = {0};
+    for (unsigned i = 0; i < chunk->lanes; i++) {
+        int element = chunk->elements[i];
+        if (element < 0)
+            continue;
+        Frame own, *frame = chunk->origin;
+        if (node->kind == NODE_GATHER) {
+            own = frame_of(chunk, element / (int)chunk->period);
+            frame = &own;
+        }
+        scalars[i] = frame_value(frame, node->members[(unsigned)element % node->count]);
+        if (node->kind == NODE_INDUCTION)
+            scalars[i] = ir_resize(b, node->type, scalars[i], false);
+    }
+    return vector_of(b, node->type, scalars, chunk->lanes);
+}
+
+static IrValue *widen_induction(Chunk *chunk, const Node *node)
+{
+    IrBuilder *b = chunk->b, *early = chunk->origin->b;
+    IrValue *zero = ir_const(b->function, node->type, 0);
+    IrValue *first =
+        iteration_numbers(chunk, node->type, 0, node->step.factor ? 1 : node->step.scale);
+    if (node->step.factor)
+        first = ir_binary(
+            early, IR_MUL, first,
+            ir_splat(early, frame_step(chunk->origin, node->step, node->type), chunk->lanes));
+    IrValue *start = node->count ? widen_members(chunk, early, node) : zero;
+    if (!ir_is_const(start, 0))
+        first = ir_binary(early, IR_ADD, start, first);
+    Frame frame = frame_of(chunk, 0);
+    IrValue *moved = frame_advance(&frame, zero, node->step);
+    return moved == zero ? first : ir_binary(b, IR_ADD, ir_splat(b, moved, chunk->lanes), first);
+}
+
+IrValue *widen_before(Frame *frame, const Node *previous, unsigned lanes)
+{
+    IrValue *before = frame_value(frame, previous->members[0]);
+    if (ir_is_int(previous->type))
+        before = ir_resize(frame->b, previous->type, before, false);
+    return ir_splat(frame->b, before, lanes);
+}
+
+static IrValue *widen_previous(Chunk *chunk, const Node *node)
+{
+    IrValue *now = widen(chunk, node->in[0]), *before = NULL;
+    for (uint32_t i = 0; chunk->carried && i < chunk->carried->count; i++) {
+        Carried *carried = &chunk->carried->items[i];
+        if (carried->node != node)
+            continue;
+        before = carried->vector;
+        /* The lanes ahead of the first that counts hold the start, as all of `before` does. */
+        now = chunk->from ? ir_select(chunk->b, chunk_mask(chunk), now, before) : now;
+        carried->vector = now;
+    }
+    if (!before) {
+        Frame frame = frame_of(chunk, chunk->elements[0]);
+        before = widen_before(&frame, node, chunk->lanes);
+    }
+    return vector_pick(chunk->b, before, now, chunk->lanes, (int)chunk->lanes - 1, 1);
+}
+
+/* A lane that does not count divides by 1. */
+static IrValue *safe_divisor(Chunk *chunk, IrValue *divisor)
+{
+    IrValue *mask = chunk_mask(chunk);
+    return mask ? ir_select(chunk->b, mask, divisor, ir_const(chunk->b->function, divisor->type, 1))
+                : divisor;
+}
+
+static IrValue *widen_operation(Chunk *chunk, const Node *node)
+{
+    IrValue *operands[3];
+    uint32_t count = 0;
+    for (; count < COUNT_OF(operands) && node->in[count]; count++)
+        operands[count] = widen(chunk, node->in[count]);
+    if (count == 2 &&
+        operands[1] == survey_identity(chunk->b->function, node->op, operands[1]->type))
+        return operands[0];
+    if (count == 2 && ir_ops[node->op].traits & IR_TRAPS && !node_const(node->in[1]))
+        operands[1] = safe_divisor(chunk, operands[1]);
+    IrValue *value =
+        ir_emit(chunk->b, node->op, ir_vector(node->type, chunk->lanes), count, operands);
+    value->predicate = node->predicate;
+    return value;
+}
+
+static IrValue *widen_node(Chunk *chunk, const Node *node)
+{
+    switch (node->kind) {
+    case NODE_SCALARS:
+    case NODE_GATHER:
+        return widen_members(chunk, chunk->b, node);
+    case NODE_LOAD:
+        return widen_load(chunk, node);
+    case NODE_TABLE:
+        return widen_table(chunk, node);
+    case NODE_BITMAP:
+        return widen_bitmap(chunk, node);
+    case NODE_INDUCTION:
+        return widen_induction(chunk, node);
+    case NODE_DISTANCE:
+        return iteration_numbers(chunk, node->type, chunk_first_iteration(chunk), 1);
+    case NODE_PREVIOUS:
+        return widen_previous(chunk, node);
+    case NODE_BATCH:
+        return widen_batch(chunk, node);
+    default:
+        return widen_operation(chunk, node);
+    }
+}
+
+/* What no iteration changes is computed before the loop, and once if no member changes it. */
+static IrValue *widen_invariant(const Chunk *chunk, Node *node)
+{
+    Chunk early = *chunk;
+    early.values = (Map){0};
+    early.iteration = early.from = early.to = early.range = NULL;
+    early.b = chunk->origin ? chunk->origin->b : chunk->b;
+    if (node->traits & NODE_DIFFERS)
+        return widen_node(&early, node);
+    early = chunk_of(&early, 1, 0, 1);
+    return ir_splat(early.b, widen_node(&early, node), chunk->lanes);
+}
+
+IrValue *widen(Chunk *chunk, Node *node)
+{
+    IrValue *vector = map_get(&chunk->values, &node, sizeof node);
+    if (vector)
+        return vector;
+    bool invariant = !(node->traits & (NODE_VARIES | NODE_GUARDED)) && chunk->lanes > 1 &&
+                     (chunk->iteration || !(node->traits & NODE_DIFFERS));
+    vector = invariant ? widen_invariant(chunk, node) : widen_node(chunk, node);
+    chunk_set(chunk, node, vector);
+    return vector;
+}

@@ -1,0 +1,91 @@
+/* The one widener: turns nodes into vector IR, a vector of elements at a time. */
+#ifndef VECTORIZE_LANES_WIDEN_H
+#define VECTORIZE_LANES_WIDEN_H
+
+#include "vectorize/lanes/frame.h"
+#include "vectorize/lanes/graph.h"
+
+/* A vector that one step of a loop hands to the next, for a NODE_PREVIOUS. */
+typedef struct {
+    const Node *node;
+    IrValue *vector;
+} Carried;
+
+typedef VEC(Carried) CarriedList;
+
+/* The elements that one vector holds. */
+typedef struct {
+    Graph *graph;
+    IrBuilder *b;
+    unsigned period, lanes;
+    int elements[MAX_LANES]; /* -1 where a lane has none */
+    uint64_t on;             /* lanes that count; one that has an element may be loaded anyway */
+
+    /* In a loop. */
+    Frame *origin;
+    IrValue *iteration;   /* of element 0 */
+    IrValue *from, *to;   /* of the iterations from there, only these count; NULL is no limit */
+    bool exist;           /* the others are real iterations too */
+    bool is_step;         /* it has all the iterations that those limits can name */
+    CarriedList *carried; /* NULL if steps are not taken in turn */
+
+    IrValue *range; /* the mask of `from` and `to`, once made */
+    Map values;
+} Chunk;
+
+/* A chunk in the same place as `model`, of the `lanes` elements from `first` on. */
+Chunk chunk_of(const Chunk *model, unsigned period, unsigned first, unsigned lanes);
+/* The earliest that it has, which is in its last lane if it runs backwards. */
+int chunk_first_iteration(const Chunk *chunk);
+void chunk_set(Chunk *chunk, const Node *node, IrValue *vector);
+
+/* The mask of the lanes that count, or NULL if all do. */
+IrValue *chunk_mask(Chunk *chunk);
+/* The mask of the lanes whose iterations run, or NULL if all do. */
+IrValue *chunk_running(Chunk *chunk);
+/* Either mask may be NULL. */
+IrValue *mask_both(IrBuilder *b, IrValue *x, IrValue *y);
+IrValue *mask_const(IrFunction *function, unsigned lanes, uint64_t bits);
+/* A bit for each lane, as an i64. */
+IrValue *mask_bits(IrBuilder *b, IrValue *mask);
+
+/* The number of the first or the last set bit of `bits`, an i64 that is not 0. */
+IrValue *mask_position(IrBuilder *b, IrValue *bits, bool last);
+
+IrValue *widen(Chunk *chunk, Node *node);
+
+/* What a NODE_PREVIOUS is in the frame's iteration, in every lane. */
+IrValue *widen_before(Frame *frame, const Node *previous, unsigned lanes);
+
+/* The address that the load or store `access` has in an iteration of the chunk. */
+IrValue *chunk_address(Chunk *chunk, const IrValue *access, Step step, int64_t iteration);
+
+/* load.c */
+/* Whether one instruction loads such elements under a mask. */
+bool target_masks_loads(const Target *target, IrType element);
+IrValue *widen_load(Chunk *chunk, const Node *node);
+IrValue *widen_bitmap(Chunk *chunk, const Node *node);
+/* table.c */
+IrValue *widen_table(Chunk *chunk, const Node *node);
+/* batch.c */
+IrValue *widen_batch(Chunk *chunk, const Node *node);
+
+/* Lanes `first`, `first + stride` and so on, of two vectors in a row; `y` may be NULL. */
+IrValue *vector_pick(IrBuilder *b, IrValue *x, IrValue *y, unsigned lanes, int first, int stride);
+/* The lower or upper half, which of two lanes is a scalar. */
+IrValue *vector_half(IrBuilder *b, IrValue *x, unsigned which);
+/* All the vectors in a row, followed by unspecified lanes up to a power of two. */
+IrValue *vector_join(IrBuilder *b, IrValue *const *vectors, unsigned count);
+
+/* `mask` may be NULL. */
+void vector_store(IrBuilder *b, IrValue *pointer, IrValue *value, IrValue *mask);
+
+static inline uint64_t low_lanes(unsigned count)
+{
+    return count < MAX_LANES ? ((uint64_t)1 << count) - 1 : ~(uint64_t)0;
+}
+
+/* How many of the node's elements make a vector of the plan's width. */
+unsigned node_lanes(const Plan *plan, const Node *node);
+
+#endif

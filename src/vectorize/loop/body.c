@@ -1,0 +1,214 @@
+/* Cuts a loop into vectors: how many iterations make a step, and what its accumulators are. */
+#include "vectorize/loop/body.h"
+
+#include "vectorize/loop/nest.h"
+
+enum {
+    LEAST_PASS = 4096,    /* iterations that a narrow accumulator must last */
+    SEARCHED_STEPS = 256, /* a position is looked for again within about so many */
+    MOST_SEPARATE = 8,    /* chunks of a step that each get an accumulator */
+    SHARED_ACCUMULATORS = 4,
+    MOST_ROWS = 8, /* of a nest, at once: each takes a register for its address */
+};
+
+static const Recurrence *owner_of(const Body *body, const Stream *stream)
+{
+    return &body->model->recurrences->all.items[stream->owners[0]];
+}
+
+/* The fewest iterations whose elements fill whole vectors, if those are few. */
+static unsigned iterations_for(const Plan *plan, const Node *node, unsigned period)
+{
+    unsigned lanes = node_lanes(plan, node), even = period & -period;
+    unsigned iterations = even < lanes ? lanes / even : 1;
+    return iterations * period <= MOST_SEPARATE * lanes || period < lanes ? iterations : 1;
+}
+
+static unsigned choose_iterations(const Model *m, Plan *plan)
+{
+    unsigned most = 1, wide = plan->width / (m->least_bits ? m->least_bits : 32);
+    bool by_lane = m->leaves_early || m->revisits;
+    VEC_FOR (stream, &m->streams) {
+        unsigned own = iterations_for(plan, stream->node, stream->period);
+        most = own > most ? own : most;
+        by_lane |= stream->period == 1 && stream->node->least_bits;
+    }
+    VEC_FOR (output, &m->outputs) {
+        unsigned own = iterations_for(plan, output->node, output->period);
+        most = own > most ? own : most;
+        by_lane |= output->period == 1;
+    }
+    most = by_lane && wide > most ? wide : most;
+    if (m->nest && m->nest->by_rows && most > MOST_ROWS)
+        most = MOST_ROWS;
+    for (unsigned i = m->traits & NODE_UNMASKED ? plan_setting(plan, KNOB_FEWER_LANES) : 0;
+         i > 0 && most > 2; i--)
+        most /= 2;
+    return m->traits & NODE_FROM_ZERO && most < 8 ? 8 : most;
+}
+
+unsigned body_chunk_lanes(const Body *body, const Node *node, unsigned period)
+{
+    unsigned lanes = node_lanes(body->plan, node),
+             all = power_of_two_above(body->iterations * period);
+    return period == 1 || all < lanes ? all : lanes;
+}
+
+static void limit_pass(Body *body, uint64_t iterations)
+{
+    if (!body->longest_pass || iterations < body->longest_pass)
+        body->longest_pass = iterations;
+}
+
+static void add_track(Body *body, const Stream *stream, Term term)
+{
+    Track track = {stream, term, body_chunk_lanes(body, stream->node, stream->period),
+                   .first = body->accumulators};
+    bool rounds = term.kind->traits & KIND_ROUNDS && term.form != TERM_ORDERED;
+    track.chunks = (body->iterations * stream->period + track.lanes - 1) / track.lanes;
+    bool separate = stream->shared || (rounds && track.chunks <= MOST_SEPARATE);
+    track.count =
+        separate || track.chunks < SHARED_ACCUMULATORS ? track.chunks : SHARED_ACCUMULATORS;
+    track.type = term_accumulator(body->plan, &term, track.lanes, !separate && !rounds);
+    track.count = ir_is_vector(track.type) ? track.count : 1;
+    track.long_type = track.type;
+    if (term.form == TERM_COUNT && !term.weight && stream->period == 1 &&
+        term.guard->least_bits >= 32)
+        track.long_type = ir_vector(ir_int_type(term.guard->least_bits), track.lanes);
+    body->accumulators += track.count;
+    body->rounds |= rounds;
+    body->in_order |= term.form == TERM_ORDERED;
+    if ((rounds && track.count < track.chunks) || term.form == TERM_POWERS)
+        body->aligned.access = NULL;
+    if (term.form == TERM_POWERS &&
+        (body->ending == ENDING_OVERLAP || term.multiplier->op != IR_CONST))
+        body->ending = ENDING_SCALAR;
+    VEC_PUSH(body->model->graph.survey->arena, &body->tracks, track);
+}
+
+static void add_tracks(Body *body, const Stream *stream)
+{
+    Graph *graph = &body->model->graph;
+    const Recurrence *r = owner_of(body, stream);
+    TermForm form = r->errors                       ? TERM_COMPENSATED
+                    : r->form == RECURRENCE_POWERS  ? TERM_POWERS
+                    : r->form == RECURRENCE_ORDERED ? TERM_ORDERED
+                                                    : TERM_PLAIN;
+    if (form != TERM_PLAIN) {
+        add_track(body, stream,
+                  (Term){.form = form,
+                         .kind = r->kind,
+                         .x = graph_narrow(graph, stream->node, r->type),
+                         .type = r->type,
+                         .scale = 1,
+                         .multiplier = r->multiplier});
+        return;
+    }
+    if (r->is_wide) {
+        Node *guard = stream->guard ? graph_narrow(graph, stream->guard, IR_I1) : NULL;
+        add_track(
+            body, stream,
+            (Term){.kind = r->kind, .x = stream->node, .guard = guard, .type = IR_I64, .scale = 1});
+        return;
+    }
+    Sum sum = {.graph = graph,
+               .kind = stream->is_second && !r->is_wide ? kind_of(IR_OR) : r->kind,
+               .type = stream->node->type,
+               .elements = (uint64_t)LEAST_PASS * stream->period,
+               .run = stream->shared,
+               .from_zero = true};
+    for (unsigned i = 0; i < stream->period; i++)
+        sum.from_zero &= !stream->is_second &&
+                         model_from_zero(&body->model->recurrences->all.items[stream->owners[i]]);
+    sum_take(&sum, stream->node, stream->guard);
+    VEC_FOR (term, &sum.terms)
+        add_track(body, stream, *term);
+    if (sum.capacity)
+        limit_pass(body, sum.capacity * LEAST_PASS / sum.elements);
+    for (unsigned i = 0; i < stream->period; i++)
+        body->constants[stream->owners[i]] += sum.each + (i ? 0 : sum.all);
+}
+
+static void find_previous(Body *body, Map *seen, const Node *node)
+{
+    Arena *arena = body->model->graph.survey->arena;
+    if (!node || !(node->traits & NODE_IN_TURN) || map_get(seen, &node, sizeof node))
+        return;
+    *map_slot(arena, seen, &node, sizeof node) = seen;
+    if (node->kind == NODE_PREVIOUS)
+        VEC_PUSH(arena, &body->previous, node);
+    for (unsigned i = 0; i < COUNT_OF(node->in); i++)
+        find_previous(body, seen, node->in[i]);
+}
+
+/* Stores gain most from alignment, and then the loads that move the most bytes. */
+static Span choose_aligned(const Body *body)
+{
+    const Model *m = body->model;
+    Span best = {0};
+    if (m->traits & (NODE_FROM_ZERO | NODE_UNMASKED) || m->nest || body->iterations == 1)
+        return best;
+    VEC_FOR (block, &m->loop->blocks)
+        IR_FOR_VALUES (value, *block) {
+            Step step;
+            if (!(is_load(value) || is_store(value)) ||
+                !induction_known(m->recurrences->inductions, value->operands[0], &step) ||
+                step.factor)
+                continue;
+            int64_t bytes =
+                (m->backwards ? -step.scale : step.scale) + (is_store(value) ? MAX_LANES : 0);
+            Address own = survey_address(m->graph.survey, value);
+            Address known = best.access ? survey_address(m->graph.survey, best.access) : own;
+            if (bytes > best.bytes ||
+                (best.access && own.origin == known.origin && own.offset < known.offset))
+                best = (Span){.access = value,
+                              .bytes = bytes > best.bytes ? bytes : best.bytes,
+                              .step = step};
+        }
+    return best;
+}
+
+static Ending choose_ending(const Model *m, const Plan *plan)
+{
+    if (m->traits & NODE_UNMASKED)
+        return ENDING_SCALAR;
+    bool rounds = false;
+    VEC_FOR (r, &m->recurrences->all)
+        rounds |= r->form == RECURRENCE_FOLD && r->kind->traits & KIND_ROUNDS;
+    /* Only masks let a float sum be aligned. */
+    if (plan->target->mask_registers ||
+        (rounds && !m->outputs.count && !m->nest &&
+         !(m->traits & (NODE_SCATTERED | NODE_FROM_ZERO)) && m->least_bits &&
+         target_masks_loads(plan->target, ir_int_type(m->least_bits))))
+        return ENDING_MASK;
+    return m->outputs.count || m->traits & NODE_IN_TURN ? ENDING_SCALAR : ENDING_OVERLAP;
+}
+
+bool body_plan(Body *body, Model *model, Plan *plan)
+{
+    Map seen = {0};
+    model->graph.plan = plan;
+
+    *body = (Body){.model = model, .plan = plan, .iterations = choose_iterations(model, plan)};
+    body->ending = body->iterations == 1 ? ENDING_SCALAR : choose_ending(model, plan);
+    body->aligned = choose_aligned(body);
+    VEC_FOR (stream, &model->streams)
+        add_tracks(body, stream);
+    VEC_FOR (track, &body->tracks) {
+        const Node *nodes[] = {track->term.x, track->term.y, track->term.guard};
+        for (unsigned i = 0; i < COUNT_OF(nodes); i++)
+            find_previous(body, &seen, nodes[i]);
+    }
+    VEC_FOR (output, &model->outputs) {
+        find_previous(body, &seen, output->node);
+        find_previous(body, &seen, output->guard);
+    }
+    VEC_FOR (r, &model->recurrences->all)
+        if (r->best || r->cap || r->is_wide)
+            limit_pass(body, r->best ? 2 * SEARCHED_STEPS * body->iterations : INT32_MAX);
+    if (body->ending == ENDING_SCALAR || body->in_order ||
+        (body->ending == ENDING_OVERLAP && body->rounds))
+        body->aligned.access = NULL;
+    return (!model->nest || nest_plan(model->nest, plan)) &&
+           (!model->safe_iterations || body->iterations <= model->safe_iterations);
+}

@@ -1,0 +1,76 @@
+/* One step of a vector loop: a model, cut into vectors by a plan. */
+#ifndef VECTORIZE_LOOP_BODY_H
+#define VECTORIZE_LOOP_BODY_H
+
+#include "vectorize/loop/model.h"
+
+/* How the iterations that do not fill a step are done. */
+typedef enum {
+    ENDING_MASK,
+    ENDING_OVERLAP, /* a step that ends at the last iteration, with what is done switched off */
+    ENDING_SCALAR,  /* by the loop as it was written */
+} Ending;
+
+/* A term of a stream, with its accumulators. */
+typedef struct {
+    const Stream *stream;
+    Term term;
+    unsigned lanes, chunks;
+    unsigned first, count; /* of its accumulators, among those of a step */
+    IrType type;
+    IrType long_type; /* on the long path, where a count is worth a vector and its fold */
+} Track;
+
+typedef struct {
+    Model *model;
+    Plan *plan;
+    unsigned iterations; /* in a step */
+    Ending ending;
+    VEC(Track) tracks;
+    unsigned accumulators;             /* that a step has */
+    IrBits constants[MAX_RECURRENCES]; /* added in each iteration */
+    VEC(const Node *) previous;
+    uint64_t longest_pass; /* iterations between two folds; 0 for any number */
+    bool rounds;           /* some accumulator is a float sum or product */
+    bool in_order;         /* some accumulator is one for all steps */
+    Span aligned;          /* the access that long loops align; its `access` may be NULL */
+} Body;
+
+/* What steps hand on: `sets` of accumulators, then the vectors of previous values. */
+typedef struct {
+    IrValue **values;
+    unsigned sets, count;
+} State;
+
+/* body.c */
+/* False if the plan does not suit the loop. */
+bool body_plan(Body *body, Model *model, Plan *plan);
+
+/* How many of a step's elements of `node` are widened at once. */
+unsigned body_chunk_lanes(const Body *body, const Node *node, unsigned period);
+
+/* step.c */
+/* The state before the iteration of `frame`, in which the recurrences are `values`. */
+State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigned sets,
+                 bool is_long);
+/* Does `steps` steps in a row from `place->iteration`, step k with the k-th set. */
+void body_steps(const Body *body, const Chunk *place, unsigned steps, State *state);
+/* Makes the first set the last. */
+void body_rotate(const Body *body, State *state);
+/* Leaves one set, as the short path has it. */
+State body_combine(const Body *body, IrBuilder *b, State state);
+
+/* finish.c */
+/* Whether a long path must do its own last steps, for the sake of a float sum's bits. */
+bool body_takes_turns(const Body *body, bool keeps);
+/* Readies a long path's one set for the fold, and adds the accumulators `kept`, if there are any.
+ */
+void body_settle(const Body *body, IrBuilder *b, State *state, const State *kept);
+
+/* Puts one set, if there is one, into `totals`: recurrence k's is at 2 k, and that of its second
+ * streams next. `last` is how many iterations the last step had, or NULL for all. */
+void body_totals(const Body *body, IrBuilder *b, IrValue *const *set, IrValue *last, Total *totals);
+/* What `count` iterations add to the recurrence besides; NULL for nothing. */
+IrValue *body_constant(const Body *body, IrBuilder *b, const Recurrence *r, IrValue *count);
+
+#endif

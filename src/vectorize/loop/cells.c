@@ -1,0 +1,228 @@
+/* A cell is a place that a loop uses at the same address in every iteration. If it lies outside the
+ * loop's arrays, it can be kept in a register, where an accumulator is recognised. */
+#include "vectorize/loop/version.h"
+
+#include "opt/edit.h"
+#include "opt/loop_edit.h"
+#include "vectorize/loop/loop.h"
+
+enum { MOST_CHECKS = 64 };
+
+typedef struct {
+    IrValue *pointer;
+    IrType type;
+    unsigned accesses;
+    IrValue *store;
+    bool written, always_written, always_used;
+} Cell;
+
+typedef struct {
+    Survey *survey;
+    const Loop *loop;
+    VEC(Cell) cells;
+    IrValues arrays; /* the other accesses */
+    Version version;
+} Cells;
+
+static Cell *cell_at(const Cells *v, const IrValue *access)
+{
+    VEC_FOR (cell, &v->cells)
+        if (cell->pointer == access->operands[0])
+            return cell;
+    return NULL;
+}
+
+/* `x`, if the cell's only use is `if (c) cell += x`, or the same with `|=` or `^=`. Such a cell may
+ * not exist unless c holds, so the loop starts from 0 and touches it only to add something else. */
+static IrValue *counted_term(const Cells *v, const Cell *cell)
+{
+    const IrValue *update = cell->store ? cell->store->operands[1] : NULL;
+    const Kind *kind = update ? kind_of(update->op) : NULL;
+    if (cell->always_used || cell->accesses != 2 || !kind || kind->neutral != NEUTRAL_ZERO ||
+        v->survey->uses[update->id] != 1)
+        return NULL;
+    for (unsigned side = 0; side < 2; side++) {
+        const IrValue *old = update->operands[side];
+        if (old->op == IR_LOAD_IF && old->operands[0] == cell->pointer &&
+            old->operands[1] == cell->store->operands[2] && v->survey->uses[old->id] == 1)
+            return update->operands[!side];
+    }
+    return NULL;
+}
+
+static bool find_cells(Cells *v)
+{
+    Arena *arena = v->survey->arena;
+    bool stores = false;
+    IR_FOR_VALUES (value, v->loop->header) {
+        if (!(ir_traits(value) & (IR_READS | IR_WRITES)))
+            continue;
+        if (!is_load(value) && !is_store(value))
+            return false;
+        stores |= is_store(value);
+        if (!loop_is_invariant(v->loop, value->operands[0])) {
+            VEC_PUSH(arena, &v->arrays, value);
+            continue;
+        }
+        if (!cell_at(v, value))
+            VEC_PUSH(arena, &v->cells,
+                     (Cell){.pointer = value->operands[0], .type = accessed_type(value)});
+        Cell *cell = cell_at(v, value);
+        cell->accesses++;
+        cell->store = is_store(value) ? value : cell->store;
+        cell->written |= is_store(value);
+        cell->always_written |= value->op == IR_STORE;
+        cell->always_used |= edit_is_plain_access(value);
+        if (cell->type != accessed_type(value))
+            return false;
+    }
+    VEC_FOR (cell, &v->cells)
+        if (!cell->always_used && !counted_term(v, cell))
+            return false;
+    return stores && v->cells.count &&
+           v->cells.count * (v->arrays.count + v->cells.count) <= MOST_CHECKS;
+}
+
+/* A cell that no iteration is sure to write is written back only if it has changed. */
+static void write_back(IrBuilder *b, const Cell *cell, IrValue *slot, IrValue *first)
+{
+    IrValue *last = ir_load(b, cell->type, slot);
+    IrType bits = ir_int_type(ir_bits(cell->type));
+    vector_store(b, cell->pointer, last,
+                 cell->always_written ? NULL
+                                      : ir_compare(b, IR_NE, edit_reinterpret(b, bits, last),
+                                                   edit_reinterpret(b, bits, first)));
+}
+
+static void count_in_register(Cells *v, IrBuilder *after, const Cell *cell)
+{
+    IrValue *store = cell->store, *update = store->operands[1], *term = counted_term(v, cell);
+    IrValue *zero = ir_const(after->function, cell->type, 0),
+            *slot = ir_alloca(after, ir_size(cell->type), 1);
+    IrBuilder b = ir_builder_before(store);
+    ir_store(&v->version.b, slot, zero);
+    term = ir_select(&b, store->operands[2], term, zero);
+    ir_store(&b, slot, ir_binary(&b, update->op, ir_load(&b, cell->type, slot), term));
+    ir_remove(store);
+    ir_replace(update->operands[update->operands[0] == term->operands[1]], zero);
+    IrValue *total = ir_load(after, cell->type, slot),
+            *changes = ir_compare(after, IR_NE, total, zero);
+    IrValue *old = ir_emit(after, IR_LOAD_IF, cell->type, 2, (IrValue *[]){cell->pointer, changes});
+    vector_store(after, cell->pointer, ir_binary(after, update->op, old, total), changes);
+    VEC_PUSH(v->survey->arena, &v->version.slots, slot);
+}
+
+static void keep_in_register(Cells *v, IrBuilder *before, IrBuilder *after, const Cell *cell)
+{
+    IrValue *first = ir_load(before, cell->type, cell->pointer);
+    IrValue *slot =
+        cell->written ? ir_alloca(before, ir_size(cell->type), ir_size(cell->type)) : NULL;
+    IR_FOR_VALUES (value, v->loop->header) {
+        if ((!is_load(value) && !is_store(value)) || value->operands[0] != cell->pointer)
+            continue;
+        IrBuilder b = ir_builder_before(value);
+        IrValue *now = slot ? ir_load(&b, cell->type, slot) : first;
+        if (is_store(value)) {
+            ir_store(&b, slot,
+                     value->op == IR_STORE
+                         ? value->operands[1]
+                         : ir_select(&b, value->operands[2], value->operands[1], now));
+            ir_remove(value);
+        } else {
+            ir_replace(value, value->op == IR_LOAD
+                                  ? now
+                                  : ir_select(&b, value->operands[1], now,
+                                              ir_const(b.function, cell->type, 0)));
+        }
+    }
+    if (!slot)
+        return;
+    ir_store(before, slot, first);
+    write_back(after, cell, slot, first);
+    VEC_PUSH(v->survey->arena, &v->version.slots, slot);
+}
+
+static void hoist_invariants(const Loop *loop, IrBuilder *b)
+{
+    IR_FOR_VALUES (value, loop->header) {
+        bool invariant = edit_is_movable(value);
+        ir_resolve_operands(value);
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            invariant &= loop_is_invariant(loop, value->operands[i]);
+        if (invariant) {
+            ir_remove(value);
+            ir_insert(b->block, NULL, value);
+        }
+    }
+}
+
+static void check_cell(const Cells *v, const Cell *cell, Frame *origin, IrValue *count,
+                       Join *fallback)
+{
+    IrBuilder *b = origin->b;
+    Addresses *addresses = v->survey->addresses;
+    Address address = address_of(addresses, cell->pointer);
+    Extent own = extent_at(b, cell->pointer, ir_size(cell->type));
+    for (const Cell *other = v->cells.items; other < cell; other++)
+        if ((cell->written || other->written) &&
+            address_may_overlap(addresses, address, ir_size(cell->type),
+                                address_of(addresses, other->pointer), ir_size(other->type)))
+            join_jump_if(b,
+                         extents_meet(b, own, extent_at(b, other->pointer, ir_size(other->type))),
+                         true, fallback, NULL);
+    VEC_FOR (access, &v->arrays) {
+        Step step;
+        induction_known(origin->recurrences->inductions, (*access)->operands[0], &step);
+        Extent array = extent_at(b, frame_value(origin, (*access)->operands[0]),
+                                 ir_size(accessed_type(*access)));
+        if (cell->written || is_store(*access))
+            join_jump_if(b, extents_meet(b, own, extent_over(origin, b, array, step, count)), true,
+                         fallback, NULL);
+    }
+}
+
+/* False if the loop does not say where its arrays lie. */
+static bool check_cells(const Cells *v, IrBuilder *b, Join *fallback)
+{
+    Inductions *inductions = induction_analysis(v->survey->arena, v->loop);
+    Step step;
+    VEC_FOR (access, &v->arrays)
+        if (!induction_step(inductions, (*access)->operands[0], &step))
+            return false;
+    if (!inductions->counter.value)
+        return false;
+    Frame origin =
+        frame_origin(b, &(Recurrences){.arena = v->survey->arena, .inductions = inductions}, NULL);
+    IrValue *count = loop_count(b, &origin, fallback);
+    loop_check_wraps(b, &origin, count, fallback);
+    VEC_FOR (cell, &v->cells)
+        check_cell(v, cell, &origin, count, fallback);
+    return true;
+}
+
+/* The count may be in a cell, so the checks can be made only after the cells are taken out. */
+bool version_cells(Survey *survey, const Loop *loop)
+{
+    Cells v = {.survey = survey, .loop = loop};
+    IrBlock *body = loop->header;
+    if (loop->blocks.count > 1 || body->last->op != IR_CONDBR || !find_cells(&v))
+        return false;
+    v.version = version_begin(survey, loop);
+    IrBuilder *b = &v.version.b, after = *b;
+    Join *fallback = &v.version.fallback;
+    after.block = loop_edit_split_exit(loop);
+    after.before = after.block->last;
+    VEC_FOR (cell, &v.cells) {
+        if (cell->always_used)
+            keep_in_register(&v, b, &after, cell);
+        else
+            count_in_register(&v, &after, cell);
+    }
+    hoist_invariants(loop, b);
+    if (!check_cells(&v, b, fallback)) {
+        join_jump_if(b, ir_const(b->function, IR_I1, 1), true, fallback, NULL);
+        fallback->block->cold = ir_cloned_block(&v.version.clone, body)->cold = false;
+    }
+    version_end(&v.version);
+    return true;
+}

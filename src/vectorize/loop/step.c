@@ -1,0 +1,146 @@
+/* The steps of a vector loop, and the state that they hand on. */
+#include "vectorize/loop/body.h"
+
+#include "vectorize/loop/nest.h"
+
+static State new_state(const Body *body, unsigned sets)
+{
+    unsigned count = sets * body->accumulators + body->previous.count;
+    return (State){ARENA_ARRAY(body->model->graph.survey->arena, IrValue *, count), sets, count};
+}
+
+static IrValue **previous_of(const Body *body, const State *state)
+{
+    return state->values + state->sets * body->accumulators;
+}
+
+State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigned sets,
+                 bool is_long)
+{
+    IrBuilder *b = frame->b;
+    State state = new_state(body, sets);
+    VEC_FOR (track, &body->tracks) {
+        IrValue *neutral = term_neutral(b, &track->term, is_long ? track->long_type : track->type);
+        for (unsigned i = 0; i < sets * track->count; i++)
+            state.values[i / track->count * body->accumulators + track->first + i % track->count] =
+                neutral;
+        IrValue **last = &state.values[(sets - 1) * body->accumulators + track->first];
+        if (track->term.form != TERM_ORDERED && track->term.form != TERM_POWERS)
+            continue;
+        IrValue *start = values[track->stream->owners[0]];
+        if (track->term.form == TERM_ORDERED)
+            *last = start;
+        /* It is the element before the first. */
+        if (track->term.form == TERM_POWERS && !ir_is_const(start, 0))
+            *last = ir_insert_lane(b, neutral, ir_resize(b, track->term.type, start, false),
+                                   track->lanes - 1);
+    }
+    for (uint32_t i = 0; i < body->previous.count; i++)
+        previous_of(body, &state)[i] =
+            widen_before(frame, body->previous.items[i], body->iterations);
+    return state;
+}
+
+/* Chunk `index` of the step whose own chunk is `whole`. */
+static Chunk *chunk_within(const Body *body, Chunk *whole, unsigned period, unsigned lanes,
+                           unsigned index)
+{
+    if (period == 1)
+        return whole;
+    unsigned size = body->iterations * period, first = index * lanes;
+    unsigned step = (unsigned)whole->elements[0] / body->iterations;
+    Chunk chunk = chunk_of(whole, period, step * size + first, lanes);
+    for (unsigned i = size - first; i < lanes; i++)
+        chunk.elements[i] = -1;
+    chunk.is_step = size <= lanes;
+    chunk.on = low_lanes(size - first < lanes ? size - first : lanes);
+    return arena_copy(whole->graph->survey->arena, &chunk, sizeof chunk);
+}
+
+static void do_step(const Body *body, Chunk *whole, IrValue **set, unsigned distance)
+{
+    typedef struct {
+        IrValue *pointer, *value, *mask;
+    } Store;
+    VEC(Store) stores = {0};
+    VEC_FOR (track, &body->tracks)
+        for (unsigned i = 0; i < track->chunks; i++) {
+            IrValue **own = &set[track->first + i % track->count];
+            Chunk *chunk = chunk_within(body, whole, track->stream->period, track->lanes, i);
+            *own = term_accumulate(chunk, &track->term, *own, distance);
+        }
+    VEC_FOR (output, &body->model->outputs) {
+        unsigned period = output->period, lanes = body_chunk_lanes(body, output->node, period);
+        for (unsigned i = 0; i * lanes < body->iterations * period; i++) {
+            Chunk *chunk = chunk_within(body, whole, period, lanes, i);
+            int64_t first = chunk->elements[0];
+            IrValue *pointer = chunk_address(chunk, output->store, output->step, first / period);
+            IrValue *guard = output->guard ? widen(chunk, output->guard) : NULL;
+            VEC_PUSH(
+                whole->graph->survey->arena, &stores,
+                (Store){ir_offset(chunk->b, pointer, first % period * ir_size(output->node->type)),
+                        widen(chunk, output->node), mask_both(chunk->b, chunk_mask(chunk), guard)});
+        }
+    }
+    VEC_FOR (store, &stores)
+        vector_store(whole->b, store->pointer, store->value, store->mask);
+}
+
+void body_steps(const Body *body, const Chunk *place, unsigned steps, State *state)
+{
+    Arena *arena = body->model->graph.survey->arena;
+    unsigned lanes = body->iterations;
+    Chunk *chunks = ARENA_ARRAY(arena, Chunk, steps);
+    CarriedList carried = {0};
+
+    for (uint32_t i = 0; i < body->previous.count; i++)
+        VEC_PUSH(arena, &carried, (Carried){body->previous.items[i], previous_of(body, state)[i]});
+    for (unsigned step = 0; step < steps; step++) {
+        chunks[step] = chunk_of(place, 1, step * lanes, lanes);
+        chunks[step].carried = &carried;
+        for (unsigned i = 0; body->model->backwards && i < lanes; i++)
+            chunks[step].elements[i] = (int)((step + 1) * lanes - 1 - i);
+    }
+    if (body->model->nest)
+        nest_run(body->model, chunks, steps);
+    for (unsigned step = 0; step < steps; step++)
+        do_step(body, &chunks[step], state->values + step % state->sets * body->accumulators,
+                state->sets * lanes);
+    for (uint32_t i = 0; i < carried.count; i++)
+        previous_of(body, state)[i] = carried.items[i].vector;
+}
+
+void body_rotate(const Body *body, State *state)
+{
+    State rotated = new_state(body, state->sets);
+    unsigned all = state->sets * body->accumulators;
+    for (unsigned i = 0; i < state->count; i++)
+        rotated.values[i] = state->values[i < all ? (i + body->accumulators) % all : i];
+    *state = rotated;
+}
+
+State body_combine(const Body *body, IrBuilder *b, State state)
+{
+    while (state.sets > 1) {
+        State half = new_state(body, state.sets / 2);
+        for (unsigned set = 0; set < half.sets; set++)
+            VEC_FOR (track, &body->tracks)
+                for (unsigned i = 0; i < track->count; i++) {
+                    unsigned at = set * body->accumulators + track->first + i;
+                    IrValue *later = state.values[at + half.sets * body->accumulators];
+                    half.values[at] = term_combine(b, &track->term, state.values[at], later,
+                                                   half.sets * body->iterations);
+                }
+        for (uint32_t i = 0; i < body->previous.count; i++)
+            previous_of(body, &half)[i] = previous_of(body, &state)[i];
+        state = half;
+    }
+    VEC_FOR (track, &body->tracks) {
+        IrValue **count = &state.values[track->first];
+        if ((*count)->type == track->type)
+            continue;
+        *count = ir_resize(b, track->type, *count, false);
+        fold_together(b, body->plan, IR_ADD, count, 1);
+    }
+    return state;
+}

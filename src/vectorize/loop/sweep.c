@@ -1,0 +1,259 @@
+/* The loops that take iterations into accumulators.
+ *
+ *     long:   a partial step up to an aligned address; then all accumulators in turn
+ *     short:  one step at a time, with one accumulator; then a partial step
+ *
+ * A long run goes on into the short path, unless it has float sums: those keep taking turns to the
+ * end, so that alignment does not change their bits. */
+#include "vectorize/loop/loop.h"
+
+#include "vectorize/loop/nest.h"
+
+enum { LEAST_LONG_STEPS = 8 };
+
+typedef struct {
+    const Body *body;
+    IrBuilder *b;
+    Frame *origins; /* one, or one for each row of a nest; each row has its own set */
+    unsigned rows;
+    IrValue *end;
+    IrValue *next; /* the first iteration that is not done */
+    State state;
+} Sweep;
+
+static IrValue **values_of(const Sweep *s)
+{
+    IrValue **values = ARENA_ARRAY(s->b->function->module->scratch, IrValue *, s->state.count + 1);
+    for (unsigned i = 0; i < s->state.count; i++)
+        values[i] = s->state.values[i];
+    values[s->state.count] = s->next;
+    return values;
+}
+
+static void take_values(Sweep *s, IrValue **values)
+{
+    s->state.values = values;
+    s->next = values[s->state.count];
+}
+
+static void do_steps(Sweep *s, Chunk place, unsigned steps)
+{
+    const Body *body = s->body;
+    place.graph = &body->model->graph;
+    place.b = s->b;
+    s->state.values = values_of(s);
+    for (unsigned row = 0; row < s->rows; row++) {
+        State own = s->rows == 1 ? s->state
+                                 : (State){s->state.values + row * body->accumulators, 1,
+                                           body->accumulators};
+        place.origin = &s->origins[row];
+        body_steps(body, &place, steps, &own);
+    }
+}
+
+IrValue *loop_misalignment(const Body *body, Frame *frame)
+{
+    IrBuilder *b = frame->b;
+    const Span *span = &body->aligned;
+    unsigned twos = (unsigned)__builtin_ctzll((uint64_t)span->step.scale),
+             iterations = body->iterations;
+    /* Going down, a vector begins where the element before its first does. */
+    frame->later -= span->step.scale < 0;
+    IrValue *at =
+        frame_advance(frame, frame_value(frame->origin, span->access->operands[0]), span->step);
+    IrValue *units = ir_binary_const(b, IR_LSHR, ir_cast(b, IR_PTRTOINT, IR_I64, at), twos);
+    /* Dividing by the stride's odd part, modulo a power of two, is multiplying by a power of it. */
+    IrBits inverse =
+        wrapping_power((IrBits)(span->step.scale >> twos), iterations - 1) % iterations;
+    if (inverse != 1)
+        units = ir_binary_const(b, IR_MUL, units, inverse);
+    return ir_binary_const(b, IR_AND, units, iterations - 1);
+}
+
+static void first_step(Sweep *s)
+{
+    const Body *body = s->body;
+    IrBuilder *b = s->b;
+    Frame frame = frame_at(s->origins, b, s->next, 0);
+    IrValue *skipped = loop_misalignment(body, &frame),
+            *aligned = ir_binary(b, IR_SUB, s->next, skipped);
+    if (body->ending == ENDING_MASK)
+        do_steps(s, (Chunk){.iteration = aligned, .from = skipped}, 1);
+    else
+        do_steps(s,
+                 (Chunk){.iteration = s->next,
+                         .to = flow_subtract(b, flow_number(b, body->iterations), skipped),
+                         .exist = true},
+                 1);
+    body_rotate(body, &s->state);
+    s->next = flow_add(b, aligned, body->iterations);
+}
+
+/* Whether there is always a partial step, of 1 to all its iterations: a branch would cost more. */
+static bool always_ends_partial(const Body *body)
+{
+    return body->ending != ENDING_SCALAR && !body->model->nest;
+}
+
+/* Does `steps` at a time for as long as they fit. Where they stop is worked out first, so that
+ * nothing after the loop waits for its counter. */
+static void whole_steps(Sweep *s, unsigned steps, bool certain)
+{
+    const Body *body = s->body;
+    IrBuilder *b = s->b;
+    int64_t iterations = steps * body->iterations;
+    IrValue *left = flow_subtract(b, flow_add(b, s->end, -always_ends_partial(body)), s->next);
+    IrValue *stop = ir_binary_const(b, IR_AND, left, (IrBits)-iterations);
+    stop = ir_is_const(s->next, 0) ? stop : ir_binary(b, IR_ADD, s->next, stop);
+    Join done = join_new(b, s->state.count), again = join_new(b, s->state.count + 1);
+    if (!certain)
+        join_jump_if(b, ir_compare(b, IR_EQ, s->next, stop), true, &done, s->state.values);
+    take_values(s, join_fall(b, &again, values_of(s)));
+    do_steps(s, (Chunk){.iteration = s->next}, steps);
+    if (steps < s->state.sets && s->rows == 1)
+        body_rotate(body, &s->state);
+    s->next = flow_add(b, s->next, iterations);
+    join_jump_if(b, ir_compare(b, IR_NE, s->next, stop), true, &again, values_of(s));
+    s->state.values = join_fall(b, &done, s->state.values);
+    s->next = stop;
+}
+
+/* Does up to 7 steps, by the bits of their number. */
+static void climb_ladder(Sweep *s)
+{
+    IrBuilder *b = s->b;
+    int64_t iterations = s->body->iterations;
+    IrValue *first = s->next;
+    IrValue *left = flow_subtract(b, flow_add(b, s->end, -always_ends_partial(s->body)), first);
+    for (unsigned steps = LEAST_LONG_STEPS / 2; steps > 0; steps /= 2) {
+        Join done = join_new(b, s->state.count);
+        IrValue *rung = ir_binary_const(b, IR_AND, left, (IrBits)iterations * steps);
+        join_jump_if(b, ir_compare(b, IR_EQ, rung, flow_number(b, 0)), true, &done,
+                     s->state.values);
+        do_steps(s, (Chunk){.iteration = s->next}, steps);
+        s->state.values = join_fall(b, &done, s->state.values);
+        s->next = ir_binary(b, IR_ADD, first,
+                            ir_binary_const(b, IR_AND, left, -(IrBits)iterations * steps));
+    }
+}
+
+/* Leaves in `next` how many iterations a masked step did. */
+static void last_steps(Sweep *s, bool by_ladder)
+{
+    const Body *body = s->body;
+    IrBuilder *b = s->b;
+    if (by_ladder)
+        climb_ladder(s);
+    else
+        whole_steps(s, 1, false);
+    if (body->ending == ENDING_SCALAR)
+        return;
+    IrValue *left = flow_subtract(b, s->end, s->next);
+    Join done = join_new(b, s->state.count);
+    if (!always_ends_partial(body))
+        join_jump_if(b, ir_compare(b, IR_EQ, left, flow_number(b, 0)), true, &done,
+                     s->state.values);
+    if (body->ending == ENDING_MASK)
+        do_steps(s, (Chunk){.iteration = s->next, .to = left}, 1);
+    else
+        do_steps(s,
+                 (Chunk){.iteration = flow_add(b, s->end, -(int64_t)body->iterations),
+                         .from = flow_subtract(b, flow_number(b, body->iterations), left),
+                         .exist = true},
+                 1);
+    s->state.values = join_fall(b, &done, s->state.values);
+    s->next = left;
+}
+
+/* Jumps to `rest` with what the short path has still to do, or else to `finished`. */
+static void long_path(Sweep s, const State *kept, Join *rest, Join *finished)
+{
+    const Body *body = s.body;
+    bool takes_turns = body_takes_turns(body, kept != NULL);
+    if (body->aligned.access)
+        first_step(&s);
+    whole_steps(&s, s.state.sets, s.state.sets < LEAST_LONG_STEPS);
+    if (takes_turns)
+        last_steps(&s, false);
+    s.state.values = values_of(&s);
+    s.state = body_combine(body, s.b, s.state);
+    body_settle(body, s.b, &s.state, kept);
+    join_jump(s.b, takes_turns ? finished : rest, values_of(&s));
+}
+
+void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *values, Total *totals)
+{
+    const Body *body = e->body;
+    IrBuilder *b = &e->b;
+    unsigned sets = body->in_order ? 1 : body->plan->accumulators;
+    Frame frame = frame_at(&e->origin, b, begin, 0);
+    Sweep s = {body, b, &e->origin, 1, end, begin, body_start(body, &frame, values, 1, false)};
+    for (uint32_t i = 0; i < e->kept.count; i++)
+        s.state.values[i] = ir_load(b, s.state.values[i]->type, e->kept.items[i]);
+    Join rest = join_new(b, s.state.count + 1), finished = join_new(b, s.state.count + 1),
+         far = join_new(b, 0);
+    bool by_ladder = body->plan->ladder && sets <= LEAST_LONG_STEPS && !body->model->nest;
+    unsigned steps =
+        body->aligned.access || by_ladder || sets > LEAST_LONG_STEPS ? LEAST_LONG_STEPS : sets;
+    int64_t least = (int64_t)steps * body->iterations + always_ends_partial(body);
+    /* A long run does not notice a jump. */
+    far.block->cold = true;
+    if (steps > 1)
+        join_jump_if(b, flow_less(b, flow_subtract(b, end, begin), flow_number(b, least)), false,
+                     &far, NULL);
+    join_jump(b, &rest, values_of(&s));
+    join_enter(b, &far);
+    VEC_FOR (track, &body->tracks)
+        if (steps > 1 && track->long_type != track->type && ir_bits(track->long_type) < 64)
+            join_jump_if(b,
+                         flow_less(b, flow_subtract(b, end, begin),
+                                   flow_number(b, (int64_t)UINT32_MAX * body->iterations)),
+                         false, &e->scalar, NULL);
+    if (steps > 1)
+        long_path((Sweep){body, b, &e->origin, 1, end, begin,
+                          body_start(body, &frame, values, sets, true)},
+                  e->kept.count ? &s.state : NULL, &rest, &finished);
+    else
+        ir_remove_block(far.block);
+    IrValue **merged = join_enter(b, &rest);
+    if (merged[0]->operand_count > 1)
+        take_values(&s, merged);
+    last_steps(&s, by_ladder);
+    take_values(&s, join_fall(b, &finished, values_of(&s)));
+    for (uint32_t i = 0; i < e->kept.count; i++)
+        ir_store(b, e->kept.items[i], s.state.values[i]);
+    body_totals(body, b, e->kept.count ? NULL : s.state.values,
+                body->ending == ENDING_MASK ? s.next : NULL, totals);
+}
+
+Total *loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *count)
+{
+    const Recurrences *recurrences = body->model->recurrences;
+    IrBuilder *b = outer->b, early = *b;
+    unsigned rows = outer->lanes;
+    Frame *frames = ARENA_ARRAY(recurrences->arena, Frame, 2 * rows);
+    Total *totals = ARENA_ARRAY(recurrences->arena, Total, 2 * rows * recurrences->all.count);
+    if (count)
+        early = flow_mark(b);
+    for (unsigned row = 0; row < rows; row++) {
+        frames[rows + row] =
+            frame_at(outer->origin, count ? &early : b, outer->iteration, outer->elements[row]);
+        frames[row] = frame_origin(count ? &early : b, recurrences, &frames[rows + row]);
+    }
+    Sweep s = {body,
+               b,
+               frames,
+               rows,
+               count,
+               flow_number(b, 0),
+               body_start(body, frames, NULL, rows, false)};
+    if (count)
+        last_steps(&s, false);
+    for (unsigned done = 0; !count && done < body->plan->target->vector_bits;
+         done += body->plan->width)
+        do_steps(&s, (Chunk){.iteration = flow_number(b, done)}, 1);
+    for (unsigned row = 0; row < rows; row++)
+        body_totals(body, b, s.state.values + row * body->accumulators, NULL,
+                    totals + 2 * row * recurrences->all.count);
+    return totals;
+}

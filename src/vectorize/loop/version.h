@@ -1,0 +1,31 @@
+/* Loops that become simpler once a test has passed at run time, or once they may stop early. */
+#ifndef VECTORIZE_LOOP_VERSION_H
+#define VECTORIZE_LOOP_VERSION_H
+
+#include "ir/clone.h"
+#include "vectorize/lanes/flow.h"
+#include "vectorize/lanes/survey.h"
+
+/* Reshapes such loops of a function in canonical form. Returns whether it changed anything; the
+ * function must then be made canonical again. */
+bool version_loops(IrFunction *function);
+
+/* A loop that is being changed. Until version_end, what is used after it goes through slots. */
+typedef struct {
+    Survey *survey;
+    const Loop *loop;
+    IrValues slots;
+    IrClone clone; /* to the copy */
+    Join fallback; /* leads to the copy, which is cold and stays as the loop was */
+    IrBuilder b;   /* for the tests */
+} Version;
+
+Version version_begin(Survey *survey, const Loop *loop);
+/* The tests have passed. */
+void version_end(Version *version);
+
+/* cells.c and latch.c: each returns whether it changed the loop. */
+bool version_cells(Survey *survey, const Loop *loop);
+bool version_latch(Survey *survey, const Loop *loop);
+
+#endif
