@@ -117,6 +117,7 @@ int main(int count, char **arguments)
         return EXIT_FAILURE;
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
+    setenv("FOLDJIT_CC", BENCH_PROGRAMS "/../foldjit-cc", false);
     fj_error *error = NULL;
     if (!error_guard(run_bench, &run, &error))
         fputs(fj_error_message(error), stderr);

@@ -9,16 +9,26 @@ TestSuite(examples, .init = sandbox_enter);
 
 #define KERNELS "'" SOURCE_ROOT "/bench/kernels'"
 
+static void check_kernels(const char *folder)
+{
+    ASSERT_CONTAINS(
+        shell_output("'" BUILD_ROOT "/bench/bench' --check-only " KERNELS "/%s/*.c", folder),
+        "kernels right");
+}
+
 Test(bench, gets_the_right_answer_from_every_block_kernel)
 {
-    ASSERT_CONTAINS(shell_output("'" BUILD_ROOT "/bench/bench' --check-only " KERNELS "/block/*.c"),
-                    "kernels right");
+    check_kernels("block");
+}
+
+Test(bench, gets_the_right_answer_from_every_field_kernel)
+{
+    check_kernels("field");
 }
 
 Test(bench, gets_the_right_answer_from_every_loop_kernel)
 {
-    ASSERT_CONTAINS(shell_output("'" BUILD_ROOT "/bench/bench' --check-only " KERNELS "/loop/*.c"),
-                    "kernels right");
+    check_kernels("loop");
 }
 
 Test(bench, notices_a_wrong_answer)

@@ -1,5 +1,5 @@
 // Signal processing: fixed point, with a 64-bit accumulator.
-// check: a=-2**22:2**22 b=-2**22:2**22
+// check: a=-4194304:4194304 b=-4194304:4194304
 #include <stdint.h>
 
 int64_t q31_dot(const int32_t *a, const int32_t *b, uint32_t n)

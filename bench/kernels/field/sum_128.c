@@ -1,5 +1,5 @@
 // Column stores: a sum that cannot overflow.
-// check: value=-2**62:2**62 out.len=2
+// check: value=-4611686018427387904:4611686018427387904 out.len=2
 #include <stddef.h>
 #include <stdint.h>
 
