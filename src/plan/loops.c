@@ -11,6 +11,8 @@ enum {
     MOST_ACCUMULATORS = 8,
     COLUMN_ACCUMULATORS = 4,
     SHORT_STEP = 8, /* instructions */
+    LEAST_LONG_STEPS = 8,
+    ALIGNING_CYCLES = 18,
     SHORT_RUN = 64, /* iterations */
     MEDIUM_RUN = 1024,
     RUN_CYCLES = 8, /* that any run takes, to be called and to begin */
@@ -105,6 +107,17 @@ static unsigned choose_accumulators(const Body *body, const State *state, PlanCo
     return sets;
 }
 
+/* Aligning halves the time for loads, and must first make up for its own. */
+static unsigned choose_long_steps(const Body *body, PlanCost step)
+{
+    const Plan *plan = body->plan;
+    if (!body->aligned.access && !plan->ladder && !plan->is_fixed)
+        return plan->accumulators;
+    return plan->is_fixed || step.loads * LEAST_LONG_STEPS >= ALIGNING_CYCLES
+               ? LEAST_LONG_STEPS
+               : (unsigned)(ALIGNING_CYCLES / fmax(step.loads, 1));
+}
+
 /* Cycles for each iteration, of code that also takes `once` in each run. Where the length is not
  * known, a short, a medium and a long run count alike. */
 static double amortized(const Candidate *c, double each, double once)
@@ -189,9 +202,10 @@ static bool price_step(void *context, Plan *plan, PlanCost *cost)
     Pricer pricer = price_rehearsal(c, &rehearsal, true);
     PlanCost step = price_total(&pricer);
     plan->is_rehearsal = false;
-    plan->ladder = pricer.issued <= SHORT_STEP;
+    plan->ladder = pricer.issued <= SHORT_STEP && !m->nest;
     if (body.in_order || !plan->accumulators)
         plan->accumulators = body.in_order ? 1 : choose_accumulators(&body, &state, step);
+    plan->long_steps = choose_long_steps(&body, step);
     step.cycles = fmax(step.cycles, fmax(step.critical_path, 1) / plan->accumulators);
     *cost = divided(step, body.iterations);
     double fold = price_fold(c, &body);

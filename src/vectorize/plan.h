@@ -36,7 +36,8 @@ typedef struct {
     const Target *target;
     unsigned width;        /* bits, for the narrowest elements that are loaded */
     unsigned accumulators; /* of a loop: a power of two */
-    bool ladder;           /* a short run takes 4, 2 and 1 steps, each at most once, and no loop */
+    unsigned long_steps;   /* a run of more takes the long path; with 1 there is none */
+    bool ladder;           /* a short run takes its steps by 4, 2 and 1 */
     uint8_t settings[KNOB_COUNT];
     bool is_fixed;     /* it depends on the source alone, and so does the order of its float sums */
     bool is_rehearsal; /* its code is only priced, and must stay in one block */

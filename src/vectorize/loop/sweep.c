@@ -9,7 +9,7 @@
 
 #include "vectorize/loop/nest.h"
 
-enum { LEAST_LONG_STEPS = 8 };
+enum { LADDER_STEPS = 4 };
 
 typedef struct {
     const Body *body;
@@ -118,20 +118,25 @@ static void whole_steps(Sweep *s, unsigned steps, bool certain)
     s->next = stop;
 }
 
-/* Does up to 7 steps, by the bits of their number. */
+/* Does steps four at a time, and then two and one by the bits of their number. */
 static void climb_ladder(Sweep *s)
 {
     IrBuilder *b = s->b;
     int64_t iterations = s->body->iterations;
     IrValue *first = s->next;
     IrValue *left = flow_subtract(b, flow_add(b, s->end, -always_ends_partial(s->body)), first);
-    for (unsigned steps = LEAST_LONG_STEPS / 2; steps > 0; steps /= 2) {
+    Join top = join_new(b, s->state.count);
+    join_jump_if(b, flow_less(b, left, flow_number(b, iterations)), true, &top, s->state.values);
+    whole_steps(s, LADDER_STEPS, false);
+    for (unsigned steps = LADDER_STEPS / 2; steps > 0; steps /= 2) {
         Join done = join_new(b, s->state.count);
         IrValue *rung = ir_binary_const(b, IR_AND, left, (IrBits)iterations * steps);
         join_jump_if(b, ir_compare(b, IR_EQ, rung, flow_number(b, 0)), true, &done,
                      s->state.values);
         do_steps(s, (Chunk){.iteration = s->next}, steps);
         s->state.values = join_fall(b, &done, s->state.values);
+        if (steps == 1)
+            s->state.values = join_fall(b, &top, s->state.values);
         s->next = ir_binary(b, IR_ADD, first,
                             ir_binary_const(b, IR_AND, left, -(IrBits)iterations * steps));
     }
@@ -172,7 +177,7 @@ static void long_path(Sweep s, const State *kept, Join *rest, Join *finished)
     bool takes_turns = body_takes_turns(body, kept != NULL);
     if (body->aligned.access)
         first_step(&s);
-    whole_steps(&s, s.state.sets, s.state.sets < LEAST_LONG_STEPS);
+    whole_steps(&s, s.state.sets, s.state.sets < body->plan->long_steps);
     if (takes_turns)
         last_steps(&s, false);
     s.state.values = values_of(&s);
@@ -192,9 +197,7 @@ void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *va
         s.state.values[i] = ir_load(b, s.state.values[i]->type, e->kept.items[i]);
     Join rest = join_new(b, s.state.count + 1), finished = join_new(b, s.state.count + 1),
          far = join_new(b, 0);
-    bool by_ladder = body->plan->ladder && sets <= LEAST_LONG_STEPS && !body->model->nest;
-    unsigned steps =
-        body->aligned.access || by_ladder || sets > LEAST_LONG_STEPS ? LEAST_LONG_STEPS : sets;
+    unsigned steps = body->plan->long_steps;
     int64_t least = (int64_t)steps * body->iterations + always_ends_partial(body);
     /* A long run does not notice a jump. */
     far.block->cold = true;
@@ -218,7 +221,7 @@ void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *va
     IrValue **merged = join_enter(b, &rest);
     if (merged[0]->operand_count > 1)
         take_values(&s, merged);
-    last_steps(&s, by_ladder);
+    last_steps(&s, body->plan->ladder);
     take_values(&s, join_fall(b, &finished, values_of(&s)));
     for (uint32_t i = 0; i < e->kept.count; i++)
         ir_store(b, e->kept.items[i], s.state.values[i]);
