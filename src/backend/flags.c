@@ -30,13 +30,10 @@ static const char *const always[] = {
     NULL,
 };
 
-/* An asm statement's result goes through a temporary. Without this, that stays in a register of
+/* An asm statement's result goes through a temporary. Without these, that stays in a register of
  * its own, and each accumulator is copied on every turn of its loop. */
-static const char *const for_vector_loops[] = {"-fno-tree-coalesce-vars", NULL};
-
-/* The legaliser has ordered the code. On AArch64, where this pass is on, it moves each asm result
- * away from its copy, and the two then need a register each. */
-static const char *const for_vectors[] = {"-fno-schedule-insns", NULL};
+static const char *const for_vector_loops[] = {"-fno-tree-coalesce-vars", "-fno-schedule-insns",
+                                               NULL};
 
 /* A short scalar loop is held up by its own branch. */
 static const char *const for_scalar_loops[] = {"-funroll-loops", NULL};
@@ -87,7 +84,6 @@ void set_flags(Emitter *e, const IrModule *module)
     add_flags(e->context, !has_vector && !has_huge_function, for_scalar_loops);
     add_flags(e->context, has_huge_function, for_huge_functions);
     add_flags(e->context, defines_string_function(module), for_string_functions);
-    add_flags(e->context, has_vector, for_vectors);
     VEC_FOR (flag, &e->target->gcc_flags)
         gcc_jit_context_add_command_line_option(e->context, *flag);
 }

@@ -3,7 +3,7 @@
 
 static const unsigned roles[IR_OP_COUNT] = {
     [IR_ADD] = ROLE_ADD_ACROSS,   [IR_SMIN] = ROLE_SMIN_ACROSS, [IR_SMAX] = ROLE_SMAX_ACROSS,
-    [IR_UMIN] = ROLE_UMIN_ACROSS, [IR_UMAX] = ROLE_UMAX_ACROSS,
+    [IR_UMIN] = ROLE_UMIN_ACROSS, [IR_UMAX] = ROLE_UMAX_ACROSS, [IR_FADD] = ROLE_FADD_ACROSS,
 };
 
 /* NULL unless `x` is one block and the target has the instruction. */

@@ -87,9 +87,19 @@ static IrValue *sum_of_pairs(Legalizer *l, Operation o)
     return legal_binary(l, IR_ADD, even, product_of_pairs(l, o, 1));
 }
 
+static bool has_only_ones_and_zeros(const IrValue *x)
+{
+    for (unsigned i = 0; x->op == IR_CONST && i < ir_lanes(x->type); i++)
+        if (x->lanes[i] > 1)
+            return false;
+    return x->op == IR_CONST;
+}
+
 static IrValue *dot_product(Legalizer *l, Operation o, bool is_signed)
 {
-    IrValue *terms = ir_is_const(o.y, 1) ? o.x : legal_long_product(l, o.x, o.y, is_signed);
+    IrValue *terms = has_only_ones_and_zeros(o.y)
+                         ? legal_select(l, o.y, o.x, legal_const(l, o.x->type, 0))
+                         : legal_long_product(l, o.x, o.y, is_signed);
     return legal_group_sums(l, o.type, terms, is_signed);
 }
 

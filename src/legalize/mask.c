@@ -48,6 +48,12 @@ IrValue *legal_mask_logic(Legalizer *l, IrOp op, IrValue *x, IrValue *y)
     IrType type = ir_bits(x->type) < ir_bits(y->type) ? x->type : y->type;
     x = legal_mask_for(l, x, type);
     y = legal_mask_for(l, y, type);
+    /* Inverses move outwards, where they meet and a select or a conjunction takes them in. */
+    IrValue *not_x = legal_inverse_of(l, x), *not_y = legal_inverse_of(l, y);
+    if (not_x && not_y && op != IR_XOR && !is_mask(type)) {
+        x = legal_binary(l, op == IR_OR ? IR_AND : IR_OR, legal_view(l, type, not_x), not_y);
+        return legal_binary_const(l, IR_XOR, x, ~(IrBits)0);
+    }
     /* Masks that were compared a register at a time are combined that way too. */
     bool in_halves = (legal_is_pair(x) || x->op == IR_CONST) && legal_is_pair(y);
     if (!in_halves && !(legal_is_pair(x) && y->op == IR_CONST))

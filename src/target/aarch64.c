@@ -113,6 +113,7 @@ static const Instruction rows[] = {
     FLOATS(IR_FSUB, "fsub", TWO, 0, FLOAT_ADD),
     FLOATS(FUSED, "fabd", TWO, 0, FLOAT_ADD),
     FLOATS(FUSED, "faddp", TWO, 0, FLOAT_ADD),
+    EXTENSION(NEON, ROLE_FADD_ACROSS, FD, ANY, "faddv_2d", 0, FLOAT_ADD, "faddp\t%d0, %1.2d"),
     FLOATS(IR_FMUL, "fmul", TWO, SWAP, FLOAT_MULTIPLY),
     FLOATS(IR_FMA, "fmla", ONTO, TIED, FLOAT_MULTIPLY), /* the addend first */
     FLOATS(FUSED, "fmls", ONTO, TIED, FLOAT_MULTIPLY),

@@ -25,7 +25,8 @@ enum {
     ROLE_DOT4_ADD,
     ROLE_SDOT4_ADD,
     ROLE_UDOT4_ADD,
-    ROLE_ADD_ACROSS, /* all the lanes of a block folded, in lane 0 */
+    ROLE_ADD_ACROSS,  /* all the lanes of a block folded, in lane 0 */
+    ROLE_FADD_ACROSS, /* of two lanes only, which have no order */
     ROLE_SMIN_ACROSS,
     ROLE_SMAX_ACROSS,
     ROLE_UMIN_ACROSS,

@@ -121,6 +121,8 @@ void add_fusion_trials(Trials *trials, IrType type)
         add_neighbour_sums(trials, type, variant);
         if (ir_is_int(type))
             add_integer_fusions(trials, type, variant);
+        else
+            add_fold(trials, type, IR_FADD, variant);
     }
     if (ir_is_float(type))
         add_float_distance(trials, type);

@@ -36,8 +36,11 @@ static void add_grouped(Trials *trials, IrOp op, IrType type, IrType element, un
         trial_begin(trials, "%s%s %s%s", accumulates ? "sum of " : "", ir_ops[op].spelling,
                     trial_type(trials, type), by_one ? " by one" : "");
     IrValue *x = trial_input(trial, from, DOMAIN_ANY);
-    IrValue *y =
-        by_one ? ir_const(trial->b.function, from, 1) : trial_input(trial, from, DOMAIN_ANY);
+    uint64_t *ones = ARENA_ARRAY(trials->module->arena, uint64_t, ir_lanes(from));
+    for (unsigned i = 0; i < ir_lanes(from); i++)
+        ones[i] = accumulates || i != 1;
+    IrValue *y = by_one ? ir_const_lanes(trial->b.function, from, ones)
+                        : trial_input(trial, from, DOMAIN_ANY);
     IrValue *result = ir_emit(&trial->b, op, type, 2, (IrValue *[]){x, y});
     if (accumulates)
         result = ir_binary(&trial->b, IR_ADD, trial_input(trial, type, DOMAIN_ANY), result);
