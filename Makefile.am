@@ -28,6 +28,7 @@ include src/cfront/preprocess/module.am
 include src/analysis/module.am
 include src/opt/module.am
 include src/reduce/module.am
+include src/parallel/module.am
 include src/plan/module.am
 include src/vectorize/module.am
 include src/legalize/module.am

@@ -29,7 +29,8 @@ static void *build_symbol(Bench *bench, const char *compiler, const char *path, 
     const char *object = bench_new_path(bench, ".o"), *library = bench_new_path(bench, ".so");
     if (!bench_run(bench, compiler, "-fPIC", "-falign-functions=64", "-c", path, "-o", object,
                    NULL) ||
-        !bench_run(bench, "gcc -shared", object, "-o", library, "-lm", NULL))
+        !bench_run(bench, "gcc -shared", object, "-o", library, "-lm", "-Wl,--as-needed", "-lgomp",
+                   NULL))
         return NULL;
     return load_symbol(library, name);
 }

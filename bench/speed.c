@@ -37,6 +37,9 @@ static void enter_peers(Race *race)
 {
     VEC_FOR (peer, &race->bench->peers) {
         bool is_clang = strstr(basename(*peer), "clang") != NULL;
+        /* Only gcc's code can share libgomp's threads with foldjit's. */
+        if (!is_clang && strstr(race->kernel->source, "omp parallel"))
+            enter_peer(race, *peer, "-fopenmp");
         enter_peer(race, *peer, "");
         enter_peer(race, *peer,
                    is_clang ? WIDE_FLAGS

@@ -43,6 +43,16 @@ static bool calls_out(const IrModule *module)
     return false;
 }
 
+static bool needs_libgomp(const IrModule *module)
+{
+    VEC_FOR (it, &module->functions) {
+        const char *name = (*it)->name;
+        if (!(*it)->first && (strstr(name, "GOMP_") == name || strstr(name, "omp_") == name))
+            return true;
+    }
+    return false;
+}
+
 /* -Bsymbolic keeps the host's symbols from standing in for the module's own. */
 static Tool start_linker(const Binutils *tools, bool with_libraries, bool early)
 {
@@ -61,6 +71,8 @@ static Tool start_linker(const Binutils *tools, bool with_libraries, bool early)
     VEC_PUSH(arena, &arguments, tools->object);
     for (size_t i = 0; with_libraries && i < COUNT_OF(libraries); i++)
         VEC_PUSH(arena, &arguments, libraries[i]);
+    if (with_libraries && needs_libgomp(module))
+        VEC_PUSH(arena, &arguments, "-l:libgomp.so.1");
     /* It waits by reading a script that changes nothing. */
     VEC_PUSH(arena, &arguments, early ? "--script=/dev/stdin" : NULL);
     VEC_PUSH(arena, &arguments, NULL);

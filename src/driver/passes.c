@@ -5,6 +5,7 @@
 #include "legalize/legalize.h"
 #include "opt/accurate.h"
 #include "opt/opt.h"
+#include "parallel/openmp.h"
 #include "plan/choose.h"
 #include "vectorize/block/reroll.h"
 #include "vectorize/loop/version.h"
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DEFAULT_PASSES "inline,vectorize,legalize"
+#define DEFAULT_PASSES "openmp,inline,vectorize,legalize"
 
 static bool if_convert(IrFunction *function)
 {
@@ -72,6 +73,7 @@ typedef struct {
 } Pass;
 
 static const Pass passes[] = {
+    {"openmp", .on_module = parallel_lower_openmp},
     {"inline", .on_module = opt_inline},
     {"promote", .on_function = opt_promote},
     {"fold", .on_function = opt_fold},

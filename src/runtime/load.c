@@ -73,6 +73,17 @@ static void *load_temporary(Arena *arena, Loader *loader)
     return handle;
 }
 
+/* libgomp's threads outlive the module, and would crash if it took their code with it. */
+static void pin_libgomp(Bytes image)
+{
+    static const char name[] = "libgomp.so.1";
+    if (!memmem(image.data, image.size, name, sizeof name))
+        return;
+    void *handle = dlopen(name, RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
+    if (handle)
+        dlclose(handle);
+}
+
 void *load_image(Arena *arena, Bytes image)
 {
     Loader loader = {.image = image};
@@ -81,5 +92,6 @@ void *load_image(Arena *arena, Bytes image)
         handle = load_temporary(arena, &loader);
     if (!handle)
         diag_fail(arena->diag, NO_LOC, "cannot load the compiled code: %s", loader.reason);
+    pin_libgomp(image);
     return handle;
 }

@@ -63,19 +63,66 @@ Test(c_errors, never_ignore_a_layout_attribute)
          "passing or returning 'struct s' by value is not supported"});
 }
 
-Test(c_errors, refuse_openmp_other_than_simd)
+Test(c_errors, refuse_wrong_and_unsupported_openmp)
 {
     EXPECT_FAULTS(
-        {"void f(void) { $_Pragma(\"omp parallel\") ; }", "the OpenMP directive 'parallel' is not"},
-        {"$_Pragma(\"omp declare simd\") void f(void);", "the OpenMP directive 'declare' is not"},
-        {"void f(int t) { $_Pragma(\"omp simd private(t)\") for (;;); }",
-         "the OpenMP clause 'private' is not supported"},
-        {"void f(int t) { $_Pragma(\"omp simd reduction(join : t)\") for (;;); }",
-         "the OpenMP reduction 'join' is not supported"},
-        {"void f(void) { $_Pragma(\"omp simd reduction(+ : s)\") for (;;); }",
+        {"void f(int t, float *a) { $_Pragma(\"omp critical\") ; }",
+         "the OpenMP directive 'critical' is not supported"},
+        {"void f(int t, float *a) { $_Pragma(\"omp parallel sections\") ; }",
+         "the OpenMP directive 'parallel sections' is not"},
+        {"$_Pragma(\"omp declare simd\") void f(void);",
+         "the OpenMP directive 'declare simd' is not"},
+        {"void f(int t, float *a) { $_Pragma(\"omp for ordered\") for (int i = 0; i < 9; i++); }",
+         "the OpenMP clause 'ordered' is not supported"},
+        {"void f(int t, float *a) { $_Pragma(\"omp for lastprivate(conditional : t)\") for (int i "
+         "= 0; i < 9; i++); }",
+         "the modifier 'conditional' of 'lastprivate' is not"},
+        {"void f(int t, float *a) { $_Pragma(\"omp parallel default(private)\") ; }",
+         "'default(private)' is not supported"},
+        {"void f(int t, float *a) { $_Pragma(\"omp simd schedule(static)\") for (int i = 0; i < 9; "
+         "i++); }",
+         "'simd' cannot take the clause 'schedule'"},
+        {"void f(int t, float *a) { $_Pragma(\"omp parallel for nowait\") for (int i = 0; i < 9; "
+         "i++); }",
+         "'parallel for' cannot take the clause 'nowait'"},
+        {"void f(int t, float *a) { $_Pragma(\"omp parallel if(t) if(t)\") ; }",
+         "a second 'if' clause"},
+        {"void f(int t, float *a) { $_Pragma(\"omp simd reduction(join : t)\") for (int i = 0; i < "
+         "9; i++); }",
+         "the OpenMP reduction 'join' is not declared"},
+        {"void f(int t, float *a) { $_Pragma(\"omp simd reduction(& : a[:2])\") for (int i = 0; i "
+         "< 9; i++); }",
+         "the OpenMP reduction '&' does not take 'float'"},
+        {"void f(int t, float *a) { $_Pragma(\"omp for reduction(+ : a[1:])\") for (int i = 0; i < "
+         "9; i++); }",
+         "the section needs a length"},
+        {"void f(int t, float *a) { $_Pragma(\"omp simd reduction(+ : s)\") for (int i = 0; i < 9; "
+         "i++); }",
          "'s' is not a variable"},
-        {"void f(void) { $_Pragma(\"omp simd\") return; }",
-         "'#pragma omp simd' must be followed by a for loop"});
+        {"void f(int t, float *a) { $_Pragma(\"omp parallel private(t) shared(t)\") ; }",
+         "'t' is in more than one data-sharing clause"},
+        {"void f(int t, float *a) { $_Pragma(\"omp declare reduction(r : int : omp_out += t)\")  }",
+         "a declared reduction cannot use the local variable 't'"},
+        {"void f(int t, float *a) { $_Pragma(\"omp simd\") return; }",
+         "'#pragma omp simd' must be followed by a for loop"},
+        {"void f(int t, float *a) { _Pragma(\"omp single\") $_Pragma(\"omp for\") for (int i = 0; "
+         "i < 9; i++); }",
+         "'for' cannot be inside 'single'"},
+        {"void f(int t, float *a) { _Pragma(\"omp parallel default(none)\") $t++; }",
+         "'t' must be in a data-sharing clause"},
+        {"void f(int t, float *a) { _Pragma(\"omp parallel\") $return; }",
+         "'return' cannot leave an OpenMP 'parallel'"},
+        {"void f(int t, float *a) { _Pragma(\"omp for\") for (t = 0; t < 9; t++) $break; }",
+         "'break' cannot leave an OpenMP 'for'"},
+        {"void f(int t, float *a) { _Pragma(\"omp task\") goto $out; out:; }",
+         "cannot jump into or out of an OpenMP construct"},
+        {"void f(int t, float *a) { _Pragma(\"omp for\") for (t = 1; t < 9; t $*= 2); }",
+         "the step of an OpenMP loop must have the form"},
+        {"void f(int t, float *a) { _Pragma(\"omp for\") for (t = 1; t < 9 $&& *a; t++); }",
+         "the test of an OpenMP loop must have the form"},
+        {"void f(int t, float *a) { _Pragma(\"omp for collapse(2)\") for (t = 0; t < 9; t++) for "
+         "(int j = $t; j < 9; j++); }",
+         "the bounds and steps of OpenMP loops cannot use the counter 't'"});
 }
 
 Test(c_errors, place_faults_of_syntax)

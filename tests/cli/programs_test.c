@@ -31,6 +31,11 @@ Test(bench, gets_the_right_answer_from_every_loop_kernel)
     check_kernels("loop");
 }
 
+Test(bench, gets_the_right_answer_from_every_parallel_kernel)
+{
+    check_kernels("parallel");
+}
+
 Test(bench, notices_a_wrong_answer)
 {
     text_write("differs.c", "// check: len=4\n"

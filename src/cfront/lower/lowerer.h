@@ -11,12 +11,22 @@ typedef struct {
     IrBlock *start, *then, *otherwise;
 } PendingTest;
 
+/* The region that is being lowered, and the outer variables that it has used so far. */
+typedef struct {
+    const Region *region;
+    VEC(Symbol *) captured;
+    Map params; /* by symbol */
+} Outlined;
+
 typedef struct {
     IrModule *module;
     Arena *scratch;
     FpMode fp;
     VEC(Symbol *) undefined; /* declared in the module and still to be filled in */
     Map shapes;              /* by tag */
+    IrFunction *fork;
+    unsigned region_count;
+    Outlined *outlined; /* NULL outside regions */
 
     IrBuilder b; /* its block has no terminator yet */
     unsigned depth;
@@ -30,10 +40,17 @@ IrSignature lower_signature(Lowerer *l, const CType *function);
 
 /* statement.c */
 void lower_body(Lowerer *l, const Symbol *function);
+/* Ends the function. `result` is NULL where it gives none. */
+void lower_finish(Lowerer *l, IrValue *result);
 void lower_statement(Lowerer *l, const Stmt *stmt);
 IrBlock *lower_new_block(Lowerer *l);
 /* Goes on in `block`, which is moved to the end so that blocks are in the order of the source. */
 void lower_enter(Lowerer *l, IrBlock *block);
+
+/* region.c */
+void lower_region(Lowerer *l, const Stmt *stmt);
+/* The address of a local from outside the region. */
+IrValue *lower_capture(Lowerer *l, Symbol *symbol);
 
 /* expression.c. A struct or union gives its address, and void gives NULL. */
 IrValue *lower_value(Lowerer *l, const Expr *x);

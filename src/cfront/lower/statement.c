@@ -175,6 +175,9 @@ void lower_statement(Lowerer *l, const Stmt *stmt)
     case STMT_RETURN:
         lower_return(l, stmt);
         break;
+    case STMT_REGION:
+        lower_region(l, stmt);
+        break;
     }
 }
 
@@ -221,6 +224,13 @@ static void drop_unreachable_blocks(Lowerer *l, IrFunction *function)
     }
 }
 
+void lower_finish(Lowerer *l, IrValue *result)
+{
+    leave_function(l, result);
+    drop_unreachable_blocks(l, l->b.function);
+    ir_find_preds(l->b.function);
+}
+
 void lower_body(Lowerer *l, const Symbol *function)
 {
     IrFunction *ir = function->function;
@@ -229,7 +239,5 @@ void lower_body(Lowerer *l, const Symbol *function)
     lower_statement(l, function->body);
     l->b.loc = function->end;
     bool is_main = strcmp(function->name, "main") == 0 && ir->signature.result.type == IR_I32;
-    leave_function(l, is_main ? ir_const(ir, IR_I32, 0) : NULL);
-    drop_unreachable_blocks(l, ir);
-    ir_find_preds(ir);
+    lower_finish(l, is_main ? ir_const(ir, IR_I32, 0) : NULL);
 }

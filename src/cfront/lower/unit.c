@@ -116,6 +116,8 @@ IrValue *lower_address(Lowerer *l, Symbol *symbol)
         return ir_function_address(l->b.function, function_of(l, symbol));
     if (symbol->kind == SYMBOL_GLOBAL)
         return ir_global_address(l->b.function, global_of(l, symbol));
+    if (l->outlined && symbol->region != l->outlined->region)
+        return lower_capture(l, symbol);
     if (!symbol->slot) {
         symbol->slot = ir_alloca(&l->b, type_size(symbol->type), align_of(symbol));
         symbol->slot->loc = symbol->loc;

@@ -31,7 +31,7 @@ static Expr *parse_name(Parser *p)
         cursor_next(p);
         return symbol->kind == SYMBOL_ENUMERATOR
                    ? expr_constant(at, symbol->type, symbol->constant->bits)
-                   : expr_symbol(at, symbol);
+                   : openmp_variable(p, at, symbol);
     }
     if (p->function && (cursor_accept(p, "__func__") || cursor_accept(p, "__FUNCTION__"))) {
         StringLiteral name = string_from_text(p, p->function->name);
@@ -114,7 +114,7 @@ Exprs parse_arguments(Parser *p)
 static Expr *increment(Parser *p, const Token *sign, Expr *target, bool gives_old)
 {
     Expr *update = check_increment(site_at(p, sign->loc), *sign->text, target, gives_old);
-    pragma_note_assignment(p, target, update);
+    openmp_note_assignment(p, target, update);
     return update;
 }
 
@@ -253,9 +253,14 @@ static Expr *parse_binary(Parser *p, unsigned precedence)
     Expr *x = parse_unary(p);
     for (const Operator *op; (op = next_operator(p, 0)) && op->precedence >= precedence;) {
         Site at = next_site(p);
-        x = check_binary(at, op, x, parse_binary(p, op->precedence + 1));
+        x = check_binary(at, op, x, parse_operand(p, op));
     }
     return x;
+}
+
+Expr *parse_operand(Parser *p, const Operator *op)
+{
+    return parse_binary(p, op->precedence + 1);
 }
 
 /* conditional: {binary "?" [expression] ":"} binary */
@@ -295,7 +300,7 @@ Expr *parse_assignment(Parser *p)
     const Operator *op = next_operator(p, 1);
     Site at = next_site(p);
     Expr *assignment = check_assignment(at, op, target, nested(p, parse_assignment));
-    pragma_note_assignment(p, target, assignment);
+    openmp_note_assignment(p, target, assignment);
     return assignment;
 }
 

@@ -83,9 +83,11 @@ typedef struct {
     unsigned scope;
 } Shadowing;
 
-/* A statement expression, which no jump may enter. */
+/* A statement expression, which no jump may enter, or an OpenMP construct, which none may leave
+ * either. */
 typedef struct Enclosure {
     const struct Enclosure *outer;
+    const char *directive; /* NULL for a statement expression */
 } Enclosure;
 
 typedef struct {
@@ -126,6 +128,13 @@ typedef struct {
     Targets targets;
     Exprs lengths;         /* assignments of variable array lengths, which wait to be placed */
     bool in_static_object; /* in the initialiser of one */
+
+    struct Construct *construct; /* the innermost of OpenMP */
+    unsigned constructs;         /* how many are open */
+    Region *region;
+    Map reducers; /* to a Binding, for `declare reduction` */
+    unsigned reducer_functions;
+    unsigned closed_scope; /* in such a declaration, its scope: outer locals are out of reach */
 } Parser;
 
 #define FAIL_AT(p, loc, ...) diag_fail((p)->arena->diag, loc, __VA_ARGS__)
@@ -152,7 +161,7 @@ void cursor_skip_group(Parser *p);
 void cursor_descend(Parser *p);
 void cursor_ascend(Parser *p);
 
-/* scope.c. `space` is p->names or p->tags. */
+/* scope.c. `space` is p->names, p->tags or p->reducers. */
 void scope_open(Parser *p);
 void scope_close(Parser *p);
 void *scope_find(const Map *space, const char *name);
@@ -209,6 +218,8 @@ Expr *string_object(Parser *p, const StringLiteral *string, Loc loc);
 /* expression.c */
 Expr *parse_expression(Parser *p);
 Expr *parse_assignment(Parser *p);
+/* The right operand of `op`. */
+Expr *parse_operand(Parser *p, const Operator *op);
 Exprs parse_arguments(Parser *p);
 /* An integer constant expression. `what` names its role for the error. */
 Expr *parse_constant(Parser *p, const char *what);
@@ -228,13 +239,18 @@ void library_annotate(Parser *p, Symbol *function);
 
 /* statement.c */
 Stmt *new_statement(Parser *p, StmtKind kind, Loc loc, Expr *value);
+Stmt *label_statement(Parser *p, StmtKind kind, Loc loc, Label *label);
 Stmt *parse_statement(Parser *p);
 void parse_function_body(Parser *p, Symbol *function);
 Expr *parse_statement_expression(Parser *p);
 
-/* pragma.c */
+/* ../openmp */
 Stmt *parse_pragma(Parser *p);
+/* The object that a variable's name means here, which may be a private copy. */
+Expr *openmp_variable(Parser *p, Site at, Symbol *symbol);
+/* The variable that an object is part of or is reached through; NULL if there is no such. */
+Symbol *openmp_updated_symbol(const Expr *target);
 /* Lets the float operations of an assignment be regrouped, if it updates a reduction variable. */
-void pragma_note_assignment(Parser *p, const Expr *target, Expr *assignment);
+void openmp_note_assignment(Parser *p, const Expr *target, Expr *assignment);
 
 #endif

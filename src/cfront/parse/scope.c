@@ -44,6 +44,9 @@ void scope_bind(Parser *p, Map *space, const char *name, void *meaning)
 Symbol *scope_new_symbol(Parser *p, SymbolKind kind, const char *name, const CType *type, Loc loc)
 {
     Symbol symbol = {.kind = kind, .name = name, .type = type, .loc = loc};
+    symbol.region = p->region;
+    symbol.scope_depth = p->scope;
+    symbol.constructs = p->constructs;
     return arena_copy(p->arena, &symbol, sizeof symbol);
 }
 
@@ -77,6 +80,7 @@ Symbol *scope_link(Parser *p, const char *name, const CType *type, Loc loc, Stor
     SymbolKind kind = type->kind == TYPE_FUNCTION ? SYMBOL_FUNCTION : SYMBOL_GLOBAL;
     Symbol *symbol = *slot = scope_new_symbol(p, kind, name, type, loc);
     symbol->at_file_scope = true;
+    symbol->constructs = 0;
     symbol->exported = storage != STORAGE_STATIC;
     VEC_PUSH(p->arena, &p->unit.symbols, symbol);
     return symbol;

@@ -10,7 +10,7 @@ Stmt *new_statement(Parser *p, StmtKind kind, Loc loc, Expr *value)
     return arena_copy(p->arena, &(Stmt){.kind = kind, .loc = loc, .value = value}, sizeof(Stmt));
 }
 
-static Stmt *label_statement(Parser *p, StmtKind kind, Loc loc, Label *label)
+Stmt *label_statement(Parser *p, StmtKind kind, Loc loc, Label *label)
 {
     Stmt *stmt = new_statement(p, kind, loc, NULL);
     stmt->label = label;
@@ -112,6 +112,21 @@ static Stmt *parse_label(Parser *p)
     return label_statement(p, STMT_LABEL, token->loc, label);
 }
 
+static const Enclosure *directive_around(const Enclosure *enclosure)
+{
+    while (enclosure && !enclosure->directive)
+        enclosure = enclosure->outer;
+    return enclosure;
+}
+
+static void check_may_leave(Parser *p, const Token *keyword)
+{
+    const Enclosure *enclosure = directive_around(p->targets.enclosure);
+    if (enclosure)
+        FAIL_AT(p, keyword->loc, "'%s' cannot leave an OpenMP '%s'", keyword->text,
+                enclosure->directive);
+}
+
 static void check_jumps(Parser *p)
 {
     VEC_FOR (jump, &p->jumps) {
@@ -119,6 +134,8 @@ static void check_jumps(Parser *p)
         if (!named->defined)
             FAIL_AT(p, jump->name->loc, "undefined label '%s'", jump->name->text);
         const Enclosure *enclosure = jump->enclosure;
+        if (directive_around(enclosure) != directive_around(named->enclosure))
+            FAIL_AT(p, jump->name->loc, "cannot jump into or out of an OpenMP construct");
         while (enclosure && enclosure != named->enclosure)
             enclosure = enclosure->outer;
         if (enclosure != named->enclosure)
@@ -191,7 +208,8 @@ Expr *parse_statement_expression(Parser *p)
         SITE_FAIL(at, "a statement expression must be inside a function");
     Targets outer = p->targets;
     p->targets.in_switch = NULL;
-    p->targets.enclosure = arena_copy(p->arena, &(Enclosure){outer.enclosure}, sizeof(Enclosure));
+    p->targets.enclosure =
+        arena_copy(p->arena, &(Enclosure){.outer = outer.enclosure}, sizeof(Enclosure));
     Stmt *block = parse_scoped_block(p);
     p->targets = outer;
     Expr *x = expr_new(at, EXPR_STATEMENTS, type_basic(TYPE_VOID), NULL, NULL);
@@ -326,9 +344,11 @@ static Stmt *parse_break(Parser *p)
     bool breaks = cursor_at(p, "break");
     Loc loc = cursor_next(p)->loc;
     Label *label = breaks ? p->targets.on_break : p->targets.on_continue;
-    if (!label)
+    if (!label) {
+        check_may_leave(p, p->token - 1);
         FAIL_AT(p, loc, "%s",
                 breaks ? "'break' outside a loop or switch" : "'continue' outside a loop");
+    }
     cursor_expect(p, ";");
     return label_statement(p, STMT_GOTO, loc, label);
 }
@@ -336,6 +356,7 @@ static Stmt *parse_break(Parser *p)
 /* return: "return" [expression] ";" */
 static Stmt *parse_return(Parser *p)
 {
+    check_may_leave(p, p->token);
     Site at = site_at(p, cursor_next(p)->loc);
     const CType *type = p->function->type->base;
     Expr *value = cursor_at(p, ";") ? NULL : parse_value(p);

@@ -3,6 +3,7 @@
 #ifndef CFRONT_TREE_TREE_H
 #define CFRONT_TREE_TREE_H
 
+#include "cfront/regions.h"
 #include "cfront/tree/type.h"
 #include "ir/ir.h"
 
@@ -61,6 +62,13 @@ typedef struct {
     Label *label;
 } Case;
 
+/* Code that OpenMP runs on other threads. */
+typedef struct {
+    const char *name;
+    Symbol *params[REGION_PARAMS];
+    Exprs operands; /* of the fork, from its launcher on */
+} Region;
+
 typedef enum {
     STMT_BLOCK,      /* `items`, in order */
     STMT_EXPRESSION, /* `value` */
@@ -71,6 +79,7 @@ typedef enum {
     STMT_LABEL, /* `label` is here */
     STMT_GOTO,  /* to `label` */
     STMT_RETURN,
+    STMT_REGION, /* `body`, as `region` */
 } StmtKind;
 
 struct Stmt {
@@ -84,6 +93,7 @@ struct Stmt {
         Symbol *symbol;
         Stmt *otherwise;
         Label *label;
+        Region *region;
         struct {
             Label *again; /* where `continue` leads */
             Expr *step;
@@ -125,10 +135,12 @@ struct Symbol {
     bool at_file_scope, exported, defined;
     bool read_only; /* whatever its type says, as a string literal is */
     bool pure, always_inline, never_inline;
-    IrOp operation;           /* what does the work of a library function; else IR_CONST */
-    bool in_reduction;        /* while the parser is in a loop whose clause names it */
-    uint64_t dereferenceable; /* bytes, from a parameter's `[static N]` */
-    Expr *constant;           /* of an enumerator, or of a const scalar that was given one */
+    IrOp operation;                   /* what does the work of a library function; else IR_CONST */
+    bool in_reduction;                /* while the parser is in a loop whose clause names it */
+    Region *region;                   /* the innermost one around its declaration, or NULL */
+    unsigned scope_depth, constructs; /* how many scopes and OpenMP constructs are around it */
+    uint64_t dereferenceable;         /* bytes, from a parameter's `[static N]` */
+    Expr *constant; /* of an enumerator, or of a const scalar that was given one */
     Initializer *initializer;
     Stmt *body;
     Loc end; /* of the body */

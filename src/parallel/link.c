@@ -1,0 +1,68 @@
+#include "parallel/link.h"
+
+#include "cfront/cfront.h"
+#include "ir/clone.h"
+
+#include <string.h>
+
+static const char public_prefix[] = "fj_omp_";
+
+static bool is_public(const IrFunction *function)
+{
+    return strncmp(function->name, public_prefix, sizeof public_prefix - 1) == 0;
+}
+
+static bool needs_team(const IrModule *module)
+{
+    VEC_FOR (function, &module->functions)
+        if (!(*function)->first && is_public(*function))
+            return true;
+    return false;
+}
+
+/* The function of `module` that stands for one of team.c. */
+static IrFunction *adopt(IrModule *module, IrFunction *function)
+{
+    if (function->first && !is_public(function))
+        function->name = arena_format(module->arena, "omp.%s", function->name);
+    IrFunction *own = ir_find_function(module, function->name);
+    if (own && own->first)
+        diag_fail(module->arena->diag, own->loc, "the name '%s' is needed for OpenMP", own->name);
+    function->module = module;
+    function->exported = false;
+    if (!own)
+        VEC_PUSH(module->arena, &module->functions, function);
+    return own ? own : function;
+}
+
+static void redirect(IrFunction *function, const Map *adopted)
+{
+    IR_FOR_BLOCKS (block, function)
+        IR_FOR_VALUES (value, block)
+            for (uint32_t i = 0; i < value->operand_count; i++) {
+                const IrValue *operand = value->operands[i];
+                if (operand->op == IR_FUNCTION)
+                    value->operands[i] = ir_function_address(
+                        function, map_get(adopted, &operand->function, sizeof(IrFunction *)));
+            }
+}
+
+void link_team(IrModule *module)
+{
+    if (!needs_team(module))
+        return;
+    SourceFile *source = ARENA_NEW(module->arena, SourceFile);
+    *source = (SourceFile){"<openmp>", link_team_source, strlen(link_team_source)};
+    IrModule *team = cfront_compile(module->arena, module->scratch, source, &(Options){0}, NULL);
+    Map adopted = {0};
+    VEC_FOR (function, &team->functions) {
+        IrFunction *own = adopt(module, *function);
+        *map_slot(module->scratch, &adopted, function, sizeof(IrFunction *)) = own;
+    }
+    VEC_FOR (function, &team->functions) {
+        IrFunction *own = map_get(&adopted, function, sizeof(IrFunction *));
+        redirect(*function, &adopted);
+        if (own != *function && (*function)->first)
+            ir_move_body(own, *function);
+    }
+}
