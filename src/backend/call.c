@@ -5,6 +5,10 @@
  * on that, and nothing here does. A half travels in the low bits of a float. */
 #include "backend/emitter.h"
 
+#include "ir/atomic.h"
+
+#include <string.h>
+
 enum { LARGEST_IN_REGISTERS = 16, WORD = 4 };
 
 static bool has_halves(const IrShape *shape)
@@ -201,8 +205,32 @@ static JitValue *call_expression(Emitter *e, const IrValue *call)
     return gcc_jit_context_new_call_through_ptr(e->context, NULL, callee, count, arguments);
 }
 
+static bool is_compare_and_swap(const IrValue *callee)
+{
+    return callee->op == IR_FUNCTION && !callee->function->first &&
+           strncmp(callee->function->name, IR_COMPARE_AND_SWAP, strlen(IR_COMPARE_AND_SWAP)) == 0;
+}
+
+static JitValue *compare_and_swap(Emitter *e, const IrValue *call)
+{
+    const char *name =
+        arena_format(e->arena, "__sync_val_compare_and_swap_%u", (unsigned)ir_size(call->type));
+    gcc_jit_function *builtin = gcc_jit_context_get_builtin_function(e->context, name);
+    JitValue *arguments[3];
+    for (unsigned i = 0; i < COUNT_OF(arguments); i++) {
+        JitValue *param = gcc_jit_param_as_rvalue(gcc_jit_function_get_param(builtin, (int)i));
+        arguments[i] =
+            jit_cast(e, gcc_jit_rvalue_get_type(param), jit_value(e, call->operands[i + 1]));
+    }
+    JitValue *found =
+        gcc_jit_context_new_call(e->context, NULL, builtin, COUNT_OF(arguments), arguments);
+    return jit_keep(e, jit_cast(e, jit_type(e, call->type), found));
+}
+
 JitValue *emit_call(Emitter *e, const IrValue *call)
 {
+    if (is_compare_and_swap(call->operands[0]))
+        return compare_and_swap(e, call);
     JitValue *result = call_expression(e, call);
     if (call->type != IR_VOID)
         return unpack(e, call->type, jit_keep(e, result));

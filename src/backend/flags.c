@@ -49,6 +49,9 @@ static const char *const for_huge_functions[] = {"-fno-thread-jumps",
 /* GCC turns loops into calls of these functions, even inside them. */
 static const char *const for_string_functions[] = {"-fno-tree-loop-distribute-patterns", NULL};
 
+/* Otherwise an atomic operation calls a function of the static libgcc. */
+static const char *const for_aarch64[] = {"-mno-outline-atomics", NULL};
+
 static bool defines_string_function(const IrModule *module)
 {
     static const char *const names[] = {"memset", "memcpy", "memmove", "strlen"};
@@ -84,6 +87,7 @@ void set_flags(Emitter *e, const IrModule *module)
     add_flags(e->context, !has_vector && !has_huge_function, for_scalar_loops);
     add_flags(e->context, has_huge_function, for_huge_functions);
     add_flags(e->context, defines_string_function(module), for_string_functions);
+    add_flags(e->context, e->target->arch == ARCH_AARCH64, for_aarch64);
     VEC_FOR (flag, &e->target->gcc_flags)
         gcc_jit_context_add_command_line_option(e->context, *flag);
 }

@@ -60,6 +60,11 @@ static void add_binding(const Setting *setting)
     VEC_PUSH(setting->arena, &setting->options->bindings, binding);
 }
 
+static void add_mergeable(const Setting *setting)
+{
+    VEC_PUSH(setting->arena, &setting->options->mergeable, setting->value);
+}
+
 static void set_width(const Setting *setting)
 {
     setting->options->width = 128U << CHOOSE(setting, "128", "256", "512");
@@ -105,6 +110,7 @@ static const struct {
     {"-D", " NAME[=VALUE]", add_define, "define a macro"},
     {"-I", " FOLDER", add_include_dir, "search a folder for included files"},
     {"--bind", "=PARAM=VALUE", add_binding, "make a parameter a constant in every function"},
+    {"--mergeable", "=FUNCTION", add_mergeable, "also export the parts of a reduction loop"},
     {"--width", "=BITS", set_width, "overrule the cost model: 128, 256 or 512"},
     {"--accumulators", "=N", set_accumulators,
      "overrule the cost model for loops: 1, 2, 4, 8 or 16"},

@@ -23,6 +23,7 @@ typedef struct {
     VEC(const char *) defines;      /* NAME or NAME=VALUE, in order */
     VEC(const char *) include_dirs; /* in order */
     VEC(Binding) bindings;          /* in order */
+    VEC(const char *) mergeable;    /* functions whose parts are exported */
     unsigned width;                 /* bits; 0 leaves it to the cost model */
     unsigned accumulators;          /* likewise */
     bool scalar;

@@ -5,6 +5,7 @@
 #include "legalize/legalize.h"
 #include "opt/accurate.h"
 #include "opt/opt.h"
+#include "parallel/mergeable.h"
 #include "parallel/openmp.h"
 #include "plan/choose.h"
 #include "vectorize/block/reroll.h"
@@ -13,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DEFAULT_PASSES "openmp,inline,vectorize,legalize"
+#define DEFAULT_PASSES "openmp,inline,mergeable,vectorize,legalize"
 
 static bool if_convert(IrFunction *function)
 {
@@ -59,22 +60,30 @@ static void vectorize(Pipeline *pipeline, IrFunction *function)
     ir_move_body(function, copy);
 }
 
+static void export_parts(Pipeline *pipeline)
+{
+    VEC_FOR (name, &pipeline->options->mergeable)
+        mergeable_export(pipeline->module, *name);
+}
+
 static void legalize(Pipeline *pipeline, IrFunction *function)
 {
     legalize_function(function, pipeline->target);
 }
 
-/* A pass has one of the three forms. */
+/* A pass has one of the four forms. */
 typedef struct {
     const char *name;
     bool (*on_module)(IrModule *module);
     bool (*on_function)(IrFunction *function);
     void (*with_pipeline)(Pipeline *pipeline, IrFunction *function);
+    void (*once)(Pipeline *pipeline);
 } Pass;
 
 static const Pass passes[] = {
     {"openmp", .on_module = parallel_lower_openmp},
     {"inline", .on_module = opt_inline},
+    {"mergeable", .once = export_parts},
     {"promote", .on_function = opt_promote},
     {"fold", .on_function = opt_fold},
     {"narrow", .on_function = opt_narrow},
@@ -106,8 +115,11 @@ static const Pass *find_pass(Arena *arena, const char *name)
 static void run_pass(Pipeline *pipeline, const Pass *pass)
 {
     IrModule *module = pipeline->module;
-    if (pass->on_module) {
-        pass->on_module(module);
+    if (pass->on_module || pass->once) {
+        if (pass->once)
+            pass->once(pipeline);
+        else
+            pass->on_module(module);
         arena_release(module->scratch);
         return;
     }

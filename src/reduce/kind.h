@@ -23,6 +23,7 @@ enum {
     KIND_LEAST = 1 << 2,
     KIND_GREATEST = 1 << 3,
     KIND_SIGNED = 1 << 4,
+    KIND_ATOMIC = 1 << 5, /* partial results may be combined in shared memory, as they come */
 };
 
 typedef struct {
