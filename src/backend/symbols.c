@@ -78,29 +78,47 @@ static JitValue *relocated(Emitter *e, const IrRelocation *relocation)
     return relocation->addend ? jit_offset(e, address, addend) : address;
 }
 
-static JitValue *word_at(Emitter *e, const IrGlobal *global, uint64_t offset)
+static uint64_t bits_of_word(const IrGlobal *global, size_t index)
 {
-    uint64_t bits = 0, left = global->size - offset;
+    uint64_t bits = 0, left = global->size - index * WORD;
     if (global->bytes)
-        memcpy(&bits, global->bytes + offset, left < WORD ? left : WORD);
+        memcpy(&bits, global->bytes + index * WORD, left < WORD ? left : WORD);
+    return bits;
+}
+
+static JitValue *word_of(Emitter *e, const IrGlobal *global, uint64_t bits)
+{
     JitType *type = word_type(e, global);
     return global->relocations.count
                ? gcc_jit_context_new_rvalue_from_ptr(e->context, type, (void *)(uintptr_t)bits)
                : jit_constant(e, type, bits);
 }
 
+/* Each word costs libgccjit far more than its size, and zeros at the end need not be given. */
+static size_t words_to_give(const IrGlobal *global)
+{
+    size_t least = global->relocations.count ? VEC_LAST(&global->relocations).offset / WORD + 1 : 1;
+    size_t count = word_count(global);
+    while (count > least && !bits_of_word(global, count - 1))
+        count--;
+    return count;
+}
+
 static void initialise_global(Emitter *e, const IrGlobal *global)
 {
     if (!global->bytes && !global->relocations.count)
         return;
-    size_t count = word_count(global);
-    JitValue **words = ARENA_ARRAY(e->arena, JitValue *, count);
-    for (size_t i = 0; i < count; i++)
-        words[i] = word_at(e, global, i * WORD);
+    size_t count = words_to_give(global);
+    JitValue **words = ARENA_ARRAY(e->arena, JitValue *, count), *zero = word_of(e, global, 0);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = bits_of_word(global, i);
+        words[i] = bits ? word_of(e, global, bits) : zero;
+    }
     VEC_FOR (relocation, &global->relocations)
         words[relocation->offset / WORD] = relocated(e, relocation);
     JitValue *array = gcc_jit_context_new_array_constructor(
-        e->context, NULL, jit_array_type(e, word_type(e, global), count), count, words);
+        e->context, NULL, jit_array_type(e, word_type(e, global), word_count(global)), count,
+        words);
     JitPlace *place = map_get(&e->symbols, &global, sizeof global);
     JitType *type =
         gcc_jit_type_unqualified(gcc_jit_rvalue_get_type(gcc_jit_lvalue_as_rvalue(place)));

@@ -19,6 +19,16 @@ IrGlobal *ir_new_global(IrModule *module, const char *name)
     return global;
 }
 
+uint8_t *ir_new_data(IrModule *module, uint64_t size, Loc loc)
+{
+    enum { MAX_DATA_MIB = 256 };
+    module->data_bytes += size;
+    if (module->data_bytes > (uint64_t)MAX_DATA_MIB << 20)
+        diag_fail(module->arena->diag, loc, "too much initialised data: the limit is %d MiB",
+                  MAX_DATA_MIB);
+    return ARENA_ARRAY(module->arena, uint8_t, size);
+}
+
 IrFunction *ir_new_function(IrModule *module, const char *name, IrSignature signature)
 {
     IrFunction *function = ARENA_NEW(module->arena, IrFunction);

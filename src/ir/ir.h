@@ -137,6 +137,7 @@ struct IrModule {
     VEC(IrGlobal *) globals;
     VEC(const char *) imports; /* declared symbols that whoever loads the module will define */
     Dependencies dependencies;
+    uint64_t data_bytes; /* given out by ir_new_data */
 };
 
 /* Both loops allow the current item to be removed, and skip what is put right after it. */
@@ -154,6 +155,8 @@ IrModule *ir_new_module(Arena *arena, Arena *scratch);
 /* Both keep `name` without copying it. The function has its parameters and no blocks. */
 IrGlobal *ir_new_global(IrModule *module, const char *name);
 IrFunction *ir_new_function(IrModule *module, const char *name, IrSignature signature);
+/* Zeroed room for a global's bytes. Fails at `loc` if the module would hold too many. */
+uint8_t *ir_new_data(IrModule *module, uint64_t size, Loc loc);
 IrFunction *ir_find_function(const IrModule *module, const char *name);
 
 /* Goes after `after`, or last if that is NULL. */

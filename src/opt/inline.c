@@ -8,6 +8,9 @@
  * rounds are for the calls through pointers that inlining has made direct. */
 enum { TINY_CALLEE = 40, LARGEST_CALLEE = 2000, LARGEST_CALLER = 50000, MAX_ROUNDS = 4 };
 
+/* For all the copies in a module: in a chain of calls, each caller gets a copy of all below it. */
+enum { MOST_COPIED = 200000 };
+
 typedef struct {
     IrFunction *function;
     VEC(IrFunction *) unvisited; /* of the functions that it mentions */
@@ -21,6 +24,7 @@ typedef struct {
     Arena *scratch;
     Map nodes; /* by function, for those reached */
     Nodes stack, order;
+    uint64_t copied; /* instructions */
 } CallGraph;
 
 static Node *node_of(const CallGraph *graph, const IrFunction *function)
@@ -94,7 +98,8 @@ static const Node *callee_to_inline(const CallGraph *graph, const IrValue *call,
     if (callee->size == 0 || callee->recursive || function->never_inline ||
         !fits_signature(call, &function->signature))
         return NULL;
-    bool wanted = callee->size <= LARGEST_CALLEE || function->always_inline;
+    bool wanted =
+        function->always_inline || (callee->size <= LARGEST_CALLEE && graph->copied <= MOST_COPIED);
     return callee->size <= TINY_CALLEE || (wanted && caller_size <= LARGEST_CALLER) ? callee : NULL;
 }
 
@@ -135,7 +140,7 @@ static void inline_call(IrValue *call)
     ir_replace(call, result);
 }
 
-static bool inline_calls_in(const CallGraph *graph, IrFunction *function)
+static bool inline_calls_in(CallGraph *graph, IrFunction *function)
 {
     uint32_t size = edit_function_size(function);
     IrValues calls = {0};
@@ -144,6 +149,7 @@ static bool inline_calls_in(const CallGraph *graph, IrFunction *function)
             const Node *callee = callee_to_inline(graph, value, size);
             if (callee) {
                 size += callee->size;
+                graph->copied += callee->size;
                 VEC_PUSH(graph->scratch, &calls, value);
             }
         }

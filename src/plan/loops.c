@@ -283,7 +283,8 @@ static bool try_loop(Survey *survey, const Loop *loop, void *context)
         return false;
     loop_vectorize(&body);
     VEC_FOR (block, &loop->blocks)
-        *map_slot(survey->arena, &planner->remainders, &(*block)->id, sizeof(uint32_t)) = *block;
+        *map_slot(survey->function->module->arena, &planner->remainders, &(*block)->id,
+                  sizeof(uint32_t)) = *block;
     return true;
 }
 

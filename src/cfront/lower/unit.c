@@ -158,11 +158,13 @@ static bool is_all_zero(const Initializer *initializer)
     return true;
 }
 
-static void fill_global(Lowerer *l, IrGlobal *global, const Initializer *initializer)
+static void fill_global(Lowerer *l, const Symbol *symbol)
 {
+    IrGlobal *global = symbol->global;
+    const Initializer *initializer = symbol->initializer;
     if (is_all_zero(initializer))
         return;
-    uint8_t *bytes = ARENA_ARRAY(l->module->arena, uint8_t, global->size);
+    uint8_t *bytes = ir_new_data(l->module, global->size, symbol->loc);
     VEC_FOR (item, &initializer->items) {
         if (initializer->overlaps)
             drop_relocations(global, item);
@@ -196,6 +198,6 @@ void lower_unit(IrModule *module, const Unit *unit, FpMode fp)
         if (symbol->kind == SYMBOL_FUNCTION)
             lower_body(&l, symbol);
         else
-            fill_global(&l, symbol->global, symbol->initializer);
+            fill_global(&l, symbol);
     }
 }

@@ -273,14 +273,6 @@ LlValue ll_read_constant_value(LlReader *r, const LlType *type)
     return value;
 }
 
-static uint8_t *new_bytes(LlReader *r, const IrGlobal *global, Loc loc)
-{
-    r->data_bytes += global->size;
-    if (r->data_bytes > (size_t)LL_MAX_DATA_MIB << 20)
-        LL_FAIL(r, loc, "too much initialised data: the limit is %d MiB", LL_MAX_DATA_MIB);
-    return ARENA_ARRAY(r->module->arena, uint8_t, global->size);
-}
-
 void ll_read_initializer(LlReader *r, IrGlobal *global, const LlType *type)
 {
     Loc loc = r->token->loc;
@@ -294,7 +286,7 @@ void ll_read_initializer(LlReader *r, IrGlobal *global, const LlType *type)
                                     (int64_t)piece->bits});
             continue;
         }
-        bytes = bytes ? bytes : new_bytes(r, global, loc);
+        bytes = bytes ? bytes : ir_new_data(r->module, global->size, loc);
         if (piece->string)
             memcpy(bytes + piece->offset, piece->string->text, piece->string->length);
         for (unsigned i = 0; i < ir_size(piece->type); i++)

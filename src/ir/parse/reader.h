@@ -15,7 +15,6 @@ enum {
     LL_MAX_NESTING = 256,
     LL_MAX_LANES = 1024,
     LL_MAX_FIELDS = 64, /* scalars in a struct or array that is used as a value */
-    LL_MAX_DATA_MIB = 256,
 };
 
 typedef enum {
@@ -148,8 +147,7 @@ typedef struct {
     Map named_types;      /* name -> its definition */
     Map attribute_groups; /* number -> its first attribute */
     Map symbols;          /* name -> LlSymbol */
-    size_t data_bytes;
-    LlPieces pieces; /* of the constant being read */
+    LlPieces pieces;      /* of the constant being read */
     LlBody body;
     IrBuilder b;
     unsigned flags; /* of the instruction being read */

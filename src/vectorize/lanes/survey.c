@@ -219,7 +219,9 @@ bool survey_each_loop(IrFunction *function, bool (*visit)(Survey *, const Loop *
     Arena *arena = function->module->scratch;
     uint32_t original_blocks = function->block_count;
     bool *tried = ARENA_ARRAY(arena, bool, original_blocks), changed = false;
+    Arena callers = *arena;
     for (bool stale = true; stale; changed |= stale) {
+        *arena = (Arena){.diag = callers.diag};
         const Loops *loops = loop_find(arena, function);
         Survey *survey = NULL;
         stale = false;
@@ -233,7 +235,9 @@ bool survey_each_loop(IrFunction *function, bool (*visit)(Survey *, const Loop *
             survey = survey ? survey : survey_function(arena, function);
             stale = visit(survey, loop, context);
         }
+        arena_release(arena);
     }
+    *arena = callers;
     return changed;
 }
 

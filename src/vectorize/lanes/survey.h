@@ -31,7 +31,8 @@ typedef struct {
 Survey *survey_function(Arena *arena, IrFunction *function);
 
 /* Visits each warm loop that is there now and has a preheader and a latch, outer ones first. A
- * visit says whether it changed the function, which is then surveyed again; so does this. */
+ * visit says whether it changed the function, which is then surveyed again; so does this.
+ * What a visit puts in scratch is freed. */
 bool survey_each_loop(IrFunction *function, bool (*visit)(Survey *, const Loop *, void *),
                       void *context);
 
