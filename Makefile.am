@@ -7,6 +7,7 @@ AM_CFLAGS = -std=c11 -ffp-contract=off $(WARNING_CFLAGS)
 bin_PROGRAMS =
 pkglibexec_PROGRAMS =
 check_PROGRAMS =
+EXTRA_PROGRAMS =
 lib_LTLIBRARIES =
 BUILT_SOURCES =
 CLEANFILES =

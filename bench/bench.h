@@ -33,6 +33,10 @@ const char *bench_run(Bench *bench, const char *command, ...) __attribute__((sen
 /* Fails if the kernel does not compile. `words` has more options, or is NULL. */
 fj_module *bench_compile(Arena *arena, fj_engine *engine, const Kernel *kernel, const char *words);
 
+/* Compiles ever longer sums, and prints the table. It must come before any other part, whose memory
+ * it would count. */
+void growth_report(Bench *bench);
+
 /* Checks and times each kernel, and prints the table. False if foldjit gave a wrong answer. */
 bool speed_report(Bench *bench, bool check_only);
 

@@ -39,16 +39,17 @@ static void find_peers(Bench *bench)
     putchar('\n');
 }
 
-typedef enum { SPEED, LATENCY, REGRET, CHECK_ONLY, TIME_HIT, CALL, PART_COUNT, ALL } Part;
+typedef enum { GROWTH, SPEED, LATENCY, REGRET, CHECK_ONLY, TIME_HIT, CALL, PART_COUNT, ALL } Part;
 
 /* The last two are for other programs, and take a path. */
-static const char *const parts[PART_COUNT] = {"--speed",      "--latency",  "--regret",
+static const char *const parts[PART_COUNT] = {"--growth",     "--speed",    "--latency", "--regret",
                                               "--check-only", "--time-hit", "--call"};
 
 static _Noreturn void fail_usage(Arena *arena)
 {
     diag_fail(arena->diag, NO_LOC,
-              "usage: bench [--speed|--latency|--regret|--check-only] [--target=CPU] KERNEL.c...");
+              "usage: bench [--growth|--speed|--latency|--regret|--check-only] "
+              "[--target=CPU] KERNEL.c...");
 }
 
 static Part part_named(Arena *arena, const char *word)
@@ -62,6 +63,9 @@ static Part part_named(Arena *arena, const char *word)
 static bool run_part(Bench *bench, Part part, const char *path)
 {
     switch (part) {
+    case GROWTH:
+        growth_report(bench);
+        return true;
     case SPEED:
         find_peers(bench);
         return speed_report(bench, false);
@@ -100,8 +104,8 @@ static void run_bench(Arena *arena, void *argument)
     if (bench.kernels.count == 0)
         fail_usage(arena);
 
-    bool right = run_part(&bench, chosen == ALL ? SPEED : chosen, path);
-    for (Part part = LATENCY; chosen == ALL && part <= REGRET; part++) {
+    bool right = run_part(&bench, chosen == ALL ? GROWTH : chosen, path);
+    for (Part part = SPEED; chosen == ALL && part <= REGRET; part++) {
         putchar('\n');
         right &= run_part(&bench, part, path);
     }

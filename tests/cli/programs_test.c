@@ -54,6 +54,7 @@ Test(bench, prints_every_table)
 {
     const char *output =
         shell_output("PEERS=gcc '" BUILD_ROOT "/bench/bench' " KERNELS "/block/max31_i32.c");
+    ASSERT_CONTAINS(output, "\ngrowth ");
     ASSERT_CONTAINS(output, "geometric mean, fixed sizes");
     ASSERT_CONTAINS(output, "foldjit, disk hit in a new process");
     ASSERT_CONTAINS(output, "regret on native: ");
