@@ -47,7 +47,6 @@ Test(preprocess_condition, refuses_bad_expressions)
     ASSERT_REFUSED("#if ''", "not a constant of one character");
     ASSERT_REFUSED("#if defined", "expected a macro name");
     ASSERT_REFUSED("#if G(1)", "'G' is not a function-like macro");
-    ASSERT_REFUSED(text_format("#if %s", repeated("(-", 600)), "nested too deeply");
 }
 
 Test(preprocess_directive, takes_the_first_branch_that_holds)

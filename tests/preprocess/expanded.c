@@ -33,12 +33,3 @@ const char *refusal(Run *run)
 {
     return workspace_failure(workspace_new(), run_preprocessor, run);
 }
-
-const char *repeated(const char *unit, size_t count)
-{
-    size_t length = strlen(unit);
-    char *text = arena_alloc(&workspace_new()->arena, 1, length * count + 1);
-    for (size_t i = 0; i < count; i++)
-        memcpy(text + i * length, unit, length + 1);
-    return text;
-}

@@ -20,9 +20,6 @@ const char *expanded(Run *run);
 /* The run must fail. Gives the message. */
 const char *refusal(Run *run);
 
-/* `unit`, `count` times. */
-const char *repeated(const char *unit, size_t count);
-
 #define ASSERT_EXPANDS(source, result) cr_assert_str_eq(expanded(&(Run){.text = (source)}), result)
 #define ASSERT_REFUSED(source, part) ASSERT_CONTAINS(refusal(&(Run){.text = (source)}), part)
 

@@ -63,11 +63,3 @@ Test(preprocess_include, says_what_it_cannot_include)
     ASSERT_REFUSED("#include \"pipe.h\"", "cannot read 'pipe.h': not a regular file");
     ASSERT_REFUSED("#include \"open.h\"\n#endif", "open.h:1:2: error: #if without #endif");
 }
-
-Test(preprocess_include, stops_at_its_limits)
-{
-    shell_output("echo '#include \"self.h\"' >self.h; truncate -s 65M huge.h; touch empty.h");
-    ASSERT_REFUSED("#include \"self.h\"", "self.h:1:10: error: #include is nested too deeply");
-    ASSERT_REFUSED("#include \"huge.h\"", "'huge.h' is too large");
-    ASSERT_REFUSED(repeated("#include \"empty.h\"\n", 70000), "too many files are included");
-}

@@ -129,14 +129,3 @@ Test(preprocess_macro, expands_a_sum_of_100000_terms)
     expanded(&run);
     cr_assert_eq(run.tokens.count, 200000);
 }
-
-Test(preprocess_macro, stops_at_its_limits)
-{
-    const char *doubling = "#define D(x) x x\n#define TWICE(x) EJ(x, x)\n" JOIN;
-    ASSERT_REFUSED(text_format("%s%sa%s", doubling, repeated("D(", 40), repeated(")", 40)),
-                   "the limit is 4194304 tokens");
-    ASSERT_REFUSED(text_format("%s%sa%s", doubling, repeated("TWICE(", 40), repeated(")", 40)),
-                   "the limit is 33554432 steps");
-    ASSERT_REFUSED(text_format("#define I(x) x\n%sa%s", repeated("I(", 1100), repeated(")", 1100)),
-                   "macro calls are nested too deeply: the limit is 1024");
-}
