@@ -28,6 +28,10 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
         diag_fail(arena->diag, NO_LOC, "out of memory");
+#ifdef ARENA_SEPARATE_OBJECTS
+    /* So that ASan sees where each one ends. */
+    return memset(new_chunk(arena, bytes), 0, bytes);
+#endif
     bytes = bytes ? (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
     if (bytes > CHUNK_SIZE / 4)
         return memset(new_chunk(arena, bytes), 0, bytes);
