@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LONGEST_COMPLAINT = 2000 };
+enum { NOT_STARTED = 127, LONGEST_COMPLAINT = 2000 };
 
 /* The linker's messages are parsed, so they must be in English. */
 static char **english_environment(Arena *arena)
@@ -97,6 +97,9 @@ const char *tool_finish(Arena *arena, Tool *tool)
         return NULL;
     if (*complaint)
         return complaint;
+    /* Under an emulator, posix_spawn learns too late that there is no such program. */
+    if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_STARTED)
+        return "it could not be started; install binutils";
     return WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it gave no reason";
 }
 

@@ -120,7 +120,8 @@ Child *child_start(Arena *arena, const char *program)
         free(child);
         diag_fail(arena->diag, NO_LOC, "cannot make a folder in '%s': %s", root, strerror(reason));
     }
-    int reason = connect_and_spawn(child, launch);
+    /* Under an emulator, posix_spawn learns too late that there is no such program. */
+    int reason = access(program, X_OK) == 0 ? connect_and_spawn(child, launch) : errno;
     if (reason) {
         child_free(child);
         diag_fail(arena->diag, NO_LOC, "cannot start the compiler '%s': %s", program,

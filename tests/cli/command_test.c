@@ -59,6 +59,7 @@ Test(command, finds_headers_beside_the_source_and_in_named_folders)
 
 Test(command, finds_its_compiler_in_the_build_tree)
 {
+    skip_if_emulated();
     shell_output("env -i " BUILD_ROOT "/foldjit build k.c -o k.so");
 }
 

@@ -33,6 +33,7 @@ TestSuite(install, .init = set_up);
 
 Test(install, has_a_command_that_finds_its_own_compiler_with_any_path)
 {
+    skip_if_emulated();
     const char *report = shell_output("PATH=/nowhere \"$BIN/foldjit\" doctor");
     ASSERT_CONTAINS(report, "/work/moved/");
     ASSERT_CONTAINS(report, "loading    ok");
@@ -81,10 +82,11 @@ Test(install, runs_the_cplusplus_example)
 
 Test(install, runs_the_python_example)
 {
+    skip_if_emulated();
     const char *python = shell_run("for p in python3 /usr/bin/python3; do "
                                    "$p -c 'import numpy' && printf $p && break; done")
                              .out;
-    if (!*python || getenv("FOLDJIT_TEST_EMULATED"))
-        cr_skip_test("needs python3-numpy for this architecture");
+    if (!*python)
+        cr_skip_test("needs python3-numpy");
     ASSERT_CONTAINS(shell_output("%s arrays.py", python), "largest gap: ");
 }

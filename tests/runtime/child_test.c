@@ -100,6 +100,7 @@ Test(child, is_named_when_it_is_missing)
 
 Test(child, works_with_any_path)
 {
+    skip_if_emulated();
     setenv("PATH", "/nowhere", true);
     cr_assert(jit_call(jit_compile(NULL, source, ""), "f") == 1);
 }

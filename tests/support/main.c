@@ -1,5 +1,6 @@
 /* Runs the tests, each in a process of its own, and ends with the counts. */
 #include "support/runners.h"
+#include "support/shell.h"
 
 #include <criterion/criterion.h>
 #include <criterion/hooks.h>
@@ -18,7 +19,7 @@ ReportHook(PRE_SUITE)(struct criterion_suite_set *suite)
     {
         if (test->data->timeout == 0)
             test->data->timeout = TIMEOUT_SECONDS;
-        if (getenv("FOLDJIT_TEST_EMULATED"))
+        if (is_emulated())
             test->data->timeout *= EMULATION_FACTOR;
     }
 }

@@ -126,3 +126,14 @@ const char *shell_output(const char *format, ...)
     free(script);
     return result.out;
 }
+
+bool is_emulated(void)
+{
+    return getenv("FOLDJIT_TEST_EMULATED") != NULL;
+}
+
+void skip_if_emulated(void)
+{
+    if (is_emulated())
+        cr_skip_test("needs the system's own programs");
+}

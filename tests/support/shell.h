@@ -19,6 +19,11 @@ ShellResult shell_run(const char *format, ...) PRINTF_LIKE(1, 2);
 /* As shell_run, but fails the test unless the status is 0. Returns the standard output. */
 const char *shell_output(const char *format, ...) PRINTF_LIKE(1, 2);
 
+/* Whether the tests run under tests/aarch64/emulate. The system's own programs are then for
+ * another architecture, and the emulator needs its environment. */
+bool is_emulated(void);
+void skip_if_emulated(void);
+
 char *text_format(const char *format, ...) PRINTF_LIKE(1, 2);
 char *text_read(const char *path);
 void text_write(const char *path, const char *text);

@@ -4,7 +4,6 @@
 #include "target/target.h"
 
 #include <criterion/criterion.h>
-#include <stdlib.h>
 
 TestSuite(native, .init = sandbox_enter);
 
@@ -74,8 +73,7 @@ Test(native, refuses_a_target_of_another_architecture)
 Test(native, runs_under_valgrind)
 {
     need("valgrind");
-    if (getenv("FOLDJIT_TEST_EMULATED"))
-        cr_skip_test("this valgrind is for another architecture");
+    skip_if_emulated();
     expect_right_under("valgrind -q --tool=none");
 }
 
@@ -129,7 +127,7 @@ Test(native, refuses_to_load_code_for_a_later_processor_but_builds_it)
 
 Test(native, runs_on_a_processor_without_dot_products)
 {
-    if (!getenv("FOLDJIT_TEST_EMULATED"))
+    if (!is_emulated())
         cr_skip_test("needs an emulated machine");
     expect_right_under("QEMU_CPU=cortex-a53");
 }

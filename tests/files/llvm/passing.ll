@@ -1,7 +1,7 @@
 ; Structs and vectors are passed and returned as C passes them.
 ; RUN: foldjit build %s -o %t.o
 ; RUN: cc %S/inputs/passing.c %t.o -lm -o %t && %t
-; RUN: if [ $(uname -m) = x86_64 ]; then foldjit build %s --target=x86-64 -o %t.s; fi
+; RUN: if [[ $(cc -dumpmachine) = x86_64* ]]; then foldjit build %s --target=x86-64 -o %t.s; fi
 
 define { i64, double } @count_and_halve(i64 %n, double %x) {
   %more = add i64 %n, 1
