@@ -10,7 +10,7 @@ IrModule *cfront_compile(Arena *arena, Arena *scratch, const SourceFile *source,
 {
     IrModule *module = ir_new_module(arena, scratch);
     Tokens tokens = preprocess_with_dependencies(arena, source, options, &module->dependencies);
-    Unit unit = parse_unit(scratch, tokens);
+    Unit unit = parse_unit(scratch, tokens, options->fp == FP_MODE_ACCURATE);
     lower_unit(module, &unit, options->fp);
     if (header)
         header_write(scratch, header, &unit);

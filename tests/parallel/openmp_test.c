@@ -5,6 +5,7 @@
 
 #include <criterion/criterion.h>
 #include <dlfcn.h>
+#include <math.h>
 #include <string.h>
 
 TestSuite(openmp, .init = sandbox_enter);
@@ -105,4 +106,25 @@ Test(openmp, links_libgomp_only_where_it_is_needed)
     cr_assert_null(strstr(shell_output("sed 's/parallel for/simd collapse(1)/; s/num_threads(3)//' "
                                        "sum.c | foldjit build - -o simd.so && readelf -d simd.so"),
                           "libgomp"));
+}
+
+/* Each block's sum is exact, and plain merges would lose the ones beside the large terms. */
+Test(openmp, keeps_the_errors_of_merges_when_accurate)
+{
+    const fj_module *module =
+        jit_compile(NULL,
+                    "double sum(const double *x, long n) {\n"
+                    "    double s = 1;\n"
+                    "#pragma omp parallel for reduction(+ : s) num_threads(2) "
+                    "schedule(static, 1)\n"
+                    "    for (long i = 0; i < n; i++) s += x[i];\n"
+                    "    return s;\n"
+                    "}\n",
+                    "--fp=accurate --require-vector");
+    double (*sum)(const double *, long) =
+        (double (*)(const double *, long))jit_function(module, "sum");
+    static double x[1 << 17] = {1e30, 1, 1, 1, [100000] = 1, -1e30};
+    cr_assert(sum(x, 1 << 17) == 5);
+    x[7] = INFINITY;
+    cr_assert(sum(x, 1 << 17) == INFINITY);
 }

@@ -66,6 +66,7 @@ typedef struct {
     Symbol *updated;   /* what assignments in the body go through */
     bool on_heap;      /* where `from` points */
     Expr *slot_offset; /* in a block's result; NULL if it is merged by thread */
+    bool keeps_errors; /* of its merges */
 } Item;
 
 /* One loop of a nest in canonical form. */
@@ -115,6 +116,7 @@ const Token *omp_parse_reducer_name(Parser *p);
 void omp_parse_declare_reduction(Parser *p);
 /* Whether the result can depend on how the terms are grouped and ordered. */
 bool omp_order_matters(Reducer reducer, const CType *type);
+bool omp_is_sum(Reducer reducer);
 bool omp_may_regroup(Reducer reducer);
 void omp_initialize(const Code *c, Reducer reducer, Expr *copy, Expr *original);
 void omp_combine(const Code *c, Reducer reducer, Expr *out, Expr *in);
@@ -129,6 +131,11 @@ void omp_start_reduction(const Code *c, const Item *item);
 void omp_merge_reduction(const Code *c, const Item *item, Expr *out, Expr *in);
 Expr *omp_reduction_size(const Code *c, const Item *item);
 void omp_free_reduction(const Code *c, const Item *item);
+
+/* accurate.c: for an item that keeps errors. The pointers are to its place in a slot. */
+void omp_clear_errors(const Code *c, const Item *item, Expr *slot);
+void omp_merge_with_errors(const Code *c, const Item *item, Expr *out, Expr *in);
+void omp_finish_with_errors(const Code *c, const Item *item, Expr *root);
 
 /* loop.c */
 /* Parses the heads of the nest, and returns how many braces they opened. */

@@ -78,6 +78,11 @@ bool omp_order_matters(Reducer reducer, const CType *type)
     return !reducer.built_in || type_is_float(type);
 }
 
+bool omp_is_sum(Reducer reducer)
+{
+    return reducer.built_in && strcmp(reducer.built_in->sign, "+") == 0;
+}
+
 bool omp_may_regroup(Reducer reducer)
 {
     return !reducer.built_in || reducer.built_in->regroups;

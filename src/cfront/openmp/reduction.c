@@ -163,8 +163,10 @@ Expr *omp_lay_out_slot(const Code *c, const Construct *construct)
         if (item->sharing != SHARING_REDUCTION || !omp_order_matters(item->reducer, item->element))
             continue;
         item->slot_offset = size;
-        size =
-            code_keep(c, code_long_type(), code_binary(c, size, "+", omp_reduction_size(c, item)));
+        item->keeps_errors = c->p->accurate && omp_is_sum(item->reducer);
+        Expr *own =
+            code_binary(c, omp_reduction_size(c, item), "<<", code_long(c, item->keeps_errors));
+        size = code_keep(c, code_long_type(), code_binary(c, size, "+", own));
     }
     return size;
 }

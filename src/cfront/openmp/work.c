@@ -57,8 +57,11 @@ static void fill_slot(const Code *c, const Work *w)
 {
     Items items = reductions(w, true);
     Expr *slot = items.count ? ask_slot(c, w, "fj_omp_slot") : NULL;
-    VEC_FOR (item, &items)
+    VEC_FOR (item, &items) {
         code_copy(c, in_slot(c, *item, slot), (*item)->from, omp_reduction_size(c, *item));
+        if ((*item)->keeps_errors)
+            omp_clear_errors(c, *item, in_slot(c, *item, slot));
+    }
 }
 
 static void merge_slots(const Code *c, const Work *w)
@@ -70,10 +73,15 @@ static void merge_slots(const Code *c, const Work *w)
     Code pair = code_loop(&last, ask(c, w, "fj_omp_next_pair"), NULL);
     Expr *out = ask_slot(&pair, w, "fj_omp_slot"), *in = ask_slot(&pair, w, "fj_omp_other_slot");
     VEC_FOR (item, &items)
-        omp_merge_reduction(&pair, *item, in_slot(c, *item, out), in_slot(c, *item, in));
+        ((*item)->keeps_errors ? omp_merge_with_errors : omp_merge_reduction)(
+            &pair, *item, in_slot(c, *item, out), in_slot(c, *item, in));
     Expr *root = ask_slot(&last, w, "fj_omp_slot");
-    VEC_FOR (item, &items)
-        omp_merge_reduction(&last, *item, (*item)->to, in_slot(c, *item, root));
+    VEC_FOR (item, &items) {
+        if ((*item)->keeps_errors)
+            omp_finish_with_errors(&last, *item, in_slot(c, *item, root));
+        else
+            omp_merge_reduction(&last, *item, (*item)->to, in_slot(c, *item, root));
+    }
 }
 
 static void begin_share(const Code *c, const Work *w, Expr *count)

@@ -242,9 +242,9 @@ void parse_declaration(Parser *p, Stmts *out)
 }
 
 /* unit: {declaration | pragma | ";"} */
-Unit parse_unit(Arena *arena, Tokens tokens)
+Unit parse_unit(Arena *arena, Tokens tokens, bool accurate)
 {
-    Parser parser = {.arena = arena}, *p = &parser;
+    Parser parser = {.arena = arena, .accurate = accurate}, *p = &parser;
     cursor_start(p, tokens);
     while (p->token->kind != TOKEN_END) {
         if (p->token->kind == TOKEN_PRAGMA)

@@ -5,8 +5,9 @@
 #include "cfront/token.h"
 #include "cfront/tree/tree.h"
 
-/* Fails at the first fault. The tree points into the tokens, which it may rewrite. */
-Unit parse_unit(Arena *arena, Tokens tokens);
+/* Fails at the first fault. The tree points into the tokens, which it may rewrite.
+ * `accurate` is for that --fp mode. */
+Unit parse_unit(Arena *arena, Tokens tokens, bool accurate);
 
 /* What __has_builtin and __has_attribute answer. */
 bool parse_knows_builtin(const char *name);

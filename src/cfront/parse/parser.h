@@ -115,6 +115,7 @@ typedef struct {
     const Token *first;
     Map keywords;
     unsigned depth;
+    bool accurate; /* float sums keep their errors */
     Unit unit;
 
     Map names, tags; /* to a Binding */

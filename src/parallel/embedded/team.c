@@ -168,7 +168,7 @@ APART void fj_omp_begin(Share *share, const Task *task, long count, long grain, 
     }
     _Bool is_static = schedule == STATIC || schedule == AUTO;
     if (is_static ? chunk <= 0 : slot_size != 0)
-        share->length *= parts_of(block_length(share, grain, schedule), share->length);
+        share->length *= greatest(parts_of(block_length(share, grain, schedule), share->length), 1);
     share->blocks = parts_of(count, share->length);
     join_team(share, is_static ? STATIC : schedule, !is_static || chunk > 0);
 }
