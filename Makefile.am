@@ -36,6 +36,7 @@ include src/legalize/module.am
 include src/backend/module.am
 include src/driver/module.am
 include src/runtime/module.am
+include src/measure/module.am
 include src/cli/module.am
 include examples/module.am
 include bench/module.am

@@ -1,8 +1,8 @@
 #include "bench.h"
 
 #include "base/file.h"
-#include "runtime/error.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <math.h>
 #include <spawn.h>
@@ -56,18 +56,11 @@ static const char *spawn_and_read(Arena *arena, const Strings *words)
     return started && waitpid(pid, &status, 0) == pid && status == 0 ? output.data : NULL;
 }
 
-static void add_words(Arena *arena, Strings *words, const char *text)
-{
-    char *rest = arena_format(arena, "%s", text);
-    for (const char *word; (word = strtok_r(rest, " ", &rest));)
-        VEC_PUSH(arena, words, word);
-}
-
 const char *bench_run(Bench *bench, const char *command, ...)
 {
     Arena *arena = bench->arena;
     Strings words = {0};
-    add_words(arena, &words, command);
+    settings_add(arena, &words, command);
     va_list arguments;
     va_start(arguments, command);
     do
@@ -77,16 +70,20 @@ const char *bench_run(Bench *bench, const char *command, ...)
     return spawn_and_read(arena, &words);
 }
 
+Kernel bench_read_kernel(Arena *arena, const char *path)
+{
+    Bytes source;
+    if (!file_read(arena, path, &source))
+        diag_fail(arena->diag, NO_LOC, "cannot read '%s': %s", path, strerror(errno));
+    KernelFile file = kernel_file_parse(arena, path, source, (Strings){0});
+    const char *name = arena_string(arena, basename(path), strcspn(basename(path), "."));
+    const Symbol *function = kernel_file_find(&file, name);
+    if (!function)
+        diag_fail(arena->diag, NO_LOC, "%s has no function '%s'", path, name);
+    return kernel_describe(arena, &file, function, "", &(Strings){0});
+}
+
 fj_module *bench_compile(Arena *arena, fj_engine *engine, const Kernel *kernel, const char *words)
 {
-    Strings options = {0};
-    add_words(arena, &options, kernel->reassoc ? "--fp=reassoc" : "--fp=exact");
-    add_words(arena, &options, words ? words : "");
-    VEC_PUSH(arena, &options, arena_format(arena, "--name=%s", kernel->path));
-    VEC_PUSH(arena, &options, NULL);
-    fj_error *error = NULL;
-    fj_module *module = fj_compile(engine, kernel->source, options.items, &error);
-    if (!module)
-        error_raise(arena->diag, fj_error_message(error));
-    return module;
+    return caller_compile_source(arena, engine, kernel, kernel->source, words ? words : "");
 }

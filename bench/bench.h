@@ -3,16 +3,17 @@
 #define BENCH_BENCH_H
 
 #include "base/protocol.h"
-#include "clock.h"
-#include "kernel.h"
+#include "measure/clock.h"
+#include "measure/harness.h"
 
-#include <foldjit.h>
+#include <stdio.h>
 
 typedef struct {
     Arena *arena;
     const char *folder;  /* for what is built; removed at the end */
     unsigned file_count; /* in that folder */
     const char *target;  /* a value of --target */
+    fj_engine *engine;   /* without caches */
     Strings peers;       /* the compilers to compare with */
     VEC(Kernel) kernels;
 } Bench;
@@ -29,6 +30,9 @@ const char *bench_new_path(Bench *bench, const char *suffix);
 /* Runs a program without a shell, and returns its output; NULL if it failed or is not there. Its
  * arguments are the words of `command`, then the other strings, which end in NULL. */
 const char *bench_run(Bench *bench, const char *command, ...) __attribute__((sentinel));
+
+/* The function of a C file that has the file's name. */
+Kernel bench_read_kernel(Arena *arena, const char *path);
 
 /* Fails if the kernel does not compile. `words` has more options, or is NULL. */
 fj_module *bench_compile(Arena *arena, fj_engine *engine, const Kernel *kernel, const char *words);

@@ -2,7 +2,7 @@
 #include "backend/backend.h"
 #include "base/file.h"
 #include "chain.h"
-#include "clock.h"
+#include "measure/clock.h"
 
 #include <dlfcn.h>
 #include <fnmatch.h>

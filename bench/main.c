@@ -10,6 +10,7 @@ enum { OLDEST_CLANG = 14, NEWEST_CLANG = 40 };
 typedef struct {
     char **words;
     char folder[4096];
+    fj_engine *engine;
     bool all_right;
 } Run;
 
@@ -89,7 +90,8 @@ static void run_bench(Arena *arena, void *argument)
 {
     static const char target[] = "--target=";
     Run *run = argument;
-    Bench bench = {.arena = arena, .folder = run->folder, .target = "native"};
+    Bench bench = {
+        .arena = arena, .folder = run->folder, .target = "native", .engine = run->engine};
     Part chosen = ALL;
     const char *path = NULL;
     for (char **word = run->words; *word; word++)
@@ -100,7 +102,7 @@ static void run_bench(Arena *arena, void *argument)
         else if ((chosen == TIME_HIT || chosen == CALL) && !path)
             path = *word;
         else
-            VEC_PUSH(arena, &bench.kernels, kernel_read(arena, *word));
+            VEC_PUSH(arena, &bench.kernels, bench_read_kernel(arena, *word));
     if (bench.kernels.count == 0)
         fail_usage(arena);
 
@@ -122,10 +124,12 @@ int main(int count, char **arguments)
     }
     setvbuf(stdout, NULL, _IOLBF, 0);
     setenv("FOLDJIT_CC", BENCH_PROGRAMS "/../foldjit-cc", false);
+    run.engine = fj_engine_new(&(fj_config){.no_cache = true});
     fj_error *error = NULL;
     if (!error_guard(run_bench, &run, &error))
         fputs(fj_error_message(error), stderr);
     fj_error_free(error);
+    fj_engine_free(run.engine);
     file_remove_folder(run.folder);
     return run.all_right ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -1,6 +1,6 @@
 /* orc FILE.ll FUNCTION: prints the seconds that LLVM's JIT, once running, takes from the IR's text
  * to the function's address, with -O3 for this processor. */
-#include "clock.h"
+#include "measure/clock.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/IRReader.h>

@@ -3,32 +3,25 @@
 #define BENCH_RACE_H
 
 #include "bench.h"
-#include "shim.h"
-
-typedef struct {
-    const char *name;
-    Code code;
-    long calls;     /* in one round */
-    double seconds; /* for one call, in the best round */
-} Entrant;
 
 enum { FOLDJIT, SCALAR, FIRST_RIVAL };
 
 typedef struct {
     Bench *bench;
     const Kernel *kernel;
-    const Shim *shim;
+    Harness harness;
     VEC(Entrant) entrants;
 } Race;
 
 /* Its first entrants are the function in `module` and the scalar code. */
 Race race_begin(Bench *bench, const Kernel *kernel, const fj_module *module);
+void race_end(Race *race);
 
 /* NULL if that command cannot compile the kernel. */
 Code race_build(Race *race, const char *compiler);
 
 /* Against the scalar code, at every short length and at those that are timed. */
-bool race_is_right(const Race *race, Code code);
+bool race_is_right(Race *race, Code code);
 
 void race_enter(Race *race, const char *name, Code code);
 

@@ -97,6 +97,7 @@ bool regret_report(Bench *bench)
         double regret = report_regret(&c.race);
         VEC_PUSH(arena, &regrets, regret);
         worst = fmax(worst, regret);
+        race_end(&c.race);
         VEC_FOR (module, &c.modules)
             fj_module_free(*module);
     }

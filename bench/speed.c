@@ -89,11 +89,10 @@ bool speed_report(Bench *bench, bool check_only)
     if (!check_only)
         printf("%-22s %7s %11s %10s %10s  %s\n", "kernel", "n", "foldjit ns", "vs scalar",
                "vs best", "best other");
-    fj_engine *engine = fj_engine_new(&(fj_config){.no_cache = true});
     Ratios blocks = {0}, loops = {0};
     uint32_t right = 0;
     VEC_FOR (kernel, &bench->kernels) {
-        fj_module *module = bench_compile(bench->arena, engine, kernel,
+        fj_module *module = bench_compile(bench->arena, bench->engine, kernel,
                                           arena_format(bench->arena, "--target=%s", bench->target));
         Race race = race_begin(bench, kernel, module);
         bool agrees = race_is_right(&race, race.entrants.items[FOLDJIT].code);
@@ -102,9 +101,9 @@ bool speed_report(Bench *bench, bool check_only)
         else if (!check_only)
             report_kernel(&race, kernel->sizes.items[0] ? &loops : &blocks);
         right += agrees;
+        race_end(&race);
         fj_module_free(module);
     }
-    fj_engine_free(engine);
     putchar('\n');
     report_totals("geometric mean, fixed sizes", &blocks);
     report_totals("geometric mean, loops over n", &loops);

@@ -181,3 +181,11 @@ void options_print_help(FILE *out)
         fprintf(out, "  %s%-*s%s\n", table[i].name, COLUMN - (int)strlen(table[i].name),
                 table[i].value ? table[i].value : "", table[i].help);
 }
+
+bool options_is_llvm(const Options *options)
+{
+    const char *suffix = options->name ? strrchr(options->name, '.') : NULL;
+    if (options->language != LANGUAGE_BY_NAME)
+        return options->language == LANGUAGE_LLVM;
+    return suffix && strcasecmp(suffix, ".ll") == 0;
+}

@@ -37,6 +37,9 @@ unsigned options_parse_one(Arena *arena, Options *options, const char *const *wo
 /* Fails on anything that is not an option. */
 Options options_parse(Arena *arena, const char *const *words, size_t count);
 
+/* Whether the source is LLVM IR rather than C. */
+bool options_is_llvm(const Options *options);
+
 /* One line for each option. */
 void options_print_help(FILE *out);
 

@@ -10,7 +10,7 @@ static const struct {
 } actions[] = {
     {"build", ACTION_BUILD},   {"explain", ACTION_EXPLAIN},   {"opt", ACTION_OPT},
     {"doctor", ACTION_DOCTOR}, {"help", ACTION_HELP},         {"--help", ACTION_HELP},
-    {"-h", ACTION_HELP},       {"--version", ACTION_VERSION},
+    {"-h", ACTION_HELP},       {"--version", ACTION_VERSION}, {"bench", ACTION_BENCH},
 };
 
 static const struct {
@@ -22,11 +22,14 @@ void command_print_help(FILE *out)
 {
     fputs("usage: foldjit build FILE -o OUT [--header H] [OPTION...]\n"
           "       foldjit explain FILE [--json] [OPTION...]\n"
+          "       foldjit bench FILE [--set KEY=VALUE]... [--function NAME] [--json] [OPTION...]\n"
           "       foldjit opt FILE [--passes=PASS,...] [OPTION...]\n"
           "       foldjit doctor | --help | --version\n"
           "\n"
           "  build     write a .so, .o or .s, and with --header its prototypes\n"
           "  explain   show each reduction, the plans weighed and the choice\n"
+          "  bench     check and time each function against its scalar code, on made-up\n"
+          "            arguments: --set sizes=8,1000 --set a.len=2*n --set a=0:9 --set k=3\n"
           "  opt       print the IR after some passes: all by default, or none\n"
           "  doctor    check the installation, and name what is missing\n"
           "\n"
@@ -46,6 +49,19 @@ static Action find_action(Arena *arena, const char *word)
     diag_fail(arena->diag, NO_LOC, "unknown command '%s'", word);
 }
 
+static unsigned parse_bench_option(Arena *arena, Command *command, const char *const *words)
+{
+    const char *setting = NULL;
+    unsigned taken = options_match(arena, words, "--set", &setting);
+    if (!taken)
+        return options_match(arena, words, "--function", &command->function);
+    const char *equals = strchr(setting, '=');
+    if (!equals || equals == setting || !equals[1])
+        diag_fail(arena->diag, NO_LOC, "--set takes KEY=VALUE, not '%s'", setting);
+    VEC_PUSH(arena, &command->settings, setting);
+    return taken;
+}
+
 /* Options that the library does not have. Returns how many words were taken. */
 static unsigned parse_own_option(Arena *arena, Command *command, const char *const *words)
 {
@@ -61,6 +77,8 @@ static unsigned parse_own_option(Arena *arena, Command *command, const char *con
         taken = options_match(arena, words, "-o", &command->output);
         return taken ? taken : options_match(arena, words, "--header", &command->header);
     }
+    if (command->action == ACTION_BENCH && strcmp(words[0], "--json") != 0)
+        return parse_bench_option(arena, command, words);
     taken = strcmp(words[0], "--json") == 0;
     command->json |= taken;
     return taken;

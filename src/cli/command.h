@@ -13,13 +13,16 @@ typedef enum {
     ACTION_DOCTOR,
     ACTION_BUILD,
     ACTION_EXPLAIN,
-    ACTION_OPT
+    ACTION_OPT,
+    ACTION_BENCH
 } Action;
 
 typedef struct {
     Action action;
     const char *input;           /* "-" for standard input */
     const char *output, *header; /* NULL if not asked for */
+    const char *function;        /* the only one to measure; NULL for all */
+    Strings settings;            /* each is KEY=VALUE */
     bool json;
     unsigned time_limit_ms;
     Request request; /* all but the source */

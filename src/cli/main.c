@@ -1,5 +1,6 @@
 /* The foldjit command. */
 #include "base/file.h"
+#include "cli/bench.h"
 #include "cli/command.h"
 #include "cli/doctor.h"
 #include "cli/output.h"
@@ -49,20 +50,26 @@ static void run_command(Arena *arena, void *argument)
     run->status = EXIT_USAGE;
     Command command = command_parse(arena, run->words);
     run->status = EXIT_FAILURE;
-    run->engine = fj_engine_new(&(fj_config){.time_limit_ms = command.time_limit_ms});
+    run->engine = fj_engine_new(&(fj_config){
+        .time_limit_ms = command.time_limit_ms,
+        .cache_dir = command.action == ACTION_BENCH ? "off" : NULL,
+    });
     if (!run->engine)
         diag_fail(arena->diag, NO_LOC, "out of memory");
+    bool succeeded = true;
     if (command.action == ACTION_HELP)
         command_print_help(stdout);
     else if (command.action == ACTION_VERSION)
         printf("foldjit %s\n", fj_version());
-    else if (command.action != ACTION_DOCTOR)
+    else if (command.action == ACTION_DOCTOR)
+        succeeded = doctor_examine(arena, run->engine);
+    else if (command.action == ACTION_BENCH)
+        succeeded = bench_file(arena, run->engine, &command, read_input(arena, command.input));
+    else
         compile(arena, run->engine, &command);
-    else if (!doctor_examine(arena, run->engine))
-        return;
     if (fflush(stdout) != 0)
         diag_fail(arena->diag, NO_LOC, "cannot write '<stdout>': %s", strerror(errno));
-    run->status = EXIT_SUCCESS;
+    run->status = succeeded ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int main(int count, char **arguments)

@@ -50,14 +50,6 @@ static const char *end_text(Job *job)
     return text;
 }
 
-static bool is_llvm(const Options *options)
-{
-    const char *suffix = options->name ? strrchr(options->name, '.') : NULL;
-    if (options->language != LANGUAGE_BY_NAME)
-        return options->language == LANGUAGE_LLVM;
-    return suffix && strcasecmp(suffix, ".ll") == 0;
-}
-
 /* The flags that the C front end gives under --fp=reassoc. */
 static void permit_regrouping(IrFunction *function)
 {
@@ -85,7 +77,7 @@ static IrModule *read_source(Job *job, const Options *options)
     SourceFile *source = ARENA_NEW(job->arena, SourceFile);
     *source = (SourceFile){options->name ? options->name : "<source>", request->source.data,
                            request->source.size};
-    if (is_llvm(options)) {
+    if (options_is_llvm(options)) {
         if (request->wants_header)
             diag_fail(job->arena->diag, NO_LOC, "--header needs C source, for the types");
         return read_llvm(job, source, options);

@@ -1,5 +1,5 @@
-#ifndef BENCH_CLOCK_H
-#define BENCH_CLOCK_H
+#ifndef MEASURE_CLOCK_H
+#define MEASURE_CLOCK_H
 
 #include <time.h>
 

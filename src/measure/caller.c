@@ -1,0 +1,104 @@
+#include "measure/caller.h"
+
+#include "cfront/tree/spell.h"
+#include "runtime/error.h"
+
+typedef struct {
+    Arena *arena;
+    Texts variables, settling, locals, arguments;
+} Writer;
+
+/* An error in the expression is placed in a file with the setting's name. */
+static void add_assignment(Writer *w, const char *place, const char *name, const char *suffix,
+                           const char *expression)
+{
+    VEC_PUSH(
+        w->arena, &w->settling,
+        arena_format(w->arena, "%s =\n#line 1 \"%s%s\"\n(%s);", place, name, suffix, expression));
+}
+
+static void add_scalar(Writer *w, const Parameter *parameter, unsigned i)
+{
+    Arena *arena = w->arena;
+    TypeKind kind = parameter->type->kind;
+    const char *type = kind == TYPE_POINTER ? "void *" : spell_basic(kind);
+    const char *variable = arena_format(arena, "fj_scalar%u", i);
+    VEC_PUSH(arena, &w->variables, arena_format(arena, "static %s %s;", type, variable));
+    add_assignment(w, variable, parameter->name, "", parameter->value);
+    VEC_PUSH(arena, &w->locals, arena_format(arena, "%s fj_%u = %s;", type, i, variable));
+}
+
+static void add_pointer(Writer *w, const Parameter *parameter, unsigned i)
+{
+    Arena *arena = w->arena;
+    const char *name = parameter->name;
+    add_assignment(w, arena_format(arena, "fj_lengths[%u]", i), name, ".len", parameter->length);
+    if (parameter->low) {
+        add_assignment(w, arena_format(arena, "fj_lows[%u]", i), name, "", parameter->low);
+        add_assignment(w, arena_format(arena, "fj_highs[%u]", i), name, "", parameter->high);
+    }
+    VEC_PUSH(arena, &w->locals, arena_format(arena, "void *fj_%u = fj_arrays[%u];", i, i));
+}
+
+/* Copied to locals, the arguments stay in registers between calls. */
+static const char *write_source(Arena *arena, const Kernel *kernel)
+{
+    Writer w = {.arena = arena};
+    if (kernel->fixed_n)
+        add_assignment(&w, "n", "n", "", kernel->fixed_n);
+    for (unsigned i = 0; i < kernel->parameters.count; i++) {
+        const Parameter *parameter = &kernel->parameters.items[i];
+        (parameter->value ? add_scalar : add_pointer)(&w, parameter, i);
+        VEC_PUSH(arena, &w.arguments, arena_format(arena, "fj_%u", i));
+    }
+    const char *locals = spell_join(arena, &w.locals, "\n");
+    const char *call = arena_format(arena, "((__typeof__(%s) *)fj_code)(%s)", kernel->name,
+                                    spell_join(arena, &w.arguments, ", "));
+    const char *kept_call = call;
+    if (kernel->result.size)
+        kept_call = arena_format(arena,
+                                 "__auto_type fj_value = %s;\n"
+                                 "__builtin_memcpy(fj_result, &fj_value, sizeof fj_value)",
+                                 call);
+    return arena_format(
+        arena,
+        "%s\n#line 1 \"<caller>\"\n%s\n"
+        "void fj_call(void (*fj_code)(void), char *const *fj_arrays, void *fj_result)\n"
+        "{\n%s\n%s;\n}\n"
+        "void fj_repeat(void (*fj_code)(void), char *const *fj_arrays, long fj_times)\n"
+        "{\n%s\nwhile (fj_times-- > 0)\n%s;\n}\n"
+        "void fj_settle(long n, long *fj_lengths, double *fj_lows, double *fj_highs)\n"
+        "{\n%s\n}\n",
+        kernel->source, spell_join(arena, &w.variables, "\n"), locals, kept_call, locals, call,
+        spell_join(arena, &w.settling, "\n"));
+}
+
+fj_module *caller_compile_source(Arena *arena, fj_engine *engine, const Kernel *kernel,
+                                 const char *source, const char *words)
+{
+    Strings options = {0};
+    VEC_PUSH(arena, &options, arena_format(arena, "--name=%s", kernel->path));
+    VEC_PUSH(arena, &options,
+             arena_format(arena, "--fp=%s", settings_find(&kernel->settings, "fp", "exact")));
+    VEC_FOR (option, &kernel->options)
+        VEC_PUSH(arena, &options, *option);
+    settings_add(arena, &options, words);
+    VEC_PUSH(arena, &options, NULL);
+    fj_error *error = NULL;
+    fj_module *module = fj_compile(engine, source, options.items, &error);
+    if (module)
+        return module;
+    const char *message = arena_format(arena, "%s", fj_error_message(error));
+    fj_error_free(error);
+    error_raise(arena->diag, message);
+}
+
+Caller caller_compile(Arena *arena, fj_engine *engine, const Kernel *kernel)
+{
+    Caller caller = {.module = caller_compile_source(arena, engine, kernel,
+                                                     write_source(arena, kernel), "--scalar")};
+    caller.settle = (__typeof__(caller.settle))fj_module_function(caller.module, "fj_settle");
+    caller.call = (__typeof__(caller.call))fj_module_function(caller.module, "fj_call");
+    caller.repeat = (__typeof__(caller.repeat))fj_module_function(caller.module, "fj_repeat");
+    return caller;
+}
