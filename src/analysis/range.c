@@ -86,7 +86,7 @@ static Range of_bitwise(IrOp op, IrType type, Range x, Range y)
 static Range of_shift(IrOp op, IrType type, Range x, Range count)
 {
     count = range_as(count, type, false);
-    if (count.hi >= ir_bits(type))
+    if (count.lo < 0 || count.hi < 0 || count.hi >= ir_bits(type))
         return range_whole(ir_bits(type), true);
     if (op == IR_SHL)
         return range_product(x, (Range){(IrSigned)1 << count.lo, (IrSigned)1 << count.hi});

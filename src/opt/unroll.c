@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     Limit tree;  /* for a loop that may become a tree, or frees a local array from memory */
     Limit other; /* for one that at best puts trees side by side */
-    bool keeps_checked;
+    bool keeps_loops;
 } Limits;
 
 /* A function stops growing here, whatever its loops. */
@@ -22,8 +22,11 @@ enum { LARGEST_FUNCTION = 100000 };
 
 enum { LEAST_CHECKED_TRIPS = 8, MOST_CHECKED_STORES = 8 };
 
+/* Only a loop can align its loads, which pays from here on. */
+enum { LEAST_ALIGNED_BYTES = 2560 };
+
 typedef struct {
-    uint32_t size;
+    uint32_t size, loaded_bytes;
     bool calls, may_be_tree;
     bool needs_checks; /* only as a loop can it be vectorised, behind checks at run time */
 } Survey;
@@ -106,6 +109,10 @@ static Survey survey_loop(Addresses *addresses, const Loop *loop)
     VEC_FOR (block, &loop->blocks)
         IR_FOR_VALUES (value, *block) {
             survey.size += survives_unrolling(value);
+            survey.loaded_bytes +=
+                value->op == IR_LOAD && !loop_is_invariant(loop, value->operands[0])
+                    ? ir_size(value->type)
+                    : 0;
             survey.calls |= edit_is_opaque_call(value);
             survey.may_be_tree |= hints_at_tree(addresses, loop, value);
         }
@@ -138,7 +145,8 @@ static TripCount choose(Addresses *addresses, const Loop *loop, const Limits *li
     if (trips.count == 0)
         return trips;
     uint64_t bodies = trips.count - (trips.test != loop->latch);
-    if (limits->keeps_checked && survey.needs_checks && bodies >= LEAST_CHECKED_TRIPS)
+    if (limits->keeps_loops && bodies >= LEAST_CHECKED_TRIPS &&
+        (survey.needs_checks || bodies * survey.loaded_bytes >= LEAST_ALIGNED_BYTES))
         return (TripCount){0};
     uint64_t size = bodies * survey.size * (loop->children.count > 0 ? bodies : 1);
     if (bodies > 1 && (survey.calls || bodies > limit.trips || size > limit.size || size > *room))
@@ -202,7 +210,7 @@ static bool unroll_within(IrFunction *function, const Limits *limits)
 bool opt_unroll(IrFunction *function)
 {
     return unroll_within(
-        function, &(Limits){.tree = {1024, 16384}, .other = {32, 8192}, .keeps_checked = true});
+        function, &(Limits){.tree = {1024, 16384}, .other = {32, 8192}, .keeps_loops = true});
 }
 
 bool opt_unroll_short(IrFunction *function)

@@ -11,6 +11,7 @@ enum {
     MOST_ACCUMULATORS = 8,
     COLUMN_ACCUMULATORS = 4,
     SHORT_STEP = 8, /* instructions */
+    LONGEST_TURN = 800,
     LEAST_LONG_STEPS = 8,
     ALIGNING_CYCLES = 18,
     SHORT_RUN = 64, /* iterations */
@@ -99,6 +100,8 @@ static unsigned choose_accumulators(const Body *body, const State *state, PlanCo
         if (ir_is_vector(state->values[i]->type))
             registers += (8 * ir_size(state->values[i]->type) + target->vector_bits - 1) /
                          target->vector_bits;
+    if (body->plan->is_fixed && m->traits & (NODE_SCATTERED | NODE_UNMASKED))
+        return 1;
     if (body->plan->is_fixed)
         return registers < 2 ? 4 : registers < 4 ? 2 : 1;
     while (sets < MOST_ACCUMULATORS && 2 * sets * registers <= target->vector_registers * 5 / 8 &&
@@ -205,12 +208,17 @@ static bool price_step(void *context, Plan *plan, PlanCost *cost)
     plan->ladder = pricer.issued <= SHORT_STEP && !m->nest;
     if (body.in_order || !plan->accumulators)
         plan->accumulators = body.in_order ? 1 : choose_accumulators(&body, &state, step);
+    while (!plan->is_fixed && plan->accumulators > 1 &&
+           plan->accumulators * pricer.issued > LONGEST_TURN)
+        plan->accumulators /= 2;
     plan->long_steps = choose_long_steps(&body, step);
     step.cycles = fmax(step.cycles, fmax(step.critical_path, 1) / plan->accumulators);
     *cost = divided(step, body.iterations);
     double fold = price_fold(c, &body);
     cost->fold += fold / (c->count ? c->count : SHORT_RUN);
     cost->cycles = amortized(c, cost->cycles, fold + left_over_cycles(c, &body, cost->cycles));
+    /* Much code takes long to compile, which a small gain does not repay. */
+    cost->cycles *= 1 + pricer.issued / (2 * LONGEST_TURN);
     cost->tail = endings[body.ending];
     cost->accumulators = plan->accumulators;
     return true;

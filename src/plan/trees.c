@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 /* A sum of fewer like terms is arithmetic, not a reduction. */
-enum { LEAST_LEAVES = 4, LOOK_AHEAD = 16, GUARDED_LOAD_INSTRUCTIONS = 16 };
+enum { LEAST_LEAVES = 4, DEEPEST_LEAF = 12, LOOK_AHEAD = 16, GUARDED_LOAD_INSTRUCTIONS = 16 };
 
 /* A tree, or else a run. */
 typedef struct {
@@ -138,9 +138,14 @@ static bool try_pack(Scan *scan, Item *const *items, unsigned count)
     pack_replace(graph_for(&c, &plan), &c.pack, &c.own_code, &scan->redos);
     for (unsigned i = 0; i < count; i++)
         report(scan, items[i], entry, REFUSAL_NONE);
-    VEC_FOR (value, &c.own_code)
-        if (!(*value)->block && scan->items_by_root[(*value)->id])
-            report(scan, scan->items_by_root[(*value)->id], entry, REFUSAL_NONE);
+    VEC_FOR (value, &c.own_code) {
+        Item *gone = (*value)->block ? NULL : scan->items_by_root[(*value)->id];
+        /* A position's best so far is no reduction of its own. */
+        if (gone && items[0]->tree && items[0]->tree->form == TREE_POSITION)
+            gone->settled = true;
+        if (gone)
+            report(scan, gone, entry, REFUSAL_NONE);
+    }
     scan->changed = true;
     return true;
 }
@@ -226,6 +231,23 @@ static bool joins_bytes(const Tree *tree)
     return true;
 }
 
+/* As in `squares - sum * sum / n`: a last leaf that has a whole tree behind it is left outside, so
+ * that the two trees can be packed together. */
+static bool ends_in_a_result(const Survey *survey, const IrValue *value)
+{
+    const Kind *kind = kind_of_step(value);
+    for (unsigned side = 0; kind && side < 2; side++) {
+        const IrValue *rest = value->operands[side], *last = value->operands[!side];
+        const Facts *facts = survey_facts(survey, last);
+        if (kind_of_step(rest) == kind && kind_of_step(last) != kind &&
+            facts->depth > DEEPEST_LEAF &&
+            facts->loose_shape != survey_facts(survey, rest->operands[0])->loose_shape &&
+            facts->loose_shape != survey_facts(survey, rest->operands[1])->loose_shape)
+            return true;
+    }
+    return false;
+}
+
 static int by_falling_position(const void *left, const void *right)
 {
     const Item *x = left, *y = right;
@@ -242,7 +264,8 @@ static void scan_block(Scan *scan, IrBlock *block)
             if (value->operands[i]->block == block)
                 scan->first_use[value->operands[i]->id] = position;
         Tree tree;
-        if (scan->taken[value->id] || !tree_at(survey->arena, survey->uses, value, &tree))
+        if (scan->taken[value->id] || ends_in_a_result(survey, value) ||
+            !tree_at(survey->arena, survey->uses, value, &tree))
             continue;
         VEC_FOR (inner, &tree.inner)
             scan->taken[(*inner)->id] = true;

@@ -27,12 +27,10 @@ IrValues pack_own_code(const Survey *survey, const Pack *pack)
         for (uint32_t i = 0; i < (*value)->operand_count; i++)
             if (may_go(survey, (*value)->operands[i], pack->place->block))
                 survey->uses[(*value)->operands[i]->id]++;
-    for (uint32_t i = 0, last = code.count - 1; i < last; i++, last--) {
-        IrValue *first = code.items[i];
-        code.items[i] = code.items[last];
-        code.items[last] = first;
-    }
-    return code;
+    IrValues reversed = {0};
+    while (code.count)
+        VEC_PUSH(survey->arena, &reversed, VEC_POP(&code));
+    return reversed;
 }
 
 static void count_uses(const Survey *survey, const IrValue *value, uint32_t change)

@@ -51,7 +51,8 @@ static void flush(const Survey *survey, Pending *pending, StoreRuns *runs)
 static bool belongs(const Pending *pending, const IrValue *store, Address address)
 {
     int64_t size = ir_size(accessed_type(store));
-    if (pending->start.origin != address.origin || pending->stores.count == MOST_STORES ||
+    if (!pending->stores.items || pending->start.origin != address.origin ||
+        pending->stores.count == MOST_STORES ||
         accessed_type(pending->stores.items[0].store) != accessed_type(store))
         return false;
     VEC_FOR (other, &pending->stores)

@@ -58,7 +58,8 @@ IrValue *batch_fold(Chunk *outer, Total *rows, unsigned count)
         IrValue *vectors[MAX_LANES];
         for (unsigned row = 0; row < count; row++)
             vectors[row] = rows[row].partials.items[i].value;
-        unsigned run = ir_lanes(vectors[0]->type) * count / outer->lanes;
+        unsigned run =
+            ir_lanes(rows[0].partials.items[i].value->type) * count >> __builtin_ctz(outer->lanes);
         IrValue *folded = fold_runs(b, outer->graph->plan, term->kind->lane_op, vectors, count, run,
                                     outer->lanes);
         total_take(b, &all, total_scale(b, &all, term, folded));
@@ -83,10 +84,10 @@ static IrValue *widen_group(Chunk *outer, const Node *node, const Group *group)
                .run = is_full ? batch.piece : 1,
                .from_zero = node->from_zero};
     sum_take(&sum, group->node, NULL);
-    Total rows[MAX_LANES];
-    unsigned count = outer->lanes / batch.trees;
-    for (unsigned row = 0; row < count; row++)
-        rows[row] = take_leaves(&batch, &sum, row * batch.trees);
+    Total rows[MAX_LANES] = {{0}};
+    unsigned count = 0;
+    for (unsigned first = 0; first < outer->lanes; first += batch.trees)
+        rows[count++] = take_leaves(&batch, &sum, first);
     IrValue *result = batch_fold(outer, rows, count);
     IrValue *constant =
         ir_const(outer->b->function, ir_vector(node->type, outer->lanes), sum.each * group->size);

@@ -41,12 +41,12 @@ static void add_strands(Folder *f, const Plan *plan, IrValue *vector, int first,
         }
         for (unsigned start = 0; start < lanes; start += half)
             add_strands(f, plan, vector_pick(f->b, vector, NULL, half, (int)start, 1),
-                        first + (int)(start / run), run);
+                        first + (int)(start >> __builtin_ctz(run)), run);
         return;
     }
     Strand strand = {.vector = vector};
     for (unsigned i = 0; i < lanes; i++)
-        strand.owners[i] = first + (int)(i / run);
+        strand.owners[i] = first + (int)(i >> __builtin_ctz(run));
     VEC_PUSH(f->b->function->module->scratch, &f->strands, strand);
     f->distances = run - 1;
 }
@@ -58,8 +58,8 @@ static Strand merge(Folder *f, const Strand *x, const Strand *y, unsigned distan
     Strand merged;
     int picks[2][MAX_LANES];
     for (unsigned i = 0; i < lanes; i++) {
-        unsigned own = i % (span / 2), from_y = i % span / (span / 2);
-        unsigned lane = i / span * span + own / distance * 2 * distance + own % distance;
+        unsigned own = i & (span / 2 - 1), from_y = (i & span / 2) != 0;
+        unsigned lane = (i & -span) + 2 * (own & -distance) + (own & (distance - 1));
         merged.owners[i] = from_y && !y ? -1 : (from_y ? y : x)->owners[lane];
         for (unsigned upper = 0; upper < 2; upper++)
             picks[upper][i] =

@@ -56,7 +56,7 @@ bool model_spans(const Model *model, const IrValues *accesses, Spans *spans)
 static Node *bundle_operand(Model *m, IrValue *const *stores, unsigned count, unsigned index)
 {
     IrValue *values[MOST_STORES] = {0};
-    for (unsigned i = 0; i < count; i++)
+    for (unsigned i = 0; i < count && stores[i]; i++)
         values[i] = stores[i]->operands[index];
     Node *node = graph_bundle(&m->graph, values, count);
     if (!node || (count > 1 && node->traits & NODE_IN_TURN))
