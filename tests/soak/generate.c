@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-enum { USUAL_TERMS = 1 << 12, MANY_TERMS = 1 << 19, LONGEST_NEST = 70 };
+enum { USUAL_TERMS = 1 << 12, MANY_TERMS = 1 << 19, LONGEST_NEST = 70, LONG_BLOCK = 1100 };
 
 static const char *or_empty(const char *lines)
 {
@@ -38,7 +38,7 @@ static void add_reductions(Generator *g, const unsigned *order, unsigned count, 
     unsigned reductions = ONE_OF(g, unsigned, 1, 1, 1, 1, 2, 2, 3), first_name = g->name;
     uint64_t seed = random_bits(&g->random);
     Random own = g->random;
-    reductions = count > 32 && reductions > 2 ? 2 : reductions;
+    reductions = count > 256 ? 1 : count > 32 && reductions > 2 ? 2 : reductions;
     for (unsigned i = 0; i < count; i++)
         for (unsigned k = 0; k < reductions; k++) {
             generator_replay(g, seed + k);
@@ -169,7 +169,8 @@ static void follow_inner(Generator *g, const char *base, const char *j)
 static const char *block(Generator *g, const char *base, unsigned lanes)
 {
     Scope *scope = g->scope;
-    unsigned form = BELOW(g, 4);
+    /* One expression of so many leaves would be nested too deeply. */
+    unsigned form = lanes >= LONG_BLOCK ? 2 : BELOW(g, 4);
     follow_inner(g, base, form < 2 ? "j" : NULL);
     if (form < 2) {
         scope->may_skip = scope->may_leave = true;
@@ -198,6 +199,7 @@ static void declare_whole(Generator *g)
 static const char *lone_block(Generator *g)
 {
     unsigned lanes = ONE_IN(g, 16) ? 64 + BELOW(g, 200) : any_lanes(g);
+    lanes = ONE_IN(g, 40) ? LONG_BLOCK + BELOW(g, 300) : lanes;
     g->terms = 4 * lanes;
     g->at = (Position){.last = TEXT(g, "%u", lanes - 1), .reach = lanes - 1};
     const char *lines = block(g, NULL, lanes);

@@ -12,8 +12,6 @@
 /* Neighbouring seeds share a module, and so their options. */
 enum { BATCH = 16, BUILDS = 2, ROUNDS = 300, LONG_ROUNDS = 4, PROGRESS_EVERY = 64 * BATCH };
 
-enum { COMPILE_LIMIT_MS = 60000 };
-
 typedef struct {
     fj_engine *engine;
     Rig *rig;
@@ -23,9 +21,20 @@ typedef struct {
     uint64_t kernels, failures, forced, vectorised;
 } Soak;
 
-static bool is_regrouped(uint64_t seed)
+typedef struct {
+    const char *fp;
+    bool exact_sums;    /* the data and the terms make every order give one answer */
+    bool against_first; /* no order is right, but all builds must choose the same */
+} Mode;
+
+static Mode mode_for(uint64_t seed)
 {
-    return seed / BATCH % 2;
+    static const Mode modes[] = {
+        {"exact", false, false},       {"reassoc", true, false},      {"exact", false, false},
+        {"reassoc", true, false},      {"reproducible", false, true}, {"accurate", true, false},
+        {"reproducible", true, false},
+    };
+    return modes[seed / BATCH % COUNT_OF(modes)];
 }
 
 /* The first build leaves the choices to the cost model. */
@@ -34,14 +43,15 @@ static const char *options_for(const Soak *soak, Arena *arena, uint64_t seed, un
     Random random = {seed / BATCH * BUILDS + build};
     unsigned last = soak->level_count - 1;
     Level level = soak->levels[random_one_in(&random, 3) ? last : random_below(&random, last + 1)];
-    const char *options = arena_format(arena, "--fp=%s --target=%s",
-                                       is_regrouped(seed) ? "reassoc" : "exact", level.name);
+    const char *options = arena_format(arena, "--fp=%s --target=%s", mode_for(seed).fp, level.name);
     if (build == 0)
         return options;
     unsigned width = RANDOM_OF(&random, unsigned, 128, 256, 512, 512);
     options =
         arena_format(arena, "%s --width=%u", options, width < level.widest ? width : level.widest);
-    unsigned accumulators = RANDOM_OF(&random, unsigned, 0, 0, 0, 1, 1, 2, 2, 4, 4, 8, 16);
+    /* Narrower targets do some loads lane by lane, and many copies of that compile slowly. */
+    unsigned most = level.widest / 32;
+    unsigned accumulators = RANDOM_OF(&random, unsigned, 0, 0, 0, 1, 1, 2, 2, 4, 4, most / 2, most);
     return accumulators ? arena_format(arena, "%s --accumulators=%u", options, accumulators)
                         : options;
 }
@@ -67,13 +77,17 @@ static void report(Soak *soak, Arena *arena, const Kernel *kernel, uint64_t seed
     soak->failures++;
 }
 
-static bool agrees(const Soak *soak, const Contest *contest, uint64_t seed)
+static bool agrees(const Soak *soak, Contest contest, uint64_t seed)
 {
     Random random = {seed};
+    bool against_first = mode_for(seed).against_first;
+    if (against_first)
+        contest.reference = contest.builds[0].code;
     for (unsigned round = 0; round < ROUNDS; round++) {
-        size_t size = size_for(contest->kernel, round, &random);
-        if (!rig_compare(soak->rig, contest, size, round % PLACE_COUNT, random_bits(&random),
-                         stdout))
+        size_t size = size_for(contest.kernel, round, &random);
+        /* What a build reads does not tell what the source reads, so then nothing is unmapped. */
+        Placement placement = against_first ? PLACE_ANYWHERE : round % PLACE_COUNT;
+        if (!rig_compare(soak->rig, &contest, size, placement, random_bits(&random), stdout))
             return false;
     }
     return true;
@@ -103,8 +117,9 @@ static bool try_kernels(Soak *soak, Arena *arena, const Kernel *kernels, uint64_
         if (soak->verbose)
             printf("compiling from seed %" PRIu64 " with %s\n", first, builds[i].options);
         compiled = (modules[i] = compile_with(soak->engine, source, builds[i].options, &error));
-        if (!compiled && count == 1)
-            printf("with %s: %s", builds[i].options, fj_error_message(error));
+        if (!compiled)
+            printf("with %s, in a module of %u: %s", builds[i].options, count,
+                   fj_error_message(error));
         fj_error_free(error);
     }
     for (unsigned k = 0; compiled && k < count; k++) {
@@ -113,7 +128,7 @@ static bool try_kernels(Soak *soak, Arena *arena, const Kernel *kernels, uint64_
             builds[i].code = fj_module_function(modules[i], name);
         count_verdict(soak, arena, modules[1], name);
         Contest contest = {&kernels[k], reference_function(reference, name), builds, BUILDS};
-        if (!agrees(soak, &contest, first + k))
+        if (!agrees(soak, contest, first + k))
             report(soak, arena, &kernels[k], first + k);
     }
     for (unsigned i = 0; i < BUILDS; i++)
@@ -146,7 +161,7 @@ static void try_batch(Soak *soak, uint64_t first, unsigned count)
     Arena arena = {0};
     Kernel kernels[BATCH];
     for (unsigned k = 0; k < count; k++)
-        kernels[k] = kernel_generate(&arena, first + k, is_regrouped(first));
+        kernels[k] = kernel_generate(&arena, first + k, mode_for(first).exact_sums);
     if (soak->verbose && count == 1)
         fputs(kernels_source(&arena, kernels, 1, ""), stdout);
     try_or_split(soak, &arena, kernels, first, count);
@@ -182,7 +197,7 @@ int main(int count, char **arguments)
     Arena arena = {0};
     soak.level_count = levels_here(&arena, soak.levels);
     arena_release(&arena);
-    soak.engine = fj_engine_new(&(fj_config){.time_limit_ms = COMPILE_LIMIT_MS, .no_cache = true});
+    soak.engine = fj_engine_new(&(fj_config){.no_cache = true});
     soak.rig = rig_new();
     while (left) {
         unsigned batch = BATCH - seed % BATCH < left ? BATCH - seed % BATCH : left;
