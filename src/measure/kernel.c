@@ -25,7 +25,7 @@ static Unit parse(Arena *arena, const KernelFile *file, Bytes text)
     Options options = options_parse(arena, file->options.items, file->options.count);
     SourceFile *source = ARENA_NEW(arena, SourceFile);
     *source = (SourceFile){options.name ? options.name : file->path, text.data, text.size};
-    return parse_unit(arena, preprocess(arena, source, &options));
+    return parse_unit(arena, preprocess(arena, source, &options), false);
 }
 
 KernelFile kernel_file_parse(Arena *arena, const char *path, Bytes text, Strings options)
