@@ -70,12 +70,43 @@ const char *bench_run(Bench *bench, const char *command, ...)
     return spawn_and_read(arena, &words);
 }
 
+void bench_record(Bench *bench, const char *table, json_t *row)
+{
+    if (!json_object_get(bench->results, table))
+        json_object_set_new(bench->results, table, json_array());
+    json_array_append_new(json_object_get(bench->results, table), row);
+}
+
+void bench_note(Bench *bench, const char *format, ...)
+{
+    char note[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(note, sizeof note, format, arguments);
+    va_end(arguments);
+    puts(note);
+    bench_record(bench, "notes", json_string(note));
+}
+
+/* On a terminal the next row of the table, which is longer, is printed over it. */
+void bench_progress(const Bench *bench, const char *part, const Kernel *kernel)
+{
+    const char *ending = isatty(STDERR_FILENO) ? "\033[K\r" : "\n";
+    fprintf(stderr, "[%s %td/%u] %.20s%s", part, kernel - bench->kernels.items + 1,
+            bench->kernels.count, kernel->name, ending);
+}
+
 Kernel bench_read_kernel(Arena *arena, const char *path)
 {
     Bytes source;
     if (!file_read(arena, path, &source))
         diag_fail(arena->diag, NO_LOC, "cannot read '%s': %s", path, strerror(errno));
-    KernelFile file = kernel_file_parse(arena, path, source, (Strings){0});
+    return bench_kernel_of(arena, path, source.data);
+}
+
+Kernel bench_kernel_of(Arena *arena, const char *path, const char *source)
+{
+    KernelFile file = kernel_file_parse(arena, path, bytes_of(source), (Strings){0});
     const char *name = arena_string(arena, basename(path), strcspn(basename(path), "."));
     const Symbol *function = kernel_file_find(&file, name);
     if (!function)

@@ -46,6 +46,9 @@ void growth_report(Bench *bench)
     for (size_t i = 0; i < COUNT_OF(term_counts); i++) {
         costs[i] = measure(bench, term_counts[i]);
         printf("%-42u %10.2f %10.0f\n", term_counts[i], costs[i].seconds, costs[i].mebibytes);
+        bench_record(bench, "growth",
+                     json_pack("{si sf sf}", "terms", (int)term_counts[i], "seconds",
+                               costs[i].seconds, "peak_mib", costs[i].mebibytes));
     }
     printf("%-42s %9.1fx %9.1fx\n", "growth", costs[1].seconds / costs[0].seconds,
            costs[1].mebibytes / costs[0].mebibytes);

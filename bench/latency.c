@@ -114,6 +114,7 @@ static void measure_kernel(Meter *meter, const Kernel *kernel, Row *rows)
 {
     Arena *arena = meter->bench->arena;
     fj_module_free(bench_compile(arena, meter->engine, kernel, NULL));
+    bench_progress(meter->bench, "time to code", kernel);
     double baseline = NAN;
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
         double best = NAN;
@@ -138,11 +139,14 @@ void latency_report(Bench *bench)
 
     printf("%-42s %10s %10s\n", "time to code, median of the kernels", "ms", "of gcc's");
     for (size_t i = 0; i < COUNT_OF(routes); i++) {
-        if (rows[i].seconds.count)
-            printf("%-42s %10.3f %10.4f\n", routes[i].name, 1e3 * bench_median(&rows[i].seconds),
-                   bench_median(&rows[i].ratios));
-        else
+        if (!rows[i].seconds.count) {
             printf("%-42s %10s\n", routes[i].name, "not here");
+            continue;
+        }
+        double ms = 1e3 * bench_median(&rows[i].seconds), ratio = bench_median(&rows[i].ratios);
+        printf("%-42s %10.3f %10.4f\n", routes[i].name, ms, ratio);
+        bench_record(bench, "latency",
+                     json_pack("{ss sf sf}", "route", routes[i].name, "ms", ms, "of_gcc", ratio));
     }
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     char **words;
     char folder[4096];
     fj_engine *engine;
+    json_t *results;
     bool all_right;
 } Run;
 
@@ -21,7 +22,10 @@ static const char *newest_clang(Bench *bench)
         if (bench_run(bench, name, "--version", NULL))
             return name;
     }
-    return bench_run(bench, "clang --version", NULL) ? "clang" : "";
+    if (bench_run(bench, "clang --version", NULL))
+        return "clang";
+    bench_note(bench, "skipped: clang, which is not in PATH");
+    return "";
 }
 
 static void find_peers(Bench *bench)
@@ -34,23 +38,36 @@ static void find_peers(Bench *bench)
         const char *version = bench_run(bench, peer, "--version", NULL);
         if (!version)
             diag_fail(arena->diag, NO_LOC, "cannot run the compiler '%s'", peer);
-        printf("compared with %.*s\n", (int)strcspn(version, "\n"), version);
+        bench_note(bench, "compared with %.*s", (int)strcspn(version, "\n"), version);
         VEC_PUSH(arena, &bench->peers, peer);
     }
     putchar('\n');
 }
 
-typedef enum { GROWTH, SPEED, LATENCY, REGRET, CHECK_ONLY, TIME_HIT, CALL, PART_COUNT, ALL } Part;
+typedef enum {
+    GROWTH,
+    SPEED,
+    SWEEP,
+    WAYS,
+    LATENCY,
+    REGRET,
+    CHECK_ONLY,
+    TIME_HIT,
+    CALL,
+    PART_COUNT,
+    ALL
+} Part;
 
 /* The last two are for other programs, and take a path. */
-static const char *const parts[PART_COUNT] = {"--growth",     "--speed",    "--latency", "--regret",
+static const char *const parts[PART_COUNT] = {"--growth",     "--speed",    "--sweep",
+                                              "--ways",       "--latency",  "--regret",
                                               "--check-only", "--time-hit", "--call"};
 
 static _Noreturn void fail_usage(Arena *arena)
 {
     diag_fail(arena->diag, NO_LOC,
-              "usage: bench [--growth|--speed|--latency|--regret|--check-only] "
-              "[--target=CPU] KERNEL.c...");
+              "usage: bench [--growth|--speed|--sweep|--ways|--latency|--regret|--check-only]\n"
+              "  [--target=CPU] [--largest=BYTES] [--output=STEM] KERNEL.c...");
 }
 
 static Part part_named(Arena *arena, const char *word)
@@ -61,7 +78,7 @@ static Part part_named(Arena *arena, const char *word)
     fail_usage(arena);
 }
 
-static bool run_part(Bench *bench, Part part, const char *path)
+static bool run_part(Bench *bench, Part part, bool alone, const char *path)
 {
     switch (part) {
     case GROWTH:
@@ -70,6 +87,12 @@ static bool run_part(Bench *bench, Part part, const char *path)
     case SPEED:
         find_peers(bench);
         return speed_report(bench, false);
+    case SWEEP:
+        if (alone)
+            find_peers(bench);
+        return sweep_report(bench, alone);
+    case WAYS:
+        return ways_report(bench);
     case CHECK_ONLY:
         return speed_report(bench, true);
     case REGRET:
@@ -86,17 +109,50 @@ static bool run_part(Bench *bench, Part part, const char *path)
     }
 }
 
+static void write_json(FILE *out, const json_t *results)
+{
+    json_dumpf(results, out, JSON_INDENT(1) | JSON_REAL_PRECISION(5));
+    fputc('\n', out);
+}
+
+static void write_file(const Bench *bench, const char *path, void (*write)(FILE *, const json_t *))
+{
+    FILE *out = fopen(path, "w");
+    if (out)
+        write(out, bench->results);
+    if (!out || fclose(out) != 0)
+        diag_fail(bench->arena->diag, NO_LOC, "cannot write '%s'", path);
+    printf("wrote %s\n", path);
+}
+
+static void write_results(const Bench *bench, const char *stem)
+{
+    write_file(bench, arena_format(bench->arena, "%s.json", stem), write_json);
+    write_file(bench, arena_format(bench->arena, "%s.svg", stem), chart_write);
+}
+
+static const char *value_of(const char *word, const char *option)
+{
+    return strncmp(word, option, strlen(option)) == 0 ? word + strlen(option) : NULL;
+}
+
 static void run_bench(Arena *arena, void *argument)
 {
-    static const char target[] = "--target=";
     Run *run = argument;
-    Bench bench = {
-        .arena = arena, .folder = run->folder, .target = "native", .engine = run->engine};
+    Bench bench = {.arena = arena,
+                   .folder = run->folder,
+                   .target = "native",
+                   .engine = run->engine,
+                   .results = run->results};
     Part chosen = ALL;
-    const char *path = NULL;
+    const char *path = NULL, *stem = NULL;
     for (char **word = run->words; *word; word++)
-        if (strncmp(*word, target, strlen(target)) == 0)
-            bench.target = *word + strlen(target);
+        if (value_of(*word, "--target="))
+            bench.target = value_of(*word, "--target=");
+        else if (value_of(*word, "--output="))
+            stem = value_of(*word, "--output=");
+        else if (value_of(*word, "--largest="))
+            bench.largest = settings_number(arena, "--largest", value_of(*word, "--largest="), 1);
         else if (**word == '-')
             chosen = part_named(arena, *word);
         else if ((chosen == TIME_HIT || chosen == CALL) && !path)
@@ -106,11 +162,13 @@ static void run_bench(Arena *arena, void *argument)
     if (bench.kernels.count == 0)
         fail_usage(arena);
 
-    bool right = run_part(&bench, chosen == ALL ? GROWTH : chosen, path);
+    bool right = run_part(&bench, chosen == ALL ? GROWTH : chosen, true, path);
     for (Part part = SPEED; chosen == ALL && part <= REGRET; part++) {
         putchar('\n');
-        right &= run_part(&bench, part, path);
+        right &= run_part(&bench, part, false, path);
     }
+    if (stem)
+        write_results(&bench, stem);
     run->all_right = right;
 }
 
@@ -125,11 +183,13 @@ int main(int count, char **arguments)
     setvbuf(stdout, NULL, _IOLBF, 0);
     setenv("FOLDJIT_CC", BENCH_PROGRAMS "/../foldjit-cc", false);
     run.engine = fj_engine_new(&(fj_config){.no_cache = true});
+    run.results = json_object();
     fj_error *error = NULL;
     if (!error_guard(run_bench, &run, &error))
         fputs(fj_error_message(error), stderr);
     fj_error_free(error);
     fj_engine_free(run.engine);
+    json_decref(run.results);
     file_remove_folder(run.folder);
     return run.all_right ? EXIT_SUCCESS : EXIT_FAILURE;
 }

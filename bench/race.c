@@ -43,6 +43,14 @@ void race_time(Race *race, long n)
     harness_time(&race->harness, race->entrants.items, race->entrants.count, n);
 }
 
+const Entrant *race_best_other(const Race *race)
+{
+    const Entrant *entrants = race->entrants.items, *best = &entrants[SCALAR];
+    for (uint32_t i = FIRST_RIVAL; i < race->entrants.count; i++)
+        best = entrants[i].seconds < best->seconds ? &entrants[i] : best;
+    return best;
+}
+
 Race race_begin(Bench *bench, const Kernel *kernel, const fj_module *module)
 {
     Race race = {bench, kernel, .harness = harness_open(bench->arena, bench->engine, kernel)};

@@ -28,6 +28,12 @@ void race_enter(Race *race, const char *name, Code code);
 /* Sets each entrant's time for size `n`. */
 void race_time(Race *race, long n);
 
+/* The fastest entrant but foldjit, at the size that was timed last. */
+const Entrant *race_best_other(const Race *race);
+
+/* Enters the other compilers' builds that give the right answers. */
+void speed_enter_peers(Race *race);
+
 /* Calls the kernel's function in a shared library once, for an emulator to trace. */
 void race_call_once(Bench *bench, const Kernel *kernel, const char *library);
 

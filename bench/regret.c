@@ -90,12 +90,15 @@ bool regret_report(Bench *bench)
     double worst = 1;
     printf("%-22s %6s  %-30s  %s\n", "kernel", "regret", "best plan", "at each size");
     VEC_FOR (kernel, &bench->kernels) {
+        bench_progress(bench, "regret", kernel);
         c.modules.count = 0;
         VEC_PUSH(arena, &c.modules, compile(&c, bench, kernel, ""));
         c.race = race_begin(bench, kernel, c.modules.items[0]);
         force_all(&c, widest);
         double regret = report_regret(&c.race);
         VEC_PUSH(arena, &regrets, regret);
+        bench_record(bench, "regret",
+                     json_pack("{ss sf}", "kernel", kernel->name, "regret", regret));
         worst = fmax(worst, regret);
         race_end(&c.race);
         VEC_FOR (module, &c.modules)

@@ -36,6 +36,25 @@ Test(bench, gets_the_right_answer_from_every_parallel_kernel)
     check_kernels("parallel");
 }
 
+Test(bench, gets_the_right_answer_from_every_level_1_kernel)
+{
+    check_kernels("level1");
+}
+
+Test(bench, sweeps_without_the_libraries_and_names_them)
+{
+    ShellResult result =
+        shell_run("PEERS= OPENBLAS=./none.so PYTHON=false '" BUILD_ROOT "/bench/bench' --sweep "
+                  "--largest=8000 --output=kept " KERNELS "/level1/dsum.c");
+    cr_assert(result.status == 0, "%s", result.err);
+    ASSERT_CONTAINS(result.err, "[sweep 1/1] dsum");
+    ASSERT_CONTAINS(result.out, "skipped: OpenBLAS");
+    ASSERT_CONTAINS(result.out, "skipped: NumPy");
+    ASSERT_CONTAINS(text_read("kept.json"), "\"bytes\": 16384,");
+    ASSERT_CONTAINS(text_read("kept.json"), "\"load\": ");
+    ASSERT_CONTAINS(text_read("kept.svg"), ">dsum</text>");
+}
+
 Test(bench, notices_a_wrong_answer)
 {
     text_write("differs.c", "// check: len=4\n"
@@ -55,7 +74,8 @@ Test(bench, prints_every_table)
     const char *output =
         shell_output("PEERS=gcc '" BUILD_ROOT "/bench/bench' " KERNELS "/block/max31_i32.c");
     ASSERT_CONTAINS(output, "\ngrowth ");
-    ASSERT_CONTAINS(output, "geometric mean, fixed sizes");
+    ASSERT_CONTAINS(output, "geometric mean, block ");
+    ASSERT_CONTAINS(output, "builder, --fp=reassoc ");
     ASSERT_CONTAINS(output, "foldjit, disk hit in a new process");
     ASSERT_CONTAINS(output, "regret on native: ");
 }

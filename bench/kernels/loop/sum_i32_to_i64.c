@@ -1,4 +1,4 @@
-// check: a=-2147483648:2147483647
+// check: numpy=a.sum() a=-2147483648:2147483647
 #include <stddef.h>
 #include <stdint.h>
 
