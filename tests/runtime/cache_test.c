@@ -94,7 +94,7 @@ Test(cache, replaces_an_entry_that_it_cannot_trust)
         "chmod g+w $f",
         "mv $f moved; ln -s ../moved $f",
         "rm $f; mkfifo $f",
-        geteuid() == 0 ? "chown 12345 $f" : "rm $f",
+        "chown 12345 $f || rm $f",
     };
     origin_of_number(NULL, 1);
     shell_output("mv cache/*.fj other");

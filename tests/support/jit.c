@@ -1,13 +1,18 @@
 #include "support/jit.h"
 
+#include "support/shell.h"
+
 #include "differential/compilers.h"
 
 #include <criterion/criterion.h>
 
+enum { EMULATED_LIMIT_MS = 30 * 60 * 1000 };
+
 static fj_module *compile(fj_engine *engine, const char *source, const char *options,
                           fj_error **error)
 {
-    fj_engine *own = engine ? NULL : fj_engine_new(NULL);
+    fj_config config = {.time_limit_ms = is_emulated() ? EMULATED_LIMIT_MS : 0};
+    fj_engine *own = engine ? NULL : fj_engine_new(&config);
     fj_module *module = compile_with(engine ? engine : own, source, options, error);
     fj_engine_free(own);
     return module;
