@@ -136,7 +136,7 @@ static bool describe(Split *s, Field *field, const Recurrences *rs, const Recurr
     case RECURRENCE_BEST:
         return describe_fold(field, r);
     case RECURRENCE_POSITION:
-        return describe_position(s, field, rs, r);
+        return r->best && describe_position(s, field, rs, r);
     case RECURRENCE_LAST:
         if (!is_selection(r))
             return r->kind && describe_fold(field, r);

@@ -51,21 +51,21 @@ typedef struct {
     Symbol *symbol;
     Loc loc;
     unsigned sharing;
+    bool is_counter;
     Expr *original; /* the object outside the construct */
     Expr *copy;     /* the one inside; NULL if it is shared */
     Expr *first;    /* holds the first value, if `original` may change before all have read it */
-    bool is_counter;
     Expr *start, *step; /* of a linear variable */
 
     /* A reduction covers `count` elements, which start at the pointers `from` and `to`. */
     Reducer reducer;
     const CType *element;
-    bool is_section;
     Expr *offset, *count;
     Expr *from, *to;
     Symbol *updated;   /* what assignments in the body go through */
-    bool on_heap;      /* where `from` points */
     Expr *slot_offset; /* in a block's result; NULL if it is merged by thread */
+    bool is_section;
+    bool on_heap;      /* where `from` points */
     bool keeps_errors; /* of its merges */
 } Item;
 
