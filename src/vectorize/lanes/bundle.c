@@ -72,14 +72,28 @@ static bool are_neighbours(const Bundle *bundle, Step step)
     return step_is(step, bundle->count * size) || step_is(step, -size * bundle->count);
 }
 
+/* A loop's vector code may do so at any point, after the loop's own stores too. */
+static bool may_load_again(const Graph *graph, IrValue *load)
+{
+    const Survey *survey = graph->survey;
+    bool fresh = survey_is_fresh(survey, load, graph->place, graph->moved);
+    for (uint32_t i = 0; fresh && graph->recurrences && i < survey->writes.count; i++) {
+        const IrValue *write = survey->writes.items[i];
+        fresh = !graph_varies(graph, write) ||
+                (is_store(write) &&
+                 address_in_distinct_objects(survey->addresses, survey_address(survey, load),
+                                             survey_address(survey, write)));
+    }
+    return fresh;
+}
+
 static Node *bundle_loads(const Bundle *bundle)
 {
     Graph *graph = bundle->graph;
     IrValue *first = bundle->values[0];
     Node model = {0};
     for (unsigned i = 0; i < bundle->count; i++)
-        if (!graph_varies(graph, first) &&
-            !survey_is_fresh(graph->survey, bundle->values[i], graph->place, graph->moved))
+        if (!graph_varies(graph, first) && !may_load_again(graph, bundle->values[i]))
             return NULL;
     if (graph_varies(graph, first) && !common_step(bundle, true, &model.step)) {
         for (unsigned i = 0; i < bundle->count; i++)

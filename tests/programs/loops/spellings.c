@@ -82,6 +82,7 @@ int check(void)
     COMPARE(wide_products, int32_t);
     COMPARE(through_a_table, uint8_t);
     COMPARE(rectangle, uint8_t);
+    COMPARE(best_row_beside_stores, uint8_t);
     COMPARE(rows, uint16_t);
     return 0;
 }

@@ -256,6 +256,18 @@ KERNEL(rectangle, uint8_t)
     return s;
 }
 
+KERNEL(best_row_beside_stores, uint8_t)
+{
+    int w0 = out[0], w1 = out[1], w2 = out[2], w3 = out[3], best = -1, at = -1;
+    for (int i = 0; i < n / 4; i++) {
+        int s = a[4 * i] * w0 + a[4 * i + 1] * w1 + a[4 * i + 2] * w2 + a[4 * i + 3] * w3;
+        out[i] = a[4 * i];
+        if (s > best)
+            best = s, at = i;
+    }
+    return at;
+}
+
 KERNEL(rows, uint16_t)
 {
     int width = n / 20;
