@@ -169,11 +169,19 @@ static void check_extreme(LoopEmitter *e, const Recurrence *r, IrValue *value)
                      &e->scalar, NULL);
 }
 
+/* Any iteration will do for a payload that is the same in all, so the search goes forwards. */
+static bool wants_last(const LoopEmitter *e, const Recurrence *r)
+{
+    return searched_best(e, r)
+               ? r->choice.takes_tie
+               : r->form == RECURRENCE_LAST && graph_varies(&e->body->model->graph, r->payload);
+}
+
 static bool same_search(const LoopEmitter *e, const Recurrence *x, const Recurrence *y)
 {
     Node *const *guards = e->body->model->guards;
     return x == y || (x->payload && y->payload && x->form == y->form && x->best == y->best &&
-                      x->choice.takes_tie == y->choice.takes_tie &&
+                      wants_last(e, x) == wants_last(e, y) &&
                       guards[number_of(e, x)] == guards[number_of(e, y)]);
 }
 
@@ -188,7 +196,7 @@ static void select_iteration(LoopEmitter *e, const Recurrence *r, IrValue *count
     if (!best && test && graph_narrow(&m->graph, test, IR_I1) == m->leaves_early)
         return;
     IrValue *bounds[] = {flow_number(b, 0), count};
-    bool last = best ? r->choice.takes_tie : r->form == RECURRENCE_LAST && r->payload->block;
+    bool last = wants_last(e, r);
     Join done = join_new(b, p->count);
     if (best) {
         IrValue *value = p->values[number_of(e, best)];

@@ -67,6 +67,8 @@ int check(void)
     COMPARE(first_fall, int32_t);
     COMPARE(first_of_both, int16_t);
     COMPARE(sum_of_sums_downwards, uint16_t);
+    COMPARE(flag_and_last, int32_t);
+    COMPARE(last_and_flag, int32_t);
     COMPARE(last_repeat, int16_t);
     COMPARE(words, uint8_t);
     COMPARE(saturate_by_headroom, uint32_t);

@@ -112,6 +112,24 @@ KERNEL(sum_of_sums_downwards, uint16_t)
     return t;
 }
 
+KERNEL(flag_and_last, int32_t)
+{
+    int32_t seen = b[0], at = b[1];
+    FOR_ALL
+        if (a[i] & 2)
+            at = i, seen = 1;
+    return seen * 1000u + at;
+}
+
+KERNEL(last_and_flag, int32_t)
+{
+    int32_t at = b[0], seen = b[1];
+    FOR_ALL
+        if (a[i] & 2)
+            at = i, seen = 1;
+    return seen * 1000u + at;
+}
+
 KERNEL(last_repeat, int16_t)
 {
     int before = 1, at = -1;
