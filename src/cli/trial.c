@@ -68,7 +68,10 @@ static _Noreturn void run_child(Trial *trial)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    signal(SIGALRM, SIG_DFL);
+    /* These must end it, even if one was ignored or a sanitizer catches it. */
+    static const int fatal[] = {SIGALRM, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
+    for (size_t i = 0; i < COUNT_OF(fatal); i++)
+        signal(fatal[i], SIG_DFL);
     dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
     trial->harness->announce = note_step;
     trial->harness->listener = trial;

@@ -1,5 +1,6 @@
 #include "measure/kernel.h"
 
+#include "cfront/lower/lower.h"
 #include "cfront/parse/parse.h"
 #include "cfront/preprocess.h"
 #include "cfront/tree/spell.h"
@@ -28,6 +29,21 @@ static Unit parse(Arena *arena, const KernelFile *file, Bytes text)
     return parse_unit(arena, preprocess(arena, source, &options), false);
 }
 
+static bool asks_to_regroup(Arena *arena, Unit *unit)
+{
+    Arena *scratch = ARENA_NEW(arena, Arena);
+    scratch->diag = arena->diag;
+    IrModule *module = ir_new_module(arena, scratch);
+    lower_unit(module, unit, FP_MODE_EXACT);
+    arena_release(scratch);
+    VEC_FOR (function, &module->functions)
+        IR_FOR_BLOCKS (block, *function)
+            IR_FOR_VALUES (value, block)
+                if (ir_is_float(value->type) && value->flags & IR_REASSOC)
+                    return true;
+    return false;
+}
+
 KernelFile kernel_file_parse(Arena *arena, const char *path, Bytes text, Strings options)
 {
     KernelFile file = {.path = path, .text = text, .options = options};
@@ -35,6 +51,7 @@ KernelFile kernel_file_parse(Arena *arena, const char *path, Bytes text, Strings
     VEC_FOR (symbol, &unit.symbols)
         if ((*symbol)->kind == SYMBOL_FUNCTION && (*symbol)->exported && (*symbol)->defined)
             VEC_PUSH(arena, &file.functions, *symbol);
+    file.regroups = asks_to_regroup(arena, &unit);
     return file;
 }
 
@@ -199,7 +216,8 @@ static void read_general(Reader *r)
     enum { LARGEST_ALIGNMENT = 4096 };
     Kernel *kernel = &r->kernel;
     kernel->reassoc = strcmp(general(r, "fp", "exact"), "exact") != 0;
-    const char *usual = kernel->reassoc ? "1" : "0", *scale = general(r, "scale", usual);
+    const char *usual = kernel->reassoc || r->file->regroups ? "1" : "0",
+               *scale = general(r, "scale", usual);
     VEC_FOR (parameter, &kernel->parameters)
         scale = strcmp(parameter->name, "scale") == 0 ? usual : scale;
     scale = general(r, "term.scale", scale);

@@ -12,6 +12,7 @@ typedef struct {
     Bytes text;
     Strings options;
     VEC(const Symbol *) functions; /* the exported ones */
+    bool regroups;                 /* a pragma in it lets a float reduction be regrouped */
 } KernelFile;
 
 /* The texts are C expressions, in which `n` is the size. */

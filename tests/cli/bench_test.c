@@ -142,6 +142,18 @@ Test(bench_command, reports_answers_that_differ)
                 "--set len=2", "the answers of 'where' differ: out[1] is ");
 }
 
+Test(bench_command, accepts_the_regrouping_that_a_pragma_permits)
+{
+    const char *source = "float sum(const float *a, int n) {\n"
+                         "    float s = 0;\n"
+                         "#pragma omp simd reduction(+ : s)\n"
+                         "    for (int i = 0; i < n; i++) s += a[i];\n"
+                         "    return s;\n"
+                         "}\n";
+    ASSERT_CONTAINS(bench(source, "--set sizes=999 --width=128"), "agrees");
+    bench_fails(source, "--set sizes=999 --width=128 --set scale=0", "the result is ");
+}
+
 Test(bench_command, lets_only_regrouped_floats_differ)
 {
     Field real = {type_basic(TYPE_FLOAT), 0}, integer = {type_basic(TYPE_INT), 0};
