@@ -15,7 +15,6 @@ typedef struct {
     Values values;
     bool is_wide;          /* `s` and `t` are of type $W */
     bool scalar_if_masked; /* it is then a scan, or exits on a guarded load */
-    bool skips_bitmap;     /* it is not vectorised under one */
     unsigned scalar_types;
 } LoopKind;
 
@@ -68,8 +67,7 @@ static void check_loops(const char *fp, const LoopKind *kinds, size_t count)
     batch->options = arena_format(&batch->arena, "--fp=%s --accumulators=2", fp);
     for (const LoopKind *kind = kinds; kind < kinds + count; kind++)
         for (Type type = 0; type < TYPE_COUNT; type++)
-            for (unsigned mask = 0;
-                 kind->types >> type & 1 && mask < COUNT_OF(masks) - kind->skips_bitmap; mask++)
+            for (unsigned mask = 0; kind->types >> type & 1 && mask < COUNT_OF(masks); mask++)
                 add_loop(batch, kind, type, mask);
     batch->longest = LONGEST;
     batch->rounds = 2;
@@ -124,8 +122,7 @@ LOOP_TEST(place_the_greatest, "exact",
           {"first_argmax", "if (x > s) s = x, at = i;", .types = ALL_TYPES},
           {"last_argmax", "if (x >= s) s = x, at = i;", .types = ALL_TYPES})
 
-LOOP_TEST(find_matches, "exact",
-          {"first", "if (at < 0 && x == t) at = i;", ALL_TYPES, .skips_bitmap = true},
+LOOP_TEST(find_matches, "exact", {"first", "if (at < 0 && x == t) at = i;", ALL_TYPES},
           {"last", "if (x < t) s = x, at = i;", .types = ALL_TYPES})
 
 LOOP_TEST(find_any, "exact", {"any", "if (x > t) at = 1;", .types = ALL_TYPES})

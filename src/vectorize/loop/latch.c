@@ -49,6 +49,15 @@ static bool is_update(const Latch *l, const IrValue *value)
     return false;
 }
 
+/* Without that the flag is a recurrence like any other. */
+static bool guards_load(const Latch *l)
+{
+    IR_FOR_VALUES (value, l->loop->header)
+        if (value->op == IR_LOAD_IF && ir_is_const(once_closed(l, value->operands[1], DEPTH), 0))
+            return true;
+    return false;
+}
+
 /* Whether the iterations after the flip make no difference to anything. */
 static bool may_leave(const Survey *survey, const Latch *l)
 {
@@ -115,12 +124,10 @@ bool version_latch(Survey *survey, const Loop *loop)
     Latch l = {.loop = loop, .inductions = induction_analysis(survey->arena, loop)};
     if (loop->blocks.count > 1 || !l.inductions->counter.value)
         return false;
-    bool guards_load = false;
-    IR_FOR_VALUES (value, loop->header)
-        guards_load |= value->op == IR_LOAD_IF;
+
     IR_FOR_VALUES (test, loop->header) {
-        Guard flip = guards_load ? flip_of(&l, test) : (Guard){0};
-        if (flip.condition && may_leave(survey, &l)) {
+        Guard flip = flip_of(&l, test);
+        if (flip.condition && guards_load(&l) && may_leave(survey, &l)) {
             add_exit(&l, flip);
             return true;
         }
