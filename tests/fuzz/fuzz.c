@@ -34,7 +34,9 @@ void fuzz_compile(Arena *arena, const SourceFile *source, const char *name)
     VEC_PUSH(arena, &request.options,
              arena_format(arena, "--target=%s", targets[source->size % COUNT_OF(targets)]));
     const char *error = compile_request(arena, &request, ".").error;
-    if (error && strstr(error, "internal error") && !strstr(source->text, "internal error")) {
+    /* A message may quote the source. */
+    static const char mark[] = "internal error";
+    if (error && strstr(error, mark) && !memmem(source->text, source->size, mark, strlen(mark))) {
         fprintf(stderr, "%s %s\n%s", request.options.items[1], request.options.items[2], error);
         abort();
     }
