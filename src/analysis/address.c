@@ -92,7 +92,7 @@ static const AddressOrigin *intern_origin(Addresses *addresses, const Sum *sum)
 
 static uint64_t term_rank(AddressTerm term)
 {
-    return (uint64_t)term.value->id << 1 | term.is_signed;
+    return term.value ? (uint64_t)term.value->id << 1 | term.is_signed : UINT64_MAX;
 }
 
 /* False if there is no room. */
@@ -213,7 +213,7 @@ static Address sum_of(Addresses *addresses, Extended goal)
         uint32_t depth = addresses->work.count;
         Extended x = VEC_LAST(&addresses->work);
         Split parts = split(x);
-        for (unsigned i = 0; i < parts.count; i++)
+        for (unsigned i = 0; i < parts.count && parts.parts[i].value; i++)
             if (!answer_for(addresses, parts.parts[i])->known)
                 VEC_PUSH(addresses->arena, &addresses->work, parts.parts[i]);
         if (addresses->work.count == depth)

@@ -86,13 +86,13 @@ static Range of_bitwise(IrOp op, IrType type, Range x, Range y)
 static Range of_shift(IrOp op, IrType type, Range x, Range count)
 {
     count = range_as(count, type, false);
-    if (count.lo < 0 || count.hi < 0 || count.hi >= ir_bits(type))
+    if (count.hi >= ir_bits(type))
         return range_whole(ir_bits(type), true);
+    unsigned near = (uint64_t)count.lo % 64, far = (uint64_t)count.hi % 64;
     if (op == IR_SHL)
-        return range_product(x, (Range){(IrSigned)1 << count.lo, (IrSigned)1 << count.hi});
+        return range_product(x, (Range){(IrSigned)1 << near, (IrSigned)1 << far});
     x = range_as(x, type, op == IR_ASHR);
-    return hull((Range){x.lo >> count.lo, x.hi >> count.lo},
-                (Range){x.lo >> count.hi, x.hi >> count.hi});
+    return hull((Range){x.lo >> near, x.hi >> near}, (Range){x.lo >> far, x.hi >> far});
 }
 
 static Range of_extreme(IrOp op, IrType type, Range x, Range y)

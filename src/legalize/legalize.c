@@ -115,7 +115,9 @@ static IrValue *compute_on_bytes(Legalizer *l, const IrValue *value, Operation o
     bool is_signed = o.op == IR_SMIN || o.op == IR_SMAX || o.predicate & IR_SIGNED;
     o.type = ir_with_element(o.type, IR_I8);
     IrValue **operands[] = {&o.x, &o.y};
-    for (uint32_t i = 0; i < value->operand_count && is_mask(value->operands[i]->type); i++) {
+    for (uint32_t i = 0;
+         i < COUNT_OF(operands) && i < value->operand_count && is_mask(value->operands[i]->type);
+         i++) {
         IrValue *lanes = mask_as_lanes(l, *operands[i], o.type);
         *operands[i] = is_signed ? lanes : legal_binary_const(l, IR_AND, lanes, 1);
     }

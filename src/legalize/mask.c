@@ -148,7 +148,7 @@ IrValue *legal_mask_of_bits(Legalizer *l, IrValue *bits, unsigned lanes)
     if (l->target->mask_registers)
         return ir_cast(&l->b, IR_BITCAST, ir_vector(IR_I1, lanes), bits);
     /* Every lane gets all the bits and tests its own; they are as wide as fills a register. */
-    unsigned width = l->target->vector_bits / lanes;
+    unsigned width = l->target->vector_bits >> __builtin_ctz(lanes);
     width = width > 32 ? 32 : width < lanes ? lanes : width;
     IrType type = ir_vector(ir_int_type(width), lanes);
     uint64_t own[16];

@@ -123,7 +123,10 @@ Test(openmp, keeps_the_errors_of_merges_when_accurate)
                     "--fp=accurate --require-vector");
     double (*sum)(const double *, long) =
         (double (*)(const double *, long))jit_function(module, "sum");
-    static double x[1 << 17] = {1e30, 1, 1, 1, [100000] = 1, -1e30};
+    static double x[1 << 17];
+    x[0] = 1e30;
+    x[1] = x[2] = x[3] = x[100000] = 1;
+    x[100001] = -1e30;
     cr_assert(sum(x, 1 << 17) == 5);
     x[7] = INFINITY;
     cr_assert(sum(x, 1 << 17) == INFINITY);

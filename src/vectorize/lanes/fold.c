@@ -27,7 +27,7 @@ IrValue *fold_halves(IrBuilder *b, IrOp op, IrValue *vector)
 
 static unsigned lanes_of(const Folder *f)
 {
-    return ir_lanes(f->strands.items[0].vector->type);
+    return f->strands.items ? ir_lanes(f->strands.items[0].vector->type) : 1;
 }
 
 /* Adds `vector`, whose lane i belongs to `first + i / run`, in pieces that fit a register. */
