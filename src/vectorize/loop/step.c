@@ -57,7 +57,7 @@ static Chunk *chunk_within(const Body *body, Chunk *whole, unsigned period, unsi
     return arena_copy(whole->graph->survey->arena, &chunk, sizeof chunk);
 }
 
-static void do_step(const Body *body, Chunk *whole, IrValue **set, unsigned distance)
+static void do_step(const Body *body, Chunk *whole, const State *state, unsigned set)
 {
     typedef struct {
         IrValue *pointer, *value, *mask;
@@ -65,9 +65,12 @@ static void do_step(const Body *body, Chunk *whole, IrValue **set, unsigned dist
     VEC(Store) stores = {0};
     VEC_FOR (track, &body->tracks)
         for (unsigned i = 0; i < track->chunks; i++) {
-            IrValue **own = &set[track->first + i % track->count];
+            /* Adding to a general register is quick, and they are few. */
+            IrValue **own =
+                &state->values[(ir_is_vector(track->long_type) ? set * body->accumulators : 0) +
+                               track->first + i % track->count];
             Chunk *chunk = chunk_within(body, whole, track->stream->period, track->lanes, i);
-            *own = term_accumulate(chunk, &track->term, *own, distance);
+            *own = term_accumulate(chunk, &track->term, *own, state->sets * body->iterations);
         }
     VEC_FOR (output, &body->model->outputs) {
         unsigned period = output->period, lanes = body_chunk_lanes(body, output->node, period);
@@ -104,8 +107,7 @@ void body_steps(const Body *body, const Chunk *place, unsigned steps, State *sta
     if (body->model->nest)
         nest_run(body->model, chunks, steps);
     for (unsigned step = 0; step < steps; step++)
-        do_step(body, &chunks[step], state->values + step % state->sets * body->accumulators,
-                state->sets * lanes);
+        do_step(body, &chunks[step], state, step % state->sets);
     for (uint32_t i = 0; i < carried.count; i++)
         previous_of(body, state)[i] = carried.items[i].vector;
 }
