@@ -49,7 +49,7 @@ static void vectorize(Pipeline *pipeline, IrFunction *function)
     bool changed = pipeline->options->fp == FP_MODE_ACCURATE && accurate_sums(copy);
     if (changed)
         opt_clean_up(copy);
-    Planner planner = {pipeline->options, pipeline->target, &pipeline->report, copy, {0}};
+    Planner planner = {pipeline->options, pipeline->target, &pipeline->report, .function = copy};
     changed |= plan_loops(&planner);
     if (!plan_trees(&planner) && !changed) {
         opt_canonicalize(function, false);
@@ -95,6 +95,7 @@ static const Pass passes[] = {
     {"guard-loads", .on_function = guard_loads},
     {"rotate", .on_function = opt_rotate},
     {"hoist", .on_function = opt_hoist},
+    {"respell", .on_function = opt_respell},
     {"canonicalize", .on_function = canonicalize},
     {"canonicalize-guarded", .on_function = canonicalize_guarded},
     {"vectorize", .with_pipeline = vectorize},

@@ -41,13 +41,14 @@ static bool convert_all_branches(IrFunction *function)
     return opt_if_convert(function, true);
 }
 
-/* A pass runs only when those before it have nothing left to do. Branches go last, because the
+/* A pass runs only when those before it have nothing left to do. Branches go late, because the
  * others can do more with a plain access than with a guarded one. */
 static bool reshape(IrFunction *function, bool guard_loads)
 {
     return run(guard_loads ? opt_unroll : opt_unroll_short, function) ||
            run(opt_rotate, function) || run(opt_hoist, function) ||
-           run(guard_loads ? convert_all_branches : convert_cheap_branches, function);
+           run(guard_loads ? convert_all_branches : convert_cheap_branches, function) ||
+           (guard_loads && run(opt_respell, function));
 }
 
 bool opt_canonicalize(IrFunction *function, bool guard_loads)

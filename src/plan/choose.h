@@ -14,6 +14,7 @@ typedef struct {
     Report *report;
     IrFunction *function;
     Map remainders; /* by id, the blocks of loops that vector code has been put ahead of */
+    Map searches; /* by the id of its header, why the loop that a search skips through is refused */
 } Planner;
 
 /* The plan from which the cost model starts. Under --fp=reproducible it is the one that any float

@@ -1,9 +1,11 @@
 /* Prices one step of each loop for each plan, per iteration, and vectorises those that pay. */
+#include "opt/opt.h"
 #include "opt/trip_count.h"
 #include "plan/choose.h"
 #include "plan/price.h"
 #include "vectorize/loop/loop.h"
 #include "vectorize/loop/nest.h"
+#include "vectorize/loop/skip.h"
 
 #include <math.h>
 
@@ -32,6 +34,12 @@ typedef struct {
     double scalar_cycles;
     unsigned count; /* of iterations, if that is a small constant; else 0 */
 } Candidate;
+
+/* A loop that has been given a search, which is reported in its place. */
+typedef struct {
+    Refusal refusal;
+    IrType type;
+} Skipped;
 
 static Model *model_for(Candidate *c, Plan *plan)
 {
@@ -251,6 +259,12 @@ static void report(const Candidate *c, const Model *m, ReportEntry entry)
     if (map_get(&c->planner->remainders, &header->id, sizeof header->id))
         return;
     entry.loc = m->loop->latch->last->loc;
+    const Skipped *skipped = map_get(&c->planner->searches, &header->id, sizeof header->id);
+    if (skipped) {
+        entry.kind = "selection";
+        plan_report(c->planner, entry, skipped->type, skipped->refusal);
+        return;
+    }
     VEC_FOR (r, &m->recurrences->all)
         if (r->form == RECURRENCE_ORDERED)
             refuse(&refusal, r->kind->op == IR_FADD ? REFUSAL_ORDERED : REFUSAL_ORDERED_PRODUCT,
@@ -268,12 +282,31 @@ static void report(const Candidate *c, const Model *m, ReportEntry entry)
         plan_report(c->planner, entry, IR_I1, refusal);
 }
 
+static bool try_skipping(Planner *planner, const Model *m)
+{
+    Skipped skipped = {m->graph.refusal, IR_VOID};
+    if (planner->options->scalar || (skipped.refusal.code != REFUSAL_UNKNOWN_RECURRENCE &&
+                                     skipped.refusal.code != REFUSAL_PARTIAL_RESULT_USED))
+        return false;
+    const IrBlock *search = skip_quiet_iterations(m->recurrences);
+    if (!search)
+        return false;
+    Arena *arena = planner->function->module->arena;
+    VEC_FOR (r, &m->recurrences->all)
+        skipped.type = !skipped.type || r->form == RECURRENCE_BEST ? r->phi->type : skipped.type;
+    *map_slot(arena, &planner->searches, &search->id, sizeof search->id) =
+        arena_copy(arena, &skipped, sizeof skipped);
+    return true;
+}
+
 static bool try_loop(Survey *survey, const Loop *loop, void *context)
 {
     Planner *planner = context;
     Candidate c = {.planner = planner, .survey = survey, .loop = loop};
     Plan plan = plan_first(planner);
     Model *m = model_for(&c, &plan);
+    if (try_skipping(planner, m))
+        return true;
     ReportEntry entry = {0};
     PlanCost scalar = price_scalar(&c, m);
     c.scalar_cycles = scalar.cycles;
@@ -296,7 +329,19 @@ static bool try_loop(Survey *survey, const Loop *loop, void *context)
     return true;
 }
 
+static bool try_search(Survey *survey, const Loop *loop, void *context)
+{
+    const Planner *planner = context;
+    return map_get(&planner->searches, &loop->header->id, sizeof loop->header->id) &&
+           try_loop(survey, loop, context);
+}
+
 bool plan_loops(Planner *planner)
 {
-    return survey_each_loop(planner->function, try_loop, planner);
+    survey_each_loop(planner->function, try_loop, planner);
+    if (planner->searches.count) {
+        opt_remove_dead(planner->function);
+        survey_each_loop(planner->function, try_search, planner);
+    }
+    return planner->remainders.count > 0;
 }

@@ -260,7 +260,7 @@ static IrValue *mask_of_term(Chunk *chunk, const Term *term)
 IrValue *term_accumulate(Chunk *chunk, const Term *term, IrValue *accumulator, unsigned distance)
 {
     IrBuilder *b = chunk->b;
-    chunk->graph->plan->regroups |= term->kind->traits & KIND_ROUNDS && term->form != TERM_ORDERED;
+    chunk->graph->plan->regroups |= term_regroups(term);
     IrValue *mask = mask_of_term(chunk, term), *value = NULL;
     IrType type = ir_vector(term->type, chunk->lanes);
     if (!accumulator && (term->from_zero ||

@@ -28,10 +28,16 @@ typedef struct {
     IrType type;    /* of an accumulator's lanes */
     bool is_signed; /* how they are extended */
     bool from_zero; /* its accumulators begin as +0 */
-    bool negated;   /* before they are widened, so that two products of -32768 fit */
-    IrBits scale;   /* multiplies the folded result */
+    bool keeps_order; /* each lane is a whole float reduction of its own */
+    bool negated;     /* before they are widened, so that two products of -32768 fit */
+    IrBits scale;     /* multiplies the folded result */
     IrValue *multiplier;
 } Term;
+
+static inline bool term_regroups(const Term *term)
+{
+    return term->kind->traits & KIND_ROUNDS && term->form != TERM_ORDERED && !term->keeps_order;
+}
 
 /* A reduction of nodes, as terms. Set the fields up to `from_zero`, and zero the rest. */
 typedef struct {

@@ -28,6 +28,8 @@ static unsigned choose_iterations(const Model *m, Plan *plan)
 {
     unsigned most = 1, wide = plan->width / (m->least_bits ? m->least_bits : 32);
     bool by_lane = m->leaves_early || m->revisits;
+    if (m->side_by_side)
+        return 1;
     VEC_FOR (stream, &m->streams) {
         unsigned own = iterations_for(plan, stream->node, stream->period);
         most = own > most ? own : most;
@@ -64,7 +66,7 @@ static void add_track(Body *body, const Stream *stream, Term term)
 {
     Track track = {stream, term, body_chunk_lanes(body, stream->node, stream->period),
                    .first = body->accumulators};
-    bool rounds = term.kind->traits & KIND_ROUNDS && term.form != TERM_ORDERED;
+    bool rounds = term_regroups(&term);
     track.chunks = (body->iterations * stream->period + track.lanes - 1) / track.lanes;
     bool separate = stream->shared || (rounds && track.chunks <= MOST_SEPARATE);
     track.count =
@@ -77,7 +79,7 @@ static void add_track(Body *body, const Stream *stream, Term term)
         track.long_type = ir_vector(ir_int_type(term.guard->least_bits), track.lanes);
     body->accumulators += track.count;
     body->rounds |= rounds;
-    body->in_order |= term.form == TERM_ORDERED;
+    body->in_order |= term.form == TERM_ORDERED || term.keeps_order;
     if ((rounds && track.count < track.chunks) || term.form == TERM_POWERS)
         body->aligned.access = NULL;
     if (term.form == TERM_POWERS &&
@@ -96,7 +98,8 @@ static void add_tracks(Body *body, const Stream *stream)
                                                     : TERM_PLAIN;
     if (form != TERM_PLAIN) {
         add_track(body, stream,
-                  (Term){.form = form,
+                  (Term){.form = stream->shared ? TERM_PLAIN : form,
+                         .keeps_order = stream->shared,
                          .kind = r->kind,
                          .x = graph_narrow(graph, stream->node, r->type),
                          .type = r->type,

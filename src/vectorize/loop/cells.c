@@ -6,21 +6,33 @@
 #include "opt/loop_edit.h"
 #include "vectorize/loop/loop.h"
 
-enum { MOST_CHECKS = 64 };
+enum { MOST_ACCESSES = 256, MOST_CHECKS = 64, LOOK_BACK = 64 };
 
 typedef struct {
     IrValue *pointer;
     IrType type;
     unsigned accesses;
     IrValue *store;
+    IrValue *start; /* NULL if it must be loaded */
     bool written, always_written, always_used;
 } Cell;
+
+/* Accesses that touch one another, which one check covers. */
+typedef struct {
+    IrValue *pointer; /* of the first that was seen */
+    Address address;
+    int64_t first, end; /* offsets from that */
+    bool written;
+} Region;
+
+typedef VEC(Region) Regions;
 
 typedef struct {
     Survey *survey;
     const Loop *loop;
     VEC(Cell) cells;
     IrValues arrays; /* the other accesses */
+    Regions cell_regions, array_regions;
     Version version;
 } Cells;
 
@@ -48,6 +60,36 @@ static IrValue *counted_term(const Cells *v, const Cell *cell)
             return update->operands[!side];
     }
     return NULL;
+}
+
+static void add_region(const Cells *v, Regions *regions, IrValue *pointer, IrType type,
+                       bool written)
+{
+    Address address = address_of(v->survey->addresses, pointer);
+    VEC_FOR (region, regions) {
+        int64_t first = address.offset - region->address.offset, end = first + ir_size(type);
+        if (region->address.origin != address.origin || first > region->end || end < region->first)
+            continue;
+        region->first = first < region->first ? first : region->first;
+        region->end = end > region->end ? end : region->end;
+        region->written |= written;
+        return;
+    }
+    VEC_PUSH(v->survey->arena, regions, (Region){pointer, address, 0, ir_size(type), written});
+}
+
+static bool cells_overlap(const Cells *v)
+{
+    Addresses *addresses = v->survey->addresses;
+    VEC_FOR (cell, &v->cells)
+        for (const Cell *other = v->cells.items; other < cell; other++) {
+            Address x = address_of(addresses, cell->pointer),
+                    y = address_of(addresses, other->pointer);
+            if (x.origin == y.origin && (cell->written || other->written) &&
+                address_may_overlap(addresses, x, ir_size(cell->type), y, ir_size(other->type)))
+                return true;
+        }
+    return false;
 }
 
 static bool find_cells(Cells *v)
@@ -79,19 +121,51 @@ static bool find_cells(Cells *v)
     VEC_FOR (cell, &v->cells)
         if (!cell->always_used && !counted_term(v, cell))
             return false;
-    return stores && v->cells.count &&
-           v->cells.count * (v->arrays.count + v->cells.count) <= MOST_CHECKS;
+    if (!stores || !v->cells.count || v->cells.count + v->arrays.count > MOST_ACCESSES)
+        return false;
+    VEC_FOR (cell, &v->cells)
+        add_region(v, &v->cell_regions, cell->pointer, cell->type, cell->written);
+    VEC_FOR (access, &v->arrays)
+        add_region(v, &v->array_regions, (*access)->operands[0], accessed_type(*access),
+                   is_store(*access));
+    return !cells_overlap(v) &&
+           v->cell_regions.count * (v->array_regions.count + v->cell_regions.count) <= MOST_CHECKS;
 }
 
-/* A cell that no iteration is sure to write is written back only if it has changed. */
-static void write_back(IrBuilder *b, const Cell *cell, IrValue *slot, IrValue *first)
+IrValue *cell_loaded(IrBuilder *b, IrValue *now, IrValue *condition)
 {
-    IrValue *last = ir_load(b, cell->type, slot);
-    IrType bits = ir_int_type(ir_bits(cell->type));
-    vector_store(b, cell->pointer, last,
-                 cell->always_written ? NULL
-                                      : ir_compare(b, IR_NE, edit_reinterpret(b, bits, last),
-                                                   edit_reinterpret(b, bits, first)));
+    return condition ? ir_select(b, condition, now, ir_const(b->function, now->type, 0)) : now;
+}
+
+IrValue *cell_after_store(IrBuilder *b, IrValue *now, IrValue *stored, IrValue *condition)
+{
+    return condition ? ir_select(b, condition, stored, now) : stored;
+}
+
+void cell_write_back(IrBuilder *b, IrValue *pointer, IrValue *last, IrValue *first)
+{
+    IrType bits = ir_int_type(ir_bits(last->type));
+    IrValue *old = first ? edit_reinterpret(b, bits, first) : NULL;
+    vector_store(b, pointer, last,
+                 old ? ir_compare(b, IR_NE, edit_reinterpret(b, bits, last), old) : NULL);
+}
+
+/* What was stored to the cell just before the loop, if that is plain to see; else NULL. The stores
+ * to other cells are passed over, as the checks keep those apart. */
+static IrValue *stored_before(const Cells *v, const Cell *cell)
+{
+    unsigned budget = LOOK_BACK;
+    for (const IrBlock *block = v->loop->preheader; block;
+         block = block->preds.count == 1 ? block->preds.items[0] : NULL)
+        for (const IrValue *value = block->last; value; value = value->prev) {
+            const Cell *own = value->op == IR_STORE && is_store(value) ? cell_at(v, value) : NULL;
+            bool is_whole = own && own->written && own->type == accessed_type(value);
+            if (--budget == 0 || (ir_traits(value) & IR_WRITES && !is_whole))
+                return NULL;
+            if (own == cell)
+                return value->operands[1];
+        }
+    return NULL;
 }
 
 static void count_in_register(Cells *v, IrBuilder *after, const Cell *cell)
@@ -114,7 +188,7 @@ static void count_in_register(Cells *v, IrBuilder *after, const Cell *cell)
 
 static void keep_in_register(Cells *v, IrBuilder *before, IrBuilder *after, const Cell *cell)
 {
-    IrValue *first = ir_load(before, cell->type, cell->pointer);
+    IrValue *first = cell->start ? cell->start : ir_load(before, cell->type, cell->pointer);
     IrValue *slot =
         cell->written ? ir_alloca(before, ir_size(cell->type), ir_size(cell->type)) : NULL;
     IR_FOR_VALUES (value, v->loop->header) {
@@ -122,23 +196,20 @@ static void keep_in_register(Cells *v, IrBuilder *before, IrBuilder *after, cons
             continue;
         IrBuilder b = ir_builder_before(value);
         IrValue *now = slot ? ir_load(&b, cell->type, slot) : first;
+        IrValue *condition =
+            edit_is_plain_access(value) ? NULL : value->operands[value->operand_count - 1];
         if (is_store(value)) {
-            ir_store(&b, slot,
-                     value->op == IR_STORE
-                         ? value->operands[1]
-                         : ir_select(&b, value->operands[2], value->operands[1], now));
+            ir_store(&b, slot, cell_after_store(&b, now, value->operands[1], condition));
             ir_remove(value);
         } else {
-            ir_replace(value, value->op == IR_LOAD
-                                  ? now
-                                  : ir_select(&b, value->operands[1], now,
-                                              ir_const(b.function, cell->type, 0)));
+            ir_replace(value, cell_loaded(&b, now, condition));
         }
     }
     if (!slot)
         return;
     ir_store(before, slot, first);
-    write_back(after, cell, slot, first);
+    cell_write_back(after, cell->pointer, ir_load(after, cell->type, slot),
+                    cell->always_written ? NULL : first);
     VEC_PUSH(v->survey->arena, &v->version.slots, slot);
 }
 
@@ -156,28 +227,29 @@ static void hoist_invariants(const Loop *loop, IrBuilder *b)
     }
 }
 
-static void check_cell(const Cells *v, const Cell *cell, Frame *origin, IrValue *count,
-                       Join *fallback)
+static Extent extent_of(Frame *origin, const Region *region)
+{
+    IrValue *first = ir_offset(origin->b, frame_value(origin, region->pointer), region->first);
+    return extent_at(origin->b, first, region->end - region->first);
+}
+
+static void check_region(const Cells *v, const Region *cells, Frame *origin, IrValue *count,
+                         Join *fallback)
 {
     IrBuilder *b = origin->b;
-    Addresses *addresses = v->survey->addresses;
-    Address address = address_of(addresses, cell->pointer);
-    Extent own = extent_at(b, cell->pointer, ir_size(cell->type));
-    for (const Cell *other = v->cells.items; other < cell; other++)
-        if ((cell->written || other->written) &&
-            address_may_overlap(addresses, address, ir_size(cell->type),
-                                address_of(addresses, other->pointer), ir_size(other->type)))
-            join_jump_if(b,
-                         extents_meet(b, own, extent_at(b, other->pointer, ir_size(other->type))),
-                         true, fallback, NULL);
-    VEC_FOR (access, &v->arrays) {
+    Extent own = extent_of(origin, cells);
+    for (const Region *other = v->cell_regions.items; other < cells; other++)
+        if ((cells->written || other->written) && cells->address.origin != other->address.origin &&
+            !address_in_distinct_objects(v->survey->addresses, cells->address, other->address))
+            join_jump_if(b, extents_meet(b, own, extent_of(origin, other)), true, fallback, NULL);
+    VEC_FOR (array, &v->array_regions) {
         Step step;
-        induction_known(origin->recurrences->inductions, (*access)->operands[0], &step);
-        Extent array = extent_at(b, frame_value(origin, (*access)->operands[0]),
-                                 ir_size(accessed_type(*access)));
-        if (cell->written || is_store(*access))
-            join_jump_if(b, extents_meet(b, own, extent_over(origin, b, array, step, count)), true,
-                         fallback, NULL);
+        induction_known(origin->recurrences->inductions, array->pointer, &step);
+        if (cells->written || array->written)
+            join_jump_if(
+                b,
+                extents_meet(b, own, extent_over(origin, b, extent_of(origin, array), step, count)),
+                true, fallback, NULL);
     }
 }
 
@@ -186,6 +258,8 @@ static bool check_cells(const Cells *v, IrBuilder *b, Join *fallback)
 {
     Inductions *inductions = induction_analysis(v->survey->arena, v->loop);
     Step step;
+    VEC_FOR (array, &v->array_regions)
+        array->pointer = ir_resolve(array->pointer);
     VEC_FOR (access, &v->arrays)
         if (!induction_step(inductions, (*access)->operands[0], &step))
             return false;
@@ -195,8 +269,8 @@ static bool check_cells(const Cells *v, IrBuilder *b, Join *fallback)
         frame_origin(b, &(Recurrences){.arena = v->survey->arena, .inductions = inductions}, NULL);
     IrValue *count = loop_count(b, &origin, fallback);
     loop_check_wraps(b, &origin, count, fallback);
-    VEC_FOR (cell, &v->cells)
-        check_cell(v, cell, &origin, count, fallback);
+    VEC_FOR (cells, &v->cell_regions)
+        check_region(v, cells, &origin, count, fallback);
     return true;
 }
 
@@ -207,6 +281,8 @@ bool version_cells(Survey *survey, const Loop *loop)
     IrBlock *body = loop->header;
     if (loop->blocks.count > 1 || body->last->op != IR_CONDBR || !find_cells(&v))
         return false;
+    VEC_FOR (cell, &v.cells)
+        cell->start = stored_before(&v, cell);
     v.version = version_begin(survey, loop);
     IrBuilder *b = &v.version.b, after = *b;
     Join *fallback = &v.version.fallback;

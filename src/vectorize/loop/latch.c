@@ -1,7 +1,13 @@
-/* In `all = all && test` and `if (at < 0 && test) at = i`, nothing changes once the flag has
- * flipped. The loop can then leave; so within it the flag is as it began, and guards no load. */
+/* Flags that flip once.
+ *
+ * In `all = all && test` and `if (at < 0 && test) at = i`, nothing changes once the flag has
+ * flipped. The loop can then leave; so within it the flag is as it began, and guards no load.
+ *
+ * In `if (at < 0 || x > best)`, the first iteration flips the flag. It is peeled off, and what is
+ * left is a plain choice. */
 #include "vectorize/loop/version.h"
 
+#include "opt/loop_edit.h"
 #include "opt/variables.h"
 #include "reduce/recurrence.h"
 
@@ -119,6 +125,55 @@ static void add_exit(const Latch *l, Guard flip)
     variables_to_ssa(function, slots);
 }
 
+/* Whether the first iteration is sure to flip the flag that `test` looks at. */
+static bool flips_at_once(Latch *l, IrValue *test)
+{
+    Guard flip = flip_of(l, test);
+    Latch first = *l;
+    first.open.when = !l->open.when;
+    if (!flip.condition || !ir_is_const(once_closed(&first, flip.condition, DEPTH), flip.when))
+        return false;
+    /* A flag that is an i1 might flip back. */
+    return test != l->phi || ir_is_const(once_closed(l, flip.condition, DEPTH), flip.when);
+}
+
+/* A counter never comes back to its start. */
+static bool tests_for_start(const Latch *l, const IrValue *test)
+{
+    const Counter *counter = &l->inductions->counter;
+    const IrValue *phi = test->op == IR_ICMP ? test->operands[0] : test;
+    return phi != test && (test->predicate == IR_EQ || test->predicate == IR_NE) &&
+           phi->op == IR_PHI && phi->block == l->loop->header &&
+           test->operands[1] == ir_phi_value(phi, l->loop->preheader) &&
+           counter->value == ir_phi_value(phi, l->loop->latch) && !(counter->predicate & IR_EQ) &&
+           counter->step == 1;
+}
+
+static bool peel_first(const Survey *survey, Latch *l)
+{
+    IrBlock *body = l->loop->header, *place = l->loop->preheader;
+    const IrValue *flag = NULL;
+    IR_FOR_VALUES (test, body)
+        flag = flips_at_once(l, test) ? l->phi : flag;
+    Guards later = {0};
+    IR_FOR_VALUES (test, body) {
+        if (flip_of(l, test).condition && l->phi == flag)
+            VEC_PUSH(survey->arena, &later, (Guard){test, !l->open.when});
+        else if (tests_for_start(l, test))
+            VEC_PUSH(survey->arena, &later, (Guard){test, test->predicate == IR_NE});
+    }
+    if (!later.count)
+        return false;
+    IrValues slots = variables_from_loop(l->loop);
+    IrClone clone = {.from = survey->function, .to = survey->function};
+    loop_edit_peel(&clone, l->loop->blocks, place, &place);
+    VEC_FOR (test, &later)
+        ir_replace(test->condition, ir_const(survey->function, IR_I1, test->when));
+    ir_apply_replacements(survey->function);
+    variables_to_ssa(survey->function, slots);
+    return true;
+}
+
 bool version_latch(Survey *survey, const Loop *loop)
 {
     Latch l = {.loop = loop, .inductions = induction_analysis(survey->arena, loop)};
@@ -132,5 +187,6 @@ bool version_latch(Survey *survey, const Loop *loop)
             return true;
         }
     }
-    return false;
+    return recurrence_find(survey->arena, l.inductions, survey->uses)->refusal.code &&
+           peel_first(survey, &l);
 }

@@ -79,10 +79,13 @@ static void collect_loads(Model *m, Map *seen, IrValue *value, IrValues *loads)
         collect_loads(m, seen, value->operands[i], loads);
 }
 
+/* What is the same in every iteration counts as true: if it is false, nothing is loaded. */
 static bool implies(const Node *x, const Node *y, unsigned *budget)
 {
-    if (x == y || *budget == 0)
-        return x == y;
+    if (x == y || !(y->traits & NODE_VARIES))
+        return true;
+    if (*budget == 0)
+        return false;
     --*budget;
     if (node_is(y, IR_AND))
         return implies(x, y->in[0], budget) && implies(x, y->in[1], budget);

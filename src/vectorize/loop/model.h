@@ -64,6 +64,7 @@ typedef struct {
 
     IrValues results;        /* values of the loop that are used after it */
     bool finishes_in_scalar; /* the loop itself must run its last iteration */
+    bool side_by_side;       /* its sums keep their order, and each has a lane */
     bool backwards;          /* lane 0 holds the last iteration of a vector */
     unsigned traits, least_bits;
 

@@ -5,8 +5,13 @@
 /* Longer rows gain more from being aligned than from sharing a fold. */
 enum { LONGEST_ROW_STEPS = 16 };
 
-/* Whether the inner loop runs as long in every iteration of the outer. */
-static bool has_one_count(Inductions *outer, const Counter *counter)
+const Loop *nest_inner_loop(const Loop *outer)
+{
+    const Loop *inner = outer->children.count == 1 ? outer->children.items[0] : NULL;
+    return inner && inner->blocks.count == 1 && inner->preheader ? inner : NULL;
+}
+
+bool nest_has_one_count(Inductions *outer, const Counter *counter)
 {
     Step value, bound;
     return counter->value && induction_step(outer, counter->value, &value) &&
@@ -39,14 +44,14 @@ static bool has_plain_results(const Model *m)
 
 bool nest_find(Model *model)
 {
-    const Loop *loop = model->loop->children.items[0];
-    if (model->loop->children.count > 1 || loop->blocks.count > 1 || !loop->preheader)
+    const Loop *loop = nest_inner_loop(model->loop);
+    if (!loop)
         return refuse(&model->graph.refusal, REFUSAL_BRANCHES, NO_LOC);
     Nest *nest = model->nest = ARENA_NEW(model->graph.survey->arena, Nest);
     nest->loop = loop;
     nest->inner = model_of_loop(model->graph.survey, loop, model->graph.plan);
     return (has_plain_results(model) &&
-            has_one_count(model->recurrences->inductions, nest->inner->counter)) ||
+            nest_has_one_count(model->recurrences->inductions, nest->inner->counter)) ||
            refuse(&model->graph.refusal, REFUSAL_BRANCHES, NO_LOC);
 }
 

@@ -26,6 +26,11 @@ typedef struct Nest {
     IrValue *count; /* of its iterations; until that is emitted, nest_run does just one turn */
 } Nest;
 
+/* The one loop within `outer`, if that is a single block with a preheader; else NULL. */
+const Loop *nest_inner_loop(const Loop *outer);
+/* Whether the inner loop, with this counter, runs as long in every iteration of the outer. */
+bool nest_has_one_count(Inductions *outer, const Counter *counter);
+
 /* Sets `model->nest`, before the outer loop's nodes are made; and completes it afterwards. */
 bool nest_find(Model *model);
 bool nest_complete(Model *model);

@@ -14,6 +14,16 @@ static IrValue **previous_of(const Body *body, const State *state)
     return state->values + state->sets * body->accumulators;
 }
 
+static IrValue *with_lane(IrBuilder *b, IrValue *vector, IrValue *scalar, unsigned lane)
+{
+    if (vector->op != IR_CONST || scalar->op != IR_CONST)
+        return ir_insert_lane(b, vector, scalar, lane);
+    uint64_t lanes[MAX_LANES];
+    for (unsigned i = 0; i < ir_lanes(vector->type); i++)
+        lanes[i] = i == lane ? (uint64_t)scalar->bits : vector->lanes[i];
+    return ir_const_lanes(b->function, vector->type, lanes);
+}
+
 State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigned sets,
                  bool is_long)
 {
@@ -24,6 +34,10 @@ State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigne
         for (unsigned i = 0; i < sets * track->count; i++)
             state.values[i / track->count * body->accumulators + track->first + i % track->count] =
                 neutral;
+        for (unsigned i = 0; track->term.keeps_order && i < track->stream->period; i++) {
+            IrValue **own = &state.values[track->first + i / track->lanes];
+            *own = with_lane(b, *own, values[track->stream->owners[i]], i % track->lanes);
+        }
         IrValue **last = &state.values[(sets - 1) * body->accumulators + track->first];
         if (track->term.form != TERM_ORDERED && track->term.form != TERM_POWERS)
             continue;

@@ -2,7 +2,7 @@
  * they belong to one recurrence, as in a loop unrolled by hand, or to several, as fields do. */
 #include "vectorize/loop/model.h"
 
-enum { MOST_SHARED = 16, LEAST_ROW = 8 };
+enum { MOST_APART = 16, LEAST_ROW = 8 };
 
 bool model_zero_matters(const Recurrence *r)
 {
@@ -49,14 +49,14 @@ static bool add_together(Model *m, const Group *group, IrType type)
     bool shared = false;
     for (unsigned i = 0; i < group->size; i++)
         shared |= group->leaves[i].owner != group->leaves[0].owner;
-    if (group->size == 1 || (shared && group->size > MOST_SHARED))
+    if (group->size == 1 || (shared && group->size > MAX_LANES))
         return false;
     Refusal refusal = m->graph.refusal;
     Node *node = graph_bundle_leaves(&m->graph, group->leaves, group->size, type);
     m->graph.refusal = refusal;
     if (!node || node->traits & NODE_IN_TURN ||
-        (node->traits & NODE_SCATTERED && (shared || group->size < LEAST_ROW)) ||
-        (group->size <= MOST_SHARED && plan_setting(m->graph.plan, KNOB_APART)))
+        (node->traits & NODE_SCATTERED && group->size < LEAST_ROW) ||
+        (group->size <= MOST_APART && plan_setting(m->graph.plan, KNOB_APART)))
         return false;
     add_stream(m, node, group->leaves, group->size);
     return true;
@@ -225,12 +225,43 @@ static bool add_recurrence(Model *m, const Recurrence *r, uint64_t *done)
     return sum != NULL;
 }
 
+/* Ordered sums over neighbouring elements, such as those of a few columns, get a lane each. */
+static bool add_side_by_side(Model *m)
+{
+    const Recurrence *first = m->recurrences->all.items;
+    Leaves leaves = {0};
+    VEC_FOR (r, &m->recurrences->all) {
+        if (r->form != RECURRENCE_ORDERED || r->leaves.count != 1 || r->kind != first->kind ||
+            r->type != first->type)
+            return false;
+        VEC_PUSH(m->graph.survey->arena, &leaves, r->leaves.items[0]);
+        VEC_LAST(&leaves).owner = number_of(m, r);
+    }
+    VEC_FOR (block, &m->loop->blocks)
+        IR_FOR_VALUES (value, *block)
+            if (is_store(value))
+                return false;
+    if (leaves.count < 2 || m->exits.count || m->nest)
+        return false;
+    Model blank = *m;
+    Groups groups = graph_group(&m->graph, &leaves);
+    m->side_by_side = true;
+    VEC_FOR (group, &groups)
+        m->side_by_side = m->side_by_side && add_together(m, group, first->type);
+    if (!m->side_by_side) {
+        blank.graph = m->graph;
+        *m = blank;
+    }
+    return m->side_by_side;
+}
+
 bool model_find_streams(Model *model)
 {
     uint64_t done = 0;
+    if (add_side_by_side(model))
+        return true;
     VEC_FOR (r, &model->recurrences->all)
         if (!add_recurrence(model, r, &done))
             return false;
-
     return true;
 }

@@ -6,6 +6,7 @@
 #include "opt/edit.h"
 #include "opt/loop_edit.h"
 #include "opt/variables.h"
+#include "vectorize/loop/nest.h"
 
 enum { MOST_INSTRUCTIONS = 2000 };
 
@@ -29,17 +30,23 @@ void version_end(Version *version)
     variables_to_ssa(b->function, version->slots);
 }
 
+IrValue *version_inner_guard(const Loop *loop)
+{
+    const Loop *inner = nest_inner_loop(loop);
+    if (!inner || inner->preheader->preds.count != 1)
+        return NULL;
+    IrValue *guard = inner->preheader->preds.items[0]->last;
+    bool is_guard = guard->op == IR_CONDBR && loop_contains(loop, guard->block) &&
+                    loop_is_invariant(loop, guard->operands[0]);
+    return is_guard ? guard : NULL;
+}
+
 static bool version_nest(Survey *survey, const Loop *loop)
 {
-    const Loop *inner = loop->children.items[0];
-    if (loop->children.count > 1 || inner->blocks.count > 1 || !inner->preheader ||
-        inner->preheader->preds.count != 1)
+    IrValue *guard = version_inner_guard(loop);
+    if (!guard)
         return false;
-    IrValue *guard = inner->preheader->preds.items[0]->last;
-    if (guard->op != IR_CONDBR || !loop_contains(loop, guard->block) ||
-        !loop_is_invariant(loop, guard->operands[0]))
-        return false;
-    bool runs = guard->blocks[0] == inner->preheader;
+    bool runs = guard->blocks[0] == loop->children.items[0]->preheader;
     Version v = version_begin(survey, loop);
     join_jump_if(&v.b, guard->operands[0], !runs, &v.fallback, NULL);
     ir_cloned_block(&v.clone, guard->block)->last->operands[0] =
@@ -80,7 +87,6 @@ static bool version_strides(Survey *survey, const Loop *loop)
         ir_cloned_block(&v.clone, *block)->cold = false;
         ir_clone_redirect(&units, *block);
     }
-    v.fallback.block->cold = false;
     version_end(&v);
     return true;
 }
@@ -94,7 +100,7 @@ static bool version_loop(Survey *survey, const Loop *loop, void *context)
     if (size > MOST_INSTRUCTIONS)
         return false;
     if (loop->children.count)
-        return version_nest(survey, loop);
+        return version_interchange(survey, loop) || version_nest(survey, loop);
     return version_latch(survey, loop) || version_cells(survey, loop) ||
            version_strides(survey, loop);
 }

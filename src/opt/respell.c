@@ -1,0 +1,80 @@
+/* Gives a known form to two recurrences that hide it.
+ *
+ *     sign = -sign           is one of two invariants, by the parity of a counter
+ *     h = (h + x) * base     is h * base + x * base */
+#include "analysis/loops.h"
+#include "opt/edit.h"
+#include "opt/opt.h"
+
+/* The operand of a binary `value` that is not `own`; NULL if neither is that. */
+static IrValue *other_operand(const IrValue *value, const IrValue *own)
+{
+    return value->operands[0] == own   ? value->operands[1]
+           : value->operands[1] == own ? value->operands[0]
+                                       : NULL;
+}
+
+static bool undoes_itself(const Loop *loop, const IrValue *phi, const IrValue *update)
+{
+    if (update->op == IR_FNEG)
+        return update->operands[0] == phi;
+    const IrValue *other = update->operand_count == 2 ? other_operand(update, phi) : NULL;
+    if (!other || !loop_is_invariant(loop, other))
+        return false;
+    return update->op == IR_XOR || (update->op == IR_SUB && update->operands[1] == phi) ||
+           (update->op == IR_MUL && ir_is_const(other, ~(IrBits)0)) ||
+           (update->op == IR_FMUL && other == ir_const_float(phi->block->function, phi->type, -1));
+}
+
+static bool count_alternations(const Loop *loop, IrValue *phi, IrValue *update)
+{
+    if (!undoes_itself(loop, phi, update))
+        return false;
+    IrFunction *function = loop->header->function;
+    IrValue *even = ir_phi_value(phi, loop->preheader), *odd = ir_copy_value(function, update);
+    for (uint32_t i = 0; i < odd->operand_count; i++)
+        odd->operands[i] = odd->operands[i] == phi ? even : odd->operands[i];
+    odd->flags &= ~(unsigned)IR_NSW;
+    ir_insert(loop->preheader, loop->preheader->last, odd);
+    IrValue *count = ir_phi(loop->header, IR_I32, phi->loc), *zero = ir_const(function, IR_I32, 0);
+    IrBuilder b = ir_builder_before(edit_body(loop->header));
+    ir_phi_add(count, zero, loop->preheader);
+    ir_phi_add(count, ir_binary_const(&b, IR_ADD, count, 1), loop->latch);
+    IrValue *is_even = ir_compare(&b, IR_EQ, ir_binary_const(&b, IR_AND, count, 1), zero);
+    ir_replace(phi, ir_select(&b, is_even, even, odd));
+    return true;
+}
+
+static bool distribute(const Loop *loop, IrValue *phi, IrValue *update)
+{
+    for (unsigned side = 0; side < 2 && update->op == IR_MUL; side++) {
+        IrValue *sum = update->operands[side], *base = update->operands[!side];
+        IrValue *term = sum->op == IR_ADD ? other_operand(sum, phi) : NULL;
+        if (!term || !loop_is_invariant(loop, base))
+            continue;
+        IrBuilder b = ir_builder_before(update);
+        IrValue *scaled = ir_binary(&b, IR_MUL, phi, base);
+        ir_replace(update, ir_binary(&b, IR_ADD, scaled, ir_binary(&b, IR_MUL, term, base)));
+        return true;
+    }
+    return false;
+}
+
+bool opt_respell(IrFunction *function)
+{
+    const Loops *loops = loop_find(function->module->scratch, function);
+    bool changed = false;
+    VEC_FOR (it, &loops->all) {
+        const Loop *loop = *it;
+        if (!loop->preheader || !loop->latch || loop->children.count)
+            continue;
+        IR_FOR_PHIS (phi, loop->header) {
+            IrValue *update = ir_phi_value(phi, loop->latch);
+            if (!loop_is_invariant(loop, update) && !ir_is_vector(phi->type))
+                changed |= count_alternations(loop, phi, update) || distribute(loop, phi, update);
+        }
+    }
+    if (changed)
+        ir_apply_replacements(function);
+    return changed;
+}
