@@ -117,6 +117,8 @@ JitValue *emit_memory(Emitter *e, const IrValue *value);
 
 /* machine.c */
 JitValue *emit_machine(Emitter *e, const IrValue *value);
+/* For a phi. GCC's own 512 bits of ones would wait for whatever the register held before. */
+JitValue *emit_start_value(Emitter *e, const IrValue *value);
 /* One instruction for LESSER, GREATER, or FPEXT or FPTRUNC between half and float; or NULL. */
 JitValue *emit_scalar_instruction(Emitter *e, IrOp op, JitValue *x, JitValue *y);
 

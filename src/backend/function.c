@@ -92,7 +92,7 @@ static void feed_phi(Body *body, const IrValue *phi)
         e->block = body->ends[phi->blocks[i]->id];
         if (e->block)
             jit_assign(e, body->incoming[phi->id],
-                       jit_cast(e, type, jit_value(e, phi->operands[i])));
+                       jit_cast(e, type, emit_start_value(e, phi->operands[i])));
     }
 }
 

@@ -219,6 +219,15 @@ JitValue *emit_machine(Emitter *e, const IrValue *value)
     return form.row->text ? emit_as_written(e, form.row, value) : emit_x86(e, form, value);
 }
 
+JitValue *emit_start_value(Emitter *e, const IrValue *value)
+{
+    if (ir_size(value->type) < LARGEST_REGISTER || !ir_is_const(value, ~(IrBits)0))
+        return jit_value(e, value);
+    Statement s = {0};
+    set_output(&s, "=v", jit_local(e, jit_type(e, value->type)));
+    return finish(e, &s, "vpxord\t%x0, %x0, %x0\n\tvpternlogd\t$255, %0, %0, %0");
+}
+
 /* minss and maxss give their second operand unless the first wins, as LESSER and GREATER do. */
 static JitValue *scalar_pick(Emitter *e, IrOp op, JitValue *x, JitValue *y)
 {

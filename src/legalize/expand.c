@@ -158,15 +158,33 @@ static IrValue *swap_bytes(Legalizer *l, IrValue *x)
     return legal_view(l, x->type, legal_shuffle(l, bytes, bytes, ir_size(x->type), picks));
 }
 
+/* The lower or upper half of a register, with lanes twice as wide; NULL if the target cannot. */
+static IrValue *extend_by_zip(Legalizer *l, IrOp op, IrType type, IrValue *x, unsigned role)
+{
+    IrValue *upper = op == IR_SEXT ? sign_lanes(l, x) : legal_const(l, x->type, 0);
+    IrValue *result = LEGAL_TRY(l, role, ir_vector(x->type, 2 * ir_lanes(type)), IR_VOID, x, upper);
+    return result ? legal_view(l, type, result) : NULL;
+}
+
+IrValue *legal_extend_block(Legalizer *l, Operation o)
+{
+    IrType next = ir_int_type(2 * ir_bits(o.x->type)), half = sized(next, BLOCK_BYTES);
+    if ((o.op != IR_ZEXT && o.op != IR_SEXT) || is_mask(o.x->type) || legal_is_pair(o.x) ||
+        ir_size(o.x->type) != BLOCK_BYTES || legal_fits(l, o.type) ||
+        instruction_find(l->target, o.op, half, o.x->type, BLOCK_BYTES) ||
+        !legal_has(l, ROLE_ZIP_HIGH, o.x->type))
+        return NULL;
+    IrValue *low = extend_by_zip(l, o.op, half, o.x, ROLE_ZIP_LOW);
+    return legal_cast(l, o.op, o.type,
+                      legal_pair(l, low, extend_by_zip(l, o.op, half, o.x, ROLE_ZIP_HIGH)));
+}
+
 static IrValue *extend(Legalizer *l, Operation o)
 {
     IrType next = ir_int_type(2 * ir_bits(o.x->type));
     if (next != ir_element(o.type))
         return legal_cast(l, o.op, o.type, legal_cast(l, o.op, next, o.x));
-    IrValue *upper = o.op == IR_SEXT ? sign_lanes(l, o.x) : legal_const(l, o.x->type, 0);
-    IrType zipped = ir_vector(o.x->type, 2 * ir_lanes(o.type));
-    IrValue *result = LEGAL_TRY(l, ROLE_ZIP_LOW, zipped, IR_VOID, o.x, upper);
-    return result ? legal_view(l, o.type, result) : NULL;
+    return extend_by_zip(l, o.op, o.type, o.x, ROLE_ZIP_LOW);
 }
 
 static IrValue *truncate_lanes(Legalizer *l, Operation o)

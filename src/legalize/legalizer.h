@@ -93,6 +93,8 @@ IrValue *legal_cast(Legalizer *l, IrOp op, IrType type, IrValue *x);
 
 /* expand.c: an operation on registers in terms of others; NULL if there is no rule. */
 IrValue *legal_expand(Legalizer *l, Operation operation);
+/* The extension of a whole block, on a target that has no instruction for it; else NULL. */
+IrValue *legal_extend_block(Legalizer *l, Operation operation);
 
 /* grouped.c: sums over neighbouring lanes. */
 /* A grouped operation or a sum of pairs, on registers; NULL for any other. */

@@ -139,6 +139,8 @@ static IrValue *resize_in_steps(Legalizer *l, Operation o)
 IrValue *legal_apply(Legalizer *l, Operation o)
 {
     IrValue *result = resize_in_steps(l, o);
+    if (!result)
+        result = legal_extend_block(l, o);
     if (result)
         return result;
     /* Any other operand is as wide as the first or as the result. */

@@ -204,6 +204,34 @@ static IrValue *by_table(Legalizer *l, const Permutation *p)
     return result;
 }
 
+/* Two words from each source are gathered, and then put in place or paired with more of one. */
+static IrValue *by_two_pairs(Legalizer *l, const Permutation *p)
+{
+    int units[4], gathered[4] = {-1, -1, -1, -1}, counts[2] = {0};
+    if (p->x == p->y || !per_block(p, 4, units) || !legal_has(l, ROLE_PICK_PAIRS, p->x->type))
+        return NULL;
+    bool is_mixed[2];
+    for (int half = 0; half < 2; half++)
+        is_mixed[half] = units[2 * half] >= 0 && units[2 * half + 1] >= 0 &&
+                         units[2 * half] / 4 != units[2 * half + 1] / 4;
+    IrValue *sources[2] = {p->x, p->x};
+    for (int i = 0; i < 4; i++) {
+        int source = units[i] / 4;
+        if (units[i] >= 0 && is_mixed[i / 2]) {
+            int place = 2 * source + counts[source]++;
+            gathered[place] = units[i];
+            units[i] = place;
+        } else if (units[i] >= 0) {
+            sources[i / 2] = source ? p->y : p->x;
+        }
+        units[i] = units[i] < 0 ? -1 : units[i] % 4 + i / 2 * 4;
+    }
+    IrValue *mixed = by_fields(l, p, ROLE_PICK_PAIRS, gathered);
+    Permutation last = {.x = is_mixed[0] ? mixed : sources[0],
+                        .y = is_mixed[1] ? mixed : sources[1]};
+    return by_fields(l, &last, ROLE_PICK_PAIRS, units);
+}
+
 /* Brings each source's bytes into place, then chooses between them. */
 static IrValue *by_blend(Legalizer *l, const Permutation *p)
 {
@@ -272,8 +300,8 @@ static Permutation normalise(IrValue *x, IrValue *y, const int *picks)
 IrValue *legal_permute(Legalizer *l, IrValue *x, IrValue *y, const int *picks)
 {
     static IrValue *(*const ways[])(Legalizer *, const Permutation *) = {
-        by_words,  by_shift,  by_one_lane, by_pattern, by_splice,   by_pairs,
-        by_blocks, by_lookup, by_table,    by_blend,   by_exchange, by_word_pairs};
+        by_words,  by_shift, by_one_lane,  by_pattern, by_splice,   by_pairs,     by_blocks,
+        by_lookup, by_table, by_two_pairs, by_blend,   by_exchange, by_word_pairs};
     Permutation p = normalise(x, y, picks);
     int whole[1];
     if (!p.x || (p.x == p.y && in_units(&p, p.size, whole)))

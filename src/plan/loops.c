@@ -22,8 +22,7 @@ enum {
     LOOP_INSTRUCTIONS = 2
 };
 
-/* A turn of the vector loop should take this long, to hide its own counting and branching. */
-static const double LEAST_TURN_CYCLES = 1.9;
+static const double EXPOSED_WAIT = 0.85;
 
 typedef struct {
     Planner *planner;
@@ -62,6 +61,12 @@ static PlanCost divided(PlanCost cost, double iterations)
     return cost;
 }
 
+/* Of two loops that wait as long for their chains, the lighter overlaps more with other work. */
+static double bounded_by(double cycles, double latency)
+{
+    return cycles + EXPOSED_WAIT * fmax(latency - cycles, 0);
+}
+
 static PlanCost price_scalar(const Candidate *c, const Model *m)
 {
     Pricer pricer = {.arena = c->survey->arena, .target = c->planner->target, .repeats = true};
@@ -79,7 +84,7 @@ static PlanCost price_scalar(const Candidate *c, const Model *m)
     PlanCost cost = price_total(&pricer);
     /* As scalar code it has its branches back, and each skips some of the rest. */
     cost.cycles /= 1 + 0.4 * branches;
-    cost.cycles = fmax(fmax(cost.cycles, cost.critical_path), 1);
+    cost.cycles = bounded_by(cost.cycles, fmax(cost.critical_path, 1));
     return cost;
 }
 
@@ -113,7 +118,7 @@ static unsigned choose_accumulators(const Body *body, const State *state, PlanCo
     if (body->plan->is_fixed)
         return registers < 2 ? 4 : registers < 4 ? 2 : 1;
     while (sets < MOST_ACCUMULATORS && 2 * sets * registers <= target->vector_registers * 5 / 8 &&
-           sets * step.cycles < fmax(1.2 * step.critical_path, LEAST_TURN_CYCLES))
+           sets * step.cycles < fmax(1.2 * step.critical_path, target->costs->least_turn))
         sets *= 2;
     return sets;
 }
@@ -213,14 +218,14 @@ static bool price_step(void *context, Plan *plan, PlanCost *cost)
     Pricer pricer = price_rehearsal(c, &rehearsal, true);
     PlanCost step = price_total(&pricer);
     plan->is_rehearsal = false;
-    plan->ladder = pricer.issued <= SHORT_STEP && !m->nest;
+    plan->ladder = pricer.issued <= SHORT_STEP && !m->nest && !(m->traits & NODE_UNMASKED);
     if (body.in_order || !plan->accumulators)
         plan->accumulators = body.in_order ? 1 : choose_accumulators(&body, &state, step);
     while (!plan->is_fixed && plan->accumulators > 1 &&
            plan->accumulators * pricer.issued > LONGEST_TURN)
         plan->accumulators /= 2;
     plan->long_steps = choose_long_steps(&body, step);
-    step.cycles = fmax(step.cycles, fmax(step.critical_path, 1) / plan->accumulators);
+    step.cycles = bounded_by(step.cycles, fmax(step.critical_path, 1) / plan->accumulators);
     *cost = divided(step, body.iterations);
     double fold = price_fold(c, &body);
     cost->fold += fold / (c->count ? c->count : SHORT_RUN);

@@ -4,6 +4,7 @@
 /* Four vector pipes, each 512 bits wide. */
 const CostTable zen5_costs = {
     .issue_width = 7,
+    .least_turn = 1.9F,
     .classes =
         {
             [CLASS_SIMPLE] = {UNIT_VECTOR, 0.25F, 0.27F, 2},
@@ -33,6 +34,7 @@ const CostTable zen5_costs = {
 /* Three pipes of 256 bits, or two of 512: Intel since Skylake, and AMD before Zen 5. */
 const CostTable general_costs = {
     .issue_width = 5,
+    .least_turn = 3.9F, /* as a newer core may do in two what this table gives four */
     .classes =
         {
             [CLASS_SIMPLE] = {UNIT_VECTOR, 0.33F, 0.5F, 1},
@@ -63,6 +65,7 @@ const CostTable general_costs = {
  * as in Neoverse N1. */
 const CostTable neon_costs = {
     .issue_width = 4,
+    .least_turn = 1.9F,
     .classes =
         {
             [CLASS_SIMPLE] = {UNIT_VECTOR, 0.5F, 0.5F, 2},

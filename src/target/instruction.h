@@ -123,6 +123,8 @@ typedef struct {
 
 struct CostTable {
     float issue_width;
+    float least_turn; /* cycles that a turn of a loop should take, to hide its counting and its
+                         chain */
     ClassCost classes[CLASS_COUNT];
 };
 

@@ -270,6 +270,9 @@ static Node *simplify(Graph *graph, const Node *model)
             graph_const(graph, y->type, __builtin_ctzll((uint64_t)node_const(y)->bits)));
     if (is_extension(model) && (node_is(x, model->op) || node_is(x, IR_ZEXT)))
         return graph_unary(graph, x->op, model->type, x->in[0]);
+    if (model->op == IR_ABS && node_is(x, IR_SEXT) && x->in[0]->type != IR_I1)
+        return graph_unary(graph, IR_ZEXT, model->type,
+                           graph_unary(graph, IR_ABS, x->in[0]->type, x->in[0]));
     if (model->op == IR_TRUNC && is_extension(x))
         return graph_resize(graph, x->in[0], model->type, x->op == IR_SEXT);
     bool is_signed = model->predicate & IR_SIGNED;

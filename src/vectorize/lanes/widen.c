@@ -117,13 +117,18 @@ static IrValue *range_by_bits(Chunk *chunk)
 {
     IrBuilder *b = chunk->b;
     IrValue *ones = ir_const(b->function, IR_I64, ~(IrBits)0), *bits = NULL;
-    if (chunk->to) {
-        IrValue *unused = ir_binary(b, IR_SUB, ir_const(b->function, IR_I64, MAX_LANES),
-                                    in_elements(chunk, chunk->to));
-        bits = ir_binary(b, IR_LSHR, ones, unused);
+    IrValue *limits[] = {chunk->from, chunk->to};
+    for (unsigned i = 0; i < 2; i++) {
+        if (!limits[i])
+            continue;
+        bool backwards = chunk->elements[0] != 0, is_end = i != backwards;
+        IrValue *lane = in_elements(chunk, limits[i]);
+        if (backwards)
+            lane = ir_binary(b, IR_SUB, ir_const(b->function, IR_I64, chunk->lanes), lane);
+        IrValue *count =
+            is_end ? ir_binary(b, IR_SUB, ir_const(b->function, IR_I64, MAX_LANES), lane) : lane;
+        bits = mask_both(b, bits, ir_binary(b, is_end ? IR_LSHR : IR_SHL, ones, count));
     }
-    if (chunk->from)
-        bits = mask_both(b, bits, ir_binary(b, IR_SHL, ones, in_elements(chunk, chunk->from)));
     bits = ir_resize(b, bits_type(chunk->lanes), bits, false);
     return ir_cast(b, IR_BITCAST, ir_vector(IR_I1, chunk->lanes), bits);
 }
@@ -146,8 +151,8 @@ static IrValue *range_by_comparing(Chunk *chunk)
 
 static IrValue *range_mask(Chunk *chunk)
 {
-    bool is_simple =
-        chunk->graph->plan->target->mask_registers && chunk->is_step && chunk->elements[0] == 0;
+    bool is_simple = chunk->graph->plan->target->mask_registers && chunk->is_step &&
+                     chunk_first_iteration(chunk) == 0;
     if (!chunk->range && (chunk->from || chunk->to))
         chunk->range = is_simple ? range_by_bits(chunk) : range_by_comparing(chunk);
     return chunk->range;

@@ -81,11 +81,25 @@ static bool add_value(Model *m, const Node *node)
     return value.start != NULL;
 }
 
+/* Whether neighbouring iterations of the outer loop read neighbouring elements. */
+static bool columns_are_neighbours(const Model *m)
+{
+    IR_FOR_VALUES (value, m->nest->loop->header) {
+        Step step;
+        if (is_load(value) &&
+            (!induction_step(m->recurrences->inductions, value->operands[0], &step) ||
+             !(step_is_zero(step) || step_is(step, ir_size(value->type)))))
+            return false;
+    }
+    return true;
+}
+
 static bool suits_rows(const Model *m)
 {
     const Model *inner = m->nest->inner;
     bool suits = !inner->graph.refusal.code && !inner->revisits &&
-                 !(inner->traits & (NODE_UNMASKED | NODE_IN_TURN));
+                 !(inner->traits & (NODE_UNMASKED | NODE_IN_TURN)) &&
+                 !(inner->traits & NODE_SCATTERED && columns_are_neighbours(m));
     VEC_FOR (r, &inner->recurrences->all)
         suits &= (r->form == RECURRENCE_FOLD || r->form == RECURRENCE_BEST) && !r->cap &&
                  !r->is_wide && !r->inner_sums.count && r->type != IR_I1;

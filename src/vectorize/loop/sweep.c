@@ -158,13 +158,15 @@ static void last_steps(Sweep *s, bool by_ladder)
     if (!always_ends_partial(body))
         join_jump_if(b, ir_compare(b, IR_EQ, left, flow_number(b, 0)), true, &done,
                      s->state.values);
-    if (body->ending == ENDING_MASK)
+    /* Going down, a step that ends with the last iteration does not reach below the array. */
+    bool stays_above = body->model->backwards && !body->rounds;
+    if (body->ending == ENDING_MASK && !stays_above)
         do_steps(s, (Chunk){.iteration = s->next, .to = left}, 1);
     else
         do_steps(s,
                  (Chunk){.iteration = flow_add(b, s->end, -(int64_t)body->iterations),
                          .from = flow_subtract(b, flow_number(b, body->iterations), left),
-                         .exist = true},
+                         .exist = body->ending == ENDING_OVERLAP},
                  1);
     s->state.values = join_fall(b, &done, s->state.values);
     s->next = left;
