@@ -122,6 +122,17 @@ LOOP_TEST(place_the_greatest, "exact",
           {"first_argmax", "if (x > s) s = x, at = i;", .types = ALL_TYPES},
           {"last_argmax", "if (x >= s) s = x, at = i;", .types = ALL_TYPES})
 
+LOOP_TEST(take_the_first_and_then_better_ones, "exact",
+          {"by_position", "if (at < 0 || x > s) s = x, at = i;", ALL_TYPES,
+           .scalar_if_masked = true},
+          {"by_counter", "if (i == 0 || x < s) s = x;", ALL_TYPES, .scalar_if_masked = true})
+
+LOOP_TEST(skip_to_rare_changes, "exact",
+          {"runner_up", "if (x < s) t = s, s = x;\nelse if (x < t) t = x;", ALL_TYPES,
+           .scalar_if_masked = true},
+          {"count_the_best", "if (x > s) s = x, at = 1;\nelse if (x == s) at++;", ALL_TYPES,
+           .scalar_if_masked = true})
+
 LOOP_TEST(find_matches, "exact", {"first", "if (at < 0 && x == t) at = i;", ALL_TYPES},
           {"last", "if (x < t) s = x, at = i;", .types = ALL_TYPES})
 
@@ -134,6 +145,8 @@ LOOP_TEST(leave_early, "exact",
 
 LOOP_TEST(solve_linear_recurrences, "exact",
           {"hash", "s = ($U)s * 31 + x;", INTEGER_TYPES, .scalar_if_masked = true},
+          {"scaled_last", "s = (($U)s + x) * ($U)key;", INTEGER_TYPES, .scalar_if_masked = true},
+          {"alternating", "s += ($U)x * t;\nt = -($U)t;", INTEGER_TYPES, .scalar_if_masked = true},
           {"sum_of_sums", "t += ($U)x;\ns += ($U)t;", INTEGER_TYPES, .scalar_if_masked = true})
 
 LOOP_TEST(saturate, "exact",

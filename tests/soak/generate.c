@@ -248,11 +248,12 @@ static const char *nest(Generator *g)
     return counted_loop(g, "i", "int", end, 1);
 }
 
-/* Two loops whose accumulators live through both, as over the rows of an image. */
-static const char *grid(Generator *g)
+/* Two loops whose accumulators live through both, as over the rows of an image. They are
+ * variables, or else there is one for each column. */
+static const char *grid(Generator *g, bool by_column)
 {
     unsigned rows = ONE_IN(g, 2) ? ONE_OF(g, unsigned, 2, 3, 4, 8) : 0;
-    unsigned lanes = ONE_IN(g, 3) ? 0 : ONE_OF(g, unsigned, 2, 3, 4, 4, 6, 8, 8, 16);
+    unsigned lanes = ONE_IN(g, 3) ? 0 : ONE_OF(g, unsigned, 2, 3, 4, 4, 6, 8, 8, 16, 24, 40);
     const char *columns = lanes ? TEXT(g, "%u", lanes) : operand_scalar(g, I32, VALUES_INDEX).text;
     const char *pitch = ONE_IN(g, 2) ? columns : operand_scalar(g, I32, VALUES_INDEX).text;
     Scope *scope = g->scope;
@@ -264,7 +265,10 @@ static const char *grid(Generator *g)
     g->inputs[2].axis = (Axis)BELOW(g, AXIS_COUNT);
     follow_inner(g, TEXT(g, "i * %s", pitch), "j");
     scope->may_skip = scope->may_leave = true;
-    add_one_lane(g);
+    if (!by_column)
+        add_one_lane(g);
+    for (unsigned left = by_column ? ONE_OF(g, unsigned, 1, 1, 2) : 0; left > 0; left--, g->name++)
+        reduction_by_column(g, "j");
     const char *before = scope->before;
     scope->before = NULL;
     scope->body = counted_loop(g, "j", "int", columns, 1);
@@ -305,11 +309,11 @@ static const char *two_loops(Generator *g)
 
 static const char *any_frame(Generator *g)
 {
-    unsigned form = BELOW(g, 20);
+    unsigned form = BELOW(g, 22);
     return form < 9    ? flat_loop(g, true)
            : form < 14 ? lone_block(g)
            : form < 17 ? nest(g)
-           : form < 19 ? grid(g)
+           : form < 21 ? grid(g, form >= 19)
                        : two_loops(g);
 }
 

@@ -116,6 +116,8 @@ Expr term_factor(Generator *g, Type type);
 
 /* reduction.c. Each call adds one update to the scope, and the first for a name declares it. */
 void reduction_add(Generator *g);
+/* The same for an accumulator that is element `column` of an array. */
+void reduction_by_column(Generator *g, const char *column);
 /* Folds or stores a result of an inner scope. */
 void reduction_take(Generator *g, Expr value);
 

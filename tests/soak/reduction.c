@@ -1,12 +1,9 @@
 /* One update of each kind of reduction, in its several spellings. */
-#include "soak/generator.h"
+#include "soak/rules.h"
 
 #include <string.h>
 
-/* Returns the update: whole statements. */
-typedef const char *Rule(Generator *g);
-
-static Expr variable(Generator *g, char letter, Type type, const char *start)
+Expr variable(Generator *g, char letter, Type type, const char *start)
 {
     Scope *scope = g->scope;
     unsigned key[] = {g->name, (unsigned)letter};
@@ -27,8 +24,7 @@ static void give(Generator *g, Expr x)
     VEC_PUSH(g->arena, &g->scope->results, x);
 }
 
-/* A variable that is a result. If it is a float, it is no larger than `like`. */
-static Expr result(Generator *g, char letter, Expr like, const char *start)
+Expr result(Generator *g, char letter, Expr like, const char *start)
 {
     Expr x = variable(g, letter, like.type, start);
     if (type_is_real(x.type)) {
@@ -39,12 +35,12 @@ static Expr result(Generator *g, char letter, Expr like, const char *start)
     return x;
 }
 
-static const char *accumulator(Generator *g, char letter, Type type, const char *start)
+const char *accumulator(Generator *g, char letter, Type type, const char *start)
 {
     return result(g, letter, (Expr){.type = type}, start).text;
 }
 
-static const char *any_start(Generator *g, Type type)
+const char *any_start(Generator *g, Type type)
 {
     if (type == BOOL)
         return WORD(g, "0", "1");
@@ -62,7 +58,7 @@ static const char *update(Generator *g, const char *s, char op, const char *x)
     return TEXT(g, "%s %c= %s;", s, op, x);
 }
 
-static const char *add_to(Generator *g, char letter, Expr x)
+const char *add_to(Generator *g, char letter, Expr x)
 {
     Type type = type_is_real(x.type)
                     ? ONE_OF(g, Type, x.type, x.type, F64)
@@ -123,158 +119,6 @@ static const char *logic(Generator *g)
     char op = ONE_OF(g, char, '&', '|', '^');
     const char *start = ONE_IN(g, 2) ? any_start(g, type) : op == '&' ? "-1" : "0";
     return update(g, accumulator(g, 's', type, start), op, x.text);
-}
-
-/* A test of whether `x` should displace `best`. */
-static const char *displaces(Generator *g, Expr x, const char *best)
-{
-    const char *order = WORD(g, "<", ">", "<", ">", "<=", ">=");
-    const char *test = ONE_IN(g, 3) ? TEXT(g, "%s %s %s", best, order, x.text)
-                                    : TEXT(g, "%s %s %s", x.text, order, best);
-    switch (BELOW(g, type_is_real(x.type) ? 10 : 30)) {
-    case 0:
-        return TEXT(g, "!(%s)", test);
-    case 1:
-        return TEXT(g, "%s || %s != %s", test, x.text, x.text);
-    case 2:
-        return TEXT(g, "%s || %s != %s", test, best, best);
-    case 3:
-        return TEXT(g, "%s == %s && !(%s)", best, best, test);
-    default:
-        return test;
-    }
-}
-
-/* Names `x`, as a person would who uses it twice. */
-static Expr named(Generator *g, Expr x, const char **lines)
-{
-    x = x.type <= U64 && ONE_IN(g, 4) ? expr_cast(g, x, any_integer_type(g)) : x;
-    APPEND(g, *lines, "{\n%s x = %s;", type_info[x.type].name, x.text);
-    x.text = "x";
-    return x;
-}
-
-static Expr best_of(Generator *g, Expr x)
-{
-    x.type = x.type < I32 && ONE_IN(g, 4) ? I32 : x.type;
-    return result(g, 'm', x, any_start(g, x.type));
-}
-
-static const char *keep_extreme(Generator *g, Expr key)
-{
-    const char *lines = NULL;
-    Expr x = named(g, key, &lines);
-    const char *m = best_of(g, x).text, *test = displaces(g, x, m);
-    if (type_is_real(x.type) && ONE_IN(g, 4)) {
-        g->kernel->any_zero = true;
-        return TEXT(g, "%s%s = %s%s(%s, x);\n}", lines, m, WORD(g, "fmin", "fmax"),
-                    x.type == F32 ? "f" : "", m);
-    }
-    switch (BELOW(g, 3)) {
-    case 0:
-        return TEXT(g, "%sif (%s) %s = x;\n}", lines, test, m);
-    case 1:
-        return TEXT(g, "%s%s = %s ? x : %s;\n}", lines, m, test, m);
-    default:
-        return TEXT(g, "%s%s = %s ? %s : x;\n}", lines, m, test, m);
-    }
-}
-
-static const char *extreme(Generator *g)
-{
-    return keep_extreme(g, term_any(g));
-}
-
-/* An assignment that records the current element. */
-static const char *record(Generator *g, char letter)
-{
-    Expr x = ONE_IN(g, 4) ? term_any(g) : operand_position(g);
-    const char *start = ONE_IN(g, 4) ? any_start(g, x.type) : WORD(g, "0", "-1");
-    return TEXT(g, "%s = %s;", result(g, letter, x, start).text, x.text);
-}
-
-static const char *position_of_extreme(Generator *g)
-{
-    const char *lines = NULL;
-    Expr x = named(g, term_any(g), &lines);
-    const char *m = best_of(g, x).text, *test = displaces(g, x, m), *records = record(g, 'p');
-    if (ONE_IN(g, 5))
-        records = TEXT(g, "%s\n%s", records, record(g, 'q'));
-    if (ONE_IN(g, 5))
-        test = TEXT(g, "%s && (%s)", term_condition(g, 0), test);
-    const char *own_test = ONE_IN(g, 8) ? displaces(g, x, m) : test;
-    if (own_test != test || ONE_IN(g, 4))
-        return TEXT(g, "%sif (%s) {\n%s\n}\n%s = %s ? x : %s;\n}", lines, test, records, m,
-                    own_test, m);
-    return TEXT(g, "%sif (%s) {\n%s = x;\n%s\n}\n}", lines, test, m, records);
-}
-
-static const char *both_extremes(Generator *g)
-{
-    const char *lines = NULL;
-    Expr x = named(g, term_any(g), &lines);
-    const char *start = any_start(g, x.type), *lo = result(g, 'm', x, start).text;
-    const char *hi = result(g, 'n', x, ONE_IN(g, 3) ? any_start(g, x.type) : start).text;
-    return TEXT(g, "%sif (x < %s) %s = x;\n%sif (x > %s) %s = x;\n}", lines, lo, lo,
-                WORD(g, "", "else "), hi, hi);
-}
-
-/* The best is read again from memory. */
-static const char *index_of_extreme(Generator *g)
-{
-    if (g->at.walks)
-        return position_of_extreme(g);
-    const char *p = accumulator(g, 'p', ONE_OF(g, Type, I32, I64, U64), "0");
-    Array array = {g->inputs[0].buffer, .stride = 1};
-    const char *name = array.buffer->name, *at = operand_index(g, array);
-    return TEXT(g, "if (%s[%s] %s %s[%s]) %s = %s;", name, at, WORD(g, "<", ">", "<=", ">="), name,
-                p, p, at);
-}
-
-static const char *last_match(Generator *g)
-{
-    const char *condition = term_condition(g, 1);
-    return TEXT(g, "if (%s) %s", condition, record(g, 'p'));
-}
-
-static const char *first_match(Generator *g)
-{
-    const char *condition = term_condition(g, 1);
-    if (ONE_IN(g, 3)) {
-        const char *found = accumulator(g, 'f', ONE_OF(g, Type, BOOL, I32), "0");
-        return TEXT(g, "if (!%s && %s) {\n%s = 1;\n%s\n}", found, condition, found, record(g, 'p'));
-    }
-    const char *p = accumulator(g, 'p', ONE_OF(g, Type, I32, I64, I16), "-1");
-    const char *unset = TEXT(g, "%s %s", p, WORD(g, "< 0", "== -1"));
-    const char *test = ONE_IN(g, 2) ? TEXT(g, "%s && %s", unset, condition)
-                                    : TEXT(g, "%s && %s", condition, unset);
-    return TEXT(g, "if (%s) %s = %s;", test, p, operand_position(g).text);
-}
-
-static const char *any_or_all(Generator *g)
-{
-    const char *condition = term_condition(g, 1);
-    bool all = ONE_IN(g, 2);
-    Type type = ONE_OF(g, Type, BOOL, BOOL, I32, U8);
-    const char *f = accumulator(g, 'f', type, ONE_IN(g, 6) ? any_start(g, type) : all ? "1" : "0");
-    switch (BELOW(g, 4)) {
-    case 0:
-        return TEXT(g, "%s = %s %s %s;", f, f, all ? "&&" : "||", condition);
-    case 1:
-        return TEXT(g, "%s %c= !!%s;", f, all ? '&' : '|', condition);
-    case 2:
-        return TEXT(g, "%s ^= !!%s;", f, condition);
-    default:
-        return TEXT(g, "if (%s) %s = %d;", condition, f, !all);
-    }
-}
-
-static const char *early_exit(Generator *g)
-{
-    if (!g->scope->may_leave)
-        return first_match(g);
-    const char *condition = term_condition(g, 1);
-    return TEXT(g, "if (%s) {\n%s\nbreak;\n}", condition, record(g, 'p'));
 }
 
 static Expr wrapping_term(Generator *g, Type type)
@@ -341,8 +185,7 @@ static const char *previous(Generator *g)
     return TEXT(g, "%s%s\n%s\n}", lines, add_to(g, 's', change), moves);
 }
 
-/* One that is not restrict is sometimes laid over an input, if that may hold anything. */
-static Buffer output(Generator *g, const char *name, Type type)
+Buffer output(Generator *g, const char *name, Type type)
 {
     const Buffer *input = g->inputs[0].buffer;
     bool is_restrict = ONE_IN(g, 3);
@@ -437,6 +280,18 @@ static const char *real_induction(Generator *g)
     return TEXT(g, "%s\n%s += %s;", add_to(g, 's', x), j.text, step);
 }
 
+static const char *alternating(Generator *g)
+{
+    Expr sign = variable(g, 'g', I32, WORD(g, "1", "-1", "3")), x = term_any(g);
+    sign.lo = -3;
+    sign.hi = 3;
+    x = expr_binary(g, x, '*', expr_cast(g, sign, type_is_real(x.type) ? x.type : I32));
+    return TEXT(g, "%s\n%s %s;", add_to(g, 's', x), sign.text,
+                ONE_IN(g, 3)   ? "*= -1"
+                : ONE_IN(g, 2) ? "^= 1"
+                               : TEXT(g, "= -%s", sign.text));
+}
+
 static const char *guarded(Generator *g, const char *statements)
 {
     const char *condition = term_condition(g, 1);
@@ -463,6 +318,10 @@ void reduction_add(Generator *g)
         {both_extremes, 3},
         {position_of_extreme, 16},
         {index_of_extreme, 3},
+        {first_or_better, 6},
+        {rare_change, 8},
+        {extremes_in_memory, 3},
+        {alternating, 2},
         {last_match, 6},
         {first_match, 6},
         {any_or_all, 8},
@@ -495,4 +354,19 @@ void reduction_take(Generator *g, Expr value)
                              : rule == 3 ? add_to(g, 's', value)
                                          : keep_extreme(g, value);
     APPEND(g, g->scope->body, "%s", statements);
+}
+
+void reduction_by_column(Generator *g, const char *column)
+{
+    Expr x = term_any(g);
+    Type type = type_is_real(x.type) ? x.type : type_unsigned(any_integer_type(g));
+    Buffer buffer = output(g, "columns", type);
+    buffer.length = INDEX_LIMIT;
+    buffer.values = type_is_real(type) && g->regrouped ? VALUES_SMALL : VALUES_ANY;
+    const char *place = TEXT(g, "%s[%s]", kernel_buffer(g->kernel, buffer)->name, column);
+    const char *statement =
+        ONE_IN(g, 3) ? TEXT(g, "{\n%s x = %s;\nif (x %s %s) %s = x;\n}", type_info[type].name,
+                            x.text, WORD(g, "<", ">", ">="), place, place)
+                     : update(g, place, '+', term_summable(g, x, type).text);
+    APPEND(g, g->scope->body, "%s", ONE_IN(g, 8) ? guarded(g, statement) : statement);
 }

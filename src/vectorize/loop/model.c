@@ -89,6 +89,8 @@ static bool implies(const Node *x, const Node *y, unsigned *budget)
     --*budget;
     if (node_is(y, IR_AND))
         return implies(x, y->in[0], budget) && implies(x, y->in[1], budget);
+    if (node_is(x, IR_OR))
+        return implies(x->in[0], y, budget) && implies(x->in[1], y, budget);
     return node_is(x, IR_AND) && (implies(x->in[0], y, budget) || implies(x->in[1], y, budget));
 }
 
