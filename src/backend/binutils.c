@@ -1,5 +1,7 @@
 #include "backend/binutils.h"
 
+#include "base/names.h"
+
 #include <string.h>
 
 static bool is_named(const IrValue *leaf, const char *name)
@@ -47,7 +49,7 @@ static bool needs_libgomp(const IrModule *module)
 {
     VEC_FOR (it, &module->functions) {
         const char *name = (*it)->name;
-        if (!(*it)->first && (strstr(name, "GOMP_") == name || strstr(name, "omp_") == name))
+        if (!(*it)->first && (name_starts_with(name, "GOMP_") || name_starts_with(name, "omp_")))
             return true;
     }
     return false;

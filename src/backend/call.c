@@ -5,9 +5,9 @@
  * on that, and nothing here does. A half travels in the low bits of a float. */
 #include "backend/emitter.h"
 
+#include "base/align.h"
+#include "base/names.h"
 #include "ir/atomic.h"
-
-#include <string.h>
 
 enum { LARGEST_IN_REGISTERS = 16, WORD = 4 };
 
@@ -42,7 +42,7 @@ static unsigned integer_words(const IrShape *shape, uint64_t offset)
     bool is_array = shape->kind == IR_SHAPE_ARRAY;
     for (uint64_t i = 0; i < (is_array ? shape->length : shape->members.count); i++) {
         const IrShape *member = shape->members.items[is_array ? 0 : i];
-        offset = (offset + member->align - 1) / member->align * member->align;
+        offset = align_up(offset, member->align);
         words |= integer_words(member, offset);
         offset += shape->kind == IR_SHAPE_UNION ? 0 : member->size;
     }
@@ -208,7 +208,7 @@ static JitValue *call_expression(Emitter *e, const IrValue *call)
 static bool is_compare_and_swap(const IrValue *callee)
 {
     return callee->op == IR_FUNCTION && !callee->function->first &&
-           strncmp(callee->function->name, IR_COMPARE_AND_SWAP, strlen(IR_COMPARE_AND_SWAP)) == 0;
+           name_starts_with(callee->function->name, IR_COMPARE_AND_SWAP);
 }
 
 static JitValue *compare_and_swap(Emitter *e, const IrValue *call)

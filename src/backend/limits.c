@@ -1,9 +1,9 @@
 /* What valid IR may hold and the back end cannot emit. */
 #include "backend/emitter.h"
+#include "base/names.h"
 #include "target/instruction.h"
 
 #include <limits.h>
-#include <string.h>
 
 enum { MAX_MACHINE_OPERANDS = 6, MAX_MASK_LANES = 64 };
 
@@ -14,8 +14,7 @@ typedef struct {
 
 static void check_name(const Checker *c, Loc loc, const char *name)
 {
-    size_t plain = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
-    if (name[plain] || strchr("0123456789", name[0]))
+    if (!name_is_identifier(name))
         diag_fail(c->diag, loc,
                   "'%s' cannot be exported or imported: use only ASCII letters, digits and '_'",
                   name);

@@ -1,5 +1,7 @@
 #include "base/arena.h"
 
+#include "base/align.h"
+
 #include <stdalign.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -32,7 +34,7 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
     /* So that ASan sees where each one ends. */
     return memset(new_chunk(arena, bytes), 0, bytes);
 #endif
-    bytes = bytes ? (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : ALIGNMENT;
+    bytes = bytes ? align_up(bytes, ALIGNMENT) : ALIGNMENT;
     if (bytes > CHUNK_SIZE / 4)
         return memset(new_chunk(arena, bytes), 0, bytes);
     if (bytes > arena->left) {

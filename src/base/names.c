@@ -1,7 +1,7 @@
 #include "base/names.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define DIGITS "0123456789"
 #define LETTERS "_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -20,6 +20,14 @@ void names_sort(const char **names, size_t count)
 bool names_contain(const char *const *sorted, size_t count, const char *name)
 {
     return count && bsearch(&name, sorted, count, sizeof name, compare_names);
+}
+
+bool names_match(const char *const *patterns, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (fnmatch(patterns[i], name, 0) == 0)
+            return true;
+    return false;
 }
 
 bool name_is_identifier(const char *name)

@@ -2,6 +2,7 @@
  * types that nothing exported needs are left out. */
 #include "cfront/header.h"
 
+#include "base/names.h"
 #include "cfront/tree/expr.h"
 #include "cfront/tree/spell.h"
 
@@ -40,18 +41,10 @@ static const char *const reserved_names[] = {
     "virtual",  "xor",           "xor_eq",
 };
 
-static bool is_among(const char *name, const char *const *patterns, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (fnmatch(patterns[i], name, 0) == 0)
-            return true;
-    return false;
-}
-
 static bool is_taken(const char *name)
 {
-    return is_among(name, reserved_names, COUNT_OF(reserved_names)) ||
-           is_among(name, standard_names, COUNT_OF(standard_names));
+    return names_match(name, reserved_names, COUNT_OF(reserved_names)) ||
+           names_match(name, standard_names, COUNT_OF(standard_names));
 }
 
 static const char *safe_name(Speller *speller, const char *name)
@@ -182,7 +175,7 @@ static const char *specifier_of(Speller *speller, const CType *type, bool by_nam
 {
     Writer *w = (Writer *)speller;
     const Symbol *alias = type->alias;
-    if (alias && is_among(alias->name, standard_names, COUNT_OF(standard_names)) &&
+    if (alias && names_match(alias->name, standard_names, COUNT_OF(standard_names)) &&
         is_built_in(alias))
         return alias->name;
     /* The unit's own `size_t` or `bool` cannot be declared again, so it is spelled out. */

@@ -1,5 +1,6 @@
 #include "measure/harness.h"
 
+#include "base/align.h"
 #include "measure/clock.h"
 
 #include <math.h>
@@ -48,11 +49,6 @@ static void announce(const Harness *h, Code code)
         h->announce(h->listener, h->n, code);
 }
 
-static size_t round_up(size_t size, size_t unit)
-{
-    return (size + unit - 1) / unit * unit;
-}
-
 /* Returns `size` bytes between two guards. */
 static char *map_guarded(const Harness *h, Mapping *mapping, size_t size)
 {
@@ -99,10 +95,10 @@ static void place_arrays(Harness *h, long n, bool at_guard)
         if (parameter->value)
             continue;
         check_settings(h, i);
-        size_t align = round_up(parameter->element.align, h->kernel->align ? h->kernel->align : 1);
-        size_t used = round_up(array_size(h, i), align);
-        size_t offset = round_up(MALLOC_OFFSET + i * STAGGER, align);
-        size_t size = round_up(offset + used, LARGEST_PAGE);
+        size_t align = align_up(parameter->element.align, h->kernel->align ? h->kernel->align : 1);
+        size_t used = align_up(array_size(h, i), align);
+        size_t offset = align_up(MALLOC_OFFSET + i * STAGGER, align);
+        size_t size = align_up(offset + used, LARGEST_PAGE);
         h->arrays[i] = map_guarded(h, &h->mappings[i], size) + (at_guard ? size - used : offset);
         h->bytes += array_size(h, i);
     }

@@ -1,15 +1,14 @@
 #include "parallel/calls.h"
 
+#include "base/names.h"
 #include "ir/clone.h"
-
-#include <string.h>
 
 bool calls_is(const IrValue *value, const char *prefix)
 {
     if (value->op != IR_CALL || value->operands[0]->op != IR_FUNCTION)
         return false;
     const IrFunction *callee = value->operands[0]->function;
-    return !callee->first && strncmp(callee->name, prefix, strlen(prefix)) == 0;
+    return !callee->first && name_starts_with(callee->name, prefix);
 }
 
 IrValues calls_find(const IrFunction *function, const char *prefix)

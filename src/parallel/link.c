@@ -1,15 +1,14 @@
 #include "parallel/link.h"
 
+#include "base/names.h"
 #include "cfront/cfront.h"
 #include "ir/clone.h"
 
 #include <string.h>
 
-static const char public_prefix[] = "fj_omp_";
-
 static bool is_public(const IrFunction *function)
 {
-    return strncmp(function->name, public_prefix, sizeof public_prefix - 1) == 0;
+    return name_starts_with(function->name, "fj_omp_");
 }
 
 static bool needs_team(const IrModule *module)

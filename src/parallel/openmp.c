@@ -1,5 +1,6 @@
 #include "parallel/openmp.h"
 
+#include "base/names.h"
 #include "cfront/regions.h"
 #include "opt/opt.h"
 #include "parallel/calls.h"
@@ -7,16 +8,12 @@
 #include "parallel/link.h"
 #include "reduce/kind.h"
 
-#include <string.h>
-
 static bool uses_openmp(const IrModule *module)
 {
-    static const char *const prefixes[] = {"omp.", "fj_omp_", "GOMP_"};
+    static const char *const names[] = {"omp.*", "fj_omp_*", "GOMP_*"};
     VEC_FOR (function, &module->functions)
-        for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-            if (!(*function)->first &&
-                strncmp((*function)->name, prefixes[i], strlen(prefixes[i])) == 0)
-                return true;
+        if (!(*function)->first && names_match(names, COUNT_OF(names), (*function)->name))
+            return true;
     return false;
 }
 

@@ -1,5 +1,6 @@
 #include "parallel/split.h"
 
+#include "base/align.h"
 #include "ir/clone.h"
 #include "opt/edit.h"
 #include "opt/loop_edit.h"
@@ -67,7 +68,7 @@ static Field *add_field(Split *s, IrValue *phi)
     uint64_t size = phi->type == IR_I1 ? 1 : ir_size(phi->type);
     Field *field = ARENA_NEW(scratch_of(s), Field);
     *field = (Field){phi, ir_phi_value(phi, s->loop->preheader), ir_phi_value(phi, s->loop->latch),
-                     .offset = (int64_t)((s->size + size - 1) / size * size)};
+                     .offset = (int64_t)align_up(s->size, size)};
     s->size = (uint64_t)field->offset + size;
     VEC_PUSH(scratch_of(s), &s->fields, field);
     return field;
@@ -197,6 +198,6 @@ Split split_function(IrFunction *function)
     check_effects(&s);
     find_fields(&s);
     check_results(&s);
-    s.size = (s.size + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
+    s.size = align_up(s.size, sizeof(uint64_t));
     return s;
 }

@@ -23,11 +23,6 @@ typedef struct {
     char temporary_setting[PATH_MAX + sizeof "TMPDIR="];
 } Launch;
 
-static bool sets(const char *setting, const char *name)
-{
-    return strncmp(setting, name, strlen(name)) == 0 && setting[strlen(name)] == '=';
-}
-
 /* The host's environment, but with the system's tools in reach and messages in English. */
 static void prepare_environment(Arena *arena, Launch *launch)
 {
@@ -39,8 +34,8 @@ static void prepare_environment(Arena *arena, Launch *launch)
     VEC_PUSH(arena, settings,
              arena_format(arena, "PATH=%s%s/usr/bin:/bin", has_path ? path : "", &":"[!has_path]));
     for (char **setting = environ; setting && *setting; setting++)
-        if (!sets(*setting, "TMPDIR") && !sets(*setting, "LC_ALL") && !sets(*setting, "PATH") &&
-            !sets(*setting, "LD_PRELOAD"))
+        if (!name_starts_with(*setting, "TMPDIR=") && !name_starts_with(*setting, "LC_ALL=") &&
+            !name_starts_with(*setting, "PATH=") && !name_starts_with(*setting, "LD_PRELOAD="))
             VEC_PUSH(arena, settings, *setting);
     VEC_PUSH(arena, settings, NULL);
 }

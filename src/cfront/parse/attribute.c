@@ -1,5 +1,6 @@
 /* GNU attributes and _Alignas. One that is not listed here is refused, as it may change the layout
  * or the meaning of the code. */
+#include "base/names.h"
 #include "cfront/parse/parse.h"
 #include "cfront/parse/parser.h"
 
@@ -74,10 +75,7 @@ static const char *without_underscores(Arena *arena, const char *name)
 
 static bool is_harmless(const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(harmless); i++)
-        if (strcmp(harmless[i], name) == 0)
-            return true;
-    return false;
+    return names_match(harmless, COUNT_OF(harmless), name);
 }
 
 bool parse_knows_attribute(Arena *arena, const char *name)
@@ -85,10 +83,7 @@ bool parse_knows_attribute(Arena *arena, const char *name)
     static const char *const honoured[] = {"aligned", "packed", "always_inline", "noinline",
                                            "noipa"};
     name = without_underscores(arena, name);
-    for (size_t i = 0; i < COUNT_OF(honoured); i++)
-        if (strcmp(honoured[i], name) == 0)
-            return true;
-    return is_harmless(name);
+    return names_match(honoured, COUNT_OF(honoured), name) || is_harmless(name);
 }
 
 /* attribute: name ["(" tokens ")"] */

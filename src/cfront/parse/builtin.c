@@ -3,6 +3,7 @@
 #include "cfront/parse/parse.h"
 #include "cfront/parse/parser.h"
 
+#include "base/names.h"
 #include "cfront/tree/spell.h"
 
 #include <float.h>
@@ -382,7 +383,7 @@ static Expr *parse_use(Parser *p, const Builtin *builtin)
 static const char *without_prefix(const char *name)
 {
     static const char prefix[] = "__builtin_";
-    return strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
+    return name_starts_with(name, prefix) ? name + strlen(prefix) : NULL;
 }
 
 static const Builtin *find_builtin(const char *name)

@@ -1,10 +1,10 @@
 /* Finding, reading and opening headers. */
 #include "base/file.h"
+#include "base/names.h"
 #include "cfront/preprocess/embedded.h"
 #include "cfront/preprocess/internal.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <sys/stat.h>
 
 static const char *const INTRINSICS_HEADERS[] = {"*intrin.h",      "arm_*.h",        "altivec.h",
@@ -134,12 +134,11 @@ HeaderName pp_read_header_name(Preprocessor *pp)
 
 static void refuse_intrinsics(Preprocessor *pp, HeaderName name)
 {
-    for (size_t i = 0; i < COUNT_OF(INTRINSICS_HEADERS); i++)
-        if (fnmatch(INTRINSICS_HEADERS[i], name.text, 0) == 0)
-            PP_FAIL(pp, name.loc,
-                    "'%s' is not supported: write scalar C instead of intrinsics, and foldjit "
-                    "picks the instructions",
-                    name.text);
+    if (names_match(INTRINSICS_HEADERS, COUNT_OF(INTRINSICS_HEADERS), name.text))
+        PP_FAIL(pp, name.loc,
+                "'%s' is not supported: write scalar C instead of intrinsics, and foldjit "
+                "picks the instructions",
+                name.text);
 }
 
 void pp_include(Preprocessor *pp, HeaderName name)

@@ -1,5 +1,6 @@
 #include "cfront/tree/type.h"
 
+#include "base/align.h"
 #include "cfront/tree/tree.h"
 
 #include <limits.h>
@@ -187,11 +188,6 @@ bool type_compatible(const CType *x, const CType *y)
     return x->qualifiers == y->qualifiers && type_compatible_unqualified(x, y);
 }
 
-static uint64_t round_up(uint64_t size, unsigned align)
-{
-    return (size + align - 1) / align * align;
-}
-
 static unsigned larger(unsigned x, unsigned y)
 {
     return x > y ? x : y;
@@ -232,7 +228,7 @@ void type_lay_out(Arena *arena, Tag *tag, Loc loc)
     VEC_FOR (member, &tag->members) {
         unsigned align = tag->packed || member->packed ? 1 : type_align(member->type);
         align = larger(align, member->asked_align);
-        member->offset = tag->type->kind == TYPE_UNION ? 0 : round_up(tag->size, align);
+        member->offset = tag->type->kind == TYPE_UNION ? 0 : align_up(tag->size, align);
         uint64_t end = member->offset + type_size(member->type);
         if (end > SIZE_LIMIT)
             diag_fail(arena->diag, loc, "the %s is too large", tag->keyword);
@@ -241,7 +237,7 @@ void type_lay_out(Arena *arena, Tag *tag, Loc loc)
         inherit_traits(tag, member);
         index_names(arena, tag, member, member);
     }
-    tag->size = round_up(tag->size, tag->align);
+    tag->size = align_up(tag->size, tag->align);
     tag->complete = true;
 }
 

@@ -1,4 +1,5 @@
 /* A function's body: its blocks, and the names of its values. */
+#include "base/names.h"
 #include "ir/parse/reader.h"
 #include "ir/spelling.h"
 
@@ -145,7 +146,7 @@ static void begin_block(LlReader *r)
 /* statement: (name "=")? instruction trailer | "#dbg_..." "(" ... ")" */
 static void read_statement(LlReader *r)
 {
-    if (r->token->kind == LL_GROUP && strncmp(r->token->text, "dbg_", strlen("dbg_")) == 0) {
+    if (r->token->kind == LL_GROUP && name_starts_with(r->token->text, "dbg_")) {
         ll_skip_line(r);
         return;
     }

@@ -1,4 +1,5 @@
 /* Calls to @llvm.* and @fj.*: finding what a name means, and checking the call against it. */
+#include "base/names.h"
 #include "ir/parse/reader.h"
 
 typedef struct Intrinsic Intrinsic;
@@ -38,11 +39,6 @@ static const char *const HINTS[] = {
     "llvm.sideeffect",
     "llvm.experimental.noalias.scope.decl",
 };
-
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
 
 static IrValue *emit_lanewise(LlReader *r, const Use *use)
 {
@@ -282,7 +278,7 @@ static const Intrinsic INTRINSICS[] = {
 bool ll_is_intrinsic(const LlToken *name)
 {
     return name->kind == LL_GLOBAL &&
-           (starts_with(name->text, "llvm.") || starts_with(name->text, "fj."));
+           (name_starts_with(name->text, "llvm.") || name_starts_with(name->text, "fj."));
 }
 
 /* "llvm.smax.v4i32" gives "llvm.smax". */
@@ -299,11 +295,7 @@ static const char *base_name(LlReader *r, const LlToken *name)
 
 bool ll_is_hint(LlReader *r, const LlToken *name)
 {
-    const char *base = base_name(r, name);
-    for (size_t i = 0; i < COUNT_OF(HINTS); i++)
-        if (strcmp(base, HINTS[i]) == 0)
-            return true;
-    return false;
+    return names_match(HINTS, COUNT_OF(HINTS), base_name(r, name));
 }
 
 static bool has_type(LlReader *r, char letter, const LlType *type, const LlType *overloaded);
@@ -402,7 +394,7 @@ static LlValue emit_opcode(LlReader *r, Use use, const char *name)
 {
     const LlCall *call = use.call;
     const char *prefix = arena_format(r->arena, "%s.", ir_ops[IR_MACHINE].spelling);
-    bool machine = starts_with(call->name->text, prefix);
+    bool machine = name_starts_with(call->name->text, prefix);
     Intrinsic row = machine ? (Intrinsic){name, NULL, emit_as_written, IR_MACHINE, NULL}
                             : opcode_intrinsic(r, name);
     if (!row.name)

@@ -1,4 +1,6 @@
 /* LLVM's types, and their layout in memory. */
+#include "base/align.h"
+#include "base/names.h"
 #include "ir/parse/reader.h"
 #include "ir/spelling.h"
 
@@ -15,11 +17,6 @@ typedef struct {
 
 typedef VEC(const LlType *) Types;
 
-static uint64_t round_up(uint64_t size, unsigned align)
-{
-    return (size + align - 1) / align * align;
-}
-
 static IrShape *new_shape(LlReader *r, IrShape shape)
 {
     return arena_copy(r->module->arena, &shape, sizeof shape);
@@ -32,7 +29,7 @@ static void lay_out_plain(LlReader *r, LlType *type)
     type->align = 1;
     while (type->align < ir_size(ir))
         type->align *= 2;
-    type->size = round_up(ir_size(ir), type->align);
+    type->size = align_up(ir_size(ir), type->align);
     type->field_count = ir != IR_VOID;
     /* LLVM packs such lanes bit by bit. */
     bool bit_lanes = ir_is_vector(ir) && (type->odd_bits || ir_element(ir) == IR_I1);
@@ -79,7 +76,7 @@ static void lay_out_aggregate(LlReader *r, LlType *type, Loc loc)
     for (uint64_t i = 0; i < distinct_members(type); i++) {
         const LlType *member = type->members[i];
         unsigned align = type->kind == LL_PACKED ? 1 : member->align;
-        type->offsets[i] = type->kind == LL_UNION ? 0 : round_up(type->size, align);
+        type->offsets[i] = type->kind == LL_UNION ? 0 : align_up(type->size, align);
         IrBits end = type->offsets[i] + (IrBits)member->size * repeats;
         if (end > MAX_TYPE_SIZE || repeats > MAX_TYPE_SIZE)
             LL_FAIL(r, loc, "this type is too large");
@@ -93,7 +90,7 @@ static void lay_out_aggregate(LlReader *r, LlType *type, Loc loc)
         LL_FAIL(r, loc, "this type is nested too deeply: the limit is %d", LL_MAX_NESTING);
     if (type->field_count > LL_MAX_FIELDS)
         type->field_count = LL_MAX_FIELDS + 1;
-    type->size = round_up(type->size, type->align);
+    type->size = align_up(type->size, type->align);
     type->shape = aggregate_shape(r, type);
 }
 
@@ -218,7 +215,7 @@ static const LlType *read_named(LlReader *r)
     if (named->being_read)
         LL_FAIL(r, name->loc, "'%%%s' contains itself", name->text);
     if (!named->type) {
-        bool is_union = strncmp(name->text, IR_UNION_PREFIX, strlen(IR_UNION_PREFIX)) == 0;
+        bool is_union = name_starts_with(name->text, IR_UNION_PREFIX);
         named->being_read = true;
         r->token = named->definition;
         named->type = is_union ? read_struct(r, LL_UNION) : ll_read_type(r);

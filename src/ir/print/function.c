@@ -1,4 +1,5 @@
 /* Functions. Values and blocks are numbered afresh, so equal code gives equal text. */
+#include "base/names.h"
 #include "ir/print/printer.h"
 
 #include <inttypes.h>
@@ -34,7 +35,7 @@ static const char *intrinsic_name(Printer *p, const IrValue *value)
         return arena_format(p->arena, "%s.%s", name, value->machine);
     if (value->op == IR_MEMMOVE || value->op == IR_MEMSET)
         return arena_format(p->arena, "%s%s.p0.i64", name, value->op == IR_MEMMOVE ? ".p0" : "");
-    if (strncmp(name, "llvm.", strlen("llvm.")) != 0)
+    if (!name_starts_with(name, "llvm."))
         return name;
     IrType type = value->operands[0]->type;
     const char *lanes = ir_is_vector(type) ? arena_format(p->arena, "v%u", ir_lanes(type)) : "";
