@@ -32,14 +32,9 @@ typedef struct {
     JitPlace *aggregate; /* what the function returns, if it has an `sret` parameter */
 } Emitter;
 
-static inline bool is_mask_type(IrType type)
-{
-    return ir_is_vector(type) && ir_element(type) == IR_I1;
-}
-
 static inline bool in_vector_register(IrType type)
 {
-    return ir_is_vector(type) && !is_mask_type(type);
+    return ir_is_vector(type) && !ir_is_mask(type);
 }
 
 static inline bool is_small_vector(IrType type)

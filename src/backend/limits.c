@@ -49,7 +49,7 @@ static void check_signature(const Checker *c, Loc loc, const IrSignature *signat
 
 static bool fits_register(const Target *target, IrType type)
 {
-    if (is_mask_type(type))
+    if (ir_is_mask(type))
         return target->mask_registers && ir_lanes(type) <= MAX_MASK_LANES;
     return ir_size(type) * 8 <= target->vector_bits;
 }
@@ -74,7 +74,7 @@ static bool is_legal(const Target *target, const IrValue *value)
         return true;
     case IR_EXTRACT:
     case IR_INSERT:
-        return !is_mask_type(value->operands[0]->type);
+        return !ir_is_mask(value->operands[0]->type);
     case IR_MACHINE:
         return instruction_named(target, value->machine).row && value->operand_count > 0 &&
                value->operand_count <= MAX_MACHINE_OPERANDS &&

@@ -50,7 +50,7 @@ static const char *vector_class(const Emitter *e)
 
 static const char *register_class(const Emitter *e, IrType type, const Instruction *row)
 {
-    if (is_mask_type(type))
+    if (ir_is_mask(type))
         return "k";
     if (!ir_is_vector(type) && ir_is_int(type))
         return "r";
@@ -63,7 +63,7 @@ static const char *register_text(Emitter *e, IrType type, unsigned number)
     const char *size = ir_size(type) > 32 ? "g" : ir_size(type) > 16 ? "t" : "x";
     if (!ir_is_vector(type) && ir_is_int(type))
         size = ir_size(type) > 4 ? "q" : "k";
-    return arena_format(e->arena, "%%%s%u", is_mask_type(type) ? "" : size, number);
+    return arena_format(e->arena, "%%%s%u", ir_is_mask(type) ? "" : size, number);
 }
 
 /* The value whose register `x` is, at whatever size. */
@@ -85,7 +85,7 @@ static JitValue *view(Emitter *e, const IrValue *value)
     const IrValue *source = without_views(e, value);
     JitType *type = jit_type(e, value->type);
     JitValue *x = jit_value(e, source);
-    if (is_mask_type(value->type) || gcc_jit_rvalue_get_type(x) == type)
+    if (ir_is_mask(value->type) || gcc_jit_rvalue_get_type(x) == type)
         return jit_cast(e, type, x);
     if (ir_size(source->type) > ir_size(value->type)) {
         JitPlace *copy = jit_local(e, jit_type(e, source->type));
@@ -167,7 +167,7 @@ static bool overwrites_first(const Emitter *e, InstructionForm form, const IrVal
 static bool has_write_mask(const Instruction *row, const IrValue *value)
 {
     uint32_t count = value->operand_count;
-    return count > 1 && row->cost != CLASS_MASK && is_mask_type(value->operands[count - 1]->type);
+    return count > 1 && row->cost != CLASS_MASK && ir_is_mask(value->operands[count - 1]->type);
 }
 
 /* Writes the text from the operands, in AT&T's order and in the encoding that the target has. */

@@ -15,7 +15,7 @@ JitValue *emit_vector_constant(Emitter *e, const IrValue *constant)
     unsigned bits = ir_bits(constant->type);
     for (unsigned i = 0; constant->op == IR_CONST && i < ir_lanes(constant->type); i++)
         words[i * bits / 64] |= constant->lanes[i] << i * bits % 64;
-    if (is_mask_type(constant->type))
+    if (ir_is_mask(constant->type))
         return jit_constant(e, jit_type(e, constant->type), words[0]);
     JitValue *lanes[COUNT_OF(words)];
     unsigned count = register_bytes(constant->type) / 8;

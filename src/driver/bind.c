@@ -56,21 +56,12 @@ static IrValue *parse_value(IrFunction *function, const IrParam *param, const Bi
     return constant;
 }
 
-static void replace_uses(IrFunction *function, const IrValue *old, IrValue *constant)
-{
-    IR_FOR_BLOCKS (block, function)
-        IR_FOR_VALUES (value, block)
-            for (uint32_t i = 0; i < value->operand_count; i++)
-                if (value->operands[i] == old)
-                    value->operands[i] = constant;
-}
-
 static bool bind_in_function(IrFunction *function, const Binding *binding)
 {
     for (uint32_t i = 0; function->first && i < function->signature.params.count; i++) {
         const IrParam *param = &function->signature.params.items[i];
         if (param->name && strcmp(param->name, binding->name) == 0) {
-            replace_uses(function, function->params[i], parse_value(function, param, binding));
+            ir_replace_uses(function, function->params[i], parse_value(function, param, binding));
             return true;
         }
     }

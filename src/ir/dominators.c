@@ -122,3 +122,14 @@ IrDominators ir_find_dominators(Arena *arena, IrFunction *function)
     number_subtrees(&tree);
     return tree;
 }
+
+void ir_remove_unreachable(IrFunction *function, const IrDominators *tree)
+{
+    IR_FOR_BLOCKS (block, function) {
+        if (ir_is_reachable(tree, block))
+            continue;
+        for (uint32_t i = 0; i < block->last->block_count; i++)
+            ir_move_phi_source(block->last->blocks[i], block, NULL);
+        ir_remove_block(block);
+    }
+}

@@ -19,6 +19,9 @@ typedef struct {
 /* Calls ir_find_preds. The result lives in `arena`. */
 IrDominators ir_find_dominators(Arena *arena, IrFunction *function);
 
+/* Mends the phis too. `tree` stays valid. */
+void ir_remove_unreachable(IrFunction *function, const IrDominators *tree);
+
 static inline bool ir_is_reachable(const IrDominators *tree, const IrBlock *block)
 {
     return tree->nodes[block->id].count > 0;

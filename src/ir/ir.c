@@ -70,6 +70,17 @@ void ir_remove_block(IrBlock *block)
     *(block->next ? &block->next->prev : &block->function->last) = block->prev;
 }
 
+void ir_move_block_to_end(IrBlock *block)
+{
+    IrFunction *function = block->function;
+    if (block == function->last)
+        return;
+    ir_remove_block(block);
+    block->prev = function->last;
+    block->next = NULL;
+    function->last = function->last->next = block;
+}
+
 IrBlock *ir_split_block(IrValue *first)
 {
     IrBlock *head = first->block;
@@ -173,6 +184,15 @@ void ir_apply_replacements(IrFunction *function)
     IR_FOR_BLOCKS (block, function)
         IR_FOR_VALUES (value, block)
             ir_resolve_operands(value);
+}
+
+void ir_replace_uses(IrFunction *function, const IrValue *old, IrValue *replacement)
+{
+    IR_FOR_BLOCKS (block, function)
+        IR_FOR_VALUES (value, block)
+            for (uint32_t i = 0; i < value->operand_count; i++)
+                if (value->operands[i] == old)
+                    value->operands[i] = replacement;
 }
 
 void ir_phi_add(IrValue *phi, IrValue *value, IrBlock *from)

@@ -162,6 +162,7 @@ IrFunction *ir_find_function(const IrModule *module, const char *name);
 /* Goes after `after`, or last if that is NULL. */
 IrBlock *ir_new_block(IrFunction *function, IrBlock *after);
 void ir_remove_block(IrBlock *block);
+void ir_move_block_to_end(IrBlock *block);
 /* Moves `first` and what follows it to a new block. The old one is left without a terminator. */
 IrBlock *ir_split_block(IrValue *first);
 void ir_find_preds(IrFunction *function);
@@ -179,6 +180,8 @@ void ir_replace(IrValue *old, IrValue *value);
 IrValue *ir_resolve(IrValue *value);
 void ir_resolve_operands(IrValue *value);
 void ir_apply_replacements(IrFunction *function);
+/* Redirects the present uses at once, in a walk over the whole function. `old` stays usable. */
+void ir_replace_uses(IrFunction *function, const IrValue *old, IrValue *replacement);
 
 void ir_phi_add(IrValue *phi, IrValue *value, IrBlock *from);
 IrValue *ir_phi_value(const IrValue *phi, const IrBlock *from); /* NULL if there is none */

@@ -311,17 +311,6 @@ static void fill_phi(Scalarizer *s, const IrValue *phi)
             ir_phi_add(s->lanes[phi->id][lane], lane_of(s, phi->operands[i], lane), phi->blocks[i]);
 }
 
-static void remove_unreachable(IrFunction *function, const IrDominators *tree)
-{
-    IR_FOR_BLOCKS (block, function) {
-        if (ir_is_reachable(tree, block))
-            continue;
-        for (uint32_t i = 0; i < block->last->block_count; i++)
-            ir_move_phi_source(block->last->blocks[i], block, NULL);
-        ir_remove_block(block);
-    }
-}
-
 static void scalarize_function(Arena *arena, IrFunction *function)
 {
     Scalarizer s = {.arena = arena, .lanes = ARENA_ARRAY(arena, IrValue **, function->value_count)};
@@ -331,7 +320,7 @@ static void scalarize_function(Arena *arena, IrFunction *function)
     if (!function->first)
         return;
     IrDominators tree = ir_find_dominators(arena, function);
-    remove_unreachable(function, &tree);
+    ir_remove_unreachable(function, &tree);
     VEC_FOR (block, &tree.order)
         IR_FOR_VALUES (value, *block)
             scalarize_value(&s, value);

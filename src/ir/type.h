@@ -51,6 +51,11 @@ static inline bool ir_is_float(IrType type)
     return ir_element(type) >= IR_F16 && ir_element(type) <= IR_F64;
 }
 
+static inline bool ir_is_mask(IrType type)
+{
+    return ir_is_vector(type) && ir_element(type) == IR_I1;
+}
+
 /* Bits in one element. */
 static inline unsigned ir_bits(IrType type)
 {

@@ -57,8 +57,5 @@ IrFunction *calls_copy(IrFunction *function, const char *suffix)
 
 void calls_fix_param(IrFunction *function, unsigned index, const IrValue *value)
 {
-    IrClone clone = {.from = function, .to = function};
-    ir_clone_set(&clone, function->params[index], ir_import_leaf(function, value));
-    IR_FOR_BLOCKS (block, function)
-        ir_clone_redirect(&clone, block);
+    ir_replace_uses(function, function->params[index], ir_import_leaf(function, value));
 }

@@ -4,7 +4,6 @@
 #include "parallel/fork.h"
 
 #include "cfront/regions.h"
-#include "ir/clone.h"
 #include "opt/opt.h"
 #include "parallel/calls.h"
 #include "parallel/cost.h"
@@ -28,10 +27,7 @@ static void receive_by_value(IrFunction *region, unsigned index, const IrValue *
 {
     IrBuilder b = ir_builder_before(region->first->first);
     IrValue *own = ir_alloca(&b, slot->slot.size, slot->slot.align), *param = region->params[index];
-    IrClone clone = {.from = region, .to = region};
-    ir_clone_set(&clone, param, own);
-    IR_FOR_BLOCKS (block, region)
-        ir_clone_redirect(&clone, block);
+    ir_replace_uses(region, param, own);
     param->type = region->signature.params.items[index].type = type;
     ir_store(&b, own, param);
 }

@@ -11,11 +11,7 @@ IrBlock *lower_new_block(Lowerer *l)
 
 void lower_enter(Lowerer *l, IrBlock *block)
 {
-    IrFunction *function = l->b.function;
-    ir_remove_block(block);
-    block->prev = function->last;
-    block->next = NULL;
-    function->last = function->last->next = block;
+    ir_move_block_to_end(block);
     l->b.block = block;
 }
 

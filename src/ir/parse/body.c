@@ -122,23 +122,12 @@ IrBlock *ll_read_block(LlReader *r)
 }
 
 /* A block is made when it is first named, and takes its place in the order when it is defined. */
-static void move_to_end(IrBlock *block)
-{
-    IrFunction *function = block->function;
-    if (block == function->last)
-        return;
-    ir_remove_block(block);
-    block->prev = function->last;
-    block->next = NULL;
-    function->last = function->last->next = block;
-}
-
 static void begin_block(LlReader *r)
 {
     r->b.loc = r->token->loc;
     LlLocal *local = define_local(r, r->token->kind == LL_LABEL ? r->token++ : NULL);
     r->b.block = block_of(r, local, r->b.loc);
-    move_to_end(r->b.block);
+    ir_move_block_to_end(r->b.block);
     const char *suffix = strrchr(local->name, '.');
     r->b.block->cold = suffix && strcmp(suffix, IR_COLD_SUFFIX) == 0;
 }
