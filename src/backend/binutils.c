@@ -22,6 +22,7 @@ static Loc first_use(const IrModule *module, const char *name)
     return declared ? declared->loc : NO_LOC;
 }
 
+/* The complaint is in English, as the library starts the compiler with LC_ALL=C. */
 static _Noreturn void fail_to_link(const IrModule *module, const char *complaint)
 {
     static const char undefined[] = "undefined reference to `";

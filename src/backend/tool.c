@@ -1,7 +1,6 @@
 #include "backend/tool.h"
 
 #include "base/file.h"
-#include "base/vec.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,20 +11,7 @@
 
 enum { NOT_STARTED = 127, LONGEST_COMPLAINT = 2000 };
 
-/* The linker's messages are parsed, so they must be in English. */
-static char **english_environment(Arena *arena)
-{
-    VEC(char *) variables = {0};
-    VEC_PUSH(arena, &variables, arena_format(arena, "LC_ALL=C"));
-    for (char **variable = environ; variable && *variable; variable++)
-        if (strncmp(*variable, "LC_ALL=", strlen("LC_ALL=")) != 0)
-            VEC_PUSH(arena, &variables, *variable);
-    VEC_PUSH(arena, &variables, NULL);
-    return variables.items;
-}
-
-static int spawn(pid_t *child, const char *const *arguments, char **environment, int input,
-                 int output)
+static int spawn(pid_t *child, const char *const *arguments, int input, int output)
 {
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
@@ -35,21 +21,20 @@ static int spawn(pid_t *child, const char *const *arguments, char **environment,
         error = posix_spawn_file_actions_adddup2(&actions, stream == STDIN_FILENO ? input : output,
                                                  stream);
     if (!error)
-        error = posix_spawnp(child, arguments[0], &actions, NULL, (char *const *)arguments,
-                             environment);
+        error =
+            posix_spawnp(child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     return error;
 }
 
 Tool tool_start(Arena *arena, const char *const *arguments, const char *input)
 {
-    char **environment = english_environment(arena);
     int in[2] = {-1, -1}, out[2] = {-1, -1};
     pid_t pid = 0;
     /* Written while this process still reads the pipe, the input cannot raise SIGPIPE. */
     bool ready = pipe2(in, O_CLOEXEC) == 0 && pipe2(out, O_CLOEXEC) == 0 &&
                  file_write_all(in[1], bytes_of(input));
-    int error = ready ? spawn(&pid, arguments, environment, in[0], out[1]) : errno;
+    int error = ready ? spawn(&pid, arguments, in[0], out[1]) : errno;
     close(in[0]);
     close(out[1]);
     if (ready && !error)
@@ -58,23 +43,6 @@ Tool tool_start(Arena *arena, const char *const *arguments, const char *input)
     close(out[0]);
     diag_fail(arena->diag, NO_LOC, "cannot run '%s': %s%s", arguments[0], strerror(error),
               error == ENOENT ? "; install binutils" : "");
-}
-
-/* Reads to the end, and keeps the beginning. */
-static void read_complaint(int input, char *complaint)
-{
-    size_t kept = 0;
-    for (;;) {
-        char rest[256];
-        bool full = kept == LONGEST_COMPLAINT;
-        ssize_t count = full ? read(input, rest, sizeof rest)
-                             : read(input, complaint + kept, LONGEST_COMPLAINT - kept);
-        if (count == 0 || (count < 0 && errno != EINTR))
-            break;
-        kept += count > 0 && !full ? (size_t)count : 0;
-    }
-    while (kept && complaint[kept - 1] == '\n')
-        complaint[--kept] = 0;
 }
 
 static int reap(Tool *tool)
@@ -89,14 +57,19 @@ static int reap(Tool *tool)
 
 const char *tool_finish(Arena *arena, Tool *tool)
 {
-    char *complaint = arena_alloc(arena, LONGEST_COMPLAINT + 1, 1);
     close(tool->input);
-    read_complaint(tool->output, complaint);
+    tool->input = -1;
+    Bytes complaint = {0};
+    file_read_all(arena, tool->output, &complaint);
     int status = reap(tool);
     if (status == 0)
         return NULL;
-    if (*complaint)
-        return complaint;
+    while (complaint.size && complaint.data[complaint.size - 1] == '\n')
+        complaint.size--;
+    if (complaint.size)
+        return arena_string(arena, complaint.data,
+                            complaint.size < LONGEST_COMPLAINT ? complaint.size
+                                                               : LONGEST_COMPLAINT);
     /* Under an emulator, posix_spawn learns too late that there is no such program. */
     if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_STARTED)
         return "it could not be started; install binutils";

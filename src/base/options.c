@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-enum { MOST_ACCUMULATORS = 16 };
-
 /* One option as the user gave it. */
 typedef struct {
     Arena *arena;
@@ -72,11 +70,7 @@ static void set_width(const Setting *setting)
 
 static void set_accumulators(const Setting *setting)
 {
-    setting->options->accumulators =
-        options_count(setting->arena, setting->name, setting->value, MOST_ACCUMULATORS);
-    if (setting->options->accumulators & (setting->options->accumulators - 1))
-        diag_fail(setting->arena->diag, NO_LOC, "%s must be 1, 2, 4, 8 or 16, not '%s'",
-                  setting->name, setting->value);
+    setting->options->accumulators = 1U << CHOOSE(setting, "1", "2", "4", "8", "16");
 }
 
 static void set_scalar(const Setting *setting)
@@ -133,18 +127,6 @@ unsigned options_match(Arena *arena, const char *const *words, const char *name,
     if (!*value || !**value)
         diag_fail(arena->diag, NO_LOC, "%s needs a value", name);
     return *rest ? 1 : 2;
-}
-
-unsigned options_count(Arena *arena, const char *name, const char *value, unsigned most)
-{
-    uint64_t count = 0;
-    const char *digit = value;
-    for (; *digit >= '0' && *digit <= '9' && count <= most; digit++)
-        count = count * 10 + (unsigned)(*digit - '0');
-    if (*digit || count == 0 || count > most)
-        diag_fail(arena->diag, NO_LOC, "%s takes a number from 1 to %u, not '%s'", name, most,
-                  value);
-    return (unsigned)count;
 }
 
 unsigned options_parse_one(Arena *arena, Options *options, const char *const *words)

@@ -48,7 +48,4 @@ void options_print_help(FILE *out);
 unsigned options_match(Arena *arena, const char *const *words, const char *name,
                        const char **value);
 
-/* The value of the option `name` as a number from 1 to `most`. */
-unsigned options_count(Arena *arena, const char *name, const char *value, unsigned most);
-
 #endif

@@ -3,6 +3,7 @@
 #include "base/options.h"
 
 #include <limits.h>
+#include <stdlib.h>
 
 static const struct {
     const char *name;
@@ -62,13 +63,24 @@ static unsigned parse_bench_option(Arena *arena, Command *command, const char *c
     return taken;
 }
 
+static unsigned parse_seconds(Arena *arena, const char *text)
+{
+    enum { MOST = 1000000 };
+    char *end = NULL;
+    long seconds = strtol(text, &end, 10);
+    if (*end || seconds < 1 || seconds > MOST)
+        diag_fail(arena->diag, NO_LOC, "--time-limit takes a number from 1 to %d, not '%s'", MOST,
+                  text);
+    return (unsigned)seconds;
+}
+
 /* Options that the library does not have. Returns how many words were taken. */
 static unsigned parse_own_option(Arena *arena, Command *command, const char *const *words)
 {
     const char *seconds = NULL;
     unsigned taken = options_match(arena, words, "--time-limit", &seconds);
     if (taken) {
-        command->time_limit_ms = 1000 * options_count(arena, "--time-limit", seconds, 1000000);
+        command->time_limit_ms = 1000 * parse_seconds(arena, seconds);
         return taken;
     }
     if (command->action == ACTION_OPT)

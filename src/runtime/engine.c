@@ -4,7 +4,6 @@
 #include "runtime/error.h"
 #include "runtime/locate.h"
 #include "runtime/module.h"
-#include "runtime/processor.h"
 
 #include <stdlib.h>
 

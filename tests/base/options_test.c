@@ -61,10 +61,10 @@ Test(options, says_what_is_wrong)
         {"-D", "-D needs a value"},
         {"--width=100", "--width takes 128, 256 or 512, not '100'"},
         {"--target=z80", "not 'z80'"},
-        {"--accumulators=0", "from 1 to 16"},
-        {"--accumulators=-1", "from 1 to 16"},
-        {"--accumulators=4x", "from 1 to 16"},
-        {"--accumulators=18446744073709551617", "from 1 to 16"},
+        {"--accumulators=0", "takes 1, 2, 4, 8 or 16"},
+        {"--accumulators=3", "takes 1, 2, 4, 8 or 16"},
+        {"--accumulators=4x", "takes 1, 2, 4, 8 or 16"},
+        {"--accumulators=18446744073709551617", "takes 1, 2, 4, 8 or 16"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         ASSERT_CONTAINS(workspace_failure(workspace_new(), parse, &(Parse){.words = {cases[i][0]}}),

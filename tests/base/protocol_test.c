@@ -17,7 +17,7 @@ Test(protocol, decodes_what_it_encoded)
     Request request;
     cr_assert(request_decode(arena, sample(arena), &request));
     cr_assert(request.goal == GOAL_IR && request.wants_header && request.options.count == 2);
-    cr_assert(bytes_equal(request.source, (Bytes){"a\0b", 3}));
+    cr_assert(request.source.size == 3 && memcmp(request.source.data, "a\0b", 3) == 0);
     cr_assert_str_eq(request.options.items[0], "-DA");
     cr_assert_str_eq(request.passes, "");
 }

@@ -1,10 +1,11 @@
 #include "support/compiled.h"
 
+#include "base/file.h"
 #include "ir/verify.h"
+#include "support/shell.h"
 
 #include <criterion/criterion.h>
 #include <dlfcn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -16,24 +17,11 @@ typedef struct {
     void *result;
 } Job;
 
-static char *read_text(Arena *arena, const char *path)
-{
-    FILE *file = fopen(path, "r");
-    cr_assert(file && fseek(file, 0, SEEK_END) == 0);
-    size_t size = (size_t)ftell(file);
-    char *text = arena_alloc(arena, size + 1, 1);
-    rewind(file);
-    cr_assert_eq(fread(text, 1, size, file), size);
-    fclose(file);
-    return text;
-}
-
 static void compile(void *argument)
 {
     Job *job = argument;
     const char *path = backend_compile(job->module, job->target, job->kind, job->folder);
-    job->result =
-        job->kind == OUTPUT_SHARED ? dlopen(path, RTLD_NOW) : read_text(job->module->arena, path);
+    job->result = job->kind == OUTPUT_SHARED ? dlopen(path, RTLD_NOW) : text_read(path);
     cr_assert(job->result, "%s", dlerror());
 }
 
@@ -41,8 +29,7 @@ static void *compile_in_folder(IrModule *module, const Target *target, OutputKin
 {
     Arena *arena = module->arena;
     ir_verify(module, "the test");
-    const char *parent = getenv("TMPDIR");
-    char *folder = arena_format(arena, "%s/foldjit-test-XXXXXX", parent ? parent : "/tmp");
+    char *folder = arena_format(arena, "%s/foldjit-test-XXXXXX", file_temporary_root());
     cr_assert(mkdtemp(folder));
     Job job = {module, target, kind, folder, NULL};
     bool succeeded = diag_try(arena->diag, compile, &job);
@@ -51,7 +38,7 @@ static void *compile_in_folder(IrModule *module, const Target *target, OutputKin
         unlink(arena_format(arena, "%s/%s", folder, names[i]));
     cr_assert_eq(rmdir(folder), 0, "the back end left a stray file in %s", folder);
     if (!succeeded)
-        longjmp(*arena->diag->escape, 1);
+        diag_pass_on(arena->diag);
     return job.result;
 }
 

@@ -34,6 +34,8 @@ int main(int count, char **arguments)
 {
     struct criterion_test_set *tests = criterion_initialize();
     runners_register(tests);
+    /* As for foldjit-cc: some tests call the back end, which reads the linker's messages. */
+    setenv("LC_ALL", "C", true);
     setenv("FOLDJIT_VERIFY", "1", true);
     setenv("FOLDJIT_CC", BUILD_ROOT "/foldjit-cc", true);
     setenv("FOLDJIT_CACHE_DIR", "", true);

@@ -179,7 +179,6 @@ static Value global(fj_builder *b, const Arguments *a)
     if (!symbol->global) {
         symbol->global = ir_new_global(b->module, name);
         symbol->global->external = true;
-        symbol->global->align = 1;
     }
     return (Value){.type = builder_type(b, FJ_POINTER, CLASS_POINTER, "the result"),
                    .ir = ir_global_address(b->ir.function, symbol->global),

@@ -118,7 +118,7 @@ static Value relate(fj_builder *b, fj_relation relation, Value x, IrValue *y)
     IrPredicate predicate = relations[relation];
     if (x.type->class == CLASS_FLOAT && relation == FJ_NE)
         predicate |= IR_UNORDERED;
-    if (x.type->class == CLASS_SIGNED && relation != FJ_EQ && relation != FJ_NE)
+    if (x.type->class == CLASS_SIGNED)
         predicate |= IR_SIGNED;
     return (Value){.type = builder_type(b, FJ_BOOL, CLASS_BOOL, "the result"),
                    .ir = ir_compare(&b->ir, predicate, x.ir, y)};
