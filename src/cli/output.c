@@ -4,7 +4,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,7 +24,16 @@ static bool same_file(const char *a, const char *b)
                                  first.st_dev == second.st_dev && first.st_ino == second.st_ino);
 }
 
-/* Writes a file under another name. A device or pipe must not be replaced, so it gets no draft. */
+/* The file that a link leads to, or NULL if there is none. Any other path stands for itself. */
+static const char *follow_link(Arena *arena, const char *path)
+{
+    struct stat status;
+    bool is_link = lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+    return is_link ? realpath(path, ARENA_ARRAY(arena, char, PATH_MAX)) : path;
+}
+
+/* Writes a file under another name. A device, pipe or link must not be replaced: the first two get
+ * no draft, and nor does a link that leads nowhere yet. */
 static bool prepare(Arena *arena, Output *output)
 {
     struct stat status;
@@ -32,7 +43,10 @@ static bool prepare(Arena *arena, Output *output)
         errno = EISDIR;
         return !S_ISDIR(status.st_mode);
     }
-    output->draft = file_write_beside(arena, output->path, output->content, output->mode);
+    output->file = follow_link(arena, output->path);
+    if (!output->file)
+        return true;
+    output->draft = file_write_beside(arena, output->file, output->content, output->mode);
     return output->draft != NULL;
 }
 
@@ -40,7 +54,7 @@ static bool write_stream(const Output *output)
 {
     if (is_standard(output->path))
         return file_write_all(STDOUT_FILENO, output->content);
-    int fd = open(output->path, O_WRONLY | O_CLOEXEC);
+    int fd = open(output->path, O_WRONLY | O_CREAT | O_CLOEXEC, output->mode);
     if (fd < 0)
         return false;
     bool written = file_write_all(fd, output->content);
@@ -57,7 +71,7 @@ static const Output *write_all(Arena *arena, Output *outputs, size_t count)
         if (!outputs[i].draft && !write_stream(&outputs[i]))
             return &outputs[i];
     for (size_t i = 0; i < count; i++)
-        if (outputs[i].draft && rename(outputs[i].draft, outputs[i].path) != 0)
+        if (outputs[i].draft && rename(outputs[i].draft, outputs[i].file) != 0)
             return &outputs[i];
     return NULL;
 }

@@ -9,7 +9,7 @@ typedef struct {
     const char *path; /* "-" for standard output */
     Bytes content;
     unsigned mode;
-    const char *draft; /* for output_write's own use */
+    const char *file, *draft; /* for output_write's own use */
 } Output;
 
 /* Fails rather than overwrite `input`, or one output with another. */

@@ -111,6 +111,14 @@ Test(command, keeps_the_old_output_after_a_failure)
     cr_assert_str_eq(text_read("k.so"), "old");
 }
 
+Test(command, writes_through_a_link_and_keeps_it)
+{
+    shell_output("mkdir out && echo old >out/k.s && ln -s out/k.s k.s && ln -s out/k.h k.h &&"
+                 "foldjit build k.c -o k.s --header k.h && test -L k.s && test -L k.h");
+    ASSERT_CONTAINS(text_read("out/k.s"), "sum:");
+    ASSERT_CONTAINS(text_read("out/k.h"), "sum(");
+}
+
 static void expect_diagnosis(const char *script, const char *stage, const char *remedy)
 {
     text_write("broken", text_format("#!/bin/sh\n%s\n", script));
