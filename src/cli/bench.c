@@ -68,6 +68,13 @@ static void measure(Arena *arena, void *argument)
                          limit == UINT_MAX ? USUAL_LIMIT_SECONDS : limit / 1000));
 }
 
+/* JSON holds only UTF-8, and the message may quote source in another encoding. */
+static json_t *error_as_json(const char *message)
+{
+    json_t *text = json_string(message);
+    return text ? text : json_string("the message is not UTF-8: see the standard error");
+}
+
 static bool bench_function(const Session *s, const Symbol *function)
 {
     Job job = {s, function, .entry = json_pack("{ss}", "function", function->name)};
@@ -76,7 +83,7 @@ static bool bench_function(const Session *s, const Symbol *function)
     fflush(stdout);
     fputs(fj_error_message(error), stderr);
     if (!measured)
-        json_object_set_new(job.entry, "error", json_string(fj_error_message(error)));
+        json_object_set_new(job.entry, "error", error_as_json(fj_error_message(error)));
     json_array_append_new(s->entries, job.entry);
     fj_error_free(error);
     fj_module_free(job.vector);

@@ -1,5 +1,6 @@
 #include "measure/kernel.h"
 
+#include "base/source.h"
 #include "cfront/lower/lower.h"
 #include "cfront/parse/parse.h"
 #include "cfront/preprocess.h"
@@ -46,8 +47,11 @@ static bool asks_to_regroup(Arena *arena, Unit *unit)
 
 KernelFile kernel_file_parse(Arena *arena, const char *path, Bytes text, Strings options)
 {
-    KernelFile file = {.path = path, .text = text, .options = options};
-    Unit unit = parse(arena, &file, text);
+    /* So that check lines are sought in the lines that the parser counts. */
+    SourceFile saved = {path, text.data, text.size};
+    const SourceFile *source = source_normalize(arena, &saved);
+    KernelFile file = {.path = path, .text = {source->text, source->size}, .options = options};
+    Unit unit = parse(arena, &file, file.text);
     VEC_FOR (symbol, &unit.symbols)
         if ((*symbol)->kind == SYMBOL_FUNCTION && (*symbol)->exported && (*symbol)->defined)
             VEC_PUSH(arena, &file.functions, *symbol);

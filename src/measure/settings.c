@@ -10,7 +10,7 @@ static const char *const general_keys[] = {"align", "fp",    "least",     "len",
 void settings_add(Arena *arena, Strings *settings, const char *text)
 {
     char *rest = arena_format(arena, "%s", text);
-    for (const char *word; (word = strtok_r(rest, " \t\r", &rest));)
+    for (const char *word; (word = strtok_r(rest, " \t", &rest));)
         VEC_PUSH(arena, settings, word);
 }
 

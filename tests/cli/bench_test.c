@@ -64,6 +64,21 @@ Test(bench_command, gives_the_values_that_are_set)
     bench_fails(source, "--set k=9 --set a=5:8", "crashed");
 }
 
+Test(bench_command, finds_the_check_line_however_lines_end)
+{
+    static const char *const ends[] = {"\r\n", "\r"};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        const char *source = text_format("// check: k=6%sint f(int k) { return k; }", ends[i]);
+        ASSERT_CONTAINS(bench(source, ""), "f(k = 6): agrees");
+    }
+}
+
+Test(bench_command, has_an_error_in_json_for_source_that_is_not_utf8)
+{
+    ShellResult result = bench_fails("int f(int *a) { return *a; } // \xe9", "--json", "guess");
+    ASSERT_CONTAINS(result.out, "\"error\": ");
+}
+
 Test(bench_command, follows_typedefs_structs_rows_and_prototypes)
 {
     const char *out = bench("typedef struct { char tag; double v[2]; } item;\n"
