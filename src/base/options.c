@@ -60,6 +60,9 @@ static void add_binding(const Setting *setting)
 
 static void add_mergeable(const Setting *setting)
 {
+    VEC_FOR (name, &setting->options->mergeable)
+        if (strcmp(*name, setting->value) == 0)
+            return;
     VEC_PUSH(setting->arena, &setting->options->mergeable, setting->value);
 }
 

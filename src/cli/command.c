@@ -133,9 +133,16 @@ static Goal find_goal(Arena *arena, const Command *command)
               command->output);
 }
 
+static bool asks_for_help(const char *word)
+{
+    return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
+}
+
 Command command_parse(Arena *arena, const char *const *words)
 {
     Command command = {.action = find_action(arena, words[0]), .time_limit_ms = UINT_MAX};
+    if (command.action == ACTION_HELP || (words[1] && asks_for_help(words[1])))
+        return (Command){.action = ACTION_HELP};
     if (command.action < ACTION_BUILD) {
         if (words[1])
             diag_fail(arena->diag, NO_LOC, "'%s' takes no arguments", words[0]);
@@ -143,7 +150,7 @@ Command command_parse(Arena *arena, const char *const *words)
     }
     Options options = {0};
     for (words++; *words; words += parse_word(arena, &command, &options, words))
-        if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0)
+        if (asks_for_help(*words))
             return (Command){.action = ACTION_HELP};
     if (!command.input || !*command.input)
         diag_fail(arena->diag, NO_LOC, "no input file");

@@ -63,6 +63,19 @@ Test(command, finds_its_compiler_in_the_build_tree)
     shell_output("env -i " BUILD_ROOT "/foldjit build k.c -o k.so");
 }
 
+Test(command, gives_help_for_any_command)
+{
+    static const char *const ways[] = {"help build", "doctor --help", "build k.c -h"};
+    for (size_t i = 0; i < COUNT_OF(ways); i++)
+        ASSERT_CONTAINS(shell_output("foldjit %s", ways[i]), "usage: foldjit build");
+}
+
+Test(command, takes_an_option_twice)
+{
+    text_write("f.c", "int f(int *a, int n) { int s = 0; while (n-- > 0) s += *a++; return s; }");
+    ASSERT_CONTAINS(shell_output("foldjit opt f.c --mergeable=f --mergeable=f"), "@f_combine(");
+}
+
 Test(command, exits_with_2_on_a_mistake_of_usage)
 {
     static const char *const cases[][2] = {
