@@ -77,6 +77,9 @@ static IrModule *read_source(Job *job, const Options *options)
     SourceFile *source = ARENA_NEW(job->arena, SourceFile);
     *source = (SourceFile){options->name ? options->name : "<source>", request->source.data,
                            request->source.size};
+    if (name_starts_with(source->text, "BC\xc0\xde"))
+        diag_fail(job->arena->diag, NO_LOC, "'%s' is LLVM bitcode: turn it into text with llvm-dis",
+                  source->name);
     if (options_is_llvm(options)) {
         if (request->wants_header)
             diag_fail(job->arena->diag, NO_LOC, "--header needs C source, for the types");

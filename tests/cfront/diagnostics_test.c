@@ -131,6 +131,8 @@ Test(c_errors, place_faults_of_syntax)
                   {"int f(void) { return 1 + $; }", "expected an expression before ';'"},
                   {"int f(void) { return 1;$", "expected '}' at the end of the input"},
                   {"int x = 1 $@ 2;", "stray '@' in the program"},
+                  {"int x =$\xc2\xa0 1;",
+                   "stray byte 0xc2 in the program: retype this space, quote or sign in ASCII"},
                   {"int $while;", "expected a name before 'while'"},
                   {"$short long x;", "these type specifiers do not go together"},
                   {"$unsigned signed x;", "these type specifiers do not go together"},
@@ -155,6 +157,8 @@ Test(c_errors, place_faults_of_names)
     EXPECT_FAULTS(
         {"int f(void) { return $y; }", "undeclared name 'y'"},
         {"float f(float x) { return $sqrtf(x); }", "undeclared function 'sqrtf'; include <math.h>"},
+        {"void f(void) { $static_assert(1); }",
+         "undeclared function 'static_assert'; include <assert.h>"},
         {"void f($uint8_t x);", "unknown type name 'uint8_t'; include <stdint.h>"},
         {"void f(void) { $size_t n; }", "unknown type name 'size_t'; include <stddef.h>"},
         {"void f(int a) { int $a; }", "redefinition of 'a'"},

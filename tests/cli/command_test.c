@@ -99,9 +99,11 @@ Test(command, exits_with_2_on_a_mistake_of_usage)
 Test(command, exits_with_1_and_writes_nothing_on_a_fault)
 {
     text_write("bad.c", "int f(void)\n{\n    return 1 +;\n}\n");
+    text_write("k.bc", "BC\xc0\xde");
     shell_output("mkdir folder.so");
     static const char *const cases[][2] = {
         {"build bad.c -o k.so --header k.h", "bad.c:3:15: error: "},
+        {"build k.bc -o k.so", "'k.bc' is LLVM bitcode"},
         {"build absent.c -o k.so", "cannot read 'absent.c': No such file"},
         {"build . -o k.so", "cannot read '.': Is a directory"},
         {"build k.c -o absent/k.so --header k.h", "cannot write 'absent/k.so': No such file"},

@@ -166,7 +166,8 @@ static _Noreturn void fail_at(const Parser *p, Loc loc, const char *wanted)
     case TOKEN_OTHER:
         if (*token->text > ' ' && *token->text <= '~')
             FAIL_AT(p, token->loc, "stray '%s' in the program", token->text);
-        FAIL_AT(p, token->loc, "stray byte 0x%02x in the program", (unsigned char)*token->text);
+        FAIL_AT(p, token->loc, "stray byte 0x%02x in the program%s", (unsigned char)*token->text,
+                *token->text & 0x80 ? ": retype this space, quote or sign in ASCII" : "");
     default:
         FAIL_AT(p, loc, "expected %s before '%.40s'", wanted, token->text);
     }

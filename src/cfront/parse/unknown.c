@@ -38,6 +38,7 @@ static const struct {
     {"NAN", NULL, "math.h"},
     {"isnan", NULL, "math.h"},
     {"assert", NULL, "assert.h"},
+    {"static_assert", NULL, "assert.h"},
 };
 
 void fail_unknown_name(const Parser *p, const char *complaint)
