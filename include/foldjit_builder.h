@@ -81,7 +81,8 @@ fj_module *fj_builder_compile(fj_engine *engine, const fj_builder *builder,
                               const char *const *options, fj_error **error);
 
 /* The finished functions as LLVM IR, to which the lines in fj_module_explain refer. The builder
- * owns the text, which lasts until it changes. NULL after a mistake, or inside a function. */
+ * owns the text, which lasts until this is called again. NULL after a mistake, or inside a
+ * function. */
 const char *fj_builder_text(fj_builder *builder);
 
 /* The function is exported with the C ABI. One that returns FJ_VOID needs no fj_return. */
