@@ -43,8 +43,8 @@ static const char *const reserved_names[] = {
 
 static bool is_taken(const char *name)
 {
-    return names_match(name, reserved_names, COUNT_OF(reserved_names)) ||
-           names_match(name, standard_names, COUNT_OF(standard_names));
+    return names_match(reserved_names, COUNT_OF(reserved_names), name) ||
+           names_match(standard_names, COUNT_OF(standard_names), name);
 }
 
 static const char *safe_name(Speller *speller, const char *name)
@@ -175,7 +175,7 @@ static const char *specifier_of(Speller *speller, const CType *type, bool by_nam
 {
     Writer *w = (Writer *)speller;
     const Symbol *alias = type->alias;
-    if (alias && names_match(alias->name, standard_names, COUNT_OF(standard_names)) &&
+    if (alias && names_match(standard_names, COUNT_OF(standard_names), alias->name) &&
         is_built_in(alias))
         return alias->name;
     /* The unit's own `size_t` or `bool` cannot be declared again, so it is spelled out. */
