@@ -44,8 +44,7 @@ static void vectorize(Pipeline *pipeline, IrFunction *function)
         opt_clean_up(function);
     IrFunction *copy = ir_copy_function(function);
     opt_canonicalize(copy, true);
-    if (version_loops(copy))
-        opt_canonicalize(copy, true);
+    version_loops(copy);
     bool changed = pipeline->options->fp == FP_MODE_ACCURATE && accurate_sums(copy);
     if (changed)
         opt_clean_up(copy);
@@ -95,6 +94,7 @@ static const Pass passes[] = {
     {"guard-loads", .on_function = guard_loads},
     {"rotate", .on_function = opt_rotate},
     {"hoist", .on_function = opt_hoist},
+    {"count-bits", .on_function = opt_count_bits},
     {"respell", .on_function = opt_respell},
     {"canonicalize", .on_function = canonicalize},
     {"canonicalize-guarded", .on_function = canonicalize_guarded},

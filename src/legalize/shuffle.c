@@ -130,12 +130,34 @@ static IrValue *gather(Legalizer *l, IrType type, Pick *picks)
     return legal_pair(l, low, gather(l, half, picks + count / 2));
 }
 
-IrValue *legal_shuffle(Legalizer *l, IrValue *x, IrValue *y, unsigned lanes, const int *picks)
+static bool has_many_sources(const Pick *picks, unsigned count)
+{
+    const IrValue *first = other_source(picks, count, NULL),
+                  *second = other_source(picks, count, first);
+    for (unsigned i = 0; i < count; i++)
+        if (picks[i].source && picks[i].source != first && picks[i].source != second)
+            return true;
+    return false;
+}
+
+static Pick *locate_all(Legalizer *l, IrValue *x, IrValue *y, unsigned lanes, const int *picks)
 {
     unsigned count = ir_lanes(x->type);
     Pick *located = ARENA_ARRAY(l->scratch, Pick, lanes);
     for (unsigned i = 0; i < lanes; i++)
         if (picks[i] >= 0)
             located[i] = locate(l, (unsigned)picks[i] < count ? x : y, (unsigned)picks[i] % count);
+    return located;
+}
+
+IrValue *legal_shuffle(Legalizer *l, IrValue *x, IrValue *y, unsigned lanes, const int *picks)
+{
+    Pick *located = locate_all(l, x, y, lanes, picks);
+    /* Operands that are in pieces are better joined first, which other shuffles can share. */
+    if (lanes == ir_lanes(x->type) && legal_fits(l, x->type) && has_many_sources(located, lanes) &&
+        !is_concatenation(located, lanes)) {
+        x = legal_whole(l, x);
+        located = locate_all(l, x, legal_whole(l, y), lanes, picks);
+    }
     return gather(l, ir_vector(x->type, lanes), located);
 }

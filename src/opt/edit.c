@@ -185,3 +185,15 @@ IrValue *edit_phi_take(PhiIndex *index, IrValue *phi, const IrBlock *from)
         note_position(index, phi, position);
     return value;
 }
+
+IrValue *edit_without(const IrValue *value, IrOp op, IrBits constant)
+{
+    return value && value->op == op && ir_is_const(value->operands[1], constant)
+               ? value->operands[0]
+               : NULL;
+}
+
+const IrValue *edit_without_resize(const IrValue *value)
+{
+    return value->op == IR_ZEXT || value->op == IR_TRUNC ? value->operands[0] : value;
+}

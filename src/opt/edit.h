@@ -21,6 +21,11 @@ bool edit_is_movable(const IrValue *value);
 bool edit_is_opaque_call(const IrValue *value);
 bool edit_has_opaque_call(const IrFunction *function);
 
+/* x, if `value` is `x op constant`; else NULL, as for a NULL `value`. */
+IrValue *edit_without(const IrValue *value, IrOp op, IrBits constant);
+/* The operand of a truncation or a zero extension; any other value as it is. */
+const IrValue *edit_without_resize(const IrValue *value);
+
 /* The bits of `value` as a type of the same size. */
 IrValue *edit_reinterpret(IrBuilder *b, IrType type, IrValue *value);
 

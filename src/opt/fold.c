@@ -46,11 +46,13 @@ static IrValue *load_constant(Folder *f, const IrValue *load)
     Address address = address_of(f->addresses, load->operands[0]);
     const IrValue *base = address.origin->base;
     unsigned size = ir_size(load->type);
-    if (base->op != IR_GLOBAL || load->flags & IR_VOLATILE || address.origin->term_count > 0 ||
-        !address_is_readable(f->addresses, address, size))
+    const IrGlobal *global = base->op == IR_GLOBAL ? base->global : NULL;
+    if (!global || load->flags & IR_VOLATILE || !global->constant || global->external ||
+        global->relocations.count > 0)
         return NULL;
-    const IrGlobal *global = base->global;
-    if (!global->constant || global->external || global->relocations.count > 0)
+    if (address.origin->term_count == 1)
+        return fold_counting_table(f, load, address);
+    if (address.origin->term_count > 0 || !address_is_readable(f->addresses, address, size))
         return NULL;
     IrBits bits = 0;
     for (unsigned i = size; global->bytes && i-- > 0;)

@@ -315,6 +315,7 @@ IrValue *fold_integer_rules(Folder *f, IrValue *value)
     IrValue *result = y->op == IR_CONST ? with_constant(f, value) : with_sum(f, value);
     for (unsigned i = 0; !result && i < 2; i++)
         result = in_either_order(f, op, value->operands[i], value->operands[1 - i]);
+    result = result ? result : fold_counted_fields(f, value);
     return result ? result : at_source_width(f, value);
 }
 

@@ -288,5 +288,6 @@ IrValue *fold_select_rules(Folder *f, IrValue *value)
         if (result)
             return result;
     }
-    return fold_conditional_update(f, value);
+    IrValue *count = fold_guarded_count(f, value);
+    return count ? count : fold_conditional_update(f, value);
 }

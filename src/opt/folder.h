@@ -3,6 +3,7 @@
 #ifndef OPT_FOLDER_H
 #define OPT_FOLDER_H
 
+#include "analysis/address.h"
 #include "ir/build.h"
 
 typedef struct Folder Folder;
@@ -41,6 +42,10 @@ typedef struct {
 
 Narrowing fold_common_narrowing(const IrValue *x, const IrValue *y);
 IrValue *fold_narrowed(Folder *f, Narrowing narrowing, IrValue *x);
+
+/* fold_popcount.c. The address has one term, and lies in a constant global. */
+FoldRule fold_counted_fields, fold_guarded_count;
+IrValue *fold_counting_table(Folder *f, const IrValue *load, Address address);
 
 /* fold_compare.c, fold_select.c and fold_update.c */
 FoldRule fold_compare_rules, fold_select_rules, fold_conditional_update;

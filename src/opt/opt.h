@@ -26,6 +26,8 @@ bool opt_unroll_short(IrFunction *function);
 bool opt_rotate(IrFunction *function);
 /* Moves invariants out of loops, and keeps in a phi what a loop stores to one address. */
 bool opt_hoist(IrFunction *function);
+/* Replaces loops that count the set bits of a number. */
+bool opt_count_bits(IrFunction *function);
 /* Rewrites alternating values and scaled sums in loops as forms that the vectoriser knows. */
 bool opt_respell(IrFunction *function);
 /* Turns branches into selects. With `guard_loads`, an access that might fault becomes IR_LOAD_IF or

@@ -147,7 +147,7 @@ static double amortized(const Candidate *c, double each, double once)
 /* What the last, partial step wastes. */
 static double left_over_cycles(const Candidate *c, const Body *body, double cycles)
 {
-    unsigned lanes = body->iterations;
+    unsigned lanes = body->fewest;
     double left =
         c->count ? (c->count - body->model->finishes_in_scalar) % lanes : (lanes - 1) / 2.0;
     if (body->ending == ENDING_SCALAR)
@@ -226,7 +226,7 @@ static bool price_step(void *context, Plan *plan, PlanCost *cost)
         plan->accumulators /= 2;
     plan->long_steps = choose_long_steps(&body, step);
     step.cycles = bounded_by(step.cycles, fmax(step.critical_path, 1) / plan->accumulators);
-    *cost = divided(step, body.iterations);
+    *cost = divided(step, body.iterations * (m->nest ? m->nest->turns : 1));
     double fold = price_fold(c, &body);
     cost->fold += fold / (c->count ? c->count : SHORT_RUN);
     cost->cycles = amortized(c, cost->cycles, fold + left_over_cycles(c, &body, cost->cycles));

@@ -12,6 +12,7 @@
     KNOB(WORD_DOTS, 2)    /* bytes are not multiplied as bytes */                                  \
     KNOB(NO_PAIRS, 2)     /* 32-bit lanes are extended before they are multiplied or added */      \
     KNOB(ROWS, 2)         /* the rows of a group run on, with no piece of a vector to each */      \
+    KNOB(TRANSPOSE, 2)    /* lanes from rows that lie apart are loaded by blocks */                \
     KNOB(TAIL, 5)         /* a Tail */                                                             \
     KNOB(PIECES, 7)       /* halvings of the lanes that each tree of a batch gets in a vector */   \
     KNOB(FEWER_LANES, 4)  /* halvings of the iterations or stores that a batch does at once */
@@ -41,7 +42,8 @@ typedef struct {
     uint8_t settings[KNOB_COUNT];
     bool is_fixed;     /* it depends on the source alone, and so does the order of its float sums */
     bool is_rehearsal; /* its code is only priced, and must stay in one block */
-    bool regroups;     /* carrying it out has regrouped a float sum or product */
+    bool is_for_rows; /* of a nest, whose accumulators are folded together and so must be vectors */
+    bool regroups;    /* carrying it out has regrouped a float sum or product */
     unsigned consulted; /* a bit for each knob that has mattered */
 } Plan;
 

@@ -1,5 +1,5 @@
 /* `words[i / N] >> i % N & 1` is bit i of the array, so a run of its bytes is a mask as it is. */
-#include "vectorize/lanes/graph.h"
+#include "vectorize/lanes/widen.h"
 
 static const IrValue *without_resizes(const IrValue *value)
 {
@@ -102,4 +102,50 @@ Node *graph_bitmap(Graph *graph, const IrValue *value)
         graph_node(graph, (Node){.kind = NODE_BITMAP, .type = IR_I1, .count = 1, .members = &load});
     return value->predicate == IR_EQ ? graph_not(graph, bit)
                                      : graph_resize(graph, bit, value->type, false);
+}
+
+/* The first `count` of 16 bytes, as two words. */
+static void load_some_bytes(Chunk *chunk, IrValue *at, IrValue *count, IrValue *words[2])
+{
+    IrBuilder *b = chunk->b;
+    Chunk bytes = chunk_of(chunk, 1, 0, 16);
+    bytes.to = count;
+    IrValue *block =
+        ir_emit(b, IR_LOAD_IF, ir_vector(IR_I8, 16), 2, (IrValue *[]){at, chunk_mask(&bytes)});
+    block = ir_cast(b, IR_BITCAST, ir_vector(IR_I64, 2), block);
+    for (unsigned i = 0; i < 2; i++)
+        words[i] = ir_extract(b, block, i);
+}
+
+/* Steps that are taken in turn begin with a byte; a search's may begin within one. */
+IrValue *widen_bitmap(Chunk *chunk, const Node *node)
+{
+    IrBuilder *b = chunk->b;
+    unsigned lanes = chunk->lanes;
+    IrValue *first = frame_value(chunk->origin, node->members[0]->operands[0]);
+    IrValue *at = ir_binary(b, IR_PTRADD, first, ir_binary_const(b, IR_LSHR, chunk->iteration, 3));
+    IrValue *skipped = chunk->carried ? NULL : ir_binary_const(b, IR_AND, chunk->iteration, 7),
+            *words[2];
+    at = ir_offset(b, at, chunk->elements[0] / 8);
+    bool is_partial = chunk->to && (lanes > 8 || skipped);
+    IrValue *end = is_partial ? chunk->to : ir_const(b->function, IR_I64, lanes);
+    end = skipped ? ir_binary(b, IR_ADD, skipped, end) : end;
+    IrValue *bytes = ir_binary_const(b, IR_LSHR, ir_binary_const(b, IR_ADD, end, 7), 3);
+    if (is_partial) {
+        load_some_bytes(chunk, at, bytes, words);
+    } else {
+        words[0] = ir_load(b, ir_int_type(lanes), at);
+        words[1] = skipped ? ir_load(b, IR_I8, ir_offset(b, ir_binary(b, IR_PTRADD, at, bytes), -1))
+                           : NULL;
+    }
+    IrValue *bits = words[0];
+    if (skipped) {
+        IrType wide = lanes < 64 ? IR_I64 : IR_I128;
+        IrValue *next = ir_binary_const(b, IR_SHL, ir_resize(b, wide, words[1], false), lanes);
+        bits = ir_resize(b, wide, bits, false);
+        bits = is_partial && lanes < 64 ? bits : ir_binary(b, IR_OR, bits, next);
+        bits = ir_binary(b, IR_LSHR, bits, ir_resize(b, wide, skipped, false));
+    }
+    return ir_cast(b, IR_BITCAST, ir_vector(IR_I1, lanes),
+                   ir_resize(b, ir_int_type(lanes), bits, false));
 }

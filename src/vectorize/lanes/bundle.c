@@ -2,7 +2,7 @@
  * cannot fail: values that are not alike are left as scalars and put into lanes. */
 #include "vectorize/lanes/graph.h"
 
-enum { MAX_DEPTH = 200 };
+enum { MAX_DEPTH = 200, FAR_STEP = 32 };
 
 typedef struct {
     Graph *graph;
@@ -113,7 +113,7 @@ static Node *bundle_loads(const Bundle *bundle)
     if (!step_is_zero(model.step) && !are_neighbours(bundle, model.step))
         model.traits |= NODE_SCATTERED;
     /* A far step means a load for each iteration. */
-    if (model.step.factor || model.step.scale > MAX_LANES || model.step.scale < -MAX_LANES)
+    if (model.step.factor || model.step.scale > FAR_STEP || model.step.scale < -FAR_STEP)
         model.traits |= model.traits & NODE_SCATTERED ? NODE_UNMASKED : 0;
     return model_node(bundle, NODE_LOAD, model);
 }

@@ -4,7 +4,7 @@
 
 #include "target/instruction.h"
 
-enum { BLOCK_BYTES = 16, WORD_BYTES = 4 };
+enum { WORD_BYTES = 4 };
 
 /* A vector, with the result that each lane belongs to. */
 typedef struct {
@@ -74,8 +74,7 @@ static Strand merge(Folder *f, const Strand *x, const Strand *y, unsigned distan
 static void merge_pairs(Folder *f, unsigned distance)
 {
     Strand *strands = f->strands.items;
-    unsigned lanes = lanes_of(f),
-             block = BLOCK_BYTES / ir_size(ir_element(strands[0].vector->type));
+    unsigned lanes = lanes_of(f), block = LANE_BLOCK / ir_size(ir_element(strands[0].vector->type));
     unsigned span = distance < block && block < lanes ? block : lanes, count = f->strands.count;
     for (unsigned i = 0; i < count; i += 2)
         strands[i / 2] =
@@ -154,7 +153,7 @@ static IrValue *fold_mask(IrBuilder *b, IrOp op, IrValue *mask)
 /* Any extreme of narrow lanes is the unsigned least, with some bits flipped. */
 static IrValue *fold_by_least(IrBuilder *b, const Kind *kind, IrValue *vector)
 {
-    while (ir_size(vector->type) > BLOCK_BYTES)
+    while (ir_size(vector->type) > LANE_BLOCK)
         vector = fold_halves(b, kind->op, vector);
     IrType element = ir_element(vector->type);
     IrBits flips = ~kind_neutral(kind, b->function, element)->bits & ir_ones(element);
@@ -168,8 +167,8 @@ void fold_together(IrBuilder *b, const Plan *plan, IrOp op, IrValue **vectors, u
 {
     IrType type = vectors[0]->type;
     bool by_least = kind_of(op)->traits & (KIND_LEAST | KIND_GREATEST) && ir_bits(type) <= 16 &&
-                    ir_size(type) >= BLOCK_BYTES &&
-                    instruction_find(plan->target, ROLE_LEAST_WORD, IR_I16, IR_VOID, BLOCK_BYTES);
+                    ir_size(type) >= LANE_BLOCK &&
+                    instruction_find(plan->target, ROLE_LEAST_WORD, IR_I16, IR_VOID, LANE_BLOCK);
     if (ir_element(type) == IR_I1 || by_least) {
         for (unsigned i = 0; i < count; i++)
             vectors[i] =

@@ -11,7 +11,8 @@
 #include "vectorize/lanes/survey.h"
 #include "vectorize/plan.h"
 
-enum { MAX_LANES = 64 };
+/* Shuffles are cheapest within a block of bytes. */
+enum { MAX_LANES = 64, LANE_BLOCK = 16 };
 
 typedef enum {
     NODE_OPERATION,
@@ -37,6 +38,7 @@ enum {
     NODE_GUARDED = 1 << 5,   /* must not be computed for an iteration that does not run */
     NODE_SCATTERED = 1 << 6, /* loads whose elements are not neighbours in memory */
     NODE_FROM_ZERO = 1 << 7, /* is fastest in vectors that start at a multiple of 8 iterations */
+    NODE_BATCHES = 1 << 8,   /* folds a tree in each lane */
 };
 
 typedef struct Node Node;

@@ -1,10 +1,13 @@
 /* Loads the elements of a vector, wherever they lie: windows of memory cover those that are close
- * together, and one shuffle puts them in order. Others are loaded in halves. A window reads only
- * bytes that lie among those that the scalar code reads, or else is masked. */
+ * together, and one shuffle puts them in order. A column of a matrix is cut from transposed blocks
+ * of its rows. Others are loaded in halves. A window or a block reads only bytes that lie among
+ * those that the scalar code reads, or else is masked. */
 #include "vectorize/lanes/widen.h"
 
 #include "target/instruction.h"
 #include "vectorize/lanes/flow.h"
+
+#include <stdlib.h>
 
 enum { READABLE_GAP = 128, SHARED_LEAD = 16, PAGE_BYTES = 4096 };
 
@@ -247,6 +250,82 @@ static IrValue *load_lanes(const Loader *l, const Place *places, unsigned lanes,
     return ir_insert_lane(b, ir_insert_lane(b, result, halves[0], 0), halves[1], 1);
 }
 
+/* How far along its row the inner loop has taken the load, in the turns that run together. */
+static int64_t walk_along(const Loader *l, Place *place)
+{
+    const Turns *turns = l->chunk->turns;
+    Step step;
+    if (!turns)
+        return 0;
+    if (!induction_known(l->chunk->origin->recurrences->inductions, place->load->operands[0],
+                         &step) ||
+        !step_is(step, l->size))
+        return -1;
+    place->first_byte = place->offset - turns->now * l->size;
+    place->end_byte = place->first_byte + turns->count * l->size;
+    return turns->now * l->size;
+}
+
+/* The block of the place's row that starts `lead` bytes before it. */
+static IrValue *load_block(const Loader *l, const Place *place, int64_t lead, int64_t walked)
+{
+    Chunk *chunk = l->chunk;
+    int64_t key[] = {place->origin->id, place->iteration, place->offset + walked - lead,
+                     l->node->type};
+    Map *blocks = chunk->turns ? &chunk->turns->blocks : &chunk->values;
+    IrValue *block = map_get(blocks, key, sizeof key);
+    if (!block)
+        block = load_at(l, &(Stretch){.anchor = place}, place->offset - lead,
+                        LANE_BLOCK / (unsigned)l->size, NULL);
+    return *map_slot(chunk->graph->survey->arena, blocks, key, sizeof key) = block;
+}
+
+/* Lane `column` of each block. Vector i has the blocks for lanes i, i + count, and so on. */
+static IrValue *transpose(IrBuilder *b, IrValue **vectors, unsigned count, unsigned column)
+{
+    unsigned lanes = ir_lanes(vectors[0]->type);
+    for (unsigned unit = 1; unit < count; unit *= 2) {
+        unsigned left = count / unit / 2, half = column & left ? count / 2 : 0;
+        int picks[MAX_LANES];
+        for (unsigned i = 0; i < lanes; i++)
+            picks[i] = (int)((i & unit ? lanes : 0) + (i & -count) + half +
+                             i % count / (2 * unit) * unit + i % unit);
+        for (unsigned i = 0; i < left; i++)
+            vectors[i] = ir_shuffle(b, vectors[2 * i], vectors[2 * i + 1], lanes, picks);
+    }
+    return vectors[0];
+}
+
+/* The columns beside this one share most of the work. NULL if the rows are too short. */
+static IrValue *load_column(const Loader *l, const Place *places)
+{
+    unsigned lanes = l->chunk->lanes, count = LANE_BLOCK / (unsigned)l->size;
+    Place rows[MAX_LANES];
+    int64_t walked = 0, lead = 0;
+    for (unsigned i = 0; i < lanes; i++) {
+        rows[i] = places[i];
+        if (!rows[i].load || (walked = walk_along(l, &rows[i])) < 0 ||
+            (i > 0 && rows[i].origin == rows[0].origin && !l->node->step.factor &&
+             llabs(rows[i].offset - rows[i - 1].offset) < LANE_BLOCK))
+            return NULL;
+        int64_t least = i ? lead : (rows[i].offset - rows[i].first_byte) % LANE_BLOCK;
+        int64_t fits = rows[i].offset + LANE_BLOCK - rows[i].end_byte;
+        lead = fits > least ? fits : least;
+    }
+    for (unsigned i = 0; i < lanes; i++)
+        if (lead % l->size || rows[i].offset - lead < rows[i].first_byte)
+            return NULL;
+    if (lanes < count || (!l->chunk->turns && !plan_setting(l->chunk->graph->plan, KNOB_TRANSPOSE)))
+        return NULL;
+    IrValue *vectors[LANE_BLOCK], *blocks[MAX_LANES];
+    for (unsigned i = 0; i < count; i++) {
+        for (unsigned k = 0; k < lanes / count; k++)
+            blocks[k] = load_block(l, &rows[k * count + i], lead, walked);
+        vectors[i] = vector_join(l->chunk->b, blocks, lanes / count);
+    }
+    return transpose(l->chunk->b, vectors, count, (unsigned)(lead / l->size));
+}
+
 IrValue *widen_load(Chunk *chunk, const Node *node)
 {
     Loader l = {chunk, node, ir_size(node->type)};
@@ -257,51 +336,6 @@ IrValue *widen_load(Chunk *chunk, const Node *node)
     /* What does not move is read by every iteration, and at least one runs. */
     if (mask || !step_is_zero(node->step))
         mask = mask_both(chunk->b, chunk_running(chunk), mask);
-    return load_lanes(&l, places, chunk->lanes, mask);
-}
-
-/* The first `count` of 16 bytes, as two words. */
-static void load_some_bytes(Chunk *chunk, IrValue *at, IrValue *count, IrValue *words[2])
-{
-    IrBuilder *b = chunk->b;
-    Chunk bytes = chunk_of(chunk, 1, 0, 16);
-    bytes.to = count;
-    IrValue *block =
-        ir_emit(b, IR_LOAD_IF, ir_vector(IR_I8, 16), 2, (IrValue *[]){at, chunk_mask(&bytes)});
-    block = ir_cast(b, IR_BITCAST, ir_vector(IR_I64, 2), block);
-    for (unsigned i = 0; i < 2; i++)
-        words[i] = ir_extract(b, block, i);
-}
-
-/* Steps that are taken in turn begin with a byte; a search's may begin within one. */
-IrValue *widen_bitmap(Chunk *chunk, const Node *node)
-{
-    IrBuilder *b = chunk->b;
-    unsigned lanes = chunk->lanes;
-    IrValue *first = frame_value(chunk->origin, node->members[0]->operands[0]);
-    IrValue *at = ir_binary(b, IR_PTRADD, first, ir_binary_const(b, IR_LSHR, chunk->iteration, 3));
-    IrValue *skipped = chunk->carried ? NULL : ir_binary_const(b, IR_AND, chunk->iteration, 7),
-            *words[2];
-    at = ir_offset(b, at, chunk->elements[0] / 8);
-    bool is_partial = chunk->to && (lanes > 8 || skipped);
-    IrValue *end = is_partial ? chunk->to : ir_const(b->function, IR_I64, lanes);
-    end = skipped ? ir_binary(b, IR_ADD, skipped, end) : end;
-    IrValue *bytes = ir_binary_const(b, IR_LSHR, ir_binary_const(b, IR_ADD, end, 7), 3);
-    if (is_partial) {
-        load_some_bytes(chunk, at, bytes, words);
-    } else {
-        words[0] = ir_load(b, ir_int_type(lanes), at);
-        words[1] = skipped ? ir_load(b, IR_I8, ir_offset(b, ir_binary(b, IR_PTRADD, at, bytes), -1))
-                           : NULL;
-    }
-    IrValue *bits = words[0];
-    if (skipped) {
-        IrType wide = lanes < 64 ? IR_I64 : IR_I128;
-        IrValue *next = ir_binary_const(b, IR_SHL, ir_resize(b, wide, words[1], false), lanes);
-        bits = ir_resize(b, wide, bits, false);
-        bits = is_partial && lanes < 64 ? bits : ir_binary(b, IR_OR, bits, next);
-        bits = ir_binary(b, IR_LSHR, bits, ir_resize(b, wide, skipped, false));
-    }
-    return ir_cast(b, IR_BITCAST, ir_vector(IR_I1, lanes),
-                   ir_resize(b, ir_int_type(lanes), bits, false));
+    IrValue *column = mask || node->type == IR_I1 ? NULL : load_column(&l, places);
+    return column ? column : load_lanes(&l, places, chunk->lanes, mask);
 }

@@ -157,7 +157,8 @@ static void add_count(Sum *sum, Context at)
     Graph *graph = sum->graph;
     unsigned bits = at.guard ? at.guard->least_bits : 0;
     Node *one = graph_const(graph, IR_I16, 1);
-    if (at.guard && sum->run == 0 && target_has(graph->plan->target, FEATURE_POPCNT))
+    if (at.guard && sum->run == 0 && !graph->plan->is_for_rows &&
+        target_has(graph->plan->target, FEATURE_POPCNT))
         push(sum, (Term){.form = TERM_COUNT, .type = IR_I64}, at);
     else if (!(bits == 8 && add_bytes(sum, one, at)) &&
              !(bits == 16 && add_word_product(sum, one, one, at)))
@@ -183,8 +184,14 @@ static void add_dot(Sum *sum, Term term, Factor x, Factor y, Context at)
     push_narrow(sum, term, range_product(x.range, y.range), at);
     if (y.bias)
         add(sum, x.exact, scaled(at, y.bias));
-    if (x.bias)
+    /* Each tree of a batch would have to scale its own sum of y. */
+    if (sum->run && term.op == IR_DOT4 && x.bias == INT8_MIN && !y.bias) {
+        term.x = graph_const(sum->graph, IR_I8, -INT8_MIN);
+        push_narrow(sum, term, range_product((Range){-INT8_MIN, -INT8_MIN}, y.range),
+                    scaled(at, -1));
+    } else if (x.bias) {
         add(sum, y.exact, scaled(at, x.bias));
+    }
     add_constant(sum, -x.bias * y.bias, at);
 }
 

@@ -13,6 +13,12 @@ typedef struct {
 
 typedef VEC(Carried) CarriedList;
 
+/* Iterations of an inner loop that run one after another, and the blocks that they share. */
+typedef struct {
+    unsigned count, now;
+    Map blocks;
+} Turns;
+
 /* The elements that one vector holds. */
 typedef struct {
     Graph *graph;
@@ -28,6 +34,7 @@ typedef struct {
     bool exist;           /* the others are real iterations too */
     bool is_step;         /* it has all the iterations that those limits can name */
     CarriedList *carried; /* NULL if steps are not taken in turn */
+    Turns *turns;         /* within a nest's inner loop, else NULL */
 
     IrValue *range; /* the mask of `from` and `to`, once made */
     Map values;
@@ -64,6 +71,7 @@ IrValue *chunk_address(Chunk *chunk, const IrValue *access, Step step, int64_t i
 /* Whether one instruction loads such elements under a mask. */
 bool target_masks_loads(const Target *target, IrType element);
 IrValue *widen_load(Chunk *chunk, const Node *node);
+/* bitmap.c */
 IrValue *widen_bitmap(Chunk *chunk, const Node *node);
 /* table.c */
 IrValue *widen_table(Chunk *chunk, const Node *node);

@@ -8,6 +8,7 @@ enum {
     SEARCHED_STEPS = 256, /* a position is looked for again within about so many */
     MOST_SEPARATE = 8,    /* chunks of a step that each get an accumulator */
     SHARED_ACCUMULATORS = 4,
+    SHORTEST_STEP = 4,
     MOST_ROWS = 8, /* of a nest, at once: each takes a register for its address */
 };
 
@@ -187,6 +188,19 @@ static Ending choose_ending(const Model *m, const Plan *plan)
     return m->outputs.count || m->traits & NODE_IN_TURN ? ENDING_SCALAR : ENDING_OVERLAP;
 }
 
+/* A batch of fewer trees takes fewer loads and folds, unlike most vector code. */
+static unsigned choose_fewest(const Body *body)
+{
+    const Model *m = body->model;
+    bool shortens = m->traits & NODE_BATCHES && !(m->traits & (NODE_IN_TURN | NODE_GUARDED)) &&
+                    !m->backwards && !m->nest && !m->outputs.count && !m->exits.count &&
+                    !m->revisits && !body->in_order;
+    VEC_FOR (track, &body->tracks)
+        shortens &= track->stream->period == 1 && track->term.form == TERM_PLAIN &&
+                    track->type == ir_vector(track->term.type, body->iterations);
+    return shortens && body->iterations > SHORTEST_STEP ? SHORTEST_STEP : body->iterations;
+}
+
 bool body_plan(Body *body, Model *model, Plan *plan)
 {
     Map seen = {0};
@@ -212,6 +226,7 @@ bool body_plan(Body *body, Model *model, Plan *plan)
     if (body->ending == ENDING_SCALAR || body->in_order ||
         (body->ending == ENDING_OVERLAP && body->rounds))
         body->aligned.access = NULL;
-    return (!model->nest || nest_plan(model->nest, plan)) &&
+    body->fewest = choose_fewest(body);
+    return (!model->nest || nest_plan(model, plan, body->iterations)) &&
            (!model->safe_iterations || body->iterations <= model->safe_iterations);
 }

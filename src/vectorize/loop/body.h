@@ -25,6 +25,7 @@ typedef struct {
     Model *model;
     Plan *plan;
     unsigned iterations; /* in a step */
+    unsigned fewest;     /* that a step may be cut down to, where the ending is scalar */
     Ending ending;
     VEC(Track) tracks;
     unsigned accumulators;             /* that a step has */
@@ -55,6 +56,8 @@ State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigne
                  bool is_long);
 /* Does `steps` steps in a row from `place->iteration`, step k with the k-th set. */
 void body_steps(const Body *body, const Chunk *place, unsigned steps, State *state);
+/* Does only the first `iterations` of a step. */
+void body_short_step(const Body *body, const Chunk *place, unsigned iterations, State *state);
 /* Makes the first set the last. */
 void body_rotate(const Body *body, State *state);
 /* Leaves one set, as the short path has it. */

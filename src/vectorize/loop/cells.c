@@ -4,18 +4,10 @@
 
 #include "opt/edit.h"
 #include "opt/loop_edit.h"
+#include "vectorize/loop/cell.h"
 #include "vectorize/loop/loop.h"
 
 enum { MOST_ACCESSES = 256, MOST_CHECKS = 64, LOOK_BACK = 64 };
-
-typedef struct {
-    IrValue *pointer;
-    IrType type;
-    unsigned accesses;
-    IrValue *store;
-    IrValue *start; /* NULL if it must be loaded */
-    bool written, always_written, always_used;
-} Cell;
 
 /* Accesses that touch one another, which one check covers. */
 typedef struct {
@@ -85,7 +77,7 @@ static bool cells_overlap(const Cells *v)
         for (const Cell *other = v->cells.items; other < cell; other++) {
             Address x = address_of(addresses, cell->pointer),
                     y = address_of(addresses, other->pointer);
-            if (x.origin == y.origin && (cell->written || other->written) &&
+            if (x.origin == y.origin && (cell->stores || other->stores) &&
                 address_may_overlap(addresses, x, ir_size(cell->type), y, ir_size(other->type)))
                 return true;
         }
@@ -107,15 +99,8 @@ static bool find_cells(Cells *v)
             continue;
         }
         if (!cell_at(v, value))
-            VEC_PUSH(arena, &v->cells,
-                     (Cell){.pointer = value->operands[0], .type = accessed_type(value)});
-        Cell *cell = cell_at(v, value);
-        cell->accesses++;
-        cell->store = is_store(value) ? value : cell->store;
-        cell->written |= is_store(value);
-        cell->always_written |= value->op == IR_STORE;
-        cell->always_used |= edit_is_plain_access(value);
-        if (cell->type != accessed_type(value))
+            VEC_PUSH(arena, &v->cells, (Cell){.pointer = value->operands[0]});
+        if (!cell_note(cell_at(v, value), value))
             return false;
     }
     VEC_FOR (cell, &v->cells)
@@ -124,30 +109,12 @@ static bool find_cells(Cells *v)
     if (!stores || !v->cells.count || v->cells.count + v->arrays.count > MOST_ACCESSES)
         return false;
     VEC_FOR (cell, &v->cells)
-        add_region(v, &v->cell_regions, cell->pointer, cell->type, cell->written);
+        add_region(v, &v->cell_regions, cell->pointer, cell->type, cell->stores);
     VEC_FOR (access, &v->arrays)
         add_region(v, &v->array_regions, (*access)->operands[0], accessed_type(*access),
                    is_store(*access));
     return !cells_overlap(v) &&
            v->cell_regions.count * (v->array_regions.count + v->cell_regions.count) <= MOST_CHECKS;
-}
-
-IrValue *cell_loaded(IrBuilder *b, IrValue *now, IrValue *condition)
-{
-    return condition ? ir_select(b, condition, now, ir_const(b->function, now->type, 0)) : now;
-}
-
-IrValue *cell_after_store(IrBuilder *b, IrValue *now, IrValue *stored, IrValue *condition)
-{
-    return condition ? ir_select(b, condition, stored, now) : stored;
-}
-
-void cell_write_back(IrBuilder *b, IrValue *pointer, IrValue *last, IrValue *first)
-{
-    IrType bits = ir_int_type(ir_bits(last->type));
-    IrValue *old = first ? edit_reinterpret(b, bits, first) : NULL;
-    vector_store(b, pointer, last,
-                 old ? ir_compare(b, IR_NE, edit_reinterpret(b, bits, last), old) : NULL);
 }
 
 /* What was stored to the cell just before the loop, if that is plain to see; else NULL. The stores
@@ -159,7 +126,7 @@ static IrValue *stored_before(const Cells *v, const Cell *cell)
          block = block->preds.count == 1 ? block->preds.items[0] : NULL)
         for (const IrValue *value = block->last; value; value = value->prev) {
             const Cell *own = value->op == IR_STORE && is_store(value) ? cell_at(v, value) : NULL;
-            bool is_whole = own && own->written && own->type == accessed_type(value);
+            bool is_whole = own && own->stores && own->type == accessed_type(value);
             if (--budget == 0 || (ir_traits(value) & IR_WRITES && !is_whole))
                 return NULL;
             if (own == cell)
@@ -183,33 +150,6 @@ static void count_in_register(Cells *v, IrBuilder *after, const Cell *cell)
             *changes = ir_compare(after, IR_NE, total, zero);
     IrValue *old = ir_emit(after, IR_LOAD_IF, cell->type, 2, (IrValue *[]){cell->pointer, changes});
     vector_store(after, cell->pointer, ir_binary(after, update->op, old, total), changes);
-    VEC_PUSH(v->survey->arena, &v->version.slots, slot);
-}
-
-static void keep_in_register(Cells *v, IrBuilder *before, IrBuilder *after, const Cell *cell)
-{
-    IrValue *first = cell->start ? cell->start : ir_load(before, cell->type, cell->pointer);
-    IrValue *slot =
-        cell->written ? ir_alloca(before, ir_size(cell->type), ir_size(cell->type)) : NULL;
-    IR_FOR_VALUES (value, v->loop->header) {
-        if ((!is_load(value) && !is_store(value)) || value->operands[0] != cell->pointer)
-            continue;
-        IrBuilder b = ir_builder_before(value);
-        IrValue *now = slot ? ir_load(&b, cell->type, slot) : first;
-        IrValue *condition =
-            edit_is_plain_access(value) ? NULL : value->operands[value->operand_count - 1];
-        if (is_store(value)) {
-            ir_store(&b, slot, cell_after_store(&b, now, value->operands[1], condition));
-            ir_remove(value);
-        } else {
-            ir_replace(value, cell_loaded(&b, now, condition));
-        }
-    }
-    if (!slot)
-        return;
-    ir_store(before, slot, first);
-    cell_write_back(after, cell->pointer, ir_load(after, cell->type, slot),
-                    cell->always_written ? NULL : first);
     VEC_PUSH(v->survey->arena, &v->version.slots, slot);
 }
 
@@ -290,7 +230,7 @@ bool version_cells(Survey *survey, const Loop *loop)
     after.before = after.block->last;
     VEC_FOR (cell, &v.cells) {
         if (cell->always_used)
-            keep_in_register(&v, b, &after, cell);
+            cell_keep(cell, loop, b, &after, &v.version.slots);
         else
             count_in_register(&v, &after, cell);
     }

@@ -295,7 +295,7 @@ static IrValue *vector_count(LoopEmitter *e, IrValue *all)
     IrBuilder *b = &e->b;
     const Body *body = e->body;
     const Model *m = body->model;
-    int64_t least = body->ending == ENDING_MASK ? 1 : body->iterations;
+    int64_t least = body->ending == ENDING_MASK ? 1 : body->fewest;
     IrValue *count = flow_add(b, all, -m->finishes_in_scalar);
     if (count != all || least > 1)
         join_jump_if(b, flow_less(b, count, flow_number(b, least)), true, &e->scalar, NULL);
@@ -305,7 +305,7 @@ static IrValue *vector_count(LoopEmitter *e, IrValue *all)
             join_jump_if(b, flow_less(b, count, flow_number(b, least)), true, &e->scalar, NULL);
     }
     if (body->ending == ENDING_SCALAR && (m->recurrences->all.count || m->outputs.count))
-        count = ir_binary_const(b, IR_AND, count, -(IrBits)body->iterations);
+        count = ir_binary_const(b, IR_AND, count, -(IrBits)body->fewest);
     return count;
 }
 

@@ -2,6 +2,9 @@
 
 #include "vectorize/loop/loop.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 /* Longer rows gain more from being aligned than from sharing a fold. */
 enum { LONGEST_ROW_STEPS = 16 };
 
@@ -152,10 +155,33 @@ bool nest_complete(Model *model)
            refuse(&model->graph.refusal, REFUSAL_BRANCHES, NO_LOC);
 }
 
-bool nest_plan(Nest *nest, const Plan *plan)
+/* How many inner iterations read a block of a row, if the rows lie apart; else 1. */
+static unsigned turns_in_block(const Model *m)
 {
+    const Nest *nest = m->nest;
+    unsigned turns = 1;
+    VEC_FOR (node, &m->graph.inner)
+        if ((*node)->members[0]->op == IR_PHI)
+            return 1;
+    IR_FOR_VALUES (value, nest->loop->header) {
+        Step down, along;
+        if (value->op == IR_LOAD && LANE_BLOCK / ir_size(value->type) > turns &&
+            induction_known(m->recurrences->inductions, value->operands[0], &down) &&
+            induction_known(nest->inner->recurrences->inductions, value->operands[0], &along) &&
+            step_is(along, ir_size(value->type)) &&
+            (down.factor || llabs(down.scale) >= LANE_BLOCK))
+            turns = LANE_BLOCK / ir_size(value->type);
+    }
+    return turns;
+}
+
+bool nest_plan(const Model *model, const Plan *plan, unsigned lanes)
+{
+    Nest *nest = model->nest;
     nest->rows_plan = *plan;
+    nest->rows_plan.is_for_rows = true;
     nest->columns.plan = &nest->rows_plan;
+    nest->turns = nest->by_rows || turns_in_block(model) > lanes ? 1 : turns_in_block(model);
     if (!nest->by_rows)
         return true;
     if (!body_plan(&nest->rows, nest->inner, &nest->rows_plan) ||
@@ -185,43 +211,77 @@ void nest_count(const Model *model, IrBuilder *b, Frame *origin, Join *scalar)
                      NULL);
 }
 
-/* One inner iteration, on `values`: all of the first chunk's, then the next chunk's. */
-static void turn_columns(Nest *nest, const Chunk *chunks, unsigned count, IrValue *turn,
-                         IrValue **values)
+/* Inner iterations from `first` on, with `values`: all of the first chunk's, then the next's. */
+static void turn_columns(Nest *nest, const Chunk *chunks, unsigned count, IrValue *first,
+                         Turns turns, IrValue **values)
 {
     Frame inner = frame_origin(chunks->origin->b, nest->inner->recurrences, chunks->origin);
-    Frame frame = frame_at(&inner, chunks->b, turn, 0);
-    for (unsigned i = 0; i < count; i++, values += nest->values.count) {
-        Chunk chunk = chunks[i];
-        chunk.graph = &nest->columns;
-        chunk.origin = &frame;
-        chunk.values = (Map){0};
-        VEC_FOR (node, &nest->columns.inner)
-            chunk_set(&chunk, *node, values[value_for(nest, *node) - nest->values.items]);
-        for (uint32_t k = 0; k < nest->values.count; k++)
-            values[k] = widen(&chunk, nest->values.items[k].next);
+    for (; turns.now < turns.count; turns.now++) {
+        Frame frame = frame_at(&inner, chunks->b, first, turns.now);
+        for (unsigned i = 0; i < count; i++) {
+            IrValue **own = values + i * nest->values.count;
+            Chunk chunk = chunks[i];
+            chunk.graph = &nest->columns;
+            chunk.origin = &frame;
+            chunk.turns = &turns;
+            chunk.values = (Map){0};
+            VEC_FOR (node, &nest->columns.inner)
+                chunk_set(&chunk, *node, own[value_for(nest, *node) - nest->values.items]);
+            for (uint32_t k = 0; k < nest->values.count; k++)
+                own[k] = widen(&chunk, nest->values.items[k].next);
+        }
+    }
+}
+
+/* Does `turns` inner iterations at a time, at least once, until the last of `values` is `end`.
+ * Returns the values before the last time. With no `end`, there is no loop. */
+static IrValue *const *repeat_columns(Nest *nest, const Chunk *chunks, unsigned count,
+                                      unsigned turns, IrValue *end, IrValue **values)
+{
+    IrBuilder *b = chunks->b;
+    unsigned all = count * nest->values.count;
+    size_t size = (all + 1) * sizeof *values;
+    Join again = end ? join_new(b, all + 1) : (Join){0};
+    IrValue *const *before = end ? join_fall(b, &again, values)
+                                 : arena_copy(nest->inner->recurrences->arena, values, size);
+    memcpy(values, before, size);
+    turn_columns(nest, chunks, count, values[all], (Turns){.count = turns}, values);
+    values[all] = flow_add(b, values[all], turns);
+    if (end)
+        join_jump_if(b, ir_compare(b, IR_NE, values[all], end), true, &again, values);
+    return before;
+}
+
+/* The inner iterations, by whole blocks of each row and then one by one. */
+static void walk_rows(Nest *nest, const Chunk *chunks, unsigned count, IrValue **values)
+{
+    IrBuilder *b = chunks->b;
+    unsigned all = count * nest->values.count;
+    IrValue *ends[] = {ir_binary_const(b, IR_AND, nest->count, -(IrBits)nest->turns), nest->count};
+    for (unsigned i = 0; i < COUNT_OF(ends); i++) {
+        Join done = join_new(b, all + 1);
+        join_jump_if(b, ir_compare(b, IR_EQ, values[all], ends[i]), true, &done, values);
+        repeat_columns(nest, chunks, count, i ? 1 : nest->turns, ends[i], values);
+        values[all] = ends[i];
+        memcpy(values, join_fall(b, &done, values), (all + 1) * sizeof *values);
     }
 }
 
 static void run_columns(const Model *m, Chunk *chunks, unsigned count)
 {
     Nest *nest = m->nest;
-    Arena *arena = m->graph.survey->arena;
-    IrBuilder *b = chunks->b;
     unsigned each = nest->values.count, all = count * each;
-    IrValue **values = ARENA_ARRAY(arena, IrValue *, all + 1);
+    IrValue **values = ARENA_ARRAY(m->graph.survey->arena, IrValue *, all + 1);
     for (unsigned i = 0; i < all; i++) {
         chunk_mask(&chunks[i / each]);
         values[i] = widen(&chunks[i / each], nest->values.items[i % each].start);
     }
-    values[all] = flow_number(b, 0);
-    Join again = nest->count ? join_new(b, all + 1) : (Join){0};
-    IrValue *const *before = nest->count ? join_fall(b, &again, values) : values;
-    values = arena_copy(arena, before, (all + 1) * sizeof *values);
-    turn_columns(nest, chunks, count, values[all], values);
-    values[all] = flow_add(b, values[all], 1);
-    if (nest->count)
-        join_jump_if(b, ir_compare(b, IR_NE, values[all], nest->count), true, &again, values);
+    values[all] = flow_number(chunks->b, 0);
+    IrValue *const *before = values;
+    if (nest->count && nest->turns > 1)
+        walk_rows(nest, chunks, count, values);
+    else
+        before = repeat_columns(nest, chunks, count, nest->turns, nest->count, values);
     for (unsigned i = 0; i < count; i++)
         VEC_FOR (node, &m->graph.inner) {
             unsigned at = i * each + (unsigned)(value_for(nest, *node) - nest->values.items);

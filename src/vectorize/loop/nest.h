@@ -23,7 +23,8 @@ typedef struct Nest {
     Graph columns;
     Body rows;
     Plan rows_plan;
-    IrValue *count; /* of its iterations; until that is emitted, nest_run does just one turn */
+    unsigned turns; /* iterations that it does at a time, by columns */
+    IrValue *count; /* of its iterations; until that is emitted, nest_run does just `turns` */
 } Nest;
 
 /* The one loop within `outer`, if that is a single block with a preheader; else NULL. */
@@ -35,7 +36,7 @@ bool nest_has_one_count(Inductions *outer, const Counter *counter);
 bool nest_find(Model *model);
 bool nest_complete(Model *model);
 /* Readies it for a plan of the outer loop; false if that does not suit it. */
-bool nest_plan(Nest *nest, const Plan *plan);
+bool nest_plan(const Model *model, const Plan *plan, unsigned lanes);
 
 /* Emits the inner loop's count, and jumps to `scalar` where the nest's code does not suit it. */
 void nest_count(const Model *model, IrBuilder *b, Frame *origin, Join *scalar);

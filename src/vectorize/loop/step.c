@@ -126,6 +126,19 @@ void body_steps(const Body *body, const Chunk *place, unsigned steps, State *sta
         previous_of(body, state)[i] = carried.items[i].vector;
 }
 
+void body_short_step(const Body *body, const Chunk *place, unsigned iterations, State *state)
+{
+    Chunk chunk = chunk_of(place, 1, 0, iterations);
+    VEC_FOR (track, &body->tracks) {
+        IrValue *own = term_accumulate(&chunk, &track->term, NULL, 0);
+        while (own->type != track->type)
+            own = vector_join(
+                chunk.b, (IrValue *[]){own, term_neutral(chunk.b, &track->term, own->type)}, 2);
+        state->values[track->first] =
+            term_combine(chunk.b, &track->term, state->values[track->first], own, 0);
+    }
+}
+
 void body_rotate(const Body *body, State *state)
 {
     State rotated = new_state(body, state->sets);

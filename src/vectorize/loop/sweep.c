@@ -142,6 +142,24 @@ static void climb_ladder(Sweep *s)
     }
 }
 
+/* What is left is a multiple of the fewest iterations, and less than a step. */
+static void short_steps(Sweep *s)
+{
+    const Body *body = s->body;
+    IrBuilder *b = s->b;
+    for (unsigned iterations = body->iterations / 2; iterations >= body->fewest; iterations /= 2) {
+        Join done = join_new(b, s->state.count + 1);
+        IrValue *rung = ir_binary_const(b, IR_AND, flow_subtract(b, s->end, s->next), iterations);
+        join_jump_if(b, ir_compare(b, IR_EQ, rung, flow_number(b, 0)), true, &done, values_of(s));
+        s->state.values = values_of(s);
+        Chunk place = {
+            .graph = &body->model->graph, .b = b, .origin = s->origins, .iteration = s->next};
+        body_short_step(body, &place, iterations, &s->state);
+        s->next = flow_add(b, s->next, iterations);
+        take_values(s, join_fall(b, &done, values_of(s)));
+    }
+}
+
 /* Leaves in `next` how many iterations a masked step did. */
 static void last_steps(Sweep *s, bool by_ladder)
 {
@@ -151,8 +169,10 @@ static void last_steps(Sweep *s, bool by_ladder)
         climb_ladder(s);
     else
         whole_steps(s, 1, false);
-    if (body->ending == ENDING_SCALAR)
+    if (body->ending == ENDING_SCALAR) {
+        short_steps(s);
         return;
+    }
     IrValue *left = flow_subtract(b, s->end, s->next);
     Join done = join_new(b, s->state.count);
     if (!always_ends_partial(body))

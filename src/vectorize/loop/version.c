@@ -1,14 +1,14 @@
-/* Three tests are worth a copy of a loop: that its inner loop runs at all, so that the nest has no
- * branches; that its strides are 1; and that its cells lie outside its arrays (cells.c). */
+/* A loop is worth a copy if a test makes it simpler: that its strides are 1, that its cells lie
+ * outside its arrays (cells.c), or what makes a nest regular (tidy.c). */
 #include "vectorize/loop/version.h"
 
 #include "analysis/induction.h"
 #include "opt/edit.h"
 #include "opt/loop_edit.h"
+#include "opt/opt.h"
 #include "opt/variables.h"
-#include "vectorize/loop/nest.h"
 
-enum { MOST_INSTRUCTIONS = 2000 };
+enum { MOST_INSTRUCTIONS = 2000, NEST_ROUNDS = 3 };
 
 Version version_begin(Survey *survey, const Loop *loop)
 {
@@ -28,32 +28,6 @@ void version_end(Version *version)
     ir_move_phi_source(version->loop->header, version->loop->preheader, b->block);
     ir_apply_replacements(b->function);
     variables_to_ssa(b->function, version->slots);
-}
-
-IrValue *version_inner_guard(const Loop *loop)
-{
-    const Loop *inner = nest_inner_loop(loop);
-    if (!inner || inner->preheader->preds.count != 1)
-        return NULL;
-    IrValue *guard = inner->preheader->preds.items[0]->last;
-    bool is_guard = guard->op == IR_CONDBR && loop_contains(loop, guard->block) &&
-                    loop_is_invariant(loop, guard->operands[0]);
-    return is_guard ? guard : NULL;
-}
-
-static bool version_nest(Survey *survey, const Loop *loop)
-{
-    IrValue *guard = version_inner_guard(loop);
-    if (!guard)
-        return false;
-    bool runs = guard->blocks[0] == loop->children.items[0]->preheader;
-    Version v = version_begin(survey, loop);
-    join_jump_if(&v.b, guard->operands[0], !runs, &v.fallback, NULL);
-    ir_cloned_block(&v.clone, guard->block)->last->operands[0] =
-        ir_const(survey->function, IR_I1, !runs);
-    guard->operands[0] = ir_const(survey->function, IR_I1, runs);
-    version_end(&v);
-    return true;
 }
 
 /* Strides that are known only at run time are mostly 1. The copy is vectorised too, if that pays.
@@ -91,21 +65,34 @@ static bool version_strides(Survey *survey, const Loop *loop)
     return true;
 }
 
-static bool version_loop(Survey *survey, const Loop *loop, void *context)
+static bool is_small(const Loop *loop)
 {
     uint32_t size = 0;
-    (void)context;
     VEC_FOR (block, &loop->blocks)
         size += edit_block_size(*block);
-    if (size > MOST_INSTRUCTIONS)
-        return false;
-    if (loop->children.count)
-        return version_interchange(survey, loop) || version_nest(survey, loop);
-    return version_latch(survey, loop) || version_cells(survey, loop) ||
-           version_strides(survey, loop);
+    return size <= MOST_INSTRUCTIONS;
 }
 
-bool version_loops(IrFunction *function)
+static bool version_nest(Survey *survey, const Loop *loop, void *context)
 {
-    return survey_each_loop(function, version_loop, NULL);
+    (void)context;
+    return loop->children.count && is_small(loop) &&
+           (version_interchange(survey, loop) || version_indices(survey, loop) ||
+            version_guard(survey, loop) || version_row_cells(survey, loop));
+}
+
+static bool version_loop(Survey *survey, const Loop *loop, void *context)
+{
+    (void)context;
+    return !loop->children.count && is_small(loop) &&
+           (version_latch(survey, loop) || version_cells(survey, loop) ||
+            version_strides(survey, loop));
+}
+
+void version_loops(IrFunction *function)
+{
+    for (unsigned i = 0; i < NEST_ROUNDS && survey_each_loop(function, version_nest, NULL); i++)
+        opt_canonicalize(function, true);
+    if (survey_each_loop(function, version_loop, NULL))
+        opt_canonicalize(function, true);
 }

@@ -1,0 +1,137 @@
+/* Two ways in which people count set bits, which become ctpop: sums of ever wider fields, by masks
+ * and shifts; and a look-up in a table that holds the counts. */
+#include "analysis/range.h"
+#include "opt/edit.h"
+#include "opt/folder.h"
+
+#include <string.h>
+
+/* A value whose fields of `width` bits each hold the count of that field of `source`. */
+typedef struct {
+    IrValue *source;
+    unsigned width;
+} Counts;
+
+static Counts counts_of(IrValue *value);
+
+/* `pattern` at every multiple of `period` bits. */
+static IrBits repeated(IrType type, IrBits pattern, unsigned period)
+{
+    IrBits bits = 0;
+    for (unsigned at = 0; at < ir_bits(type); at += period)
+        bits |= pattern << at;
+    return bits;
+}
+
+/* x, if `value` is its even fields; with `odd`, its odd ones moved down to those. */
+static IrValue *fields(const IrValue *value, unsigned width, bool odd)
+{
+    IrBits even = repeated(value->type, ((IrBits)1 << width) - 1, 2 * width);
+    IrValue *x = edit_without(value, IR_AND, even);
+    if (!odd)
+        return x;
+    if (x)
+        return x->op == IR_ASHR ? edit_without(x, IR_ASHR, width) : edit_without(x, IR_LSHR, width);
+    x = edit_without(value, IR_LSHR, width);
+    return 2 * width == ir_bits(value->type) && x ? x : edit_without(x, IR_AND, even << width);
+}
+
+/* x, if `value` is `x + (x >> shift)`; else NULL. */
+static IrValue *without_shifted_self(const IrValue *value, unsigned shift)
+{
+    for (unsigned side = 0; value && value->op == IR_ADD && side < 2; side++)
+        if (edit_without(value->operands[side], IR_LSHR, shift) == value->operands[!side])
+            return value->operands[!side];
+    return NULL;
+}
+
+/* x, if `value` adds each pair of its fields of `width`; else NULL. */
+static IrValue *pairs_added(const IrValue *value, unsigned width)
+{
+    if (value->op == IR_SUB && width == 1 &&
+        fields(value->operands[1], 1, true) == value->operands[0])
+        return value->operands[0];
+    for (unsigned side = 0; value->op == IR_ADD && side < 2; side++) {
+        IrValue *x = fields(value->operands[side], width, false);
+        if (x && x == fields(value->operands[!side], width, true))
+            return x;
+    }
+    /* From 4 bits on, a field has room for the sum of two. */
+    return width < 4 ? NULL : without_shifted_self(fields(value, width, false), width);
+}
+
+static Counts counts_in(IrValue *value, unsigned width)
+{
+    Counts counts = value && width > 1 ? counts_of(value) : (Counts){value, 1};
+    return counts.width == width ? counts : (Counts){0};
+}
+
+static Counts counts_of(IrValue *value)
+{
+    for (unsigned width = 1; width < ir_bits(value->type); width *= 2) {
+        IrValue *source = counts_in(pairs_added(value, width), width).source;
+        if (source)
+            return (Counts){source, 2 * width};
+    }
+    return (Counts){value, 1};
+}
+
+/* The number whose bits `value` counts by fields, or NULL. */
+static IrValue *counted_by_fields(IrValue *value)
+{
+    IrType type = value->type;
+    unsigned bits = ir_bits(type);
+    if (value->op == IR_LSHR)
+        return counts_in(edit_without(edit_without(value, IR_LSHR, bits - 8), IR_MUL,
+                                      repeated(type, 1, 8)),
+                         8)
+            .source;
+    /* No byte overflows, so the lowest gets them all. */
+    IrValue *sum = edit_without(value, IR_AND, 2 * bits - 1);
+    sum = sum ? sum : edit_without(value, IR_AND, UINT8_MAX);
+    for (unsigned shift = bits / 2; shift >= 8; shift /= 2)
+        sum = without_shifted_self(sum, shift);
+    return sum ? counts_in(sum, 8).source : counts_in(value, bits).source;
+}
+
+IrValue *fold_counted_fields(Folder *f, IrValue *value)
+{
+    bool may = (value->op == IR_LSHR || value->op == IR_AND || value->op == IR_ADD) &&
+               (value->type == IR_I32 || value->type == IR_I64);
+    IrValue *source = may ? counted_by_fields(value) : NULL;
+    return source ? fold_unary(f, IR_CTPOP, source) : NULL;
+}
+
+IrValue *fold_counting_table(Folder *f, const IrValue *load, Address address)
+{
+    const IrGlobal *table = address.origin->base->global;
+    IrValue *index = address.origin->terms[0].value;
+    int64_t size = ir_size(load->type);
+    Range range = range_as(range_of(index), index->type, address.origin->terms[0].is_signed);
+    if (!ir_is_int(load->type) || size > 8 || !table->bytes || address.offset != 0 ||
+        address.origin->terms[0].scale != size || range.lo < 0 || range.hi < 3 ||
+        range.hi > UINT8_MAX || (uint64_t)((range.hi + 1) * size) > table->size)
+        return NULL;
+    for (unsigned i = 0; i <= range.hi; i++) {
+        uint64_t entry = 0;
+        memcpy(&entry, table->bytes + i * size, (size_t)size);
+        if (entry != (uint64_t)__builtin_popcount(i))
+            return NULL;
+    }
+    IrValue *byte = fold_cast(f, ir_bits(index->type) < 8 ? IR_ZEXT : IR_TRUNC, IR_I8, index);
+    return fold_cast(f, IR_ZEXT, load->type, fold_unary(f, IR_CTPOP, byte));
+}
+
+/* `x ? ctpop(x) : 0` */
+IrValue *fold_guarded_count(Folder *f, IrValue *select)
+{
+    const IrValue *test = select->operands[0];
+    (void)f;
+    if (test->op != IR_ICMP || !ir_is_const(test->operands[1], 0) ||
+        (test->predicate != IR_NE && test->predicate != IR_EQ))
+        return NULL;
+    unsigned arm = test->predicate == IR_NE ? 1 : 2;
+    const IrValue *count = edit_without_resize(select->operands[arm]);
+    bool is_count = count->op == IR_CTPOP && count->operands[0] == test->operands[0];
+    return is_count && ir_is_const(select->operands[3 - arm], 0) ? select->operands[arm] : NULL;
+}
