@@ -45,6 +45,17 @@ static bool best_of_width(PlanPricer *pricer, void *context, bool may_regroup, P
     return found;
 }
 
+PlanOrder plan_order(const Planner *planner, PlanPricer *pricer, void *context)
+{
+    Plan plan = plan_first(planner);
+    PlanCost cost;
+    if (!plan.is_fixed)
+        return ORDER_FREE;
+    return !pricer(context, &plan, &cost) ? ORDER_UNKNOWN
+           : plan.regroups                ? ORDER_FIXED
+                                          : ORDER_KEPT;
+}
+
 bool plan_choose(const Planner *planner, PlanCost scalar, PlanPricer *pricer, void *context,
                  Plan *chosen, ReportEntry *entry)
 {

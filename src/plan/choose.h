@@ -24,6 +24,17 @@ Plan plan_first(const Planner *planner);
 /* Prices one plan; false if it cannot be carried out. It may complete the plan. */
 typedef bool PlanPricer(void *context, Plan *plan, PlanCost *cost);
 
+/* What the plan that depends on the source alone does to the order of float sums. Wherever the
+ * target decides whether to vectorise, the sums within must get the same bits either way. */
+typedef enum {
+    ORDER_FREE,    /* the bits may depend on the target */
+    ORDER_FIXED,   /* it regroups, and so is taken on every target */
+    ORDER_KEPT,    /* it keeps the source's order */
+    ORDER_UNKNOWN, /* it does not suit the code */
+} PlanOrder;
+
+PlanOrder plan_order(const Planner *planner, PlanPricer *pricer, void *context);
+
 /* Adds the scalar cost and each width's best to the entry, and says what is chosen. False if that
  * is the scalar code; the entry then has one cost only if no plan could be carried out. */
 bool plan_choose(const Planner *planner, PlanCost scalar, PlanPricer *pricer, void *context,

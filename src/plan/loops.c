@@ -304,6 +304,18 @@ static bool try_skipping(Planner *planner, const Model *m)
     return true;
 }
 
+/* Whether the loop has permission to regroup anything; with `withdraw`, it has none afterwards. */
+static bool may_regroup(const Loop *loop, bool withdraw)
+{
+    bool may = false;
+    VEC_FOR (block, &loop->blocks)
+        IR_FOR_VALUES (value, *block) {
+            may |= (value->flags & IR_REASSOC) != 0;
+            value->flags &= withdraw ? ~(unsigned)IR_REASSOC : ~0U;
+        }
+    return may;
+}
+
 static bool try_loop(Survey *survey, const Loop *loop, void *context)
 {
     Planner *planner = context;
@@ -318,16 +330,22 @@ static bool try_loop(Survey *survey, const Loop *loop, void *context)
     c.count = trip_count_find(loop, MEDIUM_RUN).count;
     scalar.cycles = amortized(&c, scalar.cycles, 0);
     bool has_work = m->streams.count || m->outputs.count || m->exits.count || m->revisits;
-    bool pays = has_work && !m->graph.refusal.code &&
+    has_work &= !m->graph.refusal.code;
+    PlanOrder order = has_work ? plan_order(planner, price_step, &c) : ORDER_FREE;
+    bool pays = has_work && (order != ORDER_UNKNOWN || !may_regroup(loop, false)) &&
                 plan_choose(planner, scalar, price_step, &c, &plan, &entry);
     if (pays && m->nest)
         report(&c, m->nest->inner, entry);
     if (pays || !loop->children.count)
         report(&c, m, entry);
     Body body;
-    if (!pays || !body_plan(&body, model_for(&c, &plan), &plan))
+    pays = pays && body_plan(&body, model_for(&c, &plan), &plan);
+    if (pays)
+        loop_vectorize(&body);
+    if (order == ORDER_KEPT)
+        may_regroup(loop, true);
+    if (!pays)
         return false;
-    loop_vectorize(&body);
     VEC_FOR (block, &loop->blocks)
         *map_slot(survey->function->module->arena, &planner->remainders, &(*block)->id,
                   sizeof(uint32_t)) = *block;

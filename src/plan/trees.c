@@ -113,6 +113,18 @@ static void report(Scan *scan, Item *item, ReportEntry entry, RefusalCode refusa
                 (Refusal){refusal, NO_LOC});
 }
 
+/* Whether the pack would compute in order a sum that is regrouped if the pack is not taken. */
+static bool upsets_order(Candidate *c)
+{
+    bool holds_sums = false;
+    VEC_FOR (value, &c->own_code) {
+        const Item *item = c->scan->items_by_root[(*value)->id];
+        holds_sums |= item && item->tree && (*value)->flags & IR_REASSOC && !item->tree->ordered;
+    }
+    PlanOrder order = holds_sums ? plan_order(c->scan->planner, price_pack, c) : ORDER_FREE;
+    return order == ORDER_KEPT || order == ORDER_UNKNOWN;
+}
+
 /* Vectorises the items together if that pays; else says why not, if it is just one. */
 static bool try_pack(Scan *scan, Item *const *items, unsigned count)
 {
@@ -129,7 +141,8 @@ static bool try_pack(Scan *scan, Item *const *items, unsigned count)
     c.own_code = pack_own_code(scan->survey, &c.pack);
     ReportEntry entry = {0};
     Plan plan;
-    if (!plan_choose(scan->planner, price_with_scalars(&c, NULL), price_pack, &c, &plan, &entry)) {
+    if (upsets_order(&c) ||
+        !plan_choose(scan->planner, price_with_scalars(&c, NULL), price_pack, &c, &plan, &entry)) {
         if (count == 1)
             report(scan, items[0], entry,
                    entry.costs.count > 1 ? REFUSAL_SLOWER : REFUSAL_UNLIKE_LEAVES);

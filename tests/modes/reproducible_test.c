@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 /* The same on every machine: a change of this is a change of users' results. */
-static const uint64_t EXPECTED = 0x0640b175723d1e9e;
+static const uint64_t EXPECTED = 0x6311422687ed6ad3;
 
 static uint64_t digest(const char *options, int skew)
 {

@@ -9,25 +9,14 @@ TestSuite(generated_kernels, .init = sandbox_enter);
 
 #define SOAK "'" BUILD_ROOT "/tests/soak/soak'"
 
-static void check_seeds(int first, int count)
+Test(generated_kernels, agree_with_the_reference_and_are_mostly_vectorised)
 {
-    const char *counts = shell_output(SOAK " %d %d", first, count);
-    const char *start = text_format("%d kernels, ", count);
+    const char *counts = shell_output(SOAK " 0 128"), *start = "128 kernels, ";
     cr_assert(strncmp(counts, start, strlen(start)) == 0, "%s", counts);
 #ifdef __x86_64__
     long percent = strtol(counts + strlen(start), NULL, 10);
     cr_assert(3 * percent >= 200, "too few are vectorised: %s", counts);
 #endif
-}
-
-Test(generated_kernels, agree_with_the_reference_when_exact_or_regrouped)
-{
-    check_seeds(0, 48);
-}
-
-Test(generated_kernels, agree_when_regrouped_reproducible_or_accurate)
-{
-    check_seeds(48, 48);
 }
 
 Test(generated_kernels, report_a_wrong_answer_with_its_seed_and_program)

@@ -72,3 +72,25 @@ int bitmap_count(const uint8_t *map, int n)
         count += map[i / 8] >> i % 8 & 1;
     return count;
 }
+
+// CHECK-LABEL: @count_by_fields
+// CHECK-NEXT: :
+// CHECK-NEXT: @llvm.ctpop.i32(i32 %0)
+// CHECK-NEXT: ret
+uint32_t count_by_fields(uint32_t x)
+{
+    x -= x >> 1 & 0x55555555;
+    x = (x & 0x33333333) + (x >> 2 & 0x33333333);
+    return ((x + (x >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24;
+}
+
+// CHECK-LABEL: @count_by_clearing
+// CHECK-NOT: br
+// CHECK: @llvm.ctpop.i64(i64 %0)
+int count_by_clearing(uint64_t x)
+{
+    int count = 0;
+    for (; x; count++)
+        x &= x - 1;
+    return count;
+}

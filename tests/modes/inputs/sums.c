@@ -70,6 +70,27 @@ KERNEL(greatest_row)
     return best;
 }
 
+KERNEL(greatest_column)
+{
+    float best = 0;
+    for (int column = 0, width = 1 + n % 37; column < width; column++) {
+        SUM(float, n / width, fabsf(a[i * width + column]));
+        best = s > best ? s : best;
+    }
+    return best;
+}
+
+KERNEL(stored_columns)
+{
+    static float sums[37];
+    int width = 1 + n % 37;
+    for (int column = 0; column < width; column++) {
+        SUM(float, n / width, a[i * width + column]);
+        sums[column] = s;
+    }
+    return (double)sums[0] * sums[width / 2] * sums[width - 1];
+}
+
 KERNEL(blocks)
 {
     float total = 0;
@@ -86,7 +107,8 @@ uint64_t digest(int skew)
 {
     static double (*const kernels[])(const float *, const uint8_t *, int) = {
         plain,        in_double,           masked, gathered,     tree,
-        from_a_table, beside_a_narrow_sum, fields, greatest_row, blocks};
+        from_a_table, beside_a_narrow_sum, fields, greatest_row, blocks,
+        greatest_column, stored_columns};
     static float floats[LONGEST + 512];
     static uint8_t bytes[LONGEST + 512];
     uint64_t seed = 1, hash = 0;

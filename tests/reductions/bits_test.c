@@ -1,0 +1,56 @@
+/* Hand-written counts of set bits, and code that nearly is one. */
+#include "reductions/check.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+enum { LONGEST = 150, SAMPLE = 3 };
+
+#define MASK(byte) "($T)0x" #byte #byte #byte #byte #byte #byte #byte #byte
+#define BY_BYTES "x -= x >> 1 & " MASK(55) ";\nx = (x & " MASK(33) ") + (x >> 2 & " MASK(33) ");\n"
+#define TABLE(last)                                                                                \
+    "static const $T t[] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, " #last "};\n"
+
+/* Each adds to `s` for an element `x`. Those whose names begin with "not" are no counts. */
+static const struct {
+    const char *name, *update;
+} counts[] = {
+    {"clearing", "while (x) x &= x - 1, s++;"},
+    {"not_zero_for_zero", "do s++;\nwhile (x &= x - 1);"},
+    {"not_by_one", "while (x) x &= x - 1, s += 2;"},
+    {"shifting", "for (; x; x >>= 1) s += x & 1;"},
+    {"not_each_bit", "for (; x; x >>= 2) s += x & 1;"},
+    {"not_the_set_ones", "for (; x; x >>= 1) s++;"},
+    {"table", TABLE(4) "s += t[x & 15] + t[x >> 4 & 15];"},
+    {"not_that_table", TABLE(5) "s += t[x & 15];"},
+    {"product", BY_BYTES
+     "x = x + (x >> 4) & " MASK(0f) ";\n"
+                                    "s += ($T)(x * ($U)" MASK(01) ") >> (8 * sizeof x - 8);"},
+    {"not_masked", BY_BYTES "s += ($T)((x + (x >> 4)) * ($U)" MASK(01) ") >> (8 * sizeof x - 8);"},
+    {"shifts", BY_BYTES
+     "x = x + (x >> 4) & " MASK(0f) ";\n"
+                                    "for (int by = 8; by < 8 * sizeof x; by *= 2) x += x >> by;\n"
+                                    "s += x & 16 * sizeof x - 1;"},
+    {"not_all_bytes", BY_BYTES "x = x + (x >> 4) & " MASK(0f) ";\nx += x >> 4 >> 4;\ns += x & 63;"},
+};
+
+Test(bit_counts, are_vectorised_in_each_spelling)
+{
+    Batch *batch = batch_new("--fp=exact");
+    for (unsigned i = 0; i < COUNT_OF(counts); i++)
+        for (Type type = U8; type <= U64; type += 2) {
+            const char *body = arena_format(&batch->arena,
+                                            "uint32_t s = 0;\nfor (int i = 0; i < size; i++) {\n"
+                                            "$T x = a[i];\n%s\n}\n*out = s;\n",
+                                            counts[i].update);
+            Kernel *kernel = batch_add(
+                batch, arena_format(&batch->arena, "%s_%s", counts[i].name, type_info[type].suffix),
+                batch_expand(batch, body, type),
+                (Buffer[]){{"a", type, .length = 1, .step = 1},
+                           {"out", U32, .length = 1, .written = true},
+                           {0}});
+            kernel->may_stay_scalar = strncmp(counts[i].name, "not", 3) == 0;
+        }
+    batch->longest = LONGEST;
+    batch_check_everywhere(batch, SAMPLE);
+}

@@ -1,0 +1,123 @@
+/* Nests in their usual spellings, with outputs that sometimes overlap the matrix. */
+#include "reductions/check.h"
+#include "support/jit.h"
+
+#include <criterion/criterion.h>
+#include <sys/mman.h>
+
+enum { LONGEST = 40, ROUNDS = 6, SAMPLE = 5, SHORT_ROW = 13 };
+enum { SOME_TYPES = 1 << U8 | 1 << I16 | 1 << U32 | 1 << F32 | 1 << F64 };
+
+/* `body` has `n` results `y`, each from `k` elements of `m` and of `x`. I is the type of indices.
+ */
+typedef struct {
+    const char *name, *body;
+} NestKind;
+
+static void check_nests(const char *fp, const NestKind *kinds, size_t count)
+{
+    static const char *const indices[] = {"int", "unsigned", "size_t"};
+    Batch *batch = batch_new(fp);
+    batch->options = arena_format(&batch->arena, "--fp=%s", fp);
+    Values values = *fp == 'e' ? VALUES_ANY : VALUES_SMALL;
+    unsigned turn = 0;
+    for (const NestKind *kind = kinds; kind < kinds + count; kind++, turn++)
+        for (Type type = 0; type < TYPE_COUNT; type++) {
+            if (!(SOME_TYPES >> type & 1))
+                continue;
+            const char *body =
+                arena_format(&batch->arena, "typedef %s I;\nI n = size, k = *columns;\n%s\n",
+                             indices[turn++ % COUNT_OF(indices)], kind->body);
+            Kernel *kernel = batch_add(
+                batch, arena_format(&batch->arena, "%s_%s", kind->name, type_info[type].suffix),
+                batch_expand(batch, body, type),
+                (Buffer[]){{"columns", I32, VALUES_INDEX, .length = 1},
+                           {"m", type, values, .length = INDEX_LIMIT, .step = INDEX_LIMIT},
+                           {"x", type, values, .length = INDEX_LIMIT},
+                           {"y", type, values, .length = 1, .step = 1, .written = true,
+                            .overlaps = values == VALUES_ANY ? "m" : NULL},
+                           {0}});
+            kernel->any_zero = values == VALUES_SMALL;
+            kernel->may_stay_scalar = true;
+        }
+    batch->longest = LONGEST;
+    batch->rounds = ROUNDS;
+    batch_check_everywhere(batch, SAMPLE);
+}
+
+#define ROWS "for (I r = 0; r < n; r++) "
+#define COLUMNS "for (I c = 0; c < k; c++) "
+
+/* The rows end where the matrix does, or begin where it does, so a read beyond them faults. */
+#define AT_THE_END "m += (64 - k) * n;\n"
+
+static const NestKind along_rows[] = {
+    {"product", AT_THE_END ROWS "{\n$T s = 0;\n" COLUMNS "s += m[r * k + c] * x[c];\ny[r] = s;\n}"},
+    {"in_memory", ROWS "{\ny[r] = 0;\n" COLUMNS "y[r] += m[r * k + c] * x[c];\n}"},
+    {"greatest", AT_THE_END ROWS COLUMNS "if (m[r * k + c] > y[r]) y[r] = m[r * k + c];"},
+    {"by_pointer", ROWS "{\n$T s = 0;\n" COLUMNS "s += *m++;\ny[r] = s;\n}"},
+    {"by_counter", "I at = 0;\n" ROWS "{\n$T s = 0;\n" COLUMNS "s += m[at++];\ny[r] = s;\n}"},
+    {"count", ROWS "{\nint s = 0;\n" COLUMNS "s += m[r * k + c] > x[c];\ny[r] = s;\n}"},
+    {"one_total", ROWS COLUMNS "*y += m[r * k + c];"},
+    {"upside_down", ROWS "{\n$T s = 0;\n" COLUMNS "s += m[(n - 1 - r) * k + c];\ny[r] = s;\n}"},
+};
+
+Test(nests, keep_the_order_along_rows)
+{
+    check_nests("exact", along_rows, COUNT_OF(along_rows));
+}
+
+Test(nests, regroup_along_rows)
+{
+    check_nests("reassoc", along_rows, COUNT_OF(along_rows));
+}
+
+Test(nests, go_down_columns)
+{
+    static const NestKind kinds[] = {
+        {"in_place", ROWS "{\ny[r] = 0;\n" COLUMNS "y[r] += m[c * n + r];\n}"},
+        {"row_by_row", AT_THE_END COLUMNS ROWS "y[r] += m[c * n + r] * x[c];"},
+        {"least", COLUMNS ROWS "if (m[c * n + r] < y[r]) y[r] = m[c * n + r];"},
+    };
+    check_nests("exact", kinds, COUNT_OF(kinds));
+}
+
+Test(nests, transpose_rows_of_a_fixed_length)
+{
+#define FIXED(length)                                                                              \
+    {                                                                                              \
+        "rows_of_" #length, "m += (64 - " #length ") * n;\n" ROWS "{\n$T s = x[63];\n"             \
+                            "for (int c = 0; c < " #length "; c++)\n"                              \
+                            "s = s / 2 + m[r * " #length " + c] - x[c];\ny[r] = s;\n}"             \
+    }
+    static const NestKind kinds[] = {FIXED(4), FIXED(7), FIXED(10), FIXED(19)};
+    check_nests("exact", kinds, COUNT_OF(kinds));
+}
+
+Test(nests, follow_an_index_that_wraps)
+{
+    typedef void Sums(uint32_t *, const uint8_t *, uint32_t, uint32_t, uint32_t);
+    fj_module *module = jit_compile(NULL,
+                                    "void sums(unsigned *y, const unsigned char *m, unsigned at,\n"
+                                    "          unsigned n, unsigned k) {\n"
+                                    "    for (unsigned r = 0; r < n; r++) {\n"
+                                    "        unsigned s = 0;\n"
+                                    "        for (unsigned c = 0; c < k; c++)\n"
+                                    "            s += m[at + r * k + c];\n"
+                                    "        y[r] = s;\n"
+                                    "    }\n"
+                                    "}\n",
+                                    "--width=128");
+    uint8_t *m = mmap(NULL, (size_t)1 << 32, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (m == MAP_FAILED)
+        cr_skip_test("there is no room for 4 GiB of addresses");
+    const uint32_t elements = LONGEST * INDEX_LIMIT;
+    for (uint32_t before = 0; before <= elements; before += SHORT_ROW) {
+        uint32_t sums[LONGEST], expected[LONGEST] = {0};
+        for (uint32_t i = 0; i < elements; i++)
+            expected[i / INDEX_LIMIT] += m[i - before] = (uint8_t)(i * i + before);
+        ((Sums *)jit_function(module, "sums"))(sums, m, -before, LONGEST, INDEX_LIMIT);
+        cr_assert_arr_eq(sums, expected, sizeof sums, "%u elements before the wrap", before);
+    }
+}
