@@ -65,15 +65,10 @@ static IrValue *tally_before(const Drain *d, const IrValue *value)
 static bool only_counts(const Drain *d, const uint32_t *uses)
 {
     IrBlock *body = d->loop->header;
-    IR_FOR_VALUES (value, body) {
-        uint32_t inside = 0;
-        IR_FOR_VALUES (user, body)
-            for (uint32_t i = 0; i < user->operand_count; i++)
-                inside += user->operands[i] == value;
+    IR_FOR_VALUES (value, body)
         if ((value->op != IR_PHI && value != body->last && !edit_is_movable(value)) ||
-            (inside != uses[value->id] && !tally_before(d, value)))
+            (edit_uses_in(value, body) != uses[value->id] && !tally_before(d, value)))
             return false;
-    }
     return true;
 }
 

@@ -27,6 +27,15 @@ uint32_t edit_block_size(const IrBlock *block)
     return size;
 }
 
+uint32_t edit_uses_in(const IrValue *value, const IrBlock *block)
+{
+    uint32_t uses = 0;
+    IR_FOR_VALUES (user, block)
+        for (uint32_t i = 0; i < user->operand_count; i++)
+            uses += user->operands[i] == value;
+    return uses;
+}
+
 uint32_t edit_function_size(const IrFunction *function)
 {
     uint32_t size = 0;

@@ -13,6 +13,7 @@ IrBlocks edit_preorder(Arena *arena, const IrDominators *tree);
 /* The first instruction of `block` that is no phi. */
 IrValue *edit_body(const IrBlock *block);
 uint32_t edit_block_size(const IrBlock *block);
+uint32_t edit_uses_in(const IrValue *value, const IrBlock *block);
 uint32_t edit_function_size(const IrFunction *function);
 void edit_move(IrValue *value, IrValue *before);
 /* Whether `value` is an operation, and no call, that may be computed anywhere. */

@@ -328,6 +328,9 @@ static bool try_loop(Survey *survey, const Loop *loop, void *context)
     PlanCost scalar = price_scalar(&c, m);
     c.scalar_cycles = scalar.cycles;
     c.count = trip_count_find(loop, MEDIUM_RUN).count;
+    /* By rows, what is priced for each row is a whole vector of its elements. */
+    if (m->nest && m->nest->by_rows && m->nest->inner->least_bits)
+        scalar = divided(scalar, (double)m->nest->inner->least_bits / planner->target->vector_bits);
     scalar.cycles = amortized(&c, scalar.cycles, 0);
     bool has_work = m->streams.count || m->outputs.count || m->exits.count || m->revisits;
     has_work &= !m->graph.refusal.code;

@@ -1,4 +1,4 @@
-/* Hand-written counts of set bits, and code that nearly is one. */
+/* Bitmaps, hand-written counts of set bits, and code that nearly is one of them. */
 #include "reductions/check.h"
 
 #include <criterion/criterion.h>
@@ -52,5 +52,50 @@ Test(bit_counts, are_vectorised_in_each_spelling)
             kernel->may_stay_scalar = strncmp(counts[i].name, "not", 3) == 0;
         }
     batch->longest = LONGEST;
+    batch_check_everywhere(batch, SAMPLE);
+}
+
+Test(bitmaps, start_anywhere_and_in_either_order)
+{
+    static const struct {
+        const char *name, *test;
+        Type word;
+    } bits[] = {
+        {"low_first", "on[k >> 3] >> (k & 7) & 1", U8},
+        {"top_first", "on[k >> 3] & 128 >> (k & 7)", U8},
+        {"from_seven", "!(on[k >> 3] >> (7 - (k & 7)) & 1)", U8},
+        {"flipped_twice", "on[k >> 3] & 128 >> (k & 7 ^ 7)", U8},
+        {"words", "on[k >> 5] >> (k & 31) & 1", U32},
+        {"long_words", "on[k >> 6] & (uint64_t)1 << (k & 63)", U64},
+        {"low_bytes", "on[k >> 4] & 128 >> (k & 15)", U16},
+        {"out_of_step", "on[k >> 3] >> (k + 1 & 7) & 1", U8},
+    };
+    static const char *const loops[] = {
+        "for (int k = *from; k < *from + size; k++)\nif (%s) s += a[k - *from];",
+        "for (int64_t i = 0, k; k = i + *from, i < size; i++)\nif (%s) s += a[i];",
+        "for (int k = 0; k < size; k++)\ns += (%s) != 0;",
+        "for (size_t k = *from, end = k + size; k < end; k++, s++)\nif (%s) break;",
+    };
+    Batch *batch = batch_new("--fp=exact");
+    for (unsigned i = 0; i < COUNT_OF(bits) * COUNT_OF(loops); i++) {
+        unsigned bit = i / COUNT_OF(loops), loop = i % COUNT_OF(loops);
+        const char *head = strchr(loops[loop], '%');
+        /* The last word that is read is the last of its buffer. */
+        const char *body = arena_format(&batch->arena,
+                                        "uint32_t s = 0;\nif (size) on += 7 + size - (%d * *from + "
+                                        "size - 1) / (8 * sizeof *on);\n"
+                                        "%.*s%s%s\n*out = s;\n",
+                                        loop != 2, (int)(head - loops[loop]), loops[loop],
+                                        bits[bit].test, head + 2);
+        batch_add(batch, arena_format(&batch->arena, "%s_%u", bits[bit].name, loop), body,
+                  (Buffer[]){{"a", i % 3 ? U8 : U32, .length = 1, .step = 1},
+                             {"on", bits[bit].word, .length = 9, .step = 1},
+                             {"from", I32, VALUES_INDEX, .length = 1},
+                             {"out", U32, .length = 1, .written = true},
+                             {0}})
+            ->may_stay_scalar = true;
+    }
+    batch->longest = 2 * LONGEST;
+    batch->rounds = 3;
     batch_check_everywhere(batch, SAMPLE);
 }

@@ -5,7 +5,7 @@
 #include <criterion/criterion.h>
 #include <sys/mman.h>
 
-enum { LONGEST = 40, ROUNDS = 6, SAMPLE = 5, SHORT_ROW = 13 };
+enum { LONGEST = 70, ROUNDS = 4, SAMPLE = 5, SHORT_ROW = 13 };
 enum { SOME_TYPES = 1 << U8 | 1 << I16 | 1 << U32 | 1 << F32 | 1 << F64 };
 
 /* `body` has `n` results `y`, each from `k` elements of `m` and of `x`. I is the type of indices.
@@ -59,6 +59,10 @@ static const NestKind along_rows[] = {
     {"by_counter", "I at = 0;\n" ROWS "{\n$T s = 0;\n" COLUMNS "s += m[at++];\ny[r] = s;\n}"},
     {"count", ROWS "{\nint s = 0;\n" COLUMNS "s += m[r * k + c] > x[c];\ny[r] = s;\n}"},
     {"one_total", ROWS COLUMNS "*y += m[r * k + c];"},
+    {"nearest", "$T best = *x, second = x[1];\nI at = n;\n" ROWS "{\n$T s = m[r];\n" COLUMNS
+                "s += m[r * k + c] * x[c];\ny[r] = s;\n"
+                "if (s < best) second = best, best = s, at = r;\n}\n"
+                "if (at < n) y[at] = best - second;"},
     {"upside_down", ROWS "{\n$T s = 0;\n" COLUMNS "s += m[(n - 1 - r) * k + c];\ny[r] = s;\n}"},
 };
 

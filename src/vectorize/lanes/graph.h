@@ -16,11 +16,12 @@ enum { MAX_LANES = 64, LANE_BLOCK = 16 };
 
 typedef enum {
     NODE_OPERATION,
-    NODE_SCALARS,   /* values that are there before the vector code */
-    NODE_LOAD,      /* with a step; in[0] is its condition, if it has one */
-    NODE_GATHER,    /* a load with no step, done lane by lane */
-    NODE_TABLE,     /* entry in[0] of 16 constants; the member is a load of one */
-    NODE_BITMAP,    /* bit i of an array in iteration i; the member is the load of its word */
+    NODE_SCALARS, /* values that are there before the vector code */
+    NODE_LOAD,    /* with a step; in[0] is its condition, if it has one */
+    NODE_GATHER,  /* a load with no step, done lane by lane */
+    NODE_TABLE,   /* entry in[0] of 16 constants; the member is a load of one */
+    NODE_BITMAP,  /* bit i of an array, from the top of a byte with `predicate`; the member loads it
+                   */
     NODE_INDUCTION, /* with no member, the number of the iteration */
     NODE_DISTANCE,  /* iterations from the earliest in the vector */
     NODE_PREVIOUS,  /* in[0] of the iteration before; the member is the phi */
@@ -63,7 +64,7 @@ struct Node {
     Node *in[3];
 
     Step step;
-    const IrValue *table;
+    IrValue *table; /* its entries; or the i of a bitmap, unless that starts from 0 */
     const Kind *batch_kind;
 
     Groups groups;

@@ -281,9 +281,9 @@ static IrValue *load_block(const Loader *l, const Place *place, int64_t lead, in
 }
 
 /* Lane `column` of each block. Vector i has the blocks for lanes i, i + count, and so on. */
-static IrValue *transpose(IrBuilder *b, IrValue **vectors, unsigned count, unsigned column)
+static IrValue *transpose(IrBuilder *b, IrValue **vectors, unsigned count, unsigned lanes,
+                          unsigned column)
 {
-    unsigned lanes = ir_lanes(vectors[0]->type);
     for (unsigned unit = 1; unit < count; unit *= 2) {
         unsigned left = count / unit / 2, half = column & left ? count / 2 : 0;
         int picks[MAX_LANES];
@@ -317,13 +317,13 @@ static IrValue *load_column(const Loader *l, const Place *places)
             return NULL;
     if (lanes < count || (!l->chunk->turns && !plan_setting(l->chunk->graph->plan, KNOB_TRANSPOSE)))
         return NULL;
-    IrValue *vectors[LANE_BLOCK], *blocks[MAX_LANES];
+    IrValue *vectors[LANE_BLOCK] = {0}, *blocks[MAX_LANES];
     for (unsigned i = 0; i < count; i++) {
         for (unsigned k = 0; k < lanes / count; k++)
             blocks[k] = load_block(l, &rows[k * count + i], lead, walked);
         vectors[i] = vector_join(l->chunk->b, blocks, lanes / count);
     }
-    return transpose(l->chunk->b, vectors, count, (unsigned)(lead / l->size));
+    return transpose(l->chunk->b, vectors, count, lanes, (unsigned)(lead / l->size));
 }
 
 IrValue *widen_load(Chunk *chunk, const Node *node)

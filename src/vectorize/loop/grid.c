@@ -48,12 +48,34 @@ GridArray *grid_array(const Grid *grid, const IrValue *value)
     return NULL;
 }
 
+bool grid_is_even(const Grid *grid, Step across)
+{
+    return !across.factor || loop_is_invariant(grid->outer, across.factor);
+}
+
+static const IrValue *object_of(const Grid *grid, const GridArray *array)
+{
+    Addresses *addresses = grid->survey->addresses;
+    return address_object(addresses, address_of(addresses, array->cell.pointer));
+}
+
+bool grid_arrays_are_separate(const Grid *grid)
+{
+    VEC_FOR (array, &grid->arrays)
+        VEC_FOR (other, &grid->arrays)
+            if (other != array && array->cell.stores &&
+                object_of(grid, array) == object_of(grid, other))
+                return false;
+    return true;
+}
+
 static bool add_access(Grid *grid, IrValue *access)
 {
     if (!grid_array(grid, access)) {
         GridArray own = {.cell.pointer = access->operands[0]};
         if (!induction_step(grid->rows->inductions, own.cell.pointer, &own.down) ||
-            !induction_step(grid->columns->inductions, own.cell.pointer, &own.across))
+            !induction_step(grid->columns->inductions, own.cell.pointer, &own.across) ||
+            !grid_is_even(grid, own.across))
             return false;
         VEC_PUSH(grid->survey->arena, &grid->arrays, own);
     }
@@ -71,6 +93,15 @@ bool grid_find_arrays(Grid *grid)
                     : value->op != IR_PHI && value != (*block)->last && !edit_is_movable(value))
                 return false;
     return !grid->columns->inductions->assumptions.count;
+}
+
+IrValue *grid_number(const Loop *loop)
+{
+    IrBuilder b = ir_builder_before(loop->latch->last);
+    IrValue *number = ir_phi(loop->header, IR_I64, b.loc);
+    ir_phi_add(number, flow_number(&b, 0), loop->preheader);
+    ir_phi_add(number, flow_add(&b, number, 1), loop->latch);
+    return number;
 }
 
 void grid_count(Grid *grid, IrBuilder *b, Join *fallback)

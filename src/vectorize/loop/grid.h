@@ -34,8 +34,15 @@ IrValue *grid_guard(const Loop *loop);
 bool grid_find(Grid *grid, Survey *survey, const Loop *loop);
 /* False unless every access has steps, and the nest has no other branches and no calls. */
 bool grid_find_arrays(Grid *grid);
+/* Whether a step of the inner loop is the same in every row. */
+bool grid_is_even(const Grid *grid, Step across);
+/* Whether each array that is written lies in an object of its own, as far as can be seen. */
+bool grid_arrays_are_separate(const Grid *grid);
 /* NULL if `value` is no access. */
 GridArray *grid_array(const Grid *grid, const IrValue *value);
+
+/* A new phi with the number of the loop's iteration. */
+IrValue *grid_number(const Loop *loop);
 
 /* Emits the counts at `b`, and jumps to `fallback` if either loop does not run or cannot tell. */
 void grid_count(Grid *grid, IrBuilder *b, Join *fallback);

@@ -76,18 +76,13 @@ typedef struct {
 
 typedef VEC(Index) Indices;
 
-static bool moves_evenly(const Grid *g, Step step)
-{
-    return !step.factor || loop_is_invariant(g->outer, step.factor);
-}
-
 static bool is_index(const Grid *g, IrValue *value, Index *index)
 {
     Inductions *rows = g->rows->inductions, *columns = g->columns->inductions;
     IrValue *narrow = value->op == IR_SEXT || value->op == IR_ZEXT ? value->operands[0] : NULL;
     *index = (Index){.value = value};
     if (!narrow || narrow->type != IR_I32 || !induction_step(rows, narrow, &index->down) ||
-        !induction_step(columns, narrow, &index->across) || !moves_evenly(g, index->across))
+        !induction_step(columns, narrow, &index->across) || !grid_is_even(g, index->across))
         return false;
     Step step;
     bool is_sure = induction_step(rows, value, &step) && induction_step(columns, value, &step);
@@ -124,12 +119,8 @@ static IrValue *add_steps(Grid *g, IrBuilder *b, IrValue *sum, const Loop *loop,
 {
     if (step_is_zero(step))
         return sum;
-    IrValue *number = ir_phi(loop->header, IR_I64, b->loc);
-    IrBuilder last = ir_builder_before(loop->latch->last);
-    ir_phi_add(number, flow_number(b, 0), loop->preheader);
-    ir_phi_add(number, flow_add(&last, number, 1), loop->latch);
-    return ir_binary(b, IR_ADD, sum,
-                     ir_binary(b, IR_MUL, number, frame_step(&g->origin, step, IR_I64)));
+    IrValue *each = frame_step(&g->origin, step, IR_I64);
+    return ir_binary(b, IR_ADD, sum, ir_binary(b, IR_MUL, grid_number(loop), each));
 }
 
 /* The wide index equals the narrow one modulo 2^32, so it is its extension while it is in range. */
@@ -186,29 +177,19 @@ static bool is_row_cell(const Grid *g, const GridArray *array)
            (array->in_inner || array->cell.stores > 1);
 }
 
-/* Whether there are cells, and the check for overlaps can be expected to pass. */
 static bool has_row_cells(const Grid *g)
 {
-    Addresses *addresses = g->survey->addresses;
-    bool found = false;
-    VEC_FOR (array, &g->arrays) {
-        const IrValue *object =
-            address_object(addresses, address_of(addresses, array->cell.pointer));
-        VEC_FOR (other, &g->arrays)
-            if (other != array && array->cell.stores &&
-                object == address_object(addresses, address_of(addresses, other->cell.pointer)))
-                return false;
-        if (!moves_evenly(g, array->across))
-            return false;
-        found |= is_row_cell(g, array);
-    }
-    return found;
+    VEC_FOR (array, &g->arrays)
+        if (is_row_cell(g, array))
+            return true;
+    return false;
 }
 
 bool version_row_cells(Survey *survey, const Loop *loop)
 {
     Grid g;
-    if (!grid_find(&g, survey, loop) || g.guard || !grid_find_arrays(&g) || !has_row_cells(&g))
+    if (!grid_find(&g, survey, loop) || g.guard || !grid_find_arrays(&g) || !has_row_cells(&g) ||
+        !grid_arrays_are_separate(&g))
         return false;
     Version v = version_begin(survey, loop);
     grid_count(&g, &v.b, &v.fallback);

@@ -78,7 +78,8 @@ static bool version_nest(Survey *survey, const Loop *loop, void *context)
     (void)context;
     return loop->children.count && is_small(loop) &&
            (version_interchange(survey, loop) || version_indices(survey, loop) ||
-            version_guard(survey, loop) || version_row_cells(survey, loop));
+            version_guard(survey, loop) || version_row_cells(survey, loop) ||
+            version_ahead(survey, loop));
 }
 
 static bool version_loop(Survey *survey, const Loop *loop, void *context)

@@ -23,7 +23,8 @@ Version version_begin(Survey *survey, const Loop *loop);
 /* The tests have passed. */
 void version_end(Version *version);
 
-/* cells.c, interchange.c, latch.c and tidy.c: each returns whether it changed the loop. */
+/* ahead.c, cells.c, interchange.c, latch.c and tidy.c: each returns whether it changed the loop. */
+bool version_ahead(Survey *survey, const Loop *loop);
 bool version_cells(Survey *survey, const Loop *loop);
 bool version_interchange(Survey *survey, const Loop *loop);
 bool version_latch(Survey *survey, const Loop *loop);

@@ -38,3 +38,19 @@ void in_memory_and_in_order(float *y, const float *m, const float *x, size_t n, 
             y[r] += m[r * k + c] * x[c];
     }
 }
+
+// CHECK-LABEL: @nearest
+// CHECK: store <{{[0-9]+}} x float>
+int nearest(const float *m, const float *x, int n, int k)
+{
+    float least = 1e30f;
+    int at = -1;
+    for (int r = 0; r < n; r++) {
+        float s = 0;
+        for (int c = 0; c < k; c++)
+            s += (m[r * k + c] - x[c]) * (m[r * k + c] - x[c]);
+        if (s < least)
+            least = s, at = r;
+    }
+    return at;
+}
