@@ -1,7 +1,8 @@
-/* Gives a known form to two recurrences that hide it.
+/* Gives a known form to recurrences that hide it.
  *
  *     sign = -sign           is one of two invariants, by the parity of a counter
- *     h = (h + x) * base     is h * base + x * base */
+ *     h = (h + x) * base     is h * base + x * base
+ *     h += x * w; w *= odd   is h = start + w * g, where g = (g + x) / odd, as numbers wrap */
 #include "analysis/loops.h"
 #include "opt/edit.h"
 #include "opt/opt.h"
@@ -60,9 +61,49 @@ static bool distribute(const Loop *loop, IrValue *phi, IrValue *update)
     return false;
 }
 
+/* Newton's method doubles the bits that are right, of which there are 3 at first. */
+static IrBits inverse_of(IrBits odd)
+{
+    IrBits inverse = odd;
+    for (unsigned bits = 3; bits < 8 * sizeof odd; bits *= 2)
+        inverse *= 2 - odd * inverse;
+    return inverse;
+}
+
+static bool take_out_powers(const Loop *loop, IrValue *phi, IrValue *update, const uint32_t *uses)
+{
+    const IrValue *product = update->op == IR_ADD ? other_operand(update, phi) : NULL;
+    if (!product || product->op != IR_MUL || uses[phi->id] != 1 || loop->blocks.count > 1 ||
+        edit_uses_in(update, loop->header) != 1)
+        return false;
+    for (unsigned side = 0; side < 2; side++) {
+        const IrValue *power = product->operands[side];
+        IrValue *next = power->op == IR_PHI && power->block == loop->header
+                            ? ir_phi_value(power, loop->latch)
+                            : NULL;
+        if (!next || next->op != IR_MUL || next->operands[0] != power ||
+            next->operands[1]->op != IR_CONST || !(next->operands[1]->bits & 1))
+            continue;
+        IrBuilder b = ir_builder_before(loop->latch->last);
+        IrValue *g = ir_phi(loop->header, phi->type, phi->loc);
+        IrValue *g_next =
+            ir_binary_const(&b, IR_MUL, ir_binary(&b, IR_ADD, g, product->operands[!side]),
+                            inverse_of(next->operands[1]->bits));
+        ir_phi_add(g, ir_const(b.function, g->type, 0), loop->preheader);
+        ir_phi_add(g, g_next, loop->latch);
+        ir_replace(update, ir_binary(&b, IR_ADD, ir_phi_value(phi, loop->preheader),
+                                     ir_binary(&b, IR_MUL, next, g_next)));
+        return true;
+    }
+    return false;
+}
+
 bool opt_respell(IrFunction *function)
 {
     const Loops *loops = loop_find(function->module->scratch, function);
+    uint32_t known = function->value_count;
+    const uint32_t *uses =
+        loops->all.count ? ir_count_uses(function->module->scratch, function) : NULL;
     bool changed = false;
     VEC_FOR (it, &loops->all) {
         const Loop *loop = *it;
@@ -70,8 +111,9 @@ bool opt_respell(IrFunction *function)
             continue;
         IR_FOR_PHIS (phi, loop->header) {
             IrValue *update = ir_phi_value(phi, loop->latch);
-            if (!loop_is_invariant(loop, update) && !ir_is_vector(phi->type))
-                changed |= count_alternations(loop, phi, update) || distribute(loop, phi, update);
+            if (phi->id < known && !loop_is_invariant(loop, update) && !ir_is_vector(phi->type))
+                changed |= count_alternations(loop, phi, update) || distribute(loop, phi, update) ||
+                           (!changed && take_out_powers(loop, phi, update, uses));
         }
     }
     if (changed)

@@ -146,6 +146,8 @@ LOOP_TEST(leave_early, "exact",
 LOOP_TEST(solve_linear_recurrences, "exact",
           {"hash", "s = ($U)s * 31 + x;", INTEGER_TYPES, .scalar_if_masked = true},
           {"scaled_last", "s = (($U)s + x) * ($U)key;", INTEGER_TYPES, .scalar_if_masked = true},
+          {"rising_powers", "s += ($U)x * t;\nt = ($U)t * 31;", INTEGER_TYPES,
+           .scalar_if_masked = true, .scalar_types = NARROW_TYPES},
           {"alternating", "s += ($U)x * t;\nt = -($U)t;", INTEGER_TYPES, .scalar_if_masked = true},
           {"sum_of_sums", "t += ($U)x;\ns += ($U)t;", INTEGER_TYPES, .scalar_if_masked = true})
 
