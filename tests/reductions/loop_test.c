@@ -159,3 +159,40 @@ LOOP_TEST(saturate, "exact",
 
 LOOP_TEST(use_the_previous_element, "exact",
           {"rises", "at += x > t;\nt = x;", ALL_TYPES, .scalar_if_masked = true})
+
+LOOP_TEST(compare_with_a_wider_number, "exact",
+          {"below", "at += x < (int)*start * 3 + key;", .types = NARROW_TYPES},
+          {"at_least", "at += (unsigned)*start * 2 + key <= x;", .types = NARROW_TYPES},
+          {"equal", "if (x == *start + key) at = i;", .types = NARROW_TYPES},
+          {"unequal", "at += x != (int64_t)*start - key;", .types = NARROW_TYPES | 1 << I32})
+
+/* `y` is updated in place, so what the loop has done cannot be done again. */
+Test(loop_reductions, reduce_what_is_updated_in_place)
+{
+    static const char *const updates[] = {
+        "s = fmax$f(s, fabs$f(y[i]));",
+        "if (y[i] > s) s = y[i];",
+        "if (fabs$f(y[i]) > s || s != s) s = fabs$f(y[i]);",
+        "if (y[i] <= s) s = y[i], at = i;",
+        "s = s > y[i] ? s : y[i];",
+    };
+    Batch *batch = batch_new("--fp=exact");
+    for (unsigned i = 0; i < 2 * COUNT_OF(updates); i++) {
+        Type type = i % 2 ? F64 : F32;
+        const char *body = arena_format(&batch->arena,
+                                        "$T s = *out;\nint64_t at = -1;\n"
+                                        "for (int i = 0; i < size; i++) {\ny[i] += a[i];\n%s\n}\n"
+                                        "*out = s;\n*place = at;\n",
+                                        updates[i / 2]);
+        batch_add(batch, arena_format(&batch->arena, "update_%u", i),
+                  batch_expand(batch, body, type),
+                  (Buffer[]){{"a", type, .length = 1, .step = 1},
+                             {"y", type, .length = 1, .step = 1, .written = true, .overlaps = "a"},
+                             {"out", type, .length = 1, .written = true},
+                             {"place", I64, .length = 1, .written = true},
+                             {0}});
+    }
+    batch->longest = LONGEST / 4;
+    batch->rounds = 8;
+    batch_check_everywhere(batch, 2);
+}

@@ -260,7 +260,10 @@ static Node *bundle_alike(const Bundle *bundle)
         node = graph_bitmap(graph, first);
     if (!node)
         node = graph_batch(graph, bundle->values, bundle->count);
-    return node ? node : bundle_operations(bundle);
+    /* Trees that are unlike are better vectorised one by one. */
+    if (node || (!graph_loop(graph) && graph_is_tree(graph, first)))
+        return node;
+    return bundle_operations(bundle);
 }
 
 static Node *make_bundle(const Bundle *bundle)

@@ -150,6 +150,8 @@ Node *graph_bitmap(Graph *graph, const IrValue *value);
 Groups graph_group(Graph *graph, const Leaves *leaves);
 /* Takes a leaf of +0 out of a float sum's groups, and says whether there was one. */
 bool graph_take_zero(const Kind *kind, Groups *groups);
+/* Whether `root` is that of a tree that is worth regrouping. */
+bool graph_is_tree(Graph *graph, IrValue *root);
 /* The node of `count` trees side by side; NULL if they are not all alike, or are small. */
 Node *graph_batch(Graph *graph, IrValue *const *roots, unsigned count);
 

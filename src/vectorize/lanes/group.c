@@ -187,6 +187,11 @@ static Groups groups_under(Graph *graph, IrValue *root)
     return (Groups){0};
 }
 
+bool graph_is_tree(Graph *graph, IrValue *root)
+{
+    return groups_under(graph, root).count > 0;
+}
+
 Node *graph_batch(Graph *graph, IrValue *const *roots, unsigned count)
 {
     Arena *arena = graph->survey->arena;
@@ -214,7 +219,8 @@ Node *graph_batch(Graph *graph, IrValue *const *roots, unsigned count)
     }
     VEC_FOR (group, &model.groups) {
         group->node = graph_bundle_leaves(graph, group->leaves, count * group->size, model.type);
-        if (!group->node || group->node->traits & NODE_IN_TURN)
+        if (!group->node || group->node->traits & NODE_IN_TURN ||
+            (group->node->kind == NODE_SCALARS && group->size >= LEAST_BATCH_GROUP))
             return NULL;
         model.traits |= group->node->traits & NODE_GUARDED;
     }

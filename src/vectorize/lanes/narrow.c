@@ -115,6 +115,29 @@ static unsigned source_bits(const Node *x, const Node *y)
     return x->source_bits > y->source_bits ? x->source_bits : y->source_bits;
 }
 
+/* Compares narrow numbers with one that is the same for all, but may lie beyond them. Those then
+ * all compare with it as the nearest of them does. NULL if that gains nothing. */
+static Node *compare_with_limit(Graph *graph, IrPredicate predicate, Node *x, Node *limit)
+{
+    bool is_signed = true,
+         reads_signed = predicate & IR_SIGNED || predicate == IR_EQ || predicate == IR_NE;
+    IrType type = type_for(x, x, x->source_bits, &is_signed);
+    if (limit->traits != NODE_UNKNOWN || !x->source_bits || type >= x->type ||
+        fits(limit, type, is_signed) || (is_signed && !reads_signed))
+        return NULL;
+    Range room = range_whole(ir_bits(type), is_signed);
+    Node *nearest = graph_binary(graph, reads_signed ? IR_SMIN : IR_UMIN, limit,
+                                 graph_const(graph, x->type, (IrBits)room.hi));
+    if (reads_signed)
+        nearest =
+            graph_binary(graph, IR_SMAX, nearest, graph_const(graph, x->type, (IrBits)room.lo));
+    Node *within =
+        graph_compare(graph, is_signed ? predicate : predicate & ~(unsigned)IR_SIGNED,
+                      graph_narrow(graph, x, type), graph_resize(graph, nearest, type, false));
+    return graph_binary(graph, predicate & IR_EQ ? IR_AND : IR_OR, within,
+                        graph_compare(graph, predicate, nearest, limit));
+}
+
 static Node *narrow_comparison(Graph *graph, const Node *node)
 {
     Node *x = node->in[0], *y = node->in[1];
@@ -122,6 +145,11 @@ static Node *narrow_comparison(Graph *graph, const Node *node)
         (node->predicate == IR_NE || node->predicate == IR_EQ))
         return graph_narrow(graph, node->predicate == IR_NE ? x->in[0] : graph_not(graph, x->in[0]),
                             IR_I1);
+    Node *limited = compare_with_limit(graph, node->predicate, x, y);
+    limited =
+        limited ? limited : compare_with_limit(graph, ir_swap_predicate(node->predicate), y, x);
+    if (limited)
+        return limited;
     bool is_signed = true;
     IrType type = type_for(x, y, source_bits(x, y), &is_signed);
     IrPredicate predicate = is_signed ? node->predicate : node->predicate & ~(unsigned)IR_SIGNED;

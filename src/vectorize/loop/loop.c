@@ -148,21 +148,29 @@ static void do_passes(LoopEmitter *e, IrValue *count, Progress *p)
     join_jump_if(b, is_last, false, &again, p->values);
 }
 
-/* Leaves to the scalar loop the float extremes that the lanes may have got wrong. */
+static bool skips_nans(const Recurrence *r)
+{
+    const Kind *kind = (r->best ? r->best : r)->kind;
+    return kind && kind->op != kind->lane_op;
+}
+
+/* Leaves to the scalar loop the float extremes whose start is a NaN that matters. */
+static void check_start(LoopEmitter *e, const Recurrence *r)
+{
+    bool matters = skips_nans(r) ? r->best || !e->body->model->revisits : r->choice.leaves_nan;
+    IrValue *start = (r->best ? r->best : r)->start;
+    if (matters && ir_is_float(start->type) && !choice_is_number(start))
+        join_jump_if(&e->b, is_nan(&e->b, start), true, &e->scalar, NULL);
+}
+
+/* And those that the lanes may have got wrong. */
 static void check_extreme(LoopEmitter *e, const Recurrence *r, IrValue *value)
 {
     IrBuilder *b = &e->b;
-    const Recurrence *best = r->best ? r->best : r;
-    if (!r->kind || !ir_is_float(best->phi->type))
-        return;
-    bool skips_nans = best->kind->op != best->kind->lane_op;
-    IrValue *start_is_nan = is_nan(b, best->start);
-    if (skips_nans && !r->best) {
+    if (skips_nans(r) && !r->best && e->body->model->revisits) {
         IrValue *unset = ir_compare(b, IR_EQ, value,
                                     kind_neutral(kind_of(r->kind->lane_op), b->function, r->type));
-        join_jump_if(b, ir_binary(b, IR_AND, start_is_nan, unset), true, &e->scalar, NULL);
-    } else if (skips_nans || r->choice.leaves_nan) {
-        join_jump_if(b, start_is_nan, true, &e->scalar, NULL);
+        join_jump_if(b, ir_binary(b, IR_AND, is_nan(b, r->start), unset), true, &e->scalar, NULL);
     }
     if (model_zero_matters(r) && !searched_best(e, r))
         join_jump_if(b, ir_compare(b, IR_EQ, value, ir_const(b->function, r->type, 0)), true,
@@ -230,6 +238,8 @@ static IrValue **do_iterations(LoopEmitter *e, IrValue *count)
         p.values[p.count + i] = flow_number(&e->b, -1);
     }
     p.values[2 * p.count] = flow_number(&e->b, 0);
+    VEC_FOR (r, &rs->all)
+        check_start(e, r);
     if (m->streams.count || m->outputs.count)
         do_passes(e, count, &p);
     VEC_FOR (r, &rs->all)

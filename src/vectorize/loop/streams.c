@@ -19,6 +19,15 @@ bool model_from_zero(const Recurrence *r)
     return r->form == RECURRENCE_FOLD && r->kind->op == IR_FADD && ir_is_const(r->start, 0);
 }
 
+static bool has_stores(const Model *m)
+{
+    VEC_FOR (block, &m->loop->blocks)
+        IR_FOR_VALUES (value, *block)
+            if (is_store(value))
+                return true;
+    return false;
+}
+
 static uint8_t number_of(const Model *m, const Recurrence *r)
 {
     return (uint8_t)(r - m->recurrences->all.items);
@@ -204,7 +213,7 @@ static bool add_recurrence(Model *m, const Recurrence *r, uint64_t *done)
     if (r->payload && m->nest)
         return refuse(&m->graph.refusal, REFUSAL_BRANCHES, NO_LOC);
     if (r->payload || r->form == RECURRENCE_PREVIOUS || model_zero_matters(r) ||
-        (r->kind && r->kind->op != r->kind->lane_op))
+        (r->kind && r->kind->op != r->kind->lane_op && !has_stores(m)))
         m->revisits = true;
     if (r->phi->type == IR_PTR && r->form == RECURRENCE_BEST)
         return refuse(&m->graph.refusal, REFUSAL_TYPE, r->update->loc);
@@ -237,11 +246,7 @@ static bool add_side_by_side(Model *m)
         VEC_PUSH(m->graph.survey->arena, &leaves, r->leaves.items[0]);
         VEC_LAST(&leaves).owner = number_of(m, r);
     }
-    VEC_FOR (block, &m->loop->blocks)
-        IR_FOR_VALUES (value, *block)
-            if (is_store(value))
-                return false;
-    if (leaves.count < 2 || m->exits.count || m->nest)
+    if (leaves.count < 2 || has_stores(m) || m->exits.count || m->nest)
         return false;
     Model blank = *m;
     Groups groups = graph_group(&m->graph, &leaves);

@@ -23,9 +23,10 @@ Version version_begin(Survey *survey, const Loop *loop);
 /* The tests have passed. */
 void version_end(Version *version);
 
-/* ahead.c, cells.c, interchange.c, latch.c and tidy.c: each returns whether it changed the loop. */
+/* Each returns whether it changed the loop. The last three are in tidy.c. */
 bool version_ahead(Survey *survey, const Loop *loop);
 bool version_cells(Survey *survey, const Loop *loop);
+bool version_fission(Survey *survey, const Loop *loop);
 bool version_interchange(Survey *survey, const Loop *loop);
 bool version_latch(Survey *survey, const Loop *loop);
 bool version_guard(Survey *survey, const Loop *loop);
