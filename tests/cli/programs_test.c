@@ -45,7 +45,9 @@ Test(bench, sweeps_without_the_libraries_and_names_them)
 {
     ShellResult result =
         shell_run("PEERS= OPENBLAS=./none.so PYTHON=false '" BUILD_ROOT "/bench/bench' --sweep "
-                  "--largest=8000 --output=kept " KERNELS "/level1/dsum.c");
+                  "--largest=8000 --output=kept %s " KERNELS "/level1/dsum.c",
+                  /* A cross compiler has no -march=native. */
+                  is_emulated() ? "--target=armv8-a" : "");
     cr_assert(result.status == 0, "%s", result.err);
     ASSERT_CONTAINS(result.err, "[sweep 1/1] dsum");
     ASSERT_CONTAINS(result.out, "skipped: OpenBLAS");

@@ -275,6 +275,9 @@ static Node *simplify(Graph *graph, const Node *model)
                            graph_unary(graph, IR_ABS, x->in[0]->type, x->in[0]));
     if (model->op == IR_TRUNC && is_extension(x))
         return graph_resize(graph, x->in[0], model->type, x->op == IR_SEXT);
+    /* One comparison can take another as its mask, if both must hold. */
+    if (model->op == IR_XOR && model->type == IR_I1 && node_is_const(y, 1) && node_is(x, IR_OR))
+        return graph_not(graph, x);
     bool is_signed = model->predicate & IR_SIGNED;
     if (model->op == IR_ICMP && x->type == IR_I1)
         return graph_compare(graph, model->predicate, graph_resize(graph, x, IR_I8, is_signed),

@@ -2,19 +2,19 @@
 // RUN: foldjit explain %s --json --width=128 | FileCheck %s --check-prefix=LOOP
 // RUN: foldjit explain %s --json --scalar | FileCheck %s --check-prefix=SCALAR
 // RUN: foldjit build %s -o %t.so --width=128 --require-vector
-// RUN: not foldjit build %s -o %t.o -DT=float --require-vector 2>&1 | FileCheck %s
+// RUN: not foldjit build %s -o %t.o '-DMORE=, a[i] = s' --require-vector 2>&1 | FileCheck %s
 // RUN: test ! -e %t.o
 
-#ifndef T
-#define T int
+#ifndef MORE
+#define MORE
 #endif
 
-T sum(const T *a, int n)
+int sum(int *a, int n)
 {
-    T s = 0;
+    int s = 0;
     for (int i = 0; i < n; i++)
-        s += a[i];
-    // CHECK: explain.c:[[@LINE-2]]:{{[0-9]+}}: error: this fadd reduction is left scalar
+        s += a[i] MORE;
+    // CHECK: explain.c:[[@LINE-2]]:{{[0-9]+}}: error: this add reduction is left scalar
     return s;
 }
 
