@@ -202,6 +202,7 @@ static bool price_step(void *context, Plan *plan, PlanCost *cost)
     Model *m = model_for(c, plan);
     Body body;
     plan->is_rehearsal = true;
+    plan->count = c->count;
     if (m->graph.refusal.code || !body_plan(&body, m, plan))
         return false;
     Rehearsal rehearsal;

@@ -196,3 +196,20 @@ Test(loop_reductions, reduce_what_is_updated_in_place)
     batch->rounds = 8;
     batch_check_everywhere(batch, 2);
 }
+
+LOOP_TEST(rotate_and_mix, "exact",
+          {"before", "s = (s << 5 | s >> (8 * sizeof s - 5)) ^ x;", 1 << U32 | 1 << U64,
+           .scalar_if_masked = true},
+          {"after", "s ^= x;\ns = s >> 3 | s << (8 * sizeof s - 3);", 1 << U32 | 1 << U64,
+           .scalar_if_masked = true})
+
+/* Starts that are negative or too large, and terms that may be, must go to the scalar loop. */
+LOOP_TEST(reduce_by_a_modulus, "exact",
+          {"one", "s = (s + (uint8_t)x) % 101u;", INTEGER_TYPES, .scalar_if_masked = true},
+          {"signed", "s = (s + (uint8_t)x) % 101;", NARROW_TYPES, .scalar_if_masked = true},
+          {"too_large", "s = (($U)s + x) % 1000003;", INTEGER_TYPES, .scalar_if_masked = true,
+           .scalar_types = INTEGER_TYPES},
+          {"two", "t = (t + (uint16_t)x) % 251u;\ns = (s + ($U)t) % 251u;", UNSIGNED_TYPES,
+           .scalar_if_masked = true},
+          {"unlike", "t = (t + (uint8_t)x) % 251u;\ns = (s + ($U)t) % 255u;", UNSIGNED_TYPES,
+           .scalar_if_masked = true, .scalar_types = UNSIGNED_TYPES})

@@ -9,6 +9,7 @@ enum {
     MOST_SEPARATE = 8,    /* chunks of a step that each get an accumulator */
     SHARED_ACCUMULATORS = 4,
     SHORTEST_STEP = 4,
+    FEW_STEPS = 16,
     MOST_ROWS = 8, /* of a nest, at once: each takes a register for its address */
 };
 
@@ -207,7 +208,10 @@ bool body_plan(Body *body, Model *model, Plan *plan)
     model->graph.plan = plan;
 
     *body = (Body){.model = model, .plan = plan, .iterations = choose_iterations(model, plan)};
-    body->ending = body->iterations == 1 ? ENDING_SCALAR : choose_ending(model, plan);
+    /* A few whole steps leave nothing over, and gain nothing from being aligned. */
+    bool is_whole = plan->count && plan->count % body->iterations == 0 &&
+                    plan->count <= FEW_STEPS * body->iterations && !model->finishes_in_scalar;
+    body->ending = body->iterations == 1 || is_whole ? ENDING_SCALAR : choose_ending(model, plan);
     body->aligned = choose_aligned(body);
     VEC_FOR (stream, &model->streams)
         add_tracks(body, stream);

@@ -87,7 +87,8 @@ static bool version_loop(Survey *survey, const Loop *loop, void *context)
     (void)context;
     return !loop->children.count && is_small(loop) &&
            (version_latch(survey, loop) || version_cells(survey, loop) ||
-            version_fission(survey, loop) || version_strides(survey, loop));
+            version_modular(survey, loop) || version_fission(survey, loop) ||
+            version_strides(survey, loop));
 }
 
 void version_loops(IrFunction *function)

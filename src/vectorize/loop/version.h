@@ -29,6 +29,7 @@ bool version_cells(Survey *survey, const Loop *loop);
 bool version_fission(Survey *survey, const Loop *loop);
 bool version_interchange(Survey *survey, const Loop *loop);
 bool version_latch(Survey *survey, const Loop *loop);
+bool version_modular(Survey *survey, const Loop *loop);
 bool version_guard(Survey *survey, const Loop *loop);
 bool version_indices(Survey *survey, const Loop *loop);
 bool version_row_cells(Survey *survey, const Loop *loop);
