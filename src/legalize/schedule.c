@@ -1,7 +1,12 @@
 /* Splitting leaves each operation done on all its registers before the next begins, which can need
  * more registers than there are, and GCC keeps the order that it is given. So a run of instructions
- * is put in depth-first order, each just before its first user, if fewer vectors are then live. */
+ * is put in depth-first order, each just before its first user, if fewer vectors are then live.
+ * Long chains in a loop are interleaved instead, as a processor looks only so far ahead. */
 #include "legalize/legalizer.h"
+
+#include <stdlib.h>
+
+enum { LONG_CHAIN = 12 };
 
 /* A value as one run sees it. Only the latest run's nodes are valid. */
 typedef struct {
@@ -9,6 +14,7 @@ typedef struct {
     bool is_member;   /* else it is an operand from outside */
     uint32_t inside;  /* uses in the run */
     uint32_t waiting; /* those of them that a walk from the end has not come to */
+    uint32_t height;  /* instructions that wait for it, one after another */
 } Node;
 
 typedef struct {
@@ -84,6 +90,42 @@ static IrValues depth_first(Scheduler *s, const IrValues *run)
     return order;
 }
 
+typedef struct {
+    IrValue *value;
+    uint32_t height, place;
+} Ranked;
+
+static int by_falling_height(const void *left, const void *right)
+{
+    const Ranked *x = left, *y = right;
+    if (x->height != y->height)
+        return x->height > y->height ? -1 : 1;
+    return (x->place > y->place) - (x->place < y->place);
+}
+
+/* Each instruction as late as the longest chain allows; none if the chains are short. */
+static IrValues interleaved(Scheduler *s, const IrValues *run)
+{
+    Ranked *ranked = ARENA_ARRAY(s->arena, Ranked, run->count);
+    uint32_t longest = 0;
+    for (uint32_t i = run->count; i-- > 0;) {
+        IrValue *value = run->items[i];
+        uint32_t height = node_of(s, value)->height;
+        ranked[i] = (Ranked){value, height, i};
+        longest = takes_register(value) && height > longest ? height : longest;
+        for (uint32_t k = 0; k < value->operand_count; k++) {
+            Node *node = node_of(s, value->operands[k]);
+            node->height = node->height > height ? node->height : height + 1;
+        }
+    }
+    IrValues order = {0};
+    if (longest >= LONG_CHAIN)
+        qsort(ranked, run->count, sizeof *ranked, by_falling_height);
+    for (uint32_t i = 0; longest >= LONG_CHAIN && i < run->count; i++)
+        VEC_PUSH(s->arena, &order, ranked[i].value);
+    return order;
+}
+
 static void add_to_run(Scheduler *s, IrValues *run, IrValue *value)
 {
     node_of(s, value)->is_member = true;
@@ -95,10 +137,12 @@ static void add_to_run(Scheduler *s, IrValues *run, IrValue *value)
 static void schedule_run(Scheduler *s, const IrValues *run, IrValue *end, unsigned harmless)
 {
     unsigned before = pressure(s, run);
-    if (before <= harmless)
-        return;
-    IrValues order = depth_first(s, run);
-    if (pressure(s, &order) >= before)
+    bool repeats =
+        end->op == IR_CONDBR && (end->blocks[0] == end->block || end->blocks[1] == end->block);
+    IrValues order = before > harmless ? depth_first(s, run)
+                     : repeats         ? interleaved(s, run)
+                                       : (IrValues){0};
+    if (!order.count || pressure(s, &order) > (before > harmless ? before - 1 : harmless * 7 / 4))
         return;
     VEC_FOR (value, &order) {
         ir_remove(*value);

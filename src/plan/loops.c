@@ -13,6 +13,8 @@ enum {
     MOST_ACCUMULATORS = 8,
     COLUMN_ACCUMULATORS = 4,
     SHORT_STEP = 8, /* instructions */
+    LONG_CHAIN = 12,
+    CHAINS = 4, /* that are overlapped */
     LONGEST_TURN = 800,
     LEAST_LONG_STEPS = 8,
     ALIGNING_CYCLES = 18,
@@ -101,8 +103,19 @@ static void rehearse_searches(const Body *body, Chunk place, Rehearsal *rehearsa
                              widen(&chunk, graph_narrow(&m->graph, m->guards[i], IR_I1)));
 }
 
+/* Whether a step is mostly one long chain, which only other steps can overlap. */
+static bool is_a_chain(const Model *m, double instructions)
+{
+    uint32_t depth = 0;
+    IR_FOR_VALUES (value, m->loop->header)
+        if (ir_is_float(value->type) && survey_facts(m->graph.survey, value)->depth > depth)
+            depth = survey_facts(m->graph.survey, value)->depth;
+    return depth >= LONG_CHAIN && instructions < 2 * depth && !(m->traits & NODE_UNMASKED);
+}
+
 /* Enough to cover the latency, as far as the registers go. */
-static unsigned choose_accumulators(const Body *body, const State *state, PlanCost step)
+static unsigned choose_accumulators(const Body *body, const State *state, PlanCost step,
+                                    double instructions)
 {
     const Target *target = body->plan->target;
     const Model *m = body->model;
@@ -117,8 +130,9 @@ static unsigned choose_accumulators(const Body *body, const State *state, PlanCo
         return 1;
     if (body->plan->is_fixed)
         return registers < 2 ? 4 : registers < 4 ? 2 : 1;
-    while (sets < MOST_ACCUMULATORS && 2 * sets * registers <= target->vector_registers * 5 / 8 &&
-           sets * step.cycles < fmax(1.2 * step.critical_path, target->costs->least_turn))
+    while (sets < MOST_ACCUMULATORS && 2 * sets * registers <= target->vector_registers * 3 / 4 &&
+           (sets * step.cycles < fmax(1.2 * step.critical_path, target->costs->least_turn) ||
+            (is_a_chain(m, instructions) && sets < CHAINS)))
         sets *= 2;
     return sets;
 }
@@ -221,7 +235,8 @@ static bool price_step(void *context, Plan *plan, PlanCost *cost)
     plan->is_rehearsal = false;
     plan->ladder = pricer.issued <= SHORT_STEP && !m->nest && !(m->traits & NODE_UNMASKED);
     if (body.in_order || !plan->accumulators)
-        plan->accumulators = body.in_order ? 1 : choose_accumulators(&body, &state, step);
+        plan->accumulators =
+            body.in_order ? 1 : choose_accumulators(&body, &state, step, pricer.issued);
     while (!plan->is_fixed && plan->accumulators > 1 &&
            plan->accumulators * pricer.issued > LONGEST_TURN)
         plan->accumulators /= 2;

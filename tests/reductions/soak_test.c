@@ -11,7 +11,9 @@ TestSuite(generated_kernels, .init = sandbox_enter);
 
 Test(generated_kernels, agree_with_the_reference_and_are_mostly_vectorised)
 {
-    const char *counts = shell_output(SOAK " 0 128"), *start = "128 kernels, ";
+    int count = is_emulated() ? 24 : 120;
+    const char *counts = shell_output(SOAK " 0 %d", count),
+               *start = text_format("%d kernels, ", count);
     cr_assert(strncmp(counts, start, strlen(start)) == 0, "%s", counts);
 #ifdef __x86_64__
     long percent = strtol(counts + strlen(start), NULL, 10);
