@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 enum {
     GAP = 1 << 20, /* unmapped, on both sides of each buffer's room */
@@ -45,11 +46,14 @@ static void on_signal(int number)
 
 static char *map_room(void)
 {
-    char *memory = mmap(NULL, RIG_MAX_BYTES + 2 * GAP, PROT_NONE,
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    char *memory = mmap(NULL, RIG_MAX_BYTES + 2 * GAP + page, PROT_NONE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED || mprotect(memory + GAP, RIG_MAX_BYTES, PROT_READ | PROT_WRITE) != 0)
+    /* The edges lie at odd pages, so that no coarser alignment keeps a read within them. */
+    char *room = memory + GAP + (~(uintptr_t)memory & page);
+    if (memory == MAP_FAILED || mprotect(room, RIG_MAX_BYTES, PROT_READ | PROT_WRITE) != 0)
         abort();
-    return memory + GAP;
+    return room;
 }
 
 Rig *rig_new(void)
