@@ -55,6 +55,8 @@ static const NestKind along_rows[] = {
     {"product", AT_THE_END ROWS "{\n$T s = 0;\n" COLUMNS "s += m[r * k + c] * x[c];\ny[r] = s;\n}"},
     {"in_memory", ROWS "{\ny[r] = 0;\n" COLUMNS "y[r] += m[r * k + c] * x[c];\n}"},
     {"greatest", AT_THE_END ROWS COLUMNS "if (m[r * k + c] > y[r]) y[r] = m[r * k + c];"},
+    {"from_a_nan", ROWS "{\n$T s = y[r];\n" COLUMNS "{\n$T v = fabs(m[r * k + c] / 2);\n"
+                        "if (v > s || s != s) s = v;\n}\ny[r] = s;\n}"},
     {"by_pointer", ROWS "{\n$T s = 0;\n" COLUMNS "s += *m++;\ny[r] = s;\n}"},
     {"by_counter", "I at = 0;\n" ROWS "{\n$T s = 0;\n" COLUMNS "s += m[at++];\ny[r] = s;\n}"},
     {"count", ROWS "{\nint s = 0;\n" COLUMNS "s += m[r * k + c] > x[c];\ny[r] = s;\n}"},
@@ -82,6 +84,11 @@ Test(nests, go_down_columns)
         {"in_place", ROWS "{\ny[r] = 0;\n" COLUMNS "y[r] += m[c * n + r];\n}"},
         {"row_by_row", AT_THE_END COLUMNS ROWS "y[r] += m[c * n + r] * x[c];"},
         {"least", COLUMNS ROWS "if (m[c * n + r] < y[r]) y[r] = m[c * n + r];"},
+        {"as_an_index", ROWS "{\nunsigned s = 0;\n" COLUMNS "s += m[c * n + r] > x[c];\n"
+                             "y[r] = s + x[s];\n}"},
+        {"flags", "uint8_t any = 1;\n" ROWS "{\nuint8_t flag = 127;\n" COLUMNS
+                  "if (m[c * n + r] >= x[c]) flag = 0;\nany = flag > any ? flag : any;\n}\n"
+                  "if (n) *y = any;"},
     };
     check_nests("exact", kinds, COUNT_OF(kinds));
 }

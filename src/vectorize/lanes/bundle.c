@@ -87,6 +87,33 @@ static bool may_load_again(const Graph *graph, IrValue *load)
     return fresh;
 }
 
+/* Whether the outer loop of a nest is being bundled, and `value` is computed in the inner. */
+static bool is_inner(const Graph *graph, const IrValue *value)
+{
+    return !graph->within_inner && graph_varies(graph, value) &&
+           loop_of(graph_loop(graph)->forest, value->block) != graph_loop(graph);
+}
+
+/* Whether `value` may be computed from such a one. A frame knows only their first iteration. */
+static bool may_follow_inner(const Graph *graph, const IrValue *value, unsigned *budget)
+{
+    if (is_inner(graph, value) || *budget == 0)
+        return true;
+    --*budget;
+    for (uint32_t i = 0;
+         graph_varies(graph, value) && value->op != IR_PHI && i < value->operand_count; i++)
+        if (may_follow_inner(graph, value->operands[i], budget))
+            return true;
+    return false;
+}
+
+static bool may_gather(const Graph *graph, const IrValue *load)
+{
+    return !graph->within_inner && !recurrence_sources(graph->recurrences, load) &&
+           !(graph_loop(graph)->children.count &&
+             may_follow_inner(graph, load, &(unsigned){MAX_DEPTH}));
+}
+
 static Node *bundle_loads(const Bundle *bundle)
 {
     Graph *graph = bundle->graph;
@@ -97,7 +124,7 @@ static Node *bundle_loads(const Bundle *bundle)
             return NULL;
     if (graph_varies(graph, first) && !common_step(bundle, true, &model.step)) {
         for (unsigned i = 0; i < bundle->count; i++)
-            if (graph->within_inner || recurrence_sources(graph->recurrences, bundle->values[i]))
+            if (!may_gather(graph, bundle->values[i]))
                 return fail(bundle, REFUSAL_PARTIAL_RESULT_USED);
         return model_node(bundle, NODE_GATHER, (Node){0});
     }
@@ -282,6 +309,9 @@ static Node *make_bundle(const Bundle *bundle)
         node = bundle_inner(bundle);
     if (node)
         return node;
+    for (unsigned i = 0; i < bundle->count; i++)
+        if (is_inner(graph, bundle->values[i]))
+            return fail(bundle, REFUSAL_BRANCHES);
     if (graph->depth > MAX_DEPTH)
         node = varies ? fail(bundle, REFUSAL_TOO_DEEP) : NULL;
     else if (varies && first->op == IR_PHI)

@@ -105,7 +105,7 @@ static bool suits_rows(const Model *m)
                  !(inner->traits & NODE_SCATTERED && columns_are_neighbours(m));
     VEC_FOR (r, &inner->recurrences->all)
         suits &= (r->form == RECURRENCE_FOLD || r->form == RECURRENCE_BEST) && !r->cap &&
-                 !r->is_wide && !r->inner_sums.count && r->type != IR_I1;
+                 !r->choice.leaves_nan && !r->is_wide && !r->inner_sums.count && r->type != IR_I1;
     VEC_FOR (stream, &inner->streams)
         suits &= !stream->shared;
     VEC_FOR (node, &m->graph.inner)
