@@ -9,7 +9,6 @@ static const char *const always[] = {
     "-fno-delete-null-pointer-checks",
     "-ffp-contract=off",
     "-fno-math-errno",
-    "-fno-trapping-math",
     /* What has been decided already. */
     "-fno-tree-vectorize",
     "-fno-inline",

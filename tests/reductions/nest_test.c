@@ -86,6 +86,9 @@ Test(nests, go_down_columns)
         {"least", COLUMNS ROWS "if (m[c * n + r] < y[r]) y[r] = m[c * n + r];"},
         {"as_an_index", ROWS "{\nunsigned s = 0;\n" COLUMNS "s += m[c * n + r] > x[c];\n"
                              "y[r] = s + x[s];\n}"},
+        {"last_but_one", ROWS "{\n$T last = 1, before = 2, s = 0;\nI at = 7;\n" COLUMNS "{\n"
+                              "s += before > m[c * n + r];\nbefore = last;\nlast = m[c * n + r];\n"
+                              "s += at;\nat = c;\n}\ny[r] = s + last - before + at;\n}"},
         {"flags", "uint8_t any = 1;\n" ROWS "{\nuint8_t flag = 127;\n" COLUMNS
                   "if (m[c * n + r] >= x[c]) flag = 0;\nany = flag > any ? flag : any;\n}\n"
                   "if (n) *y = any;"},

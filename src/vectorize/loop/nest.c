@@ -23,12 +23,13 @@ bool nest_has_one_count(Inductions *outer, const Counter *counter)
            (step_is_zero(value) || ir_bits(counter->value->type) == 64);
 }
 
+/* One recurrence's phi may be the update of another, which then lags behind it. */
 static const Recurrence *recurrence_for(const Nest *nest, const IrValue *value)
 {
+    const Recurrence *found = recurrence_of(nest->inner->recurrences, value);
     VEC_FOR (r, &nest->inner->recurrences->all)
-        if (value == r->phi || value == r->update)
-            return r;
-    return NULL;
+        found = !found && value == r->update ? r : found;
+    return found;
 }
 
 /* Whether all that is used after the inner loop is what it carries round, counters aside. */
@@ -284,8 +285,11 @@ static void run_columns(const Model *m, Chunk *chunks, unsigned count)
         before = repeat_columns(nest, chunks, count, nest->turns, nest->count, values);
     for (unsigned i = 0; i < count; i++)
         VEC_FOR (node, &m->graph.inner) {
-            unsigned at = i * each + (unsigned)(value_for(nest, *node) - nest->values.items);
-            chunk_set(&chunks[i], *node, ((*node)->members[0]->op == IR_PHI ? before : values)[at]);
+            const InnerValue *value = value_for(nest, *node);
+            bool is_phi = (*node)->members[0] == value->recurrence->phi;
+            chunk_set(
+                &chunks[i], *node,
+                (is_phi ? before : values)[i * each + (unsigned)(value - nest->values.items)]);
         }
 }
 

@@ -15,6 +15,7 @@ static int literals(void)
 
 static int conversions(void)
 {
+    EXPECT(!signbit((float)(int)OPAQUE(-0.5f)) && !signbit((double)(long)OPAQUE(-0.0)));
     EXPECT((int)OPAQUE(-2.9) == -2 && (uint8_t)OPAQUE(255.9f) == 255);
     EXPECT((uint64_t)OPAQUE(1e19) == 10000000000000000000u && (double)OPAQUE(UINT64_MAX) == 0x1p64);
     EXPECT((float)OPAQUE(16777217) == 16777216 && OPAQUE(16777217) == 16777216.0f);
