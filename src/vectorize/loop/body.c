@@ -10,7 +10,7 @@ enum {
     SHARED_ACCUMULATORS = 4,
     SHORTEST_STEP = 4,
     FEW_STEPS = 16,
-    MOST_FIXED_TREES = 16,
+    MOST_FIXED_LANES = 16,
     MOST_ROWS = 8, /* of a nest, at once: each takes a register for its address */
 };
 
@@ -46,9 +46,9 @@ static unsigned choose_iterations(const Model *m, Plan *plan)
     most = by_lane && wide > most ? wide : most;
     if (m->nest && m->nest->by_rows && most > MOST_ROWS)
         most = MOST_ROWS;
-    /* No cost model holds a fixed plan back, and each lane of a batch is much code. */
-    if (plan->is_fixed && m->traits & NODE_BATCHES && most > MOST_FIXED_TREES)
-        most = MOST_FIXED_TREES;
+    /* No cost model holds a fixed plan back, and each of these lanes is much code. */
+    if (plan->is_fixed && m->traits & (NODE_BATCHES | NODE_SCATTERED) && most > MOST_FIXED_LANES)
+        most = MOST_FIXED_LANES;
     for (unsigned i = m->traits & NODE_UNMASKED ? plan_setting(plan, KNOB_FEWER_LANES) : 0;
          i > 0 && most > 2; i--)
         most /= 2;
@@ -179,7 +179,8 @@ static Span choose_aligned(const Body *body)
 
 static Ending choose_ending(const Model *m, const Plan *plan)
 {
-    if (m->traits & NODE_UNMASKED)
+    /* A fixed plan also runs where each scattered lane under a mask would be a branch. */
+    if (m->traits & NODE_UNMASKED || (plan->is_fixed && m->traits & NODE_SCATTERED))
         return ENDING_SCALAR;
     bool rounds = false;
     VEC_FOR (r, &m->recurrences->all)
