@@ -10,7 +10,7 @@
  * through about WORTH_A_TEAM of them. */
 enum {
     WORTH_A_TEAM = 1 << 18,
-    BLOCKS_AT_FIRST = 8,
+    BLOCKS_AT_FIRST = 2,
     DIVISION = 16,
     LIBRARY_CALL = 200,
     LONGEST_KNOWN_LOOP = 1024,
@@ -32,6 +32,9 @@ static int64_t weigh_value(const IrValue *value)
     case IR_SREM:
     case IR_UREM:
     case IR_FDIV:
+        /* With a constant, it may yet be folded or become a multiplication. */
+        return value->operands[0]->op == IR_CONST || value->operands[1]->op == IR_CONST ? 1
+                                                                                        : DIVISION;
     case IR_SQRT:
         return DIVISION;
     default:

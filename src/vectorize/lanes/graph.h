@@ -13,6 +13,7 @@
 
 /* Shuffles are cheapest within a block of bytes. */
 enum { MAX_LANES = 64, LANE_BLOCK = 16 };
+enum { PAGE_BYTES = 4096 };
 
 typedef enum {
     NODE_OPERATION,

@@ -2,7 +2,7 @@
  * at a time. */
 #include "vectorize/loop/loop.h"
 
-enum { PAGE_BYTES = 4096, VECTORS_AT_ONCE = 4, LEAST_LONG_VECTORS = 8 };
+enum { VECTORS_AT_ONCE = 4, LEAST_LONG_VECTORS = 8 };
 
 typedef struct {
     LoopEmitter *e;

@@ -9,7 +9,7 @@
 
 #include "vectorize/loop/nest.h"
 
-enum { LADDER_STEPS = 4 };
+enum { LADDER_STEPS = 4, LONG_RUN_BYTES = 1 << 16 };
 
 typedef struct {
     const Body *body;
@@ -70,14 +70,42 @@ IrValue *loop_misalignment(const Body *body, Frame *frame)
     return ir_binary_const(b, IR_AND, units, iterations - 1);
 }
 
+/* A lane that is off is very slow to load if its page is not there. One aligned vector stays in the
+ * array's page, but the several of an uneven stride may begin in the page before. */
+static bool is_uneven(const Body *body)
+{
+    int64_t stride = body->aligned.step.scale;
+    return stride > 0 && stride & (stride - 1);
+}
+
+/* Only a long run gains more from being aligned than that may cost. */
+static IrValue *unless_in_page_before(Sweep *s, Frame *frame, IrValue *skipped)
+{
+    IrBuilder *b = s->b;
+    const Span *span = &s->body->aligned;
+    IrValue *at =
+        frame_advance(frame, frame_value(s->origins, span->access->operands[0]), span->step);
+    IrValue *room = ir_binary_const(b, IR_AND, ir_cast(b, IR_PTRTOINT, IR_I64, at), PAGE_BYTES - 1);
+    IrValue *crosses =
+        flow_less(b, room, ir_binary_const(b, IR_MUL, skipped, (IrBits)span->step.scale));
+    IrValue *is_short = flow_less(b, flow_subtract(b, s->end, s->next),
+                                  flow_number(b, LONG_RUN_BYTES / span->step.scale));
+    return ir_select(b, ir_binary(b, IR_AND, crosses, is_short), flow_number(b, 0), skipped);
+}
+
 static void first_step(Sweep *s)
 {
     const Body *body = s->body;
+    const Model *m = body->model;
     IrBuilder *b = s->b;
     Frame frame = frame_at(s->origins, b, s->next, 0);
-    IrValue *skipped = loop_misalignment(body, &frame),
-            *aligned = ir_binary(b, IR_SUB, s->next, skipped);
-    if (body->ending == ENDING_MASK)
+    bool masks = body->ending == ENDING_MASK &&
+                 (!is_uneven(body) || body->rounds || m->outputs.count || m->traits & NODE_IN_TURN);
+    IrValue *skipped = loop_misalignment(body, &frame);
+    if (masks && is_uneven(body))
+        skipped = unless_in_page_before(s, &frame, skipped);
+    IrValue *aligned = ir_binary(b, IR_SUB, s->next, skipped);
+    if (masks)
         do_steps(s, (Chunk){.iteration = aligned, .from = skipped}, 1);
     else
         do_steps(s,
