@@ -19,6 +19,8 @@ typedef struct {
     VEC(Kernel) kernels;
 } Bench;
 
+enum { TRIES = 3 }; /* of a compile, of which the fastest counts */
+
 typedef VEC(double) Samples;
 
 /* Both need a sample. The first one sorts them. */

@@ -1,6 +1,7 @@
 /* How the time and memory of a compile grow with the size of a generated block. */
 #include "bench.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 
@@ -28,11 +29,14 @@ typedef struct {
 static Cost measure(Bench *bench, unsigned terms)
 {
     const char *source = write_sum(bench, terms);
-    double start = bench_now();
-    if (!bench_run(bench, "env", BENCH_PROGRAMS "/../foldjit", "build", source, "--target",
-                   bench->target, "-o", bench_new_path(bench, ".so"), NULL))
-        diag_fail(bench->arena->diag, NO_LOC, "cannot compile a sum of %u terms", terms);
-    double seconds = bench_now() - start;
+    double seconds = INFINITY;
+    for (int i = 0; i < TRIES; i++) {
+        double start = bench_now();
+        if (!bench_run(bench, "env", "FOLDJIT_CACHE_DIR=", BENCH_PROGRAMS "/../foldjit", "build",
+                       source, "--target", bench->target, "-o", bench_new_path(bench, ".so"), NULL))
+            diag_fail(bench->arena->diag, NO_LOC, "cannot compile a sum of %u terms", terms);
+        seconds = fmin(seconds, bench_now() - start);
+    }
     /* The peak of all children so far, which is this one's as the sizes rise. */
     struct rusage usage;
     getrusage(RUSAGE_CHILDREN, &usage);

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { TRIES = 3 };
-
 typedef struct {
     Bench *bench;
     const char *cache_dir;
