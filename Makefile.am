@@ -44,7 +44,7 @@ include tests/module.am
 
 dist_doc_DATA = README.md NEWS
 pagesdir = $(docdir)/docs
-pages_DATA = $(wildcard $(srcdir)/docs/*.md)
+pages_DATA = $(wildcard $(srcdir)/docs/*.md) docs/speed.svg
 EXTRA_DIST += quickstart docs
 
 # How .ci/lint should read the sources, from the top of the source tree.
