@@ -130,7 +130,7 @@ static Expr quotient(Generator *g, unsigned depth)
 {
     Expr x = term_integer(g, depth);
     char op = ONE_OF(g, char, '/', '%');
-    if (!ONE_IN(g, 3))
+    if (ONE_IN(g, 2))
         return expr_binary(g, x, op, expr_number(g, ONE_OF(g, int, 2, 3, 4, 10, 255, 256)));
     Expr y = integer_element(g);
     return expr_select(g, TEXT(g, "%s > 0", y.text), expr_binary(g, x, op, y), expr_number(g, 0));
@@ -192,7 +192,7 @@ Expr term_integer(Generator *g, unsigned depth)
         cast,       cast,       cast,       difference, difference,   difference,   absolute,
         shift,      shift,      shift,      average,    bit_function, bit_function, quotient,
         choice,     choice,     extreme,    extreme,    test,         by_position,  by_position,
-        gathered,   looked_up,  rounded,    complement};
+        gathered,   looked_up,  rounded,    complement, quotient};
     if (depth == 0 || ONE_IN(g, 5))
         return integer_element(g);
     return RANDOM_ITEM(&g->random, rules)(g, depth - 1);

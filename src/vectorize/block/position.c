@@ -32,7 +32,7 @@ static IrValue **mask_words(Graph *graph, IrBuilder *b, const Group *group, Node
         IrValue *bits = mask_bits(b, widen(chunk, test));
         int first_on = chunk->elements[__builtin_ctzll(chunk->on)], word = first_on / MAX_LANES;
         int shift = chunk->elements[0] - word * MAX_LANES;
-        if (chunk->elements[chunk->lanes - 1] < 0)
+        if (chunk->on != low_lanes(chunk->lanes) && !chunk_may_repeat(chunk, test))
             bits = ir_binary_const(b, IR_AND, bits, chunk->on);
         if (shift)
             bits = ir_binary_const(b, shift > 0 ? IR_SHL : IR_LSHR, bits,

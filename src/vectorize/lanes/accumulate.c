@@ -239,9 +239,6 @@ static IrValue *lane_by_lane(Chunk *chunk, const Term *term, IrValue *accumulato
 /* The mask of the lanes that must be left out, short of those that `on` can take out of bits. */
 static IrValue *mask_of_term(Chunk *chunk, const Term *term)
 {
-    bool real = true;
-    for (unsigned i = 0; i < chunk->lanes; i++)
-        real &= chunk->elements[i] >= 0;
     IrValue *mask = NULL;
     if (term->form == TERM_COUNT || term->form == TERM_BITS) {
         uint64_t on = chunk->on;
@@ -250,8 +247,7 @@ static IrValue *mask_of_term(Chunk *chunk, const Term *term)
         chunk->on = on;
     } else {
         /* An element that is taken twice does an idempotent kind no harm. */
-        bool again =
-            real && term->kind->repeat == REPEAT_DROPPED && !(term->x->traits & NODE_GUARDED);
+        bool again = term->kind->repeat == REPEAT_DROPPED && chunk_may_repeat(chunk, term->x);
         mask = again ? chunk_running(chunk) : chunk_mask(chunk);
     }
     return mask_both(chunk->b, mask, term->guard ? widen(chunk, term->guard) : NULL);

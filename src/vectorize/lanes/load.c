@@ -333,8 +333,11 @@ IrValue *widen_load(Chunk *chunk, const Node *node)
     for (unsigned i = 0; i < chunk->lanes; i++)
         places[i] = place_of(&l, chunk->elements[i]);
     IrValue *mask = node->in[0] ? widen(chunk, node->in[0]) : NULL;
-    /* What does not move is read by every iteration, and at least one runs. */
-    if (mask || !step_is_zero(node->step))
+    /* A condition on a quotient is true to the source only in the lanes that count. What does not
+     * move is read by every iteration, and at least one runs. */
+    if (mask && node->in[0]->traits & NODE_UNMASKED)
+        mask = mask_both(chunk->b, chunk_mask(chunk), mask);
+    else if (mask || !step_is_zero(node->step))
         mask = mask_both(chunk->b, chunk_running(chunk), mask);
     IrValue *column = mask || node->type == IR_I1 ? NULL : load_column(&l, places);
     return column ? column : load_lanes(&l, places, chunk->lanes, mask);

@@ -171,6 +171,14 @@ IrValue *chunk_mask(Chunk *chunk)
                      mask_const(chunk->b->function, chunk->lanes, chunk->on));
 }
 
+bool chunk_may_repeat(const Chunk *chunk, const Node *node)
+{
+    for (unsigned i = 0; i < chunk->lanes; i++)
+        if (chunk->elements[i] < 0)
+            return false;
+    return !(node->traits & NODE_GUARDED);
+}
+
 static Frame frame_of(const Chunk *chunk, int64_t iteration)
 {
     return frame_at(chunk->origin, chunk->b, chunk->iteration, iteration);

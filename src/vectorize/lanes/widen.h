@@ -50,6 +50,8 @@ void chunk_set(Chunk *chunk, const Node *node, IrValue *vector);
 IrValue *chunk_mask(Chunk *chunk);
 /* The mask of the lanes whose iterations run, or NULL if all do. */
 IrValue *chunk_running(Chunk *chunk);
+/* Whether the lanes that run but do not count have the node's true values too. */
+bool chunk_may_repeat(const Chunk *chunk, const Node *node);
 /* Either mask may be NULL. */
 IrValue *mask_both(IrBuilder *b, IrValue *x, IrValue *y);
 IrValue *mask_const(IrFunction *function, unsigned lanes, uint64_t bits);
