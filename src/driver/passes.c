@@ -95,6 +95,7 @@ static const Pass passes[] = {
     {"rotate", .on_function = opt_rotate},
     {"hoist", .on_function = opt_hoist},
     {"count-bits", .on_function = opt_count_bits},
+    {"join-loads", .on_function = opt_join_loads},
     {"respell", .on_function = opt_respell},
     {"canonicalize", .on_function = canonicalize},
     {"canonicalize-guarded", .on_function = canonicalize_guarded},

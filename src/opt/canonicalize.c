@@ -47,6 +47,7 @@ static bool reshape(IrFunction *function, bool guard_loads)
 {
     return run(guard_loads ? opt_unroll : opt_unroll_short, function) ||
            run(opt_rotate, function) || run(opt_hoist, function) ||
+           (guard_loads && run(opt_join_loads, function)) ||
            run(guard_loads ? convert_all_branches : convert_cheap_branches, function) ||
            run(opt_count_bits, function) || (guard_loads && run(opt_respell, function));
 }

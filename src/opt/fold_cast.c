@@ -120,6 +120,16 @@ static IrValue *zero_extend(Folder *f, IrType type, const IrValue *x)
                      distance);
 }
 
+static IrValue *convert_constants(Folder *f, const IrValue *value)
+{
+    const IrValue *x = value->operands[0];
+    if (x->op != IR_SELECT || x->operands[1]->op != IR_CONST || x->operands[2]->op != IR_CONST)
+        return NULL;
+    IrValue *then = fold_cast(f, value->op, value->type, x->operands[1]);
+    return fold_select(f, x->operands[0], then,
+                       fold_cast(f, value->op, value->type, x->operands[2]));
+}
+
 IrValue *fold_cast_rules(Folder *f, IrValue *value)
 {
     IrValue *x = value->operands[0];
@@ -132,6 +142,9 @@ IrValue *fold_cast_rules(Folder *f, IrValue *value)
         if (x->op == IR_ZEXT || x->op == value->op)
             return fold_cast(f, x->op, value->type, x->operands[0]);
         return value->op == IR_ZEXT ? zero_extend(f, value->type, x) : NULL;
+    case IR_SITOFP:
+    case IR_UITOFP:
+        return convert_constants(f, value);
     case IR_BITCAST:
         return x->op == IR_BITCAST && x->operands[0]->type == value->type ? x->operands[0] : NULL;
     case IR_INTTOPTR:

@@ -28,6 +28,8 @@ bool opt_rotate(IrFunction *function);
 bool opt_hoist(IrFunction *function);
 /* Replaces loops that count the set bits of a number. */
 bool opt_count_bits(IrFunction *function);
+/* Loads at once a word that is assembled from neighbouring bytes. */
+bool opt_join_loads(IrFunction *function);
 /* Rewrites alternating values and scaled sums in loops as forms that the vectoriser knows. */
 bool opt_respell(IrFunction *function);
 /* Turns branches into selects. With `guard_loads`, an access that might fault becomes IR_LOAD_IF or
