@@ -68,6 +68,30 @@ static const NestKind along_rows[] = {
     {"upside_down", ROWS "{\n$T s = 0;\n" COLUMNS "s += m[(n - 1 - r) * k + c];\ny[r] = s;\n}"},
 };
 
+/* Their terms are narrower than what they load, so a vector of them is less than a register. */
+Test(nests, fold_short_rows_of_narrow_terms)
+{
+    Batch *batch = batch_new("--fp=exact");
+    for (unsigned k = 4; k <= 9; k++)
+        for (Type type = I16; type <= I64; type += 2) {
+            const char *body = arena_format(&batch->arena,
+                                            "for (int r = 0; r < 4; r++) {\nuint64_t s = 0;\n"
+                                            "for (int c = 0; c < %u; c++)\n"
+                                            "s += (uint64_t)(m[%u * r + c] / 4 > x[r]) << c;\n"
+                                            "y[r] = s;\n}\n",
+                                            k, k);
+            batch_add(batch, arena_format(&batch->arena, "bits%u_%s", k, type_info[type].suffix),
+                      body,
+                      (Buffer[]){{"m", type, .length = 4 * k},
+                                 {"x", type, .length = 4},
+                                 {"y", U64, .length = 4, .written = true, .is_restrict = true},
+                                 {0}})
+                ->may_stay_scalar = true;
+        }
+    batch->longest = SHORT_ROW;
+    batch_check_everywhere(batch, 1);
+}
+
 Test(nests, keep_the_order_along_rows)
 {
     check_nests("exact", along_rows, COUNT_OF(along_rows));

@@ -22,6 +22,13 @@ static IrType grouped_element(const Term *term)
                : IR_I64;
 }
 
+bool term_pads(const Term *term, unsigned lanes)
+{
+    return (term->form == TERM_GROUPED || term->form == TERM_BYTE_PAIRS ||
+            term->form == TERM_WORD_BITS) &&
+           lanes * ir_size(term->x->type) < LEAST_GROUPED_BYTES;
+}
+
 IrType term_accumulator(const Plan *plan, const Term *term, unsigned lanes, bool compact)
 {
     if (term->form == TERM_COUNT || term->form == TERM_BITS || term->form == TERM_ORDERED)

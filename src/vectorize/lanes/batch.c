@@ -68,6 +68,18 @@ IrValue *batch_fold(Chunk *outer, Total *rows, unsigned count)
     return all.result;
 }
 
+static Sum sum_of_leaves(const Batch *batch, unsigned run)
+{
+    Sum sum = {.graph = batch->outer->graph,
+               .kind = batch->node->batch_kind,
+               .type = batch->node->type,
+               .elements = batch->group->size,
+               .run = run,
+               .from_zero = batch->node->from_zero};
+    sum_take(&sum, batch->group->node, NULL);
+    return sum;
+}
+
 static IrValue *widen_group(Chunk *outer, const Node *node, const Group *group)
 {
     Plan *plan = outer->graph->plan;
@@ -75,15 +87,13 @@ static IrValue *widen_group(Chunk *outer, const Node *node, const Group *group)
     piece = (piece < lanes ? piece : lanes) >> plan_setting(plan, KNOB_PIECES);
     Batch batch = {outer, node, group, piece ? piece : 1, 0};
     batch.trees = lanes / batch.piece < outer->lanes ? lanes / batch.piece : outer->lanes;
-    /* Grouped terms pad short vectors, which would upset the pieces. */
-    bool is_full = batch.trees * batch.piece * group->node->least_bits >= 128;
-    Sum sum = {.graph = outer->graph,
-               .kind = node->batch_kind,
-               .type = node->type,
-               .elements = group->size,
-               .run = is_full ? batch.piece : 1,
-               .from_zero = node->from_zero};
-    sum_take(&sum, group->node, NULL);
+    Sum sum = sum_of_leaves(&batch, batch.piece);
+    /* Padding would be shared out among the trees as if it were their pieces. */
+    bool pads = false;
+    VEC_FOR (term, &sum.terms)
+        pads |= term_pads(term, batch.trees * batch.piece);
+    if (pads)
+        sum = sum_of_leaves(&batch, 1);
     Total rows[MAX_LANES] = {{0}};
     unsigned count = 0;
     for (unsigned first = 0; first < outer->lanes; first += batch.trees)

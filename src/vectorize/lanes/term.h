@@ -57,6 +57,8 @@ typedef struct {
 void sum_take(Sum *sum, Node *node, Node *guard);
 
 /* accumulate.c */
+/* Whether a chunk of `lanes` is followed by zeros, to fill the instruction that groups them. */
+bool term_pads(const Term *term, unsigned lanes);
 /* The accumulator for chunks of `lanes`; `compact` lets lanes be merged to fit a register. */
 IrType term_accumulator(const Plan *plan, const Term *term, unsigned lanes, bool compact);
 /* What an accumulator of `type` begins as. */
