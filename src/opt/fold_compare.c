@@ -44,6 +44,41 @@ static IrValue *by_range(Folder *f, const IrValue *compare)
     return accepted == 0 || accepted == possible ? answer(f, accepted != 0) : NULL;
 }
 
+/* Multiplying by the inverse of an odd divisor takes its multiples, and only those, to their
+ * quotients. */
+static IrValue *is_multiple(Folder *f, IrValue *x, bool is_signed, uint64_t divisor)
+{
+    uint64_t twos = divisor & -divisor, odd = divisor / twos, inverse = odd;
+    while (odd * inverse != 1)
+        inverse *= 2 - odd * inverse;
+    IrBits most = (ir_ones(x->type) >> is_signed) / odd, bias = is_signed ? most : 0;
+    IrValue *quotient =
+        fold_binary_const(f, IR_ADD, fold_binary_const(f, IR_MUL, x, inverse), bias);
+    IrValue *low = fold_binary_const(f, IR_AND, x, twos - 1);
+    IrValue *fits = fold_compare(f, IR_LE, quotient, fold_const(f, x->type, most + bias));
+    return fold_binary(f, IR_AND, fits, fold_compare(f, IR_EQ, low, fold_const(f, x->type, 0)));
+}
+
+/* x % 6 == 0 */
+static IrValue *by_divisibility(Folder *f, const IrValue *compare)
+{
+    const IrValue *rest = compare->operands[0];
+    IrPredicate predicate = compare->predicate & ~(unsigned)IR_SIGNED;
+    if ((predicate != IR_EQ && predicate != IR_NE) || !ir_is_const(compare->operands[1], 0) ||
+        (rest->op != IR_SREM && rest->op != IR_UREM) || rest->operands[1]->op != IR_CONST ||
+        ir_bits(rest->type) > 64 || !fold_has_one_use(f, rest))
+        return NULL;
+    IrValue *x = rest->operands[0];
+    IrBits divisor = rest->operands[1]->bits;
+    bool is_signed = rest->op == IR_SREM && x->op != IR_ZEXT;
+    if (x->op == (is_signed ? IR_SEXT : IR_ZEXT))
+        x = x->operands[0];
+    if (!(divisor & (divisor - 1)) || divisor > ir_ones(x->type) >> is_signed)
+        return NULL;
+    IrValue *holds = is_multiple(f, x, is_signed, (uint64_t)divisor);
+    return predicate == IR_EQ ? holds : fold_not(f, holds);
+}
+
 static IrValue *with_constant(Folder *f, const IrValue *compare)
 {
     IrValue *x = compare->operands[0];
@@ -52,7 +87,8 @@ static IrValue *with_constant(Folder *f, const IrValue *compare)
     if (x->op == IR_SELECT && x->operands[1]->op == IR_CONST && x->operands[2]->op == IR_CONST)
         return of_two_values(f, compare, x->operands[0], x->operands[1]->bits,
                              x->operands[2]->bits);
-    return by_range(f, compare);
+    IrValue *result = by_divisibility(f, compare);
+    return result ? result : by_range(f, compare);
 }
 
 static IrValue *at_source_width(Folder *f, const IrValue *compare)

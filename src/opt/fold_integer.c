@@ -316,6 +316,8 @@ IrValue *fold_integer_rules(Folder *f, IrValue *value)
     for (unsigned i = 0; !result && i < 2; i++)
         result = in_either_order(f, op, value->operands[i], value->operands[1 - i]);
     result = result ? result : fold_counted_fields(f, value);
+    result = result ? result : fold_blend(f, value);
+    result = result ? result : fold_swapped_bytes(f, value);
     return result ? result : at_source_width(f, value);
 }
 

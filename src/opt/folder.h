@@ -47,6 +47,9 @@ IrValue *fold_narrowed(Folder *f, Narrowing narrowing, IrValue *x);
 FoldRule fold_counted_fields, fold_guarded_count;
 IrValue *fold_counting_table(Folder *f, const IrValue *load, Address address);
 
+/* fold_tricks.c */
+FoldRule fold_blend, fold_swapped_bytes;
+
 /* fold_compare.c, fold_select.c and fold_update.c */
 FoldRule fold_compare_rules, fold_select_rules, fold_conditional_update;
 

@@ -9,7 +9,7 @@
 
 #include <criterion/criterion.h>
 
-enum { EXPRESSIONS = 3000, STEPS = 9, INPUTS = 24, RECENT = 4 };
+enum { EXPRESSIONS = 5000, STEPS = 9, INPUTS = 24, RECENT = 4 };
 
 static const IrType types[] = {IR_I1, IR_I8, IR_I8, IR_I16, IR_I32, IR_I32};
 static const int64_t numbers[] = {0, 0, 1,   1,    -1,  -1,  2,         -2,       4,
@@ -72,11 +72,53 @@ static IrValue *related_select(Maker *m, IrValue *x, IrValue *y)
     return ir_select(b, condition, then, ir_resize(b, type, pair[!first], is_signed));
 }
 
+/* All ones or 0, by a comparison of x and y or by the sign of their difference. */
+static IrValue *mask_from(Maker *m, IrValue *x, IrValue *y)
+{
+    IrBuilder *b = &m->b;
+    IrValue *condition = comparison(m, x, y), *flag = ir_resize(b, x->type, condition, false);
+    IrValue *masks[] = {
+        flag,
+        ir_resize(b, x->type, condition, true),
+        ir_binary(b, IR_SUB, ir_const(b->function, x->type, 0), flag),
+        ir_binary_const(b, IR_ADD, flag, ~(IrBits)0),
+        ir_binary_const(b, IR_ASHR, ir_binary(b, IR_SUB, x, y), ir_bits(x->type) - 1 - below(m, 2)),
+    };
+    return PICK(m, masks);
+}
+
+/* A choice between x and y by a mask, or something near one. */
+static IrValue *blend(Maker *m, IrValue *x, IrValue *y)
+{
+    static const IrOp joins[] = {IR_ADD, IR_SUB, IR_XOR, IR_OR};
+    IrBuilder *b = &m->b;
+    IrValue *mask = mask_from(m, x, y), *inverse = ir_binary_const(b, IR_XOR, mask, ~(IrBits)0);
+    IrOp join = PICK(m, joins), apply = below(m, 4) ? IR_AND : IR_MUL;
+    bool in_halves = below(m, 3) == 0;
+    IrValue *kept = in_halves ? x : ir_binary(b, PICK(m, joins), x, y);
+    IrValue *sides[] = {ir_binary(b, apply, kept, below(m, 4) ? mask : inverse),
+                        in_halves     ? ir_binary(b, IR_AND, inverse, y)
+                        : below(m, 2) ? x
+                                      : y};
+    unsigned first = below(m, 2);
+    return ir_binary(b, join, sides[first], sides[!first]);
+}
+
+static IrValue *divisibility(Maker *m, IrValue *x)
+{
+    static const int64_t divisors[] = {3, 5, 6, 7, 12, 127, 254, -3};
+    IrValue *rest =
+        ir_binary_const(&m->b, below(m, 2) ? IR_SREM : IR_UREM, x, (IrBits)PICK(m, divisors));
+    return comparison(m, rest, ir_const(m->b.function, x->type, 0));
+}
+
 static IrValue *step(Maker *m)
 {
     IrType type = PICK(m, types);
     IrValue *x = operand(m, type), *y = operand(m, type);
-    unsigned choice = below(m, 10);
+    unsigned choice = below(m, type == IR_I1 ? 10 : 14);
+    if (choice >= 10)
+        return choice == 10 ? divisibility(m, x) : blend(m, x, y);
     if (choice < 2)
         return comparison(m, x, y);
     if (choice < 3)

@@ -29,6 +29,19 @@ static const struct {
     {"sign_spread", 8,
      "int32_t low = p[0] | p[1] << 8 | p[2] << 16 | (uint32_t)p[3] << 24;\nx = low;\n"
      "for (int k = 4; k < 8; k++) x += (uint64_t)p[k] << 8 * k;"},
+    {"swapped", 4,
+     "uint32_t w = p[0] | p[1] << 8 | p[2] << 16 | (uint32_t)p[3] << 24;\n"
+     "x = w >> 24 | (w >> 8 & 0xff00) | (w & 0xff00) << 8 | w << 24;"},
+    {"swapped_in_rounds", 8,
+     "__builtin_memcpy(&x, p, 8);\nx = x << 32 | x >> 32;\n"
+     "x = (x & 0xffff0000ffff) << 16 | (x >> 16 & 0xffff0000ffff);\n"
+     "x = (x & 0xff00ff00ff00ff) << 8 | (x >> 8 & 0xff00ff00ff00ff);"},
+    {"nearly_swapped", 4,
+     "uint32_t w;\n__builtin_memcpy(&w, p, 4);\n"
+     "x = w >> 24 | (w >> 8 & 0xff00) | (w & 0x7f00) << 8 | w << 24;"},
+    {"swapped_from_two", 4,
+     "uint32_t w;\n__builtin_memcpy(&w, p, 4);\n"
+     "x = w >> 24 | (w >> 8 & 0xff00) | (w & 0xff00) << 8 | (w + 1) << 24;"},
     {"written_between", 2, "x = p[0];\np[1] ^= 5;\nx |= p[1] << 8;"},
     {"written_after", 2, "int low = p[0], high = p[1];\np[0] = 7;\nx = low | high << 8;"},
 };

@@ -94,3 +94,35 @@ int count_by_clearing(uint64_t x)
         x &= x - 1;
     return count;
 }
+
+// CHECK-LABEL: @least_by_xor
+// CHECK: @llvm.smin.i32
+// CHECK-NEXT: ret
+int least_by_xor(int m, int x)
+{
+    return m ^ ((x ^ m) & -(x < m));
+}
+
+// CHECK-LABEL: @greatest_by_sign
+// CHECK: @llvm.smax.i32
+// CHECK-NEXT: ret
+int greatest_by_sign(int m, int x)
+{
+    return m - ((m - x) & (m - x) >> 31);
+}
+
+// CHECK-LABEL: @swapped
+// CHECK: @llvm.bswap.i32
+// CHECK-NEXT: ret
+uint32_t swapped(uint32_t x)
+{
+    return x >> 24 | (x >> 8 & 0xff00) | (x << 8 & 0xff0000) | x << 24;
+}
+
+// CHECK-LABEL: @is_multiple
+// CHECK: mul i16 %0, -21845
+// CHECK-NEXT: icmp ule i16 %{{.*}}, 21845
+bool is_multiple(uint16_t x)
+{
+    return x % 3 == 0;
+}
