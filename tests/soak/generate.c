@@ -323,6 +323,7 @@ Kernel kernel_generate(Arena *arena, uint64_t seed, bool regrouped)
     Scope scope = {0};
     Generator generator = {arena, {seed}, &kernel, regrouped, .scope = &scope}, *g = &generator;
     generator_replay(g, random_bits(&g->random));
+    g->habit = ONE_IN(g, 3) ? (unsigned)random_bits(&g->random) : 0;
     make_inputs(g);
     const char *lines = any_frame(g);
     kernel.body = TEXT(g, "%s%s%s", or_empty(g->prologue), lines, results(g));

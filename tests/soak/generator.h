@@ -55,7 +55,8 @@ typedef struct {
     Scope *scope;
     unsigned name; /* the number in the current reduction's variables */
     unsigned last_input;
-    VEC(Expr) earlier; /* results of the loop or block before */
+    unsigned habit, habit_depth; /* unless 0, `habit` picks a rule that half of the terms use */
+    VEC(Expr) earlier;           /* results of the loop or block before */
     const char *prologue;
 } Generator;
 

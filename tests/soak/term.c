@@ -193,6 +193,15 @@ Expr term_integer(Generator *g, unsigned depth)
         shift,      shift,      shift,      average,    bit_function, bit_function, quotient,
         choice,     choice,     extreme,    extreme,    test,         by_position,  by_position,
         gathered,   looked_up,  rounded,    complement, quotient};
+    static IntegerRule *const habits[] = {quotient, quotient,    gathered,     looked_up,
+                                          rounded,  by_position, bit_function, test,
+                                          average,  shift,       choice,       cast};
+    if (g->habit && g->habit_depth < 2 && ONE_IN(g, 2)) {
+        g->habit_depth++;
+        Expr x = habits[g->habit % COUNT_OF(habits)](g, 0);
+        g->habit_depth--;
+        return x;
+    }
     if (depth == 0 || ONE_IN(g, 5))
         return integer_element(g);
     return RANDOM_ITEM(&g->random, rules)(g, depth - 1);
