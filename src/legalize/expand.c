@@ -187,9 +187,24 @@ static IrValue *extend(Legalizer *l, Operation o)
     return extend_by_zip(l, o.op, o.type, o.x, ROLE_ZIP_LOW);
 }
 
+/* Every `ratio`th byte of a block. A saturating pack keeps those that fill their words' signs. */
+static IrValue *pack_bytes(Legalizer *l, IrValue *x, unsigned ratio)
+{
+    for (; ratio > 1; ratio /= 2) {
+        x = legal_binary_const(l, IR_SHL, legal_view(l, sized(IR_I16, BLOCK_BYTES), x), 8);
+        x = legal_binary_const(l, IR_ASHR, x, 8);
+        x = LEGAL_TRY(l, ROLE_PACK, sized(IR_I8, BLOCK_BYTES), IR_I16, x, x);
+    }
+    return x;
+}
+
 static IrValue *truncate_lanes(Legalizer *l, Operation o)
 {
     unsigned ratio = ir_bits(o.x->type) / ir_bits(o.type);
+    if (ir_bits(o.type) == 8 && ir_size(o.x->type) <= BLOCK_BYTES &&
+        !legal_has(l, ROLE_LOOKUP, sized(IR_I8, BLOCK_BYTES)) &&
+        instruction_find(l->target, ROLE_PACK, IR_I8, IR_I16, BLOCK_BYTES))
+        return legal_view(l, o.type, pack_bytes(l, o.x, ratio));
     int picks[MAX_REGISTER_BYTES];
     for (unsigned i = 0; i < ir_lanes(o.type); i++)
         picks[i] = (int)(i * ratio);
