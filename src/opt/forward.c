@@ -139,18 +139,23 @@ static bool any_call_or_write(Addresses *addresses, IrValue *access, Address add
     return access->op == IR_CALL || address_may_be_written(addresses, access, address, size);
 }
 
+static void note_load(Forwarder *f, Place place, IrValue *load, IrValue *mask)
+{
+    BlockState *state = &f->blocks[f->block->id];
+    if (load->block && f->block->first->op == IR_PHI &&
+        undisturbed(f, any_call_or_write, state->at_start, place))
+        VEC_PUSH(f->scratch, &state->first_loads, load);
+    note(f, place, load, mask);
+}
+
 static void visit_load(Forwarder *f, IrValue *load)
 {
     Place place = place_of(f, load);
     IrBuilder b = ir_builder_before(load);
     IrValue *value = find_value(f, &b, place, MAX_SELECT_DEPTH);
-    BlockState *state = &f->blocks[f->block->id];
     if (value)
         replace(f, load, value);
-    else if (f->block->first->op == IR_PHI &&
-             undisturbed(f, any_call_or_write, state->at_start, place))
-        VEC_PUSH(f->scratch, &state->first_loads, load);
-    note(f, place, load, NULL);
+    note_load(f, place, load, NULL);
 }
 
 static void visit_guarded_load(Forwarder *f, IrValue *load)
@@ -158,7 +163,7 @@ static void visit_guarded_load(Forwarder *f, IrValue *load)
     Place place = place_of(f, load);
     IrValue *mask = load->operands[1], *known = known_value(f, place, mask);
     if (!known) {
-        note(f, place, load, mask);
+        note_load(f, place, load, mask);
         return;
     }
     IrBuilder b = ir_builder_before(load);
@@ -189,26 +194,44 @@ static IrValue *only_varying_part(const IrBlock *header, const AddressOrigin *or
     return varying;
 }
 
+/* A guarded `a[best]` is there in every iteration if the first one's was accessed before the loop,
+ * since each later one is the same or a place that is known. */
+static bool is_always_there(Forwarder *f, const IrValue *load, Place own, Place first)
+{
+    const Fact *fact = *facts_for(f, first);
+    return known_value(f, first, NULL) && !ir_dominates(&f->tree, load->block, fact->block) &&
+           undisturbed(f, any_call_or_write, f->blocks[load->block->id].at_start, own);
+}
+
 /* At the end of a latch: if the next iteration's `a[best]` is known here, a phi carries it. */
 static void carry_load(Forwarder *f, IrValue *load, IrBlock *preheader)
 {
-    Place next = place_of(f, load), first = next;
-    IrValue *index = only_varying_part(load->block, next.address.origin);
+    Place own = place_of(f, load), next = own, first = own;
+    IrValue *index = only_varying_part(load->block, own.address.origin);
     IrValue *next_index = index ? ir_resolve(ir_phi_value(index, f->block)) : NULL;
+    IrValue *mask = load->op == IR_LOAD_IF ? ir_resolve(load->operands[1]) : NULL;
     if (!next_index || next_index->op != IR_SELECT)
         return;
-    next.address = address_with(f->addresses, next.address, index, next_index);
-    first.address =
-        address_with(f->addresses, first.address, index, ir_phi_value(index, preheader));
-    IrBuilder b = {preheader->function, f->block, f->block->last, load->loc};
-    IrValue *next_value = first.address.origin ? find_value(f, &b, next, MAX_SELECT_DEPTH) : NULL;
-    if (!next_value)
+    next.address = address_with(f->addresses, own.address, index, next_index);
+    first.address = address_with(f->addresses, own.address, index, ir_phi_value(index, preheader));
+    if (!first.address.origin || (mask && !is_always_there(f, load, own, first)))
         return;
+    if (mask)
+        note(f, own, load, NULL);
+    if (!find_value(f, NULL, next, MAX_SELECT_DEPTH)) {
+        if (mask)
+            note(f, own, load, mask);
+        return;
+    }
     IrValue *phi = ir_phi(load->block, load->type, load->loc);
-    b = (IrBuilder){b.function, preheader, preheader->last, load->loc};
+    if (mask)
+        note(f, own, phi, NULL);
+    IrBuilder b = {preheader->function, preheader, preheader->last, load->loc};
     ir_phi_add(phi, ir_load(&b, load->type, edit_emit_address(&b, first.address)), preheader);
-    ir_phi_add(phi, next_value, f->block);
-    replace(f, load, phi);
+    b = (IrBuilder){b.function, f->block, f->block->last, load->loc};
+    ir_phi_add(phi, find_value(f, &b, next, MAX_SELECT_DEPTH), f->block);
+    b = ir_builder_before(load);
+    replace(f, load, mask ? ir_select(&b, mask, phi, ir_const(b.function, load->type, 0)) : phi);
 }
 
 static void carry_loads_to(Forwarder *f, const IrBlock *header)

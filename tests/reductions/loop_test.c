@@ -167,6 +167,33 @@ LOOP_TEST(compare_with_a_wider_number, "exact",
           {"unequal", "at += x != (int64_t)*start - key;", .types = NARROW_TYPES | 1 << I32})
 
 /* `y` is updated in place, so what the loop has done cannot be done again. */
+Test(loop_reductions, read_the_best_again_under_a_condition)
+{
+    static const char *const updates[] = {
+        "if (a[i] < a[low]) low = i;\nelse if (a[i] > a[high]) high = i;",
+        "if (a[i] < a[low]) low = i;\nelse if (b[i] >= b[high]) high = i;",
+        "if (a[i] < a[low]) low = i;\nelse if (a[i] > a[high]) high = i - 1;",
+        "if (a[i] < a[low]) low = i;\nelse if (a[i] > a[high]) high = i;\nb[i / 2] = a[i];",
+    };
+    static const Type types[] = {U8, I32, F32, F64};
+    Batch *batch = batch_new("--fp=exact");
+    for (unsigned i = 0; i < COUNT_OF(updates) * COUNT_OF(types); i++) {
+        Type type = types[i % COUNT_OF(types)];
+        const char *body = arena_format(&batch->arena,
+                                        "int low = 0, high = 0;\nfor (int i = 1; i < size; i++) {\n"
+                                        "%s\n}\nout[0] = low, out[1] = high;\n",
+                                        updates[i / COUNT_OF(types)]);
+        batch_add(batch, arena_format(&batch->arena, "extremes_%u", i), body,
+                  (Buffer[]){{"a", type, .length = 1, .step = 1},
+                             {"b", type, .length = 1, .step = 1, .written = true, .overlaps = "a"},
+                             {"out", I32, .length = 2, .written = true},
+                             {0}})
+            ->may_stay_scalar = true;
+    }
+    batch->longest = LONGEST;
+    batch_check_everywhere(batch, 2);
+}
+
 Test(loop_reductions, reduce_what_is_updated_in_place)
 {
     static const char *const updates[] = {

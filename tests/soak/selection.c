@@ -102,8 +102,13 @@ const char *index_of_extreme(Generator *g)
     const char *p = accumulator(g, 'p', ONE_OF(g, Type, I32, I64, U64), "0");
     Array array = {g->inputs[0].buffer, .stride = 1};
     const char *name = array.buffer->name, *at = operand_index(g, array);
-    return TEXT(g, "if (%s[%s] %s %s[%s]) %s = %s;", name, at, WORD(g, "<", ">", "<=", ">="), name,
-                p, p, at);
+    const char *line = TEXT(g, "if (%s[%s] %s %s[%s]) %s = %s;", name, at,
+                            WORD(g, "<", ">", "<=", ">="), name, p, p, at);
+    if (!ONE_IN(g, 4))
+        return line;
+    const char *q = accumulator(g, 'q', I32, "0");
+    return TEXT(g, "%s\nelse if (%s[%s] %s %s[%s]) %s = %s;", line, name, at, WORD(g, "<", ">"),
+                name, q, q, at);
 }
 
 const char *last_match(Generator *g)

@@ -24,7 +24,8 @@ static bool has_order(IrPredicate predicate)
     return ir_swap_predicate(predicate) != predicate;
 }
 
-/* `x op y` for two conditions, as one comparison if they compare the same things; else NULL. */
+/* `x op y` for two conditions, as one comparison or a constant if they compare the same things;
+ * else NULL. */
 static IrValue *merged(IrBuilder *b, IrOp op, IrValue *x, const IrValue *y)
 {
     if (x == y)
@@ -36,20 +37,22 @@ static IrValue *merged(IrBuilder *b, IrOp op, IrValue *x, const IrValue *y)
     if (x->operands[0] != y->operands[swapped] || x->operands[1] != y->operands[!swapped])
         return NULL;
     IrPredicate outcomes = op == IR_OR ? x->predicate | other : x->predicate & other;
-    if (x->op == IR_ICMP) {
-        if (has_order(x->predicate) && has_order(other) && (x->predicate ^ other) & IR_SIGNED)
-            return NULL;
-        outcomes &= IR_EQ | IR_NE;
-        if (outcomes == 0 || outcomes == (IR_EQ | IR_NE))
-            return NULL;
-        outcomes |= has_order(outcomes) ? (x->predicate | other) & IR_SIGNED : 0;
-    }
+    IrPredicate all = IR_EQ | IR_NE | (x->op == IR_FCMP ? IR_UNORDERED : 0);
+    if (x->op == IR_ICMP && has_order(x->predicate) && has_order(other) &&
+        (x->predicate ^ other) & IR_SIGNED)
+        return NULL;
+    outcomes &= all;
+    if (outcomes == 0 || outcomes == all)
+        return ir_const(b->function, IR_I1, outcomes != 0);
+    if (x->op == IR_ICMP && has_order(outcomes))
+        outcomes |= (x->predicate | other) & IR_SIGNED;
     return ir_compare(b, outcomes, x->operands[0], x->operands[1]);
 }
 
+/* NULL stands for a condition that may always hold. */
 static IrValue *either(IrBuilder *b, IrValue *x, IrValue *y)
 {
-    if (!x || !y)
+    if (!x || !y || ir_is_const(x, 1) || ir_is_const(y, 1))
         return NULL;
     if (ir_is_const(x, 0) || ir_is_const(y, 0))
         return ir_is_const(x, 0) ? y : x;
@@ -60,7 +63,7 @@ static IrValue *either(IrBuilder *b, IrValue *x, IrValue *y)
     for (unsigned side = 0; side < 2 && x->op == IR_OR; side++) {
         IrValue *one = merged(b, IR_OR, x->operands[side], y);
         if (one)
-            return ir_binary(b, IR_OR, one, x->operands[!side]);
+            return ir_is_const(one, 1) ? NULL : ir_binary(b, IR_OR, one, x->operands[!side]);
     }
     IrValue *one = merged(b, IR_OR, x, y);
     return one ? one : ir_binary(b, IR_OR, x, y);
