@@ -2,8 +2,6 @@
  * payload is unspecified. */
 #include "opt/folder.h"
 
-#include <string.h>
-
 static bool is_extension(const IrValue *value)
 {
     return value->op == IR_ZEXT || value->op == IR_SEXT || value->op == IR_FPEXT;
@@ -145,6 +143,9 @@ IrValue *fold_cast_rules(Folder *f, IrValue *value)
     case IR_SITOFP:
     case IR_UITOFP:
         return convert_constants(f, value);
+    case IR_FPTOSI:
+    case IR_FPTOUI:
+        return x->op == IR_FTRUNC ? fold_cast(f, value->op, value->type, x->operands[0]) : NULL;
     case IR_BITCAST:
         return x->op == IR_BITCAST && x->operands[0]->type == value->type ? x->operands[0] : NULL;
     case IR_INTTOPTR:
@@ -177,15 +178,4 @@ IrValue *fold_float_rules(Folder *f, IrValue *value)
                           ? fold_unary(f, op, x)
                           : fold_flagged(f, op, value->flags, x, fold_narrowed(f, narrowing, y));
     return fold_cast(f, IR_FPEXT, value->type, narrow);
-}
-
-/* pow(x, 2) is a product, as it is to other compilers. It is rounded once, so it is never fused. */
-IrValue *fold_call_rules(Folder *f, IrValue *value)
-{
-    const char *name = ir_traits(value) == 0 ? value->operands[0]->function->name : "";
-    if ((strcmp(name, "pow") != 0 && strcmp(name, "powf") != 0) || value->operand_count != 3 ||
-        value->operands[0]->function->first || !ir_is_float(value->type) ||
-        value->operands[2] != fold_const(f, value->type, ir_float_bits(value->type, 2)))
-        return NULL;
-    return fold_binary(f, IR_FMUL, value->operands[1], value->operands[1]);
 }

@@ -31,8 +31,8 @@ IrValue *fold_complemented(const IrValue *value);
 /* Whether one condition is the negation of the other. */
 bool fold_are_opposite(const IrValue *x, const IrValue *y);
 
-/* fold_cast.c */
-FoldRule fold_cast_rules, fold_float_rules, fold_call_rules;
+/* fold_call.c and fold_cast.c */
+FoldRule fold_call_rules, fold_cast_rules, fold_float_rules;
 
 /* A narrower type in which two values both fit, and the cast that gives them back. */
 typedef struct {

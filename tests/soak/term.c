@@ -129,6 +129,8 @@ static Expr bit_function(Generator *g, unsigned depth)
 static Expr quotient(Generator *g, unsigned depth)
 {
     Expr x = term_integer(g, depth);
+    if (ONE_IN(g, 6))
+        return (Expr){TEXT(g, "(%s %% %d == 0)", x.text, ONE_OF(g, int, 3, 6, 10, 255)), I32, 0, 1};
     char op = ONE_OF(g, char, '/', '%');
     if (ONE_IN(g, 2))
         return expr_binary(g, x, op, expr_number(g, ONE_OF(g, int, 2, 3, 4, 10, 255, 256)));
@@ -231,7 +233,8 @@ static Expr real_operation(Generator *g, Type type, unsigned depth)
     if (rule < 2)
         return real_call(g, "fabs", x, NULL);
     if (rule == 2)
-        return real_call(g, g->regrouped ? "floor" : WORD(g, "sqrt", "floor", "trunc"), x, NULL);
+        return real_call(g, g->regrouped ? "floor" : WORD(g, "sqrt", "floor", "trunc", "round"), x,
+                         NULL);
     if (rule == 3)
         return (Expr){TEXT(g, "(-%s)", x.text), type, -x.hi, -x.lo};
     if (rule == 4)
