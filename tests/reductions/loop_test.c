@@ -133,7 +133,7 @@ LOOP_TEST(skip_to_rare_changes, "exact",
           {"count_the_best", "if (x > s) s = x, at = 1;\nelse if (x == s) at++;", ALL_TYPES,
            .scalar_if_masked = true})
 
-LOOP_TEST(find_matches, "exact", {"first", "if (at < 0 && x == t) at = i;", ALL_TYPES},
+LOOP_TEST(find_matches, "exact", {"first", "if (at < 0 && x == t) at = i;", .types = ALL_TYPES},
           {"last", "if (x < t) s = x, at = i;", .types = ALL_TYPES})
 
 LOOP_TEST(find_any, "exact", {"any", "if (x > t) at = 1;", .types = ALL_TYPES})

@@ -121,7 +121,8 @@ static Node *sum_of_leaves(Model *m, const Recurrence *r, IrType type)
 static bool add_inner_sums(Model *m, const Recurrence *r)
 {
     Graph *graph = &m->graph;
-    Node *number = graph_node(graph, (Node){.kind = NODE_INDUCTION, .type = r->type, .step = {1}});
+    Node *number =
+        graph_node(graph, (Node){.kind = NODE_INDUCTION, .type = r->type, .step = {.scale = 1}});
     VEC_FOR (inner, &r->inner_sums) {
         Node *x = sum_of_leaves(m, inner->sum, r->type);
         if (!x)
