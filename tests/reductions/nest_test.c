@@ -92,6 +92,22 @@ Test(nests, fold_short_rows_of_narrow_terms)
     batch_check_everywhere(batch, 1);
 }
 
+Test(nests, carry_a_growing_float_from_row_to_row)
+{
+    Batch *batch = batch_new("--fp=reassoc");
+    batch_add(batch, "ramp",
+              "double s = 0, t = 0;\nfor (int r = 0; r < size; r++)\n"
+              "for (int c = 0; c < *columns; c++, t += 1)\ns += m[64 * r + c] * t;\n*y = s;\n",
+              (Buffer[]){{"columns", I32, VALUES_INDEX, .length = 1},
+                         {"m", F64, VALUES_SMALL, .length = INDEX_LIMIT, .step = INDEX_LIMIT},
+                         {"y", F64, .length = 1, .written = true},
+                         {0}})
+        ->any_zero = true;
+    batch->longest = SHORT_ROW;
+    batch->rounds = ROUNDS;
+    batch_check_everywhere(batch, 1);
+}
+
 Test(nests, keep_the_order_along_rows)
 {
     check_nests("exact", along_rows, COUNT_OF(along_rows));

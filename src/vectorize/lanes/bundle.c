@@ -213,8 +213,10 @@ static Node *float_induction(Graph *graph, const Recurrence *r)
     if (r->form != RECURRENCE_FOLD || r->kind->op != IR_FADD || r->leaves.count != 1 ||
         graph_varies(graph, r->leaves.items[0].value))
         return NULL;
+    graph->reads_sum = true;
     Node *amount = graph_bundle_leaves(graph, r->leaves.items, 1, r->type);
-    Node *number = graph_node(graph, (Node){.kind = NODE_INDUCTION, .type = IR_I64, .step = {1}});
+    Node *number =
+        graph_node(graph, (Node){.kind = NODE_INDUCTION, .type = IR_I64, .step = {.scale = 1}});
     Node *start = graph_scalars(graph, &r->start, 1);
     Node *grown =
         graph_binary(graph, IR_FMUL, graph_unary(graph, IR_SITOFP, r->type, number), amount);

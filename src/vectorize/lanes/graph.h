@@ -88,6 +88,7 @@ typedef struct {
     Map addresses;     /* as the vector code of a pack has computed them */
     VEC(Node *) inner; /* the NODE_INNERs */
     bool within_inner; /* of the inner loop, only phis are such nodes */
+    bool reads_sum;    /* some node needs the whole of a sum as the loop begins */
     unsigned depth;
     Refusal refusal;
 } Graph;

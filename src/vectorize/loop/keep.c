@@ -25,7 +25,8 @@ static bool can_keep(const Body *body)
     const Model *m = body->model;
     const Loop *outer = m->loop->parent;
     if (!outer || !outer->preheader || !outer->latch || m->nest || m->revisits ||
-        m->finishes_in_scalar || body->longest_pass || body->in_order || !body->accumulators ||
+        m->graph.reads_sum || m->finishes_in_scalar || body->longest_pass || body->in_order ||
+        !body->accumulators ||
         !ir_dominates(&outer->forest->dominators, m->loop->header, outer->latch))
         return false;
     LoopExits exits = loop_exits(m->graph.survey->arena, outer);
