@@ -108,6 +108,38 @@ Test(nests, carry_a_growing_float_from_row_to_row)
     batch_check_everywhere(batch, 1);
 }
 
+/* `columns` is also the number of rows that have no number in them. */
+Test(nests, keep_a_nan_that_no_row_replaces)
+{
+    static const char *const updates[] = {
+        "s = fmin(s, v);",
+        "s = fmax(v, s);",
+        "v = fabs(v);\nif (v > s || s != s) s = v;",
+        "v = fabs(v);\nif (v < s || s != s) s = v;",
+    };
+    Batch *batch = batch_new("--fp=exact");
+    for (unsigned i = 0; i < 2 * COUNT_OF(updates); i++) {
+        const char *body = arena_format(
+            &batch->arena,
+            "double s = NAN, scale[2] = {1, NAN};\nfor (int r = 0; r < size; r++) {\n"
+            "double by = scale[r < *columns %% 16];\nfor (int c = 0; c <= *columns; c++) {\n"
+            "double v = m[64 * r + c] * by;\n%s\n%s}\n}\n*y = s;\n",
+            updates[i / 2], i % 2 ? "copy[64 * r + c] = v;\n" : "");
+        Kernel *kernel =
+            batch_add(batch, arena_format(&batch->arena, "from_nan_%u", i), body,
+                      (Buffer[]){{"columns", I32, VALUES_INDEX, .length = 1, .is_restrict = true},
+                                 {"m", F64, .length = INDEX_LIMIT, .step = INDEX_LIMIT},
+                                 {"copy", F64, .length = INDEX_LIMIT, .step = INDEX_LIMIT,
+                                  .written = true, .is_restrict = true},
+                                 {"y", F64, .length = 1, .written = true},
+                                 {0}});
+        kernel->any_zero = kernel->may_stay_scalar = true;
+    }
+    batch->longest = SHORT_ROW;
+    batch->rounds = ROUNDS;
+    batch_check_everywhere(batch, 1);
+}
+
 Test(nests, keep_the_order_along_rows)
 {
     check_nests("exact", along_rows, COUNT_OF(along_rows));

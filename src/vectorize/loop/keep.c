@@ -46,6 +46,16 @@ static bool can_keep(const Body *body)
     return can;
 }
 
+/* While an extreme is a NaN that may give way, the rows are done by the scalar loop. If it still is
+ * one at the end, the accumulators have taken nothing in. */
+static IrValue *final_value(IrBuilder *b, const Recurrence *r, Total *total)
+{
+    IrValue *value = loop_value_after(b, r, r->update, total);
+    if (!ir_is_float(value->type) || !(r->kind->traits & (KIND_LEAST | KIND_GREATEST)))
+        return value;
+    return ir_select(b, ir_compare(b, IR_UNORDERED, r->update, r->update), r->update, value);
+}
+
 void loop_keep_accumulators(LoopEmitter *e)
 {
     const Body *body = e->body;
@@ -68,9 +78,8 @@ void loop_keep_accumulators(LoopEmitter *e)
     totals_fold(&after, body->plan, totals, 2 * m->recurrences->all.count);
     IrClone sums = {.from = after.function, .to = after.function};
     VEC_FOR (r, &m->recurrences->all)
-        ir_clone_set(
-            &sums, r->update,
-            loop_value_after(&after, r, r->update, &totals[2 * (r - m->recurrences->all.items)]));
+        ir_clone_set(&sums, r->update,
+                     final_value(&after, r, &totals[2 * (r - m->recurrences->all.items)]));
 
     IR_FOR_BLOCKS (block, after.function)
         if (block != after.block && !loop_contains(outer, block))
