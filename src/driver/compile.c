@@ -59,12 +59,26 @@ static void permit_regrouping(IrFunction *function)
                 value->flags |= IR_REASSOC | IR_CONTRACT;
 }
 
+/* The passes trust such an instruction to be a row of the target's table, with that row's types. */
+static void refuse_machine_code(Arena *arena, const IrFunction *function)
+{
+    IR_FOR_BLOCKS (block, function)
+        IR_FOR_VALUES (value, block)
+            if (value->op == IR_MACHINE)
+                diag_fail(arena->diag, value->loc,
+                          "'@fj.m' is an instruction that foldjit picks itself; it can be read "
+                          "only with --passes=none");
+}
+
 static IrModule *read_llvm(Job *job, const SourceFile *source, const Options *options)
 {
     IrModule *module = ir_parse(job->arena, &job->scratch, source);
     /* `opt` shows single passes at work, and some of them take vectors. */
     if (job->request->goal != GOAL_IR)
         ir_scalarize(module);
+    else if (strcmp(job->request->passes, "none") != 0)
+        VEC_FOR (function, &module->functions)
+            refuse_machine_code(job->arena, *function);
     if (options->fp != FP_MODE_EXACT)
         VEC_FOR (function, &module->functions)
             permit_regrouping(*function);
