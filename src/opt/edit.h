@@ -27,6 +27,19 @@ IrValue *edit_without(const IrValue *value, IrOp op, IrBits constant);
 /* The operand of a truncation or a zero extension; any other value as it is. */
 const IrValue *edit_without_resize(const IrValue *value);
 
+static inline bool is_power_of_two(IrBits bits)
+{
+    return bits != 0 && (bits & (bits - 1)) == 0;
+}
+
+static inline unsigned log2_of(IrBits power)
+{
+    unsigned log = 0;
+    while (power >>= 1)
+        log++;
+    return log;
+}
+
 /* The bits of `value` as a type of the same size. */
 IrValue *edit_reinterpret(IrBuilder *b, IrType type, IrValue *value);
 

@@ -1,5 +1,6 @@
 /* Rules for comparisons. */
 #include "ir/evaluate.h"
+#include "opt/edit.h"
 #include "opt/folder.h"
 
 static IrValue *answer(Folder *f, bool holds)
@@ -73,7 +74,7 @@ static IrValue *by_divisibility(Folder *f, const IrValue *compare)
     bool is_signed = rest->op == IR_SREM && x->op != IR_ZEXT;
     if (x->op == (is_signed ? IR_SEXT : IR_ZEXT))
         x = x->operands[0];
-    if (!(divisor & (divisor - 1)) || divisor > ir_ones(x->type) >> is_signed)
+    if (divisor == 0 || is_power_of_two(divisor) || divisor > ir_ones(x->type) >> is_signed)
         return NULL;
     IrValue *holds = is_multiple(f, x, is_signed, (uint64_t)divisor);
     return predicate == IR_EQ ? holds : fold_not(f, holds);

@@ -1,4 +1,5 @@
 /* Rules for integer arithmetic and logic. Nothing is regrouped but constants. */
+#include "opt/edit.h"
 #include "opt/folder.h"
 
 enum { SIGN_SEARCH_DEPTH = 4 };
@@ -130,19 +131,6 @@ static IrValue *merge_constants(Folder *f, const IrValue *value)
     }
     unsigned flags = exact ? value->flags & inner->flags : 0;
     return fold_flagged(f, value->op, flags, inner->operands[0], merged);
-}
-
-static bool is_power_of_two(IrBits bits)
-{
-    return bits != 0 && (bits & (bits - 1)) == 0;
-}
-
-static unsigned log2_of(IrBits power)
-{
-    unsigned log = 0;
-    while (power >>= 1)
-        log++;
-    return log;
 }
 
 static IrValue *divide_by_power(Folder *f, IrOp op, IrValue *x, IrBits power)

@@ -77,9 +77,8 @@ static Word word_of(const Joiner *j, IrValue *value, uint32_t era)
     case IR_SHL:
         return y->op == IR_CONST ? moved(x, y->bits, 8 * size) : (Word){0};
     case IR_MUL:
-        return y->op == IR_CONST && size <= LARGEST_WORD &&
-                       __builtin_popcountll((uint64_t)y->bits) == 1
-                   ? moved(x, (IrBits)__builtin_ctzll((uint64_t)y->bits), 8 * size)
+        return y->op == IR_CONST && size <= LARGEST_WORD && is_power_of_two(y->bits)
+                   ? moved(x, log2_of(y->bits), 8 * size)
                    : (Word){0};
     case IR_OR:
     case IR_XOR:
@@ -109,7 +108,7 @@ static bool is_regular(const Joiner *j, const Word *word, const Word *model, Ind
     Address own = address_of_word(j, word), other = address_of_word(j, model);
     if (inductions && !induction_step(inductions, word->first->operands[0], &step))
         step.scale = 0;
-    return !(word->size & (word->size - 1)) && step.scale % word->size == 0 &&
+    return is_power_of_two(word->size) && step.scale % word->size == 0 &&
            (own.origin != other.origin ||
             ((uint64_t)own.offset - (uint64_t)other.offset) % word->size == 0);
 }

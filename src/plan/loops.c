@@ -130,9 +130,10 @@ static unsigned choose_accumulators(const Body *body, const State *state, PlanCo
         return 1;
     if (body->plan->is_fixed)
         return registers < 2 ? 4 : registers < 4 ? 2 : 1;
+    unsigned chains = is_a_chain(m, instructions) ? CHAINS : 1;
     while (sets < MOST_ACCUMULATORS && 2 * sets * registers <= target->vector_registers * 3 / 4 &&
            (sets * step.cycles < fmax(1.2 * step.critical_path, target->costs->least_turn) ||
-            (is_a_chain(m, instructions) && sets < CHAINS)))
+            sets < chains))
         sets *= 2;
     return sets;
 }

@@ -166,7 +166,6 @@ LOOP_TEST(compare_with_a_wider_number, "exact",
           {"equal", "if (x == *start + key) at = i;", .types = NARROW_TYPES},
           {"unequal", "at += x != (int64_t)*start - key;", .types = NARROW_TYPES | 1 << I32})
 
-/* `y` is updated in place, so what the loop has done cannot be done again. */
 Test(loop_reductions, read_the_best_again_under_a_condition)
 {
     static const char *const updates[] = {
@@ -194,6 +193,7 @@ Test(loop_reductions, read_the_best_again_under_a_condition)
     batch_check_everywhere(batch, 2);
 }
 
+/* `y` is updated in place, so what the loop has done cannot be done again. */
 Test(loop_reductions, reduce_what_is_updated_in_place)
 {
     static const char *const updates[] = {
