@@ -6,14 +6,6 @@
 
 #include <string.h>
 
-/* A value whose fields of `width` bits each hold the count of that field of `source`. */
-typedef struct {
-    IrValue *source;
-    unsigned width;
-} Counts;
-
-static Counts counts_of(IrValue *value);
-
 /* `pattern` at every multiple of `period` bits. */
 static IrBits repeated(IrType type, IrBits pattern, unsigned period)
 {
@@ -60,20 +52,12 @@ static IrValue *pairs_added(const IrValue *value, unsigned width)
     return width < 4 ? NULL : without_shifted_self(fields(value, width, false), width);
 }
 
-static Counts counts_in(IrValue *value, unsigned width)
+/* x, if each field of `width` bits in `value` holds the count of that field of x; else NULL. */
+static IrValue *counts_in(IrValue *value, unsigned width)
 {
-    Counts counts = value && width > 1 ? counts_of(value) : (Counts){value, 1};
-    return counts.width == width ? counts : (Counts){0};
-}
-
-static Counts counts_of(IrValue *value)
-{
-    for (unsigned width = 1; width < ir_bits(value->type); width *= 2) {
-        IrValue *source = counts_in(pairs_added(value, width), width).source;
-        if (source)
-            return (Counts){source, 2 * width};
-    }
-    return (Counts){value, 1};
+    while (value && (width /= 2) > 0)
+        value = pairs_added(value, width);
+    return value;
 }
 
 /* The number whose bits `value` counts by fields, or NULL. */
@@ -82,16 +66,14 @@ static IrValue *counted_by_fields(IrValue *value)
     IrType type = value->type;
     unsigned bits = ir_bits(type);
     if (value->op == IR_LSHR)
-        return counts_in(edit_without(edit_without(value, IR_LSHR, bits - 8), IR_MUL,
-                                      repeated(type, 1, 8)),
-                         8)
-            .source;
+        return counts_in(
+            edit_without(edit_without(value, IR_LSHR, bits - 8), IR_MUL, repeated(type, 1, 8)), 8);
     /* No byte overflows, so the lowest gets them all. */
     IrValue *sum = edit_without(value, IR_AND, 2 * bits - 1);
     sum = sum ? sum : edit_without(value, IR_AND, UINT8_MAX);
     for (unsigned shift = bits / 2; shift >= 8; shift /= 2)
         sum = without_shifted_self(sum, shift);
-    return sum ? counts_in(sum, 8).source : counts_in(value, bits).source;
+    return sum ? counts_in(sum, 8) : counts_in(value, bits);
 }
 
 IrValue *fold_counted_fields(Folder *f, IrValue *value)

@@ -24,6 +24,7 @@
             "define the function in the same source, so that it is inlined")                       \
     REFUSAL(TYPE, "no vector holds this type", "compute in numbers of at most 64 bits")            \
     REFUSAL(TOO_DEEP, "an expression is nested too deeply", NULL)                                  \
+    REFUSAL(SINGLE_LOADS, "too many loads would have to be done lane by lane", NULL)               \
     REFUSAL(SCATTER, "a store does not go to neighbouring elements", NULL)                         \
     REFUSAL(DEPENDENCE, "a store may change what a nearby iteration reads or writes",              \
             "declare the pointers restrict if they never overlap")                                 \

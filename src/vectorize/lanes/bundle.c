@@ -2,7 +2,20 @@
  * cannot fail: values that are not alike are left as scalars and put into lanes. */
 #include "vectorize/lanes/graph.h"
 
-enum { MAX_DEPTH = 200, FAR_STEP = 32 };
+enum { FAR_STEP = 32 };
+
+/* Budgets, which keep the work on a graph linear in the size of the scalar code. */
+enum {
+    MAX_DEPTH = 200,   /* of the recursion here */
+    MAX_HEIGHT = 1000, /* of a node, and so of the recursion in any walk over the graph */
+    /* A batch widens all that is under it again for each piece, even what the leaves share. */
+    MAX_NESTING = 2,
+    MAX_BATCH_HEIGHT = 40,
+    MAX_SINGLE_LOADS = 48, /* in a loop; each is emitted for every lane of every copy of the body */
+    /* Members that share operands can be paired in exponentially many ways. */
+    MEMBERS_PER_VALUE = 16,
+    SPARE_MEMBERS = 1 << 14,
+};
 
 typedef struct {
     Graph *graph;
@@ -114,6 +127,14 @@ static bool may_gather(const Graph *graph, const IrValue *load)
              may_follow_inner(graph, load, &(unsigned){MAX_DEPTH}));
 }
 
+/* Loads that are done lane by lane. */
+static Node *single_loads(const Bundle *bundle, NodeKind kind, Node model)
+{
+    bundle->graph->single_loads += bundle->count;
+    return bundle->graph->single_loads > MAX_SINGLE_LOADS ? fail(bundle, REFUSAL_SINGLE_LOADS)
+                                                          : model_node(bundle, kind, model);
+}
+
 static Node *bundle_loads(const Bundle *bundle)
 {
     Graph *graph = bundle->graph;
@@ -126,7 +147,7 @@ static Node *bundle_loads(const Bundle *bundle)
         for (unsigned i = 0; i < bundle->count; i++)
             if (!may_gather(graph, bundle->values[i]))
                 return fail(bundle, REFUSAL_PARTIAL_RESULT_USED);
-        return model_node(bundle, NODE_GATHER, (Node){0});
+        return single_loads(bundle, NODE_GATHER, (Node){0});
     }
     if (first->op == IR_LOAD_IF) {
         Node *condition = operand_bundle(bundle, 1);
@@ -142,6 +163,8 @@ static Node *bundle_loads(const Bundle *bundle)
     /* A far step means a load for each iteration. */
     if (model.step.factor || model.step.scale > FAR_STEP || model.step.scale < -FAR_STEP)
         model.traits |= model.traits & NODE_SCATTERED ? NODE_UNMASKED : 0;
+    if (model.in[0] && graph_varies(graph, first) && !are_neighbours(bundle, model.step))
+        return single_loads(bundle, NODE_LOAD, model);
     return model_node(bundle, NODE_LOAD, model);
 }
 
@@ -276,6 +299,17 @@ static Node *bundle_inner(const Bundle *bundle)
     return NULL;
 }
 
+static Node *bundle_trees(const Bundle *bundle)
+{
+    Graph *graph = bundle->graph;
+    if (graph->nesting == MAX_NESTING)
+        return NULL;
+    graph->nesting++;
+    Node *node = graph_batch(graph, bundle->values, bundle->count);
+    graph->nesting--;
+    return node && node->nesting <= MAX_NESTING && node->height <= MAX_BATCH_HEIGHT ? node : NULL;
+}
+
 static Node *bundle_alike(const Bundle *bundle)
 {
     Graph *graph = bundle->graph;
@@ -288,11 +322,17 @@ static Node *bundle_alike(const Bundle *bundle)
     if (graph_varies(graph, first) && bundle->count == 1 && !graph->within_inner)
         node = graph_bitmap(graph, first);
     if (!node)
-        node = graph_batch(graph, bundle->values, bundle->count);
+        node = bundle_trees(bundle);
     /* Trees that are unlike are better vectorised one by one. */
     if (node || (!graph_loop(graph) && graph_is_tree(graph, first)))
         return node;
     return bundle_operations(bundle);
+}
+
+static bool is_spent(const Graph *graph)
+{
+    return graph->members >
+           SPARE_MEMBERS + (uint64_t)MEMBERS_PER_VALUE * graph->survey->value_count;
 }
 
 static Node *make_bundle(const Bundle *bundle)
@@ -314,12 +354,15 @@ static Node *make_bundle(const Bundle *bundle)
     for (unsigned i = 0; i < bundle->count; i++)
         if (is_inner(graph, bundle->values[i]))
             return fail(bundle, REFUSAL_BRANCHES);
-    if (graph->depth > MAX_DEPTH)
+    graph->members += bundle->count;
+    if (graph->depth > MAX_DEPTH || is_spent(graph))
         node = varies ? fail(bundle, REFUSAL_TOO_DEEP) : NULL;
     else if (varies && first->op == IR_PHI)
         node = bundle_phis(bundle);
     else if (varies || (from_memory && bundle->count > 1))
         node = are_alike(bundle) ? bundle_alike(bundle) : bundle_with_identities(bundle);
+    if (node && node->height > MAX_HEIGHT)
+        node = varies ? fail(bundle, REFUSAL_TOO_DEEP) : NULL;
     if (node || !varies)
         return node ? node : graph_scalars(graph, bundle->values, bundle->count);
     /* Such as a difference of pointers. */

@@ -7,7 +7,7 @@ Frame frame_origin(IrBuilder *b, const Recurrences *recurrences, Frame *outer)
 
 Frame frame_at(Frame *origin, IrBuilder *b, IrValue *iteration, int64_t later)
 {
-    return (Frame){b, origin->recurrences, origin, origin->outer, iteration, later, {0}};
+    return (Frame){b, origin->recurrences, origin, origin->outer, iteration, later, {0}, NULL};
 }
 
 void frame_set(Frame *frame, const IrValue *value, IrValue *meaning)
@@ -52,19 +52,28 @@ static IrValue *previous_value(Frame *frame, const Recurrence *r)
     if (ir_is_const(number, 0))
         return start;
     IrValue *is_later = ir_compare(b, IR_NE, number, ir_const(b->function, IR_I64, 0));
-    IrValue *before = ir_binary(b, IR_SUB, number, ir_resize(b, IR_I64, is_later, false));
-    Frame earlier = frame_at(frame->origin, b, before, 0);
-    return ir_select(b, is_later, frame_value(&earlier, r->update), start);
+    if (!frame->earlier) {
+        IrValue *before = ir_binary(b, IR_SUB, number, ir_resize(b, IR_I64, is_later, false));
+        Frame earlier = frame_at(frame->origin, b, before, 0);
+        frame->earlier = arena_copy(frame->recurrences->arena, &earlier, sizeof earlier);
+    }
+    return ir_select(b, is_later, frame_value(frame->earlier, r->update), start);
+}
+
+static bool advances(const Frame *frame, IrValue *value, Step *step)
+{
+    const Inductions *inductions = frame->recurrences->inductions;
+    return frame->origin && loop_of(inductions->loop->forest, value->block) == inductions->loop &&
+           induction_known(inductions, value, step);
 }
 
 static IrValue *compute(Frame *frame, IrValue *value)
 {
-    const Inductions *inductions = frame->recurrences->inductions;
-    const Loop *owner = loop_of(inductions->loop->forest, value->block);
     Step step;
-    if (frame->origin && owner == inductions->loop && induction_known(inductions, value, &step))
+    if (advances(frame, value, &step))
         return frame_advance(frame, frame_value(frame->origin, value), step);
     if (value->op == IR_PHI) {
+        const Loop *owner = loop_of(frame->recurrences->inductions->loop->forest, value->block);
         const Recurrence *r = frame->origin ? recurrence_of(frame->recurrences, value) : NULL;
         return r ? previous_value(frame, r)
                  : frame_value(frame, ir_phi_value(value, owner->preheader));
@@ -77,16 +86,40 @@ static IrValue *compute(Frame *frame, IrValue *value)
     return copy;
 }
 
+static IrValue *known(const Frame *frame, const IrValue *value)
+{
+    return map_get(&frame->values, &value->id, sizeof value->id);
+}
+
+/* An operand that must be computed before `value` can be, or NULL. */
+static IrValue *missing_operand(const Frame *frame, IrValue *value)
+{
+    Step step;
+    if (value->op == IR_PHI || advances(frame, value, &step))
+        return NULL;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (!loop_is_invariant(frame->recurrences->inductions->loop, value->operands[i]) &&
+            !known(frame, value->operands[i]))
+            return value->operands[i];
+    return NULL;
+}
+
 IrValue *frame_value(Frame *frame, IrValue *value)
 {
     if (!frame)
         return value;
     if (loop_is_invariant(frame->recurrences->inductions->loop, value))
         return frame_value(frame->outer, value);
-    IrValue *known = map_get(&frame->values, &value->id, sizeof value->id);
-    if (!known) {
-        known = compute(frame, value);
-        frame_set(frame, value, known);
+    IrValues waiting = {0};
+    for (IrValue *next = value; !known(frame, value);) {
+        IrValue *operand = missing_operand(frame, next);
+        if (operand) {
+            VEC_PUSH(frame->recurrences->arena, &waiting, next);
+            next = operand;
+        } else {
+            frame_set(frame, next, compute(frame, next));
+            next = waiting.count ? VEC_POP(&waiting) : value;
+        }
     }
-    return known;
+    return known(frame, value);
 }

@@ -15,6 +15,7 @@ struct Frame {
     IrValue *iteration; /* an i64, or NULL for 0 */
     int64_t later;      /* is added to it */
     Map values;
+    Frame *earlier; /* of the iteration before, once that is needed */
 };
 
 /* The frame of iteration 0, which builds at `b`. `outer` may be NULL. */

@@ -16,6 +16,8 @@ static unsigned wider(unsigned x, unsigned y)
 static void inherit(Node *node, const Node *from)
 {
     node->traits |= from->traits;
+    node->height = wider(node->height, from->height + 1);
+    node->nesting = wider(node->nesting, from->nesting);
     if (from->least_bits && (!node->least_bits || from->least_bits < node->least_bits))
         node->least_bits = from->least_bits;
 }
@@ -78,10 +80,16 @@ static void describe(Node *node)
         node->range = range_union(node->in[0]->range, node->in[1]->range, node->type);
         node->source_bits = node->in[0]->source_bits;
         break;
+    case NODE_BATCH:
+        VEC_FOR (group, &node->groups) {
+            node->height = wider(node->height, group->node->height + 1);
+            node->nesting = wider(node->nesting, group->node->nesting + 1);
+        }
+        break;
     case NODE_LOAD:
     case NODE_GATHER:
     case NODE_INNER:
-        inherit(node, &(Node){.least_bits = ir_bits(node->type)});
+        node->least_bits = ir_bits(node->type);
         break;
     default:
         break;
@@ -328,7 +336,7 @@ Node *graph_select(Graph *graph, Node *condition, Node *then, Node *otherwise)
         graph, (Node){.op = IR_SELECT, .type = then->type, .in = {condition, then, otherwise}});
 }
 
-Node *graph_not(Graph *graph, Node *condition)
+static Node *negate(Graph *graph, Node *condition)
 {
     if (node_is(condition, IR_ICMP) || node_is(condition, IR_FCMP))
         return graph_compare(graph, ir_invert_predicate(condition->op, condition->predicate),
@@ -337,6 +345,13 @@ Node *graph_not(Graph *graph, Node *condition)
         return graph_both(graph, graph_not(graph, condition->in[0]),
                           graph_not(graph, condition->in[1]));
     return graph_binary(graph, IR_XOR, condition, graph_const(graph, IR_I1, 1));
+}
+
+Node *graph_not(Graph *graph, Node *condition)
+{
+    if (!condition->negated)
+        condition->negated = negate(graph, condition);
+    return condition->negated;
 }
 
 Node *graph_both(Graph *graph, Node *x, Node *y)

@@ -75,7 +75,9 @@ struct Node {
     unsigned traits;
     unsigned source_bits; /* of its widest integer source: computing in fewer gains nothing */
     unsigned least_bits;  /* of its narrowest load; 0 if it has none */
-    Node *narrowed[IR_I64 + 1];
+    unsigned height;      /* of the longest chain of operands below it */
+    unsigned nesting;     /* of batches within batches */
+    Node *narrowed[IR_I64 + 1], *negated;
 };
 
 typedef struct {
@@ -89,7 +91,9 @@ typedef struct {
     VEC(Node *) inner; /* the NODE_INNERs */
     bool within_inner; /* of the inner loop, only phis are such nodes */
     bool reads_sum;    /* some node needs the whole of a sum as the loop begins */
-    unsigned depth;
+    /* Spent of the budgets in bundle.c. */
+    unsigned depth, nesting, single_loads;
+    uint64_t members;
     Refusal refusal;
 } Graph;
 

@@ -5,6 +5,9 @@
 
 #include "target/instruction.h"
 
+/* A node is split once for each path that leads to it, and paths can double at every level. */
+enum { MAX_SPLITS = 1024 };
+
 /* Where a node stands within a sum. */
 typedef struct {
     IrBits scale;
@@ -388,6 +391,9 @@ static bool is_exact(const Sum *sum, const Node *node)
 static bool add_operation(Sum *sum, const Node *node, Context at)
 {
     Node *x = node->in[0], *y = node->in[1];
+    if (sum->splits == 0)
+        return false;
+    sum->splits--;
     if (x->type == IR_I1 && !y) {
         at.guard = graph_both(sum->graph, at.guard, x);
         add_constant(sum, node->op == IR_SEXT ? -1 : 1, at);
@@ -459,6 +465,22 @@ static void add(Sum *sum, Node *node, Context at)
     }
 }
 
+/* A node that has too many paths is taken whole. */
+static void take_sum(Sum *sum, Node *node, Context at)
+{
+    Sum split = *sum;
+    split.terms.items = arena_copy(sum->graph->survey->arena, sum->terms.items,
+                                   sum->terms.count * sizeof *sum->terms.items);
+    split.terms.capacity = split.terms.count;
+    split.splits = MAX_SPLITS;
+    add(&split, node, at);
+    sum->splits = 0;
+    if (split.splits)
+        *sum = split;
+    else
+        add(sum, node, at);
+}
+
 /* `node` without a select that gives the neutral value, whose condition joins the guard. */
 static Node *unguarded(const Sum *sum, Node *node, Node **guard)
 {
@@ -516,7 +538,7 @@ void sum_take(Sum *sum, Node *node, Node *guard)
     Context at = {1, guard, NULL};
     IrOp op = sum->kind->op;
     if (op == IR_ADD && sum->type != IR_I1)
-        add(sum, node, at);
+        take_sum(sum, node, at);
     else if ((op != IR_OR && op != IR_XOR) || !add_bits(sum, node, at))
         take_other(sum, node, at);
 }

@@ -51,6 +51,7 @@ typedef struct {
     VEC(Term) terms;
     IrBits each, all;  /* constants to add: for each element, and for each iteration */
     uint64_t capacity; /* elements before a narrow accumulator could overflow; 0 for no limit */
+    unsigned splits;   /* that may still be made of the node being taken */
 } Sum;
 
 /* term.c. `guard` may be NULL. */
