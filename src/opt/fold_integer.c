@@ -4,44 +4,6 @@
 
 enum { SIGN_SEARCH_DEPTH = 4 };
 
-bool fold_neutral(IrOp op, IrType type, IrBits *bits)
-{
-    switch (op) {
-    case IR_ADD:
-    case IR_SUB:
-    case IR_OR:
-    case IR_XOR:
-    case IR_SHL:
-    case IR_LSHR:
-    case IR_ASHR:
-    case IR_UMAX:
-    case IR_FSUB:
-        *bits = 0;
-        return true;
-    case IR_MUL:
-    case IR_SDIV:
-    case IR_UDIV:
-        *bits = 1;
-        return true;
-    case IR_AND:
-    case IR_UMIN:
-        *bits = ir_ones(type);
-        return true;
-    case IR_SMIN:
-        *bits = ir_ones(type) >> 1;
-        return true;
-    case IR_SMAX:
-    case IR_FADD:
-        *bits = ir_sign_bit(type);
-        return true;
-    case IR_FMUL:
-        *bits = ir_float_bits(type, 1);
-        return true;
-    default:
-        return false;
-    }
-}
-
 IrValue *fold_complemented(const IrValue *value)
 {
     bool inverts = value->op == IR_XOR && ir_is_const(value->operands[1], ir_ones(value->type));
@@ -111,7 +73,7 @@ static bool absorbs(IrOp op, IrType type, IrBits y)
     IrBits neutral = 0;
     if (op == IR_MUL)
         return y == 0;
-    return ir_ops[op].traits & IR_IDEMPOTENT && fold_neutral(op, type, &neutral) &&
+    return ir_ops[op].traits & IR_IDEMPOTENT && ir_identity_bits(op, type, &neutral) &&
            y == (neutral ^ ir_ones(type));
 }
 
@@ -153,7 +115,7 @@ static IrValue *with_constant(Folder *f, IrValue *value)
 {
     IrValue *x = value->operands[0], *y = value->operands[1];
     IrBits neutral = 0;
-    if (fold_neutral(value->op, value->type, &neutral) && y->bits == neutral)
+    if (ir_identity_bits(value->op, value->type, &neutral) && y->bits == neutral)
         return x;
     if (absorbs(value->op, value->type, y->bits))
         return y;

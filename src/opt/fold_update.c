@@ -2,20 +2,14 @@
  * `s += c ? x : 0`. The neutral values are exact for floats too: s + -0.0 and s - 0.0 are s. */
 #include "opt/folder.h"
 
-#include <math.h>
-
 /* How many statements in one arm may update the accumulator. */
 enum { MAX_UPDATES = 4 };
 
 static bool neutral_of(const IrValue *update, IrBits *bits)
 {
-    if (update->op == IR_FMIN || update->op == IR_FMAX) {
-        *bits = ir_float_bits(update->type, NAN);
-        return true;
-    }
     bool accumulates =
         ir_ops[update->op].traits & IR_COMMUTES || update->op == IR_SUB || update->op == IR_FSUB;
-    return accumulates && fold_neutral(update->op, update->type, bits);
+    return accumulates && ir_identity_bits(update->op, update->type, bits);
 }
 
 static IrOp as_addition(IrOp op)

@@ -5,6 +5,7 @@
 
 #include "analysis/address.h"
 #include "ir/build.h"
+#include "ir/identity.h"
 
 typedef struct Folder Folder;
 typedef IrValue *FoldRule(Folder *f, IrValue *value);
@@ -24,8 +25,6 @@ bool fold_has_one_use(Folder *f, const IrValue *value);
 
 /* fold_integer.c */
 FoldRule fold_integer_rules, fold_offset_rules;
-/* The y for which `x op y` is always x. False if there is none. */
-bool fold_neutral(IrOp op, IrType type, IrBits *bits);
 /* x if `value` is ~x, or NULL. */
 IrValue *fold_complemented(const IrValue *value);
 /* Whether one condition is the negation of the other. */

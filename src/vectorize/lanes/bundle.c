@@ -221,7 +221,7 @@ static Node *bundle_with_identities(const Bundle *bundle)
         IrValue *value = bundle->values[i];
         int side = value->op == model.op ? survey_skippable(survey, value) : -1;
         kept[i] = side < 0 ? value : value->operands[side];
-        others[i] = side < 0 ? survey_identity(survey->function, model.op, model.type)
+        others[i] = side < 0 ? ir_right_identity(survey->function, model.op, model.type)
                              : value->operands[!side];
         model.flags &= side < 0 ? model.flags : value->flags;
     }

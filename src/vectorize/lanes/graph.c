@@ -262,7 +262,7 @@ static Node *simplify(Graph *graph, const Node *model)
     if (model->op == IR_SELECT)
         return as_float_choice(graph, x, y, model->in[2]);
     if (y && node_const(y) &&
-        node_const(y) == survey_identity(graph->survey->function, model->op, y->type))
+        node_const(y) == ir_right_identity(graph->survey->function, model->op, y->type))
         return x;
     if (model->op == IR_SUB && is_constants(y))
         return graph_binary(graph, IR_ADD, x,

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { READABLE_GAP = 128, SHARED_LEAD = 16 };
+enum { SHARED_LEAD = 16 };
 
 typedef struct {
     const IrValue *load; /* NULL for a lane with no element */

@@ -4,8 +4,7 @@
 
 #include <stdlib.h>
 
-/* Bytes between two loads that may be read too: far less than a page, so none is skipped. */
-enum { READABLE_GAP = 128, WRITES_CHECKED = 256 };
+enum { WRITES_CHECKED = 256 };
 
 typedef struct {
     Address address;
@@ -38,32 +37,6 @@ Address survey_address(const Survey *survey, const IrValue *access)
     return address_of(survey->addresses, access->operands[0]);
 }
 
-IrValue *survey_identity(IrFunction *function, IrOp op, IrType type)
-{
-    switch (op) {
-    case IR_ADD:
-    case IR_SUB:
-    case IR_OR:
-    case IR_XOR:
-    case IR_SHL:
-    case IR_LSHR:
-    case IR_ASHR:
-    case IR_FSUB:
-        return ir_const(function, type, 0);
-    case IR_MUL:
-        return ir_const(function, type, 1);
-    case IR_AND:
-        return ir_const(function, type, ir_ones(type));
-    case IR_FADD:
-        return ir_const_float(function, type, -0.0);
-    case IR_FMUL:
-    case IR_FDIV:
-        return ir_const_float(function, type, 1);
-    default:
-        return NULL;
-    }
-}
-
 unsigned survey_first_operand(const Survey *survey, const IrValue *value)
 {
     bool compares = ir_ops[value->op].form == IR_FORM_COMPARE;
@@ -85,8 +58,10 @@ unsigned survey_first_operand(const Survey *survey, const IrValue *value)
 
 int survey_skippable(const Survey *survey, const IrValue *value)
 {
-    if (value->operand_count != 2 || !is_lanewise(value) ||
-        !survey_identity(survey->function, value->op, value->type))
+    /* Dividing every lane, or taking an extreme of it, costs more than matching saves. */
+    unsigned traits = value->op == IR_AND || value->op == IR_OR ? 0 : ir_ops[value->op].traits;
+    if (!is_lanewise(value) || traits & (IR_TRAPS | IR_IDEMPOTENT) ||
+        !ir_right_identity(survey->function, value->op, value->type))
         return -1;
     unsigned first = survey_first_operand(survey, value);
     return survey_facts(survey, value->operands[!first])->loads[0] ? -1 : (int)first;

@@ -4,8 +4,11 @@
 
 #include "analysis/address.h"
 #include "analysis/loops.h"
+#include "ir/identity.h"
 
 enum { KEY_LOADS = 4 };
+/* Bytes between two loads that may be read too: far less than a page, so none is skipped. */
+enum { READABLE_GAP = 128 };
 
 typedef struct {
     /* Equal for expressions that differ only in constants, scalars and offsets. The loose one also
@@ -45,8 +48,6 @@ Address survey_address(const Survey *survey, const IrValue *access);
 /* Which operand of a commutative operation comes first when expressions are matched. */
 unsigned survey_first_operand(const Survey *survey, const IrValue *value);
 
-/* The constant that leaves `x` as it is in `op(x, constant)`, or NULL if there is none. */
-IrValue *survey_identity(IrFunction *function, IrOp op, IrType type);
 /* The operand of `value` that is computed from memory, if `value` may be matched with that operand
  * alone in another expression; else -1. */
 int survey_skippable(const Survey *survey, const IrValue *value);

@@ -317,7 +317,7 @@ static IrValue *widen_operation(Chunk *chunk, const Node *node)
     for (; count < COUNT_OF(operands) && node->in[count]; count++)
         operands[count] = widen(chunk, node->in[count]);
     if (count == 2 &&
-        operands[1] == survey_identity(chunk->b->function, node->op, operands[1]->type))
+        operands[1] == ir_right_identity(chunk->b->function, node->op, operands[1]->type))
         return operands[0];
     if (count == 2 && ir_ops[node->op].traits & IR_TRAPS && !node_const(node->in[1]))
         operands[1] = safe_divisor(chunk, operands[1]);
