@@ -46,11 +46,13 @@ dist_doc_DATA = README.md NEWS
 pagesdir = $(docdir)/docs
 pages_DATA = $(wildcard $(srcdir)/docs/*.md) docs/speed.svg
 EXTRA_DIST += quickstart docs
+DISTCLEANFILES = gccjit/libgccjit.h
 
 # How .ci/lint should read the sources, from the top of the source tree.
 .PHONY: lint-flags
 lint-flags:
 	@echo -std=c11 -D_GNU_SOURCE -Isrc -Iinclude -Itests -I$(abs_builddir) \
+		-isystem $(abs_builddir)/gccjit \
 		$(JANSSON_CFLAGS) $(CRITERION_CFLAGS) $(LLVM_CFLAGS) \
 		$(patsubst %,-D%='"x"',PACKAGE_VERSION SOURCE_ROOT BUILD_ROOT FILECHECK BENCH_SOURCES \
 			BENCH_PROGRAMS ORC_CLANG)

@@ -24,9 +24,21 @@ AC_DEFUN([NEED_LIBRARY], [AC_CHECK_HEADER([$1],
 
 AS_IF([test -z "$PKG_CONFIG"], [missing="$missing pkg-config"])
 PKG_CHECK_MODULES([JANSSON], [jansson], [], [missing="$missing libjansson-dev"])
+
+dnl libgccjit.h may lie among GCC's own headers, which clang must not see. A link to it in a folder
+dnl of its own serves other compilers and the linter.
+gccjit_header=`gcc -print-file-name=include/libgccjit.h 2>/dev/null`
+AS_IF([test -f "$gccjit_header"], [
+  AS_MKDIR_P([gccjit])
+  ln -sf "$gccjit_header" gccjit/
+  AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include <libgccjit.h>]])], [], [
+    gccjit_library=`gcc -print-file-name=libgccjit.so`
+    CPPFLAGS="$CPPFLAGS -isystem gccjit"
+    LDFLAGS="$LDFLAGS -L`AS_DIRNAME(["$gccjit_library"])`"])])
 NEED_LIBRARY([libgccjit.h], [gccjit], [gcc_jit_context_new_bitcast],
-  [libgccjit-${gcc_version:-12}-dev])
+  [libgccjit-${gcc_version:-VERSION}-dev])
 AC_SUBST([GCCJIT_LIBS], [-lgccjit])
+
 AC_CHECK_HEADER([xxhash.h], [], [missing="$missing libxxhash-dev"])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([install these packages:$missing])])
 
@@ -35,9 +47,10 @@ AC_CHECK_FUNC([posix_spawn_file_actions_addclosefrom_np], [],
 
 dnl The product builds without these.
 PKG_CHECK_MODULES([CRITERION], [criterion], [], [missing="$missing libcriterion-dev"])
-AC_PATH_PROGS([FILECHECK], [FileCheck-14 FileCheck], [], [$PATH:/usr/lib/llvm-14/bin])
-AS_IF([test -z "$FILECHECK"], [missing="$missing llvm-14-tools"])
-AS_IF([test -n "$missing"], [AC_MSG_WARN([for make check, install these packages:$missing])])
+llvm_folders=`printf ':%s' /usr/lib/llvm-*/bin`
+AC_PATH_PROG([FILECHECK], [FileCheck], [], [$PATH$llvm_folders])
+AS_IF([test -z "$FILECHECK"], [missing="$missing llvm-VERSION-tools"])
+AS_IF([test -n "$missing"], [AC_MSG_NOTICE([for make check, install these packages:$missing])])
 AC_SUBST([MISSING_FOR_TESTS], [$missing])
 AM_CONDITIONAL([HAVE_TEST_TOOLS], [test -z "$missing"])
 
