@@ -58,6 +58,9 @@ void growth_report(Bench *bench);
 /* Checks and times each kernel, and prints the table. False if foldjit gave a wrong answer. */
 bool speed_report(Bench *bench, bool check_only);
 
+/* Sums up the kernels that speed_report has timed, if any, in the tables that the docs show. */
+void summary_report(Bench *bench);
+
 /* Times the kernels that a library has too, or `all` loops, at every size, and prints the table.
  * False if foldjit gave a wrong answer. */
 bool sweep_report(Bench *bench, bool all);

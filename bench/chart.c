@@ -15,17 +15,10 @@ static const char *const colours[SERIES_COUNT] = {"#0072b2", "#999999", "#e69f00
                                                   "#009e73", "#cc79a7", "#000000"};
 #define LOSS_COLOUR "#d55e00"
 
-static double number(const json_t *rows, size_t i, const char *key)
-{
-    const json_t *value = json_object_get(json_array_get(rows, i), key);
-    return value ? json_number_value(value) : NAN;
-}
-
 /* These are C identifiers, which need no escapes. */
 static const char *kernel_at(const json_t *rows, size_t i)
 {
-    const char *name = json_string_value(json_object_get(json_array_get(rows, i), "kernel"));
-    return name ? name : "";
+    return results_text(rows, i, "kernel");
 }
 
 static void text(FILE *out, double x, double y, const char *anchor, const char *words)
@@ -39,30 +32,26 @@ static void heading(FILE *out, int y, const char *words)
             words);
 }
 
-static size_t rank_of(const json_t *rows, size_t i)
-{
-    size_t rank = 0;
-    for (size_t j = 0; j < json_array_size(rows); j++) {
-        double other = number(rows, j, "vs_best"), own = number(rows, i, "vs_best");
-        rank += other > own || (other == own && j < i);
-    }
-    return rank;
-}
-
 static size_t lines_for(size_t count)
 {
     return (count + COLUMNS - 1) / COLUMNS;
 }
 
-static void draw_bars(FILE *out, const json_t *rows)
+static void draw_bars(FILE *out, const json_t *rows, int top)
 {
-    heading(out, HEADING - 14, "Speed against the best other compiler (log scale; losses in red)");
+    /* A folder's name may hold what XML would misread. */
+    const char *set = results_text(rows, 0, "set");
+    char title[200];
+    snprintf(title, sizeof title,
+             "%.*s: speed against the best other compiler (log scale; losses in red)",
+             (int)strcspn(set, "<&"), set);
+    heading(out, top + HEADING - 14, title);
     size_t lines = lines_for(json_array_size(rows));
     for (size_t i = 0; i < json_array_size(rows); i++) {
-        size_t rank = rank_of(rows, i);
+        size_t rank = results_rank(rows, i);
         int x = MARGIN + rank / lines * COLUMN_WIDTH + BAR_ORIGIN;
-        int y = HEADING + rank % lines * BAR_PITCH;
-        double ratio = number(rows, i, "vs_best");
+        int y = top + HEADING + rank % lines * BAR_PITCH;
+        double ratio = results_number(rows, i, "vs_best");
         double length = PIXELS_PER_DOUBLING * fmin(fmax(log2(ratio), -2.5), 4.5);
         text(out, x - 60, y + 10, "end", kernel_at(rows, i));
         fprintf(out, "<rect x='%.1f' y='%d' width='%.1f' height='11' fill='%s'/>\n",
@@ -71,6 +60,22 @@ static void draw_bars(FILE *out, const json_t *rows)
         fprintf(out, "<text x='%.0f' y='%d'>%.2fx</text>\n", x + fmax(length, 0) + 4, y + 10,
                 ratio);
     }
+}
+
+/* Returns their height, and only that if `out` is NULL. */
+static int draw_sets(FILE *out, const json_t *rows)
+{
+    int height = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_t *set = results_group(rows, i, "set");
+        if (!set)
+            continue;
+        if (out)
+            draw_bars(out, set, height);
+        height += HEADING + lines_for(json_array_size(set)) * BAR_PITCH;
+        json_decref(set);
+    }
+    return height;
 }
 
 /* The row after the last one of the kernel in row `first`. */
@@ -93,7 +98,7 @@ static void draw_panel(FILE *out, const json_t *rows, size_t first, size_t end)
     double top = 0;
     for (size_t i = first; i < end; i++)
         for (Series series = 0; series < SERIES_COUNT; series++)
-            top = fmax(top, number(rows, i, series_names[series]));
+            top = fmax(top, results_number(rows, i, series_names[series]));
     top = 10 * floor(top / 10 + 1);
     text(out, PLOT_WIDTH / 2.0, -6, "middle", kernel_at(rows, first));
     fprintf(out, "<rect width='%d' height='%d' fill='none' stroke='#ccc'/>\n", PLOT_WIDTH,
@@ -101,7 +106,7 @@ static void draw_panel(FILE *out, const json_t *rows, size_t first, size_t end)
     fprintf(out, "<text x='-4' y='8' text-anchor='end'>%.0f</text>\n", top);
     text(out, -4, PLOT_HEIGHT, "end", "0");
     for (size_t i = first; i < end; i += 2) {
-        double n = number(rows, i, "n");
+        double n = results_number(rows, i, "n");
         int thousands = (n >= 0x1p10) + (n >= 0x1p20);
         fprintf(out, "<text x='%.0f' y='%d' text-anchor='middle'>%.0f%.*s</text>\n",
                 place_of(i, first, end), PLOT_HEIGHT + 14, ldexp(n, -10 * thousands), thousands > 0,
@@ -111,7 +116,7 @@ static void draw_panel(FILE *out, const json_t *rows, size_t first, size_t end)
         fprintf(out, "<polyline fill='none' stroke='%s' stroke-width='%d' points='",
                 colours[series], series == SERIES_FOLDJIT ? 3 : 1);
         for (size_t i = first; i < end; i++) {
-            double rate = number(rows, i, series_names[series]);
+            double rate = results_number(rows, i, series_names[series]);
             if (!isnan(rate))
                 fprintf(out, "%.1f,%.1f ", place_of(i, first, end), PLOT_HEIGHT * (1 - rate / top));
         }
@@ -143,7 +148,7 @@ void chart_write(FILE *out, const json_t *results)
     size_t panels = 0;
     for (size_t i = 0; i < json_array_size(sweep); i = panel_end(sweep, i))
         panels++;
-    int bars = kernels ? HEADING + lines_for(json_array_size(kernels)) * BAR_PITCH : 0;
+    int bars = draw_sets(NULL, kernels);
     int height = bars + MARGIN + (sweep ? HEADING + lines_for(panels) * PANEL_HEIGHT : 0);
     int width = 2 * MARGIN + COLUMNS * COLUMN_WIDTH;
     fprintf(out,
@@ -151,8 +156,7 @@ void chart_write(FILE *out, const json_t *results)
             "font-family='sans-serif' font-size='11'>\n"
             "<rect width='%d' height='%d' fill='white'/>\n",
             width, height, width, height, width, height);
-    if (kernels)
-        draw_bars(out, kernels);
+    draw_sets(out, kernels);
     if (sweep)
         draw_sweeps(out, sweep, bars);
     fputs("</svg>\n", out);

@@ -90,7 +90,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for kernel in arguments.kernels:
             ours, theirs = estimate(arguments.cpu, kernel, Path(folder))
-            ratios.setdefault(kernel.parent.name, []).append(theirs / ours)
+            group = kernel.parent.as_posix().rpartition("/kernels/")[2]
+            ratios.setdefault(group, []).append(theirs / ours)
             print(f"{kernel.stem:22} {ours:9.1f} {theirs:9.1f} {theirs / ours:6.2f}x", flush=True)
     print()
     for group, own in ratios.items():

@@ -1,6 +1,8 @@
 #include "race.h"
 
 #include <dlfcn.h>
+#include <setjmp.h>
+#include <signal.h>
 
 #define SCALAR_COMPILER "gcc -O2 -fno-tree-vectorize -ffp-contract=off -fno-math-errno"
 
@@ -31,6 +33,28 @@ Code race_build(Race *race, const char *compiler)
 bool race_is_right(Race *race, Code code)
 {
     return !harness_compare(&race->harness, code, race->entrants.items[SCALAR].code);
+}
+
+static sigjmp_buf after_fault;
+
+static void leave_faulting_code(int number)
+{
+    siglongjmp(after_fault, number);
+}
+
+/* A child process would not do, as libgomp's threads do not survive a fork. */
+bool race_peer_is_right(Race *race, Code code)
+{
+    struct sigaction usual;
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = leave_faulting_code}, &usual);
+    volatile bool right = false;
+    if (sigsetjmp(after_fault, true) == 0)
+        right = race_is_right(race, code);
+    else
+        bench_note(race->bench, "skipped: a peer's build of %s, which crashed at n = %ld",
+                   race->kernel->name, race->harness.n);
+    sigaction(SIGSEGV, &usual, NULL);
+    return right;
 }
 
 void race_enter(Race *race, const char *name, Code code)
@@ -73,6 +97,6 @@ void race_call_once(Bench *bench, const Kernel *kernel, const char *library)
         diag_fail(bench->arena->diag, NO_LOC, "cannot call %s in %s", kernel->name, library);
     Harness harness = harness_open(bench->arena, bench->engine, kernel);
     harness_prepare(&harness, kernel->sizes.items[kernel->sizes.count / 2]);
-    harness.caller.repeat(code, harness.arrays, 1);
+    harness.caller.repeats.items[0](code, harness.arrays, 1);
     harness_close(&harness);
 }

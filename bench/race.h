@@ -23,6 +23,9 @@ Code race_build(Race *race, const char *compiler);
 /* Against the scalar code, at every short length and at those that are timed. */
 bool race_is_right(Race *race, Code code);
 
+/* The same for another compiler's code, which is also wrong if it reads or writes past an array. */
+bool race_peer_is_right(Race *race, Code code);
+
 void race_enter(Race *race, const char *name, Code code);
 
 /* Sets each entrant's time for size `n`. */

@@ -1,37 +1,45 @@
 /* How fast the kernels run: foldjit's code beside scalar code and the other compilers' best. */
 #include "race.h"
 
-#include <libgen.h>
-
-/* That of <string.h> leaves its argument alone. */
-#undef basename
-
-#define PEER_FLAGS "-O3 -fno-math-errno -fno-trapping-math"
 #ifdef __x86_64__
 #define WIDE_FLAGS "-mprefer-vector-width=512"
+#define MULTIARCH "x86_64-linux-gnu"
 #else
 #define WIDE_FLAGS ""
+#define MULTIARCH "aarch64-linux-gnu"
 #endif
+
+/* GCC learns of glibc's vector math from the headers, and one that brings its own, as conda's does,
+ * would see those of an older glibc. */
+#define SYSTEM_HEADERS "--sysroot=/ -isystem /usr/include/" MULTIARCH
+#define PEER_FLAGS "-O3 -fopenmp-simd -fno-math-errno -fno-trapping-math " SYSTEM_HEADERS
 
 /* A peer gets the first of these that the kernel allows and that leaves its answers right. */
 static const struct {
     const char *flags;
-    bool regroups;
+    bool regroups, needs_clang;
 } float_modes[] = {
-    {"-ffast-math", true},
-    {"-fassociative-math -fno-signed-zeros -ffp-contract=fast", true},
-    {"-ffp-contract=off", false},
+    {"-ffast-math -fveclib=libmvec", true, true},
+    {"-ffast-math", true, false},
+    {"-fassociative-math -fno-signed-zeros -ffp-contract=fast", true, false},
+    {"-ffp-contract=off", false, false},
 };
+
+static bool is_clang(const char *peer)
+{
+    return strstr(basename(peer), "clang") != NULL;
+}
 
 static void enter_peer(Race *race, const char *peer, const char *tuning)
 {
     for (size_t i = 0; i < COUNT_OF(float_modes); i++) {
-        if (float_modes[i].regroups && !race->kernel->reassoc)
+        if ((float_modes[i].regroups && !race->kernel->reassoc) ||
+            (float_modes[i].needs_clang && !is_clang(peer)))
             continue;
         Code code =
             race_build(race, arena_format(race->bench->arena, "%s " PEER_FLAGS " -march=%s %s %s",
                                           peer, race->bench->target, tuning, float_modes[i].flags));
-        if (code && race_is_right(race, code)) {
+        if (code && race_peer_is_right(race, code)) {
             race_enter(race, basename(peer), code);
             return;
         }
@@ -41,19 +49,17 @@ static void enter_peer(Race *race, const char *peer, const char *tuning)
 void speed_enter_peers(Race *race)
 {
     VEC_FOR (peer, &race->bench->peers) {
-        bool is_clang = strstr(basename(*peer), "clang") != NULL;
         /* Only gcc's code can share libgomp's threads with foldjit's. */
-        if (!is_clang && strstr(race->kernel->source, "omp parallel"))
+        if (!is_clang(*peer) && strstr(race->kernel->source, "omp parallel"))
             enter_peer(race, *peer, "-fopenmp");
         enter_peer(race, *peer, "");
         enter_peer(race, *peer,
-                   is_clang ? WIDE_FLAGS
-                            : WIDE_FLAGS " -funroll-loops -fvariable-expansion-in-unroller");
+                   is_clang(*peer) ? WIDE_FLAGS
+                                   : WIDE_FLAGS " -funroll-loops -fvariable-expansion-in-unroller");
     }
 }
 
 typedef struct {
-    const char *folder;
     Samples scalar, peer;
 } Ratios;
 
@@ -74,50 +80,33 @@ static void report_size(Race *race, long n, Ratios *ratios)
                            VEC_LAST(&ratios->peer), "best", best->name));
 }
 
+/* Such as "real/loop": the path below kernels/, or else the name of the file's own folder. */
 static const char *folder_of(Arena *arena, const Kernel *kernel)
 {
-    return basename(dirname(arena_format(arena, "%s", kernel->path)));
+    static const char top[] = "kernels/";
+    const char *path = kernel->path, *end = strrchr(path, '/');
+    if (!end)
+        return ".";
+    const char *folder = arena_string(arena, path, (size_t)(end - path)), *below = basename(folder);
+    for (const char *at = folder; (at = strstr(at, top)); at = below)
+        below = at + strlen(top);
+    return below;
 }
 
 /* Each kernel counts once in the totals, however many sizes it has. */
-static void report_kernel(Race *race, Ratios *totals)
+static void report_kernel(Race *race)
 {
     speed_enter_peers(race);
     Ratios ratios = {0};
     VEC_FOR (n, &race->kernel->sizes)
         report_size(race, *n, &ratios);
-    VEC_PUSH(race->bench->arena, &totals->scalar, bench_geomean(&ratios.scalar));
-    VEC_PUSH(race->bench->arena, &totals->peer, bench_geomean(&ratios.peer));
+    Arena *arena = race->bench->arena;
+    const char *folder = folder_of(arena, race->kernel);
     bench_record(race->bench, "kernels",
-                 json_pack("{ss ss sf sf}", "kernel", race->kernel->name, "folder", totals->folder,
-                           "vs_scalar", VEC_LAST(&totals->scalar), "vs_best",
-                           VEC_LAST(&totals->peer)));
-}
-
-typedef VEC(Ratios) Totals;
-
-static Ratios *totals_for(Arena *arena, Totals *totals, const Kernel *kernel)
-{
-    const char *folder = folder_of(arena, kernel);
-    VEC_FOR (ratios, totals)
-        if (strcmp(ratios->folder, folder) == 0)
-            return ratios;
-    VEC_PUSH(arena, totals, (Ratios){.folder = folder});
-    return &VEC_LAST(totals);
-}
-
-static void report_totals(Bench *bench, Ratios *totals)
-{
-    double scalar = bench_geomean(&totals->scalar), peer = bench_geomean(&totals->peer);
-    double median = bench_median(&totals->peer), worst = totals->peer.items[0];
-    int losses = 0;
-    VEC_FOR (ratio, &totals->peer)
-        losses += *ratio < 1;
-    printf("geometric mean, %-26s %9.2fx %9.2fx  median %.2fx, worst %.2fx, %d of %u behind\n",
-           totals->folder, scalar, peer, median, worst, losses, totals->peer.count);
-    bench_record(bench, "folders",
-                 json_pack("{ss sf sf sf sf si}", "folder", totals->folder, "vs_scalar", scalar,
-                           "vs_best", peer, "median", median, "worst", worst, "behind", losses));
+                 json_pack("{ss ss ss sf sf}", "kernel", race->kernel->name, "set",
+                           arena_string(arena, folder, strcspn(folder, "/")), "folder", folder,
+                           "vs_scalar", bench_geomean(&ratios.scalar), "vs_best",
+                           bench_geomean(&ratios.peer)));
 }
 
 bool speed_report(Bench *bench, bool check_only)
@@ -125,7 +114,6 @@ bool speed_report(Bench *bench, bool check_only)
     if (!check_only)
         printf("%-22s %7s %11s %10s %10s  %s\n", "kernel", "n", "foldjit ns", "vs scalar",
                "vs best", "best other");
-    Totals totals = {0};
     uint32_t right = 0;
     VEC_FOR (kernel, &bench->kernels) {
         if (!check_only)
@@ -137,14 +125,13 @@ bool speed_report(Bench *bench, bool check_only)
         if (!agrees)
             printf("%-22s WRONG ANSWER\n", kernel->name);
         else if (!check_only)
-            report_kernel(&race, totals_for(bench->arena, &totals, kernel));
+            report_kernel(&race);
         right += agrees;
         race_end(&race);
         fj_module_free(module);
     }
     putchar('\n');
-    VEC_FOR (folder, &totals)
-        report_totals(bench, folder);
+    summary_report(bench);
     printf("%u of %u kernels right\n", right, bench->kernels.count);
     return right == bench->kernels.count;
 }

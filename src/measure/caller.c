@@ -40,8 +40,26 @@ static void add_pointer(Writer *w, const Parameter *parameter, unsigned i)
     VEC_PUSH(arena, &w->locals, arena_format(arena, "void *fj_%u = fj_arrays[%u];", i, i));
 }
 
+static const char *repeat_name(Arena *arena, size_t i)
+{
+    return arena_format(arena, "fj_repeat%zu", i);
+}
+
+static const char *write_repeats(Arena *arena, const char *locals, const char *call, size_t count)
+{
+    Texts texts = {0};
+    for (size_t i = 0; i < count; i++)
+        VEC_PUSH(
+            arena, &texts,
+            arena_format(arena,
+                         "void %s(void (*fj_code)(void), char *const *fj_arrays, long fj_times)\n"
+                         "{\n%s\nwhile (fj_times-- > 0)\n%s;\n}",
+                         repeat_name(arena, i), locals, call));
+    return spell_join(arena, &texts, "\n");
+}
+
 /* Copied to locals, the arguments stay in registers between calls. */
-static const char *write_source(Arena *arena, const Kernel *kernel)
+static const char *write_source(Arena *arena, const Kernel *kernel, size_t repeat_count)
 {
     Writer w = {.arena = arena};
     if (kernel->fixed_n)
@@ -65,12 +83,11 @@ static const char *write_source(Arena *arena, const Kernel *kernel)
         "%s\n#line 1 \"<caller>\"\n%s\n"
         "void fj_call(void (*fj_code)(void), char *const *fj_arrays, void *fj_result)\n"
         "{\n%s\n%s;\n}\n"
-        "void fj_repeat(void (*fj_code)(void), char *const *fj_arrays, long fj_times)\n"
-        "{\n%s\nwhile (fj_times-- > 0)\n%s;\n}\n"
+        "%s\n"
         "void fj_settle(long n, long *fj_lengths, double *fj_lows, double *fj_highs)\n"
         "{\n%s\n}\n",
-        kernel->source, spell_join(arena, &w.variables, "\n"), locals, kept_call, locals, call,
-        spell_join(arena, &w.settling, "\n"));
+        kernel->source, spell_join(arena, &w.variables, "\n"), locals, kept_call,
+        write_repeats(arena, locals, call, repeat_count), spell_join(arena, &w.settling, "\n"));
 }
 
 fj_module *caller_compile_source(Arena *arena, fj_engine *engine, const Kernel *kernel,
@@ -93,12 +110,14 @@ fj_module *caller_compile_source(Arena *arena, fj_engine *engine, const Kernel *
     error_raise(arena->diag, message);
 }
 
-Caller caller_compile(Arena *arena, fj_engine *engine, const Kernel *kernel)
+Caller caller_compile(Arena *arena, fj_engine *engine, const Kernel *kernel, size_t repeat_count)
 {
-    Caller caller = {.module = caller_compile_source(arena, engine, kernel,
-                                                     write_source(arena, kernel), "--scalar")};
+    const char *source = write_source(arena, kernel, repeat_count);
+    Caller caller = {.module = caller_compile_source(arena, engine, kernel, source, "--scalar")};
     caller.settle = (__typeof__(caller.settle))fj_module_function(caller.module, "fj_settle");
     caller.call = (__typeof__(caller.call))fj_module_function(caller.module, "fj_call");
-    caller.repeat = (__typeof__(caller.repeat))fj_module_function(caller.module, "fj_repeat");
+    for (size_t i = 0; i < repeat_count; i++)
+        VEC_PUSH(arena, &caller.repeats,
+                 (Repeat)fj_module_function(caller.module, repeat_name(arena, i)));
     return caller;
 }

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <sys/mman.h>
 
-enum { SHORT_LENGTHS = 70, FEWEST_ROUNDS = 5, MOST_ROUNDS = 21 };
+enum { USUAL_ENTRANTS = 2, SHORT_LENGTHS = 70, FEWEST_ROUNDS = 5, MOST_ROUNDS = 21 };
 static const double seconds_per_round = 2e-4, seconds_for_all_rounds = 1;
 
 /* Pages are no larger than LARGEST_PAGE. Arrays that are timed start as a large one from malloc
@@ -19,8 +19,9 @@ Harness harness_open(Arena *arena, fj_engine *engine, const Kernel *kernel)
     size_t count = kernel->parameters.count;
     return (Harness){
         .arena = arena,
+        .engine = engine,
         .kernel = kernel,
-        .caller = caller_compile(arena, engine, kernel),
+        .caller = caller_compile(arena, engine, kernel, USUAL_ENTRANTS),
         .lengths = ARENA_ARRAY(arena, long, count),
         .lows = ARENA_ARRAY(arena, double, count),
         .highs = ARENA_ARRAY(arena, double, count),
@@ -84,6 +85,24 @@ static size_t array_size(const Harness *h, uint32_t i)
     return (size_t)h->lengths[i] * h->kernel->parameters.items[i].element.size;
 }
 
+static char *place_at_guard(const Harness *h, uint32_t i, size_t align)
+{
+    size_t used = align_up(array_size(h, i), align), size = align_up(used + 1, LARGEST_PAGE);
+    return map_guarded(h, &h->mappings[i], size) + size - used;
+}
+
+/* The pages on both sides are present, as they are in a heap that is in use. A masked access that
+ * reaches into an absent page would take over 100 ns. */
+static char *place_as_in_heap(const Harness *h, uint32_t i, size_t align)
+{
+    size_t start = align_up(LARGEST_PAGE + MALLOC_OFFSET + i * STAGGER, align);
+    size_t end = start + array_size(h, i), size = align_up(end + LARGEST_PAGE, LARGEST_PAGE);
+    char *area = map_guarded(h, &h->mappings[i], size);
+    memset(area, 0, start);
+    memset(area + end, 0, size - end);
+    return area + start;
+}
+
 static void place_arrays(Harness *h, long n, bool at_guard)
 {
     h->n = n;
@@ -96,10 +115,7 @@ static void place_arrays(Harness *h, long n, bool at_guard)
             continue;
         check_settings(h, i);
         size_t align = align_up(parameter->element.align, h->kernel->align ? h->kernel->align : 1);
-        size_t used = align_up(array_size(h, i), align);
-        size_t offset = align_up(MALLOC_OFFSET + i * STAGGER, align);
-        size_t size = align_up(offset + used, LARGEST_PAGE);
-        h->arrays[i] = map_guarded(h, &h->mappings[i], size) + (at_guard ? size - used : offset);
+        h->arrays[i] = (at_guard ? place_at_guard : place_as_in_heap)(h, i, align);
         h->bytes += array_size(h, i);
     }
 }
@@ -193,28 +209,38 @@ void harness_prepare(Harness *harness, long n)
     fill_arrays(harness, false, false);
 }
 
-static double time_round(const Harness *h, const Entrant *entrant)
+static void provide_call_sites(Harness *h, size_t count)
 {
-    announce(h, entrant->code);
+    if (count <= h->caller.repeats.count)
+        return;
+    Caller larger = caller_compile(h->arena, h->engine, h->kernel, count);
+    fj_module_free(h->caller.module);
+    h->caller = larger;
+}
+
+static double time_round(const Harness *h, const Entrant *entrants, size_t i)
+{
+    announce(h, entrants[i].code);
     double start = bench_now();
-    h->caller.repeat(entrant->code, h->arrays, entrant->calls);
+    h->caller.repeats.items[i](entrants[i].code, h->arrays, entrants[i].calls);
     return bench_now() - start;
 }
 
 /* The entrants take turns, so that a change in the machine's speed affects them alike. */
 void harness_time(Harness *harness, Entrant *entrants, size_t count, long n)
 {
+    provide_call_sites(harness, count);
     harness_prepare(harness, n);
-    for (Entrant *entrant = entrants; entrant < entrants + count; entrant++) {
-        entrant->seconds = INFINITY;
-        entrant->calls = 1;
-        time_round(harness, entrant);
-        while (time_round(harness, entrant) < seconds_per_round)
-            entrant->calls *= 2;
+    for (size_t i = 0; i < count; i++) {
+        entrants[i].seconds = INFINITY;
+        entrants[i].calls = 1;
+        time_round(harness, entrants, i);
+        while (time_round(harness, entrants, i) < seconds_per_round)
+            entrants[i].calls *= 2;
     }
     double deadline = bench_now() + seconds_for_all_rounds;
     for (int round = 0; round < (bench_now() < deadline ? MOST_ROUNDS : FEWEST_ROUNDS); round++)
-        for (Entrant *entrant = entrants; entrant < entrants + count; entrant++)
-            entrant->seconds =
-                fmin(entrant->seconds, time_round(harness, entrant) / (double)entrant->calls);
+        for (size_t i = 0; i < count; i++)
+            entrants[i].seconds = fmin(entrants[i].seconds, time_round(harness, entrants, i) /
+                                                                (double)entrants[i].calls);
 }

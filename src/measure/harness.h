@@ -18,6 +18,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    fj_engine *engine;
     const Kernel *kernel;
     Caller caller;
     /* If not NULL, is told before code runs; `code` is NULL for the settings' expressions. */
@@ -45,7 +46,7 @@ const char *harness_compare(Harness *harness, Code code, Code reference);
 /* Makes the arguments for timing at size `n`. */
 void harness_prepare(Harness *harness, long n);
 
-/* Sets each entrant's time for size `n`. */
+/* Sets each entrant's time for size `n`. For more than two, it may replace the caller's module. */
 void harness_time(Harness *harness, Entrant *entrants, size_t count, long n);
 
 #endif

@@ -1,5 +1,6 @@
 /* foldjit bench. Nothing here depends on the times that it prints. */
-#include "measure/element.h"
+#include "measure/harness.h"
+#include "runtime/error.h"
 #include "support/shell.h"
 #include "support/workspace.h"
 
@@ -179,4 +180,36 @@ Test(bench_command, lets_only_regrouped_floats_differ)
     cr_assert(!field_agrees(&integer, near, one, 10, 1));
     cr_assert(!field_agrees(&real, (char *)&values[2], one, 10, 1));
     cr_assert(!field_agrees(&real, (char *)&values[3], one, 10, 1));
+}
+
+static const void *call_sites[3];
+
+#define DEFINE_WITNESS(i)                                                                          \
+    static void witness##i(void)                                                                   \
+    {                                                                                              \
+        call_sites[i] = __builtin_return_address(0);                                               \
+    }
+DEFINE_WITNESS(0)
+DEFINE_WITNESS(1)
+DEFINE_WITNESS(2)
+
+static void time_witnesses(Arena *arena, void *engine)
+{
+    KernelFile file = kernel_file_parse(arena, "k.c", bytes_of("void f(void) {}"), (Strings){0});
+    Kernel kernel = kernel_describe(arena, &file, kernel_file_find(&file, "f"), "", &(Strings){0});
+    Harness harness = harness_open(arena, engine, &kernel);
+    Entrant entrants[] = {{.code = witness0}, {.code = witness1}, {.code = witness2}};
+    harness_time(&harness, entrants, COUNT_OF(entrants), 0);
+    harness_close(&harness);
+}
+
+Test(bench_command, calls_each_entrant_from_a_place_of_its_own)
+{
+    fj_engine *engine =
+        fj_engine_new(&(fj_config){.no_cache = true, .compiler = BUILD_ROOT "/foldjit-cc"});
+    fj_error *error = NULL;
+    cr_assert(error_guard(time_witnesses, engine, &error), "%s", fj_error_message(error));
+    for (size_t i = 0; i < COUNT_OF(call_sites); i++)
+        cr_assert(call_sites[i] && call_sites[i] != call_sites[(i + 1) % COUNT_OF(call_sites)]);
+    fj_engine_free(engine);
 }

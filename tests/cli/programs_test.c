@@ -9,6 +9,12 @@ TestSuite(examples, .init = sandbox_enter);
 
 #define KERNELS "'" SOURCE_ROOT "/bench/kernels'"
 
+/* A cross compiler has no -march=native. */
+static const char *target_for_peers(void)
+{
+    return is_emulated() ? "--target=armv8-a" : "";
+}
+
 static void check_kernels(const char *folder)
 {
     ASSERT_CONTAINS(
@@ -41,13 +47,36 @@ Test(bench, gets_the_right_answer_from_every_level_1_kernel)
     check_kernels("level1");
 }
 
+Test(bench, gets_the_right_answer_from_every_real_kernel)
+{
+    check_kernels("real/*");
+}
+
+Test(bench, gets_the_right_answer_from_every_cliff_and_unseen_kernel)
+{
+    check_kernels("cliff");
+    check_kernels("unseen");
+}
+
+Test(bench, sums_up_a_set_above_its_folders)
+{
+    const char *output = shell_output(
+        "PEERS= '" BUILD_ROOT "/bench/bench' --speed --output=kept " KERNELS
+        "/real/block/det4.c " KERNELS "/block/max31_i32.c " KERNELS "/real/loop/page_hash.c");
+    ASSERT_CONTAINS(output, "---|\n| **`real`** | 2 | **");
+    ASSERT_CONTAINS(output, "\n| `real/loop` | 1 | ");
+    ASSERT_CONTAINS(output, "\n| `block` | 1 | ");
+    ASSERT_CONTAINS(output, "\n| `det4` | `real/block` | ");
+    ASSERT_CONTAINS(text_read("kept.svg"), ">real: speed against");
+    ASSERT_CONTAINS(text_read("kept.svg"), ">block: speed against");
+}
+
 Test(bench, sweeps_without_the_libraries_and_names_them)
 {
     ShellResult result =
         shell_run("PEERS= OPENBLAS=./none.so PYTHON=false '" BUILD_ROOT "/bench/bench' --sweep "
                   "--largest=8000 --output=kept %s " KERNELS "/level1/dsum.c",
-                  /* A cross compiler has no -march=native. */
-                  is_emulated() ? "--target=armv8-a" : "");
+                  target_for_peers());
     cr_assert(result.status == 0, "%s", result.err);
     ASSERT_CONTAINS(result.err, "[sweep 1/1] dsum");
     ASSERT_CONTAINS(result.out, "skipped: OpenBLAS");
@@ -71,12 +100,28 @@ Test(bench, notices_a_wrong_answer)
     ASSERT_CONTAINS(result.out, "WRONG ANSWER");
 }
 
+Test(bench, goes_on_without_a_peer_that_crashes)
+{
+    text_write("overruns.c", "// check: fp=reassoc least=1 sizes=8\n"
+                             "int overruns(const int *a, int n)\n"
+                             "{\n"
+                             "#ifdef __FAST_MATH__\n"
+                             "    n++;\n"
+                             "#endif\n"
+                             "    return a[n - 1];\n"
+                             "}\n");
+    const char *output = shell_output(
+        "PEERS=gcc '" BUILD_ROOT "/bench/bench' --speed %s overruns.c", target_for_peers());
+    ASSERT_CONTAINS(output, "skipped: a peer's build of overruns, which crashed at n = 1\n");
+    ASSERT_CONTAINS(output, "1 of 1 kernels right");
+}
+
 Test(bench, prints_every_table)
 {
     const char *output =
         shell_output("PEERS=gcc '" BUILD_ROOT "/bench/bench' " KERNELS "/block/max31_i32.c");
     ASSERT_CONTAINS(output, "\ngrowth ");
-    ASSERT_CONTAINS(output, "geometric mean, block ");
+    ASSERT_CONTAINS(output, "\n| `block` | 1 | ");
     ASSERT_CONTAINS(output, "builder, --fp=reassoc ");
     ASSERT_CONTAINS(output, "foldjit, disk hit in a new process");
     ASSERT_CONTAINS(output, "regret on native: ");
