@@ -247,7 +247,7 @@ Kernel kernel_describe(Arena *arena, const KernelFile *file, const Symbol *funct
 {
     const char *source = file->text.data;
     Reader r = {arena, file, function->type->prototype,
-                .kernel = {file->path, function->name, source, file->options}};
+                .kernel = {file->path, function->name, source, .options = file->options}};
     settings_add(arena, &r.kernel.settings, defaults);
     settings_add_check_line(arena, &r.kernel.settings, source,
                             start_of_line(source, function->end.line));
