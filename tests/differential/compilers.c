@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/vec.h"
+#include "differential/trace.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -10,6 +11,11 @@
 
 enum { MOST_OPTIONS = 32 };
 
+/* A trap needs no library, and compiles faster than a report. */
+static const char trap_undefined[] =
+    "-fsanitize=signed-integer-overflow,shift,integer-divide-by-zero,float-cast-overflow,builtin "
+    "-fsanitize-undefined-trap-on-error";
+
 void *reference_load(Arena *arena, const Kernel *kernels, size_t count)
 {
     char *folder = arena_format(arena, "%s/foldjit-reference-XXXXXX", file_temporary_root());
@@ -17,13 +23,21 @@ void *reference_load(Arena *arena, const Kernel *kernels, size_t count)
         return NULL;
     const char *path = arena_format(arena, "%s/reference.so", folder);
     setenv("FOLDJIT_TEST_OUTPUT", path, true);
-    FILE *compiler = popen("${FOLDJIT_TEST_CC:-cc} -O0 -ffp-contract=off -w -pipe -shared -fPIC "
+    bool traced = kernels->is_traced;
+    FILE *compiler =
+        popen(arena_format(arena,
+                           "${FOLDJIT_TEST_CC:-cc} -O0 -ffp-contract=off %s -w -pipe -shared -fPIC "
                            "-x c - -o \"$FOLDJIT_TEST_OUTPUT\" -lm",
-                           "w");
+                           traced ? trap_undefined : ""),
+              "w");
     if (compiler)
-        fputs(kernels_source(arena, kernels, count, "volatile "), compiler);
+        fputs(traced ? kernels_traced_source(arena, kernels, count)
+                     : kernels_source(arena, kernels, count, "volatile "),
+              compiler);
     void *library = compiler && pclose(compiler) == 0 ? dlopen(path, RTLD_NOW) : NULL;
     file_remove_folder(folder);
+    if (library && traced)
+        trace_attach(library);
     return library;
 }
 

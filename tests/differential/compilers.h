@@ -9,7 +9,7 @@
 
 /* Compiles with `cc -O0`, or the command in $FOLDJIT_TEST_CC. A handle from dlopen; else NULL, and
  * the compiler has said why. The buffers are volatile, so that it reads all that the source does.
- */
+ * Traced kernels report their accesses instead, and trap on undefined behaviour. */
 void *reference_load(Arena *arena, const Kernel *kernels, size_t count);
 fj_function reference_function(void *library, const char *name);
 

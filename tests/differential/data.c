@@ -51,6 +51,17 @@ static double real_size(Values values, Random *random, bool finite)
     return (double)random_bits(random) * 0x1p-61;
 }
 
+IrBits start_value(Type type, Random *random)
+{
+    IrBits edge = random_one_in(random, 3) ? 0 : (IrBits)type_highest(type) + 1;
+    unsigned reach = RANDOM_OF(random, unsigned, 4, 20, 70, 250);
+    IrBits distance = random_below(random, reach);
+    /* No array reaches the middle of a 64-bit range, and an int may not wrap. */
+    if (type_size(type) == 8 || (type == I32 && !random_one_in(random, 8)))
+        edge = 0;
+    return random_one_in(random, edge ? 5 : 2) ? edge + distance : edge - 1 - distance;
+}
+
 /* A `tame` value lets a sum or product of many stay finite. */
 static IrBits draw(const Buffer *buffer, Random *random, bool tame)
 {
@@ -73,6 +84,8 @@ static IrBits draw(const Buffer *buffer, Random *random, bool tame)
     case VALUES_EXTREME:
         return (IrBits)(type_info[type].is_signed && random_one_in(random, 2) ? type_lowest(type)
                                                                               : type_highest(type));
+    case VALUES_START:
+        return start_value(type, random);
     default:
         return bits;
     }
@@ -85,7 +98,7 @@ IrBits element_read(Type type, const void *elements, ptrdiff_t index)
     return bits;
 }
 
-static void element_write(Type type, void *elements, size_t index, IrBits bits)
+void element_write(Type type, void *elements, size_t index, IrBits bits)
 {
     memcpy((char *)elements + index * type_size(type), &bits, type_size(type));
 }
@@ -99,6 +112,23 @@ void element_print(FILE *out, Type type, IrBits bits)
         fprintf(out, "%" PRId64, (int64_t)ir_sign_extend(ir, bits));
     else
         fprintf(out, "%" PRIu64, (uint64_t)bits);
+}
+
+bool element_matches(const Kernel *kernel, Type type, IrBits x, IrBits y)
+{
+    if (x == y || !type_is_real(type))
+        return x == y;
+    double one = ir_float_value(type_info[type].ir, x), two = ir_float_value(type_info[type].ir, y);
+    return (isnan(one) && isnan(two)) || (kernel->any_zero && one == two);
+}
+
+void element_print_mismatch(FILE *out, const Buffer *buffer, ptrdiff_t index, IrBits got,
+                            IrBits want)
+{
+    fprintf(out, "wrong answer: %s[%td] is ", buffer->name, index);
+    element_print(out, buffer->type, got);
+    fputs(", not ", out);
+    element_print(out, buffer->type, want);
 }
 
 /* Repeats the first `period` elements. */

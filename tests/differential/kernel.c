@@ -1,5 +1,7 @@
 #include "differential/kernel.h"
 
+#include "differential/trace.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,7 +44,7 @@ size_t buffer_length(const Buffer *buffer, size_t size)
 
 static void print_parameter(FILE *out, const Buffer *buffer, const char *qualifier)
 {
-    fprintf(out, ", %s%s%s ", buffer->written ? "" : "const ", qualifier,
+    fprintf(out, "%s%s%s ", buffer->written ? "" : "const ", qualifier,
             type_info[buffer->type].name);
     if (buffer->is_whole)
         fprintf(out, "%s[static %u]", buffer->name, buffer->length);
@@ -60,7 +62,35 @@ static void print_indented(FILE *out, const char *lines)
     }
 }
 
-char *kernels_source(Arena *arena, const Kernel *kernels, size_t count, const char *qualifier)
+static void print_parameters(FILE *out, const Kernel *kernel, const char *qualifier)
+{
+    const char *separator = kernel->is_traced ? "" : ", ";
+    fputs(kernel->is_traced ? "" : "int64_t size", out);
+    for (unsigned i = 0; i < kernel->scalar_count; i++, separator = ", ")
+        fprintf(out, "%s%s %s", separator, type_info[kernel->scalars[i].type].name,
+                kernel->scalars[i].name);
+    for (unsigned i = 0; i < kernel->buffer_count; i++, separator = ", ") {
+        fputs(separator, out);
+        print_parameter(out, &kernel->buffers[i], qualifier);
+    }
+}
+
+/* Drops the backquotes, and unless `traced`, what lies between them. */
+static const char *body_text(Arena *arena, const char *body, bool traced)
+{
+    char *text = arena_string(arena, body, strlen(body)), *end = text;
+    for (bool quoted = false; *body; body++) {
+        if (*body == '`')
+            quoted = !quoted;
+        else if (traced || !quoted)
+            *end++ = *body;
+    }
+    *end = 0;
+    return text;
+}
+
+static char *source_text(Arena *arena, const Kernel *kernels, size_t count, const char *qualifier,
+                         bool traced)
 {
     char *text = NULL;
     size_t size = 0;
@@ -68,16 +98,26 @@ char *kernels_source(Arena *arena, const Kernel *kernels, size_t count, const ch
     if (!out)
         abort();
     fputs("#include <math.h>\n#include <stdint.h>\n#include <stdlib.h>\n", out);
+    fputs(traced ? trace_prelude : "", out);
     for (const Kernel *kernel = kernels; kernel < kernels + count; kernel++) {
-        fprintf(out, "\nvoid %s(int64_t size", kernel->name);
-        for (unsigned i = 0; i < kernel->buffer_count; i++)
-            print_parameter(out, &kernel->buffers[i], qualifier);
+        fprintf(out, "\nvoid %s(", kernel->name);
+        print_parameters(out, kernel, qualifier);
         fputs(")\n{\n", out);
-        print_indented(out, kernel->body);
+        print_indented(out, body_text(arena, kernel->body, traced));
         fputs("}\n", out);
     }
     fclose(out);
     char *source = arena_string(arena, text, size);
     free(text);
     return source;
+}
+
+char *kernels_source(Arena *arena, const Kernel *kernels, size_t count, const char *qualifier)
+{
+    return source_text(arena, kernels, count, qualifier, false);
+}
+
+char *kernels_traced_source(Arena *arena, const Kernel *kernels, size_t count)
+{
+    return source_text(arena, kernels, count, "", true);
 }

@@ -1,5 +1,6 @@
 /* A C function under test, and what is needed to make up its arguments. It has the form
- * `void name(int64_t size, T *buffer, ...)`, and gives its results by writing to buffers. */
+ * `void name(int64_t size, T *buffer, ...)`, and gives its results by writing to buffers.
+ * A traced kernel (see trace.h) has its own scalars in place of `size`. */
 #ifndef DIFFERENTIAL_KERNEL_H
 #define DIFFERENTIAL_KERNEL_H
 
@@ -8,7 +9,8 @@
 
 #include <stdio.h>
 
-enum { KERNEL_MAX_BUFFERS = 24, INDEX_LIMIT = 64, SMALL_INTEGER = 100, SMALL_REAL = 4 };
+enum { KERNEL_MAX_BUFFERS = 24, KERNEL_MAX_SCALARS = 8 };
+enum { INDEX_LIMIT = 64, SMALL_INTEGER = 100, SMALL_REAL = 4 };
 
 /* Each signed type is followed by its unsigned one. */
 typedef enum { I8, U8, I16, U16, I32, U32, I64, U64, F32, F64, F16, BOOL, TYPE_COUNT } Type;
@@ -42,6 +44,7 @@ typedef enum {
     VALUES_FACTORS, /* 1 and -1, with a few others; for integers, odd */
     VALUES_INDEX,   /* below INDEX_LIMIT */
     VALUES_EXTREME, /* nearly all the same, and at an end of the type's range */
+    VALUES_START,   /* for a counter: close to where its type wraps, or to 0 */
 } Values;
 
 typedef struct {
@@ -54,7 +57,24 @@ typedef struct {
     bool written, is_restrict;
     bool is_whole;        /* declared `[static length]` */
     const char *overlaps; /* the earlier buffer that it is sometimes laid over, or NULL */
+    bool is_terminated;   /* a loop runs until it finds a zero here */
 } Buffer;
+
+typedef enum {
+    ROLE_COUNT,    /* of a loop's iterations */
+    ROLE_SIDE,     /* the count of two loops in one nest */
+    ROLE_PITCH,    /* from one row to the next */
+    ROLE_STRIDE,   /* from one element to the next */
+    ROLE_DISTANCE, /* between two places in one array */
+    ROLE_START,    /* as VALUES_START */
+} Role;
+
+/* An integer parameter. */
+typedef struct {
+    const char *name;
+    Type type;
+    Role role;
+} Scalar;
 
 typedef struct {
     const char *name, *body;
@@ -62,7 +82,16 @@ typedef struct {
     unsigned buffer_count;
     bool any_zero; /* the sign of a zero that it writes is unspecified */
     bool may_stay_scalar;
-    size_t longest; /* the greatest size that it may be given */
+    /* Only the reference sees what the body of a traced kernel has between backquotes. */
+    bool is_traced;
+    bool is_regrouped; /* a traced kernel's float sums may be done in any order */
+    size_t longest;    /* the greatest size that it may be given, if it is not traced */
+
+    /* The rest is for traced kernels. */
+    Scalar scalars[KERNEL_MAX_SCALARS];
+    unsigned scalar_count;
+    unsigned fixed_steps; /* the product of the constant counts in a nest */
+    unsigned depth;       /* of its deepest nest */
 } Kernel;
 
 typedef VEC(Kernel) Kernels;
@@ -75,10 +104,19 @@ size_t buffer_length(const Buffer *buffer, size_t size);
 /* A whole source file. `qualifier` goes before the type of each buffer. */
 char *kernels_source(Arena *arena, const Kernel *kernels, size_t count, const char *qualifier);
 
+/* The same, with the text that only the reference sees. */
+char *kernels_traced_source(Arena *arena, const Kernel *kernels, size_t count);
+
 /* data.c. Buffers that are filled with one `theme` have values in common. */
 void buffer_fill(const Buffer *buffer, void *elements, size_t count, uint64_t theme,
                  Random *random);
 IrBits element_read(Type type, const void *elements, ptrdiff_t index);
+void element_write(Type type, void *elements, size_t index, IrBits bits);
 void element_print(FILE *out, Type type, IrBits bits);
+/* Any NaN matches any other. */
+bool element_matches(const Kernel *kernel, Type type, IrBits x, IrBits y);
+void element_print_mismatch(FILE *out, const Buffer *buffer, ptrdiff_t index, IrBits got,
+                            IrBits want);
+IrBits start_value(Type type, Random *random);
 
 #endif

@@ -1,12 +1,10 @@
 #include "differential/rig.h"
 
-#include <math.h>
-#include <setjmp.h>
-#include <signal.h>
+#include "differential/guard.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/time.h>
 #include <unistd.h>
 
 enum {
@@ -33,17 +31,6 @@ struct Rig {
     size_t size;
 };
 
-/* A signal handler has no other way to be told. */
-static sigjmp_buf *volatile escape;
-
-static void on_signal(int number)
-{
-    if (escape)
-        siglongjmp(*escape, number);
-    if (number != SIGVTALRM)
-        signal(number, SIG_DFL);
-}
-
 static char *map_room(void)
 {
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
@@ -58,10 +45,7 @@ static char *map_room(void)
 
 Rig *rig_new(void)
 {
-    static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGVTALRM};
-    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_NODEFER | SA_RESTART};
-    for (unsigned i = 0; i < COUNT_OF(signals); i++)
-        sigaction(signals[i], &action, NULL);
+    guard_install();
     Rig *rig = calloc(1, sizeof *rig);
     if (!rig)
         abort();
@@ -129,26 +113,16 @@ static void lay_out(const Rig *rig)
     }
 }
 
-#define EIGHT_POINTERS void *, void *, void *, void *, void *, void *, void *, void *
-#define EIGHT_FROM(p) (p)[0], (p)[1], (p)[2], (p)[3], (p)[4], (p)[5], (p)[6], (p)[7]
-
-/* The signal that ended the call, or 0. Both ABIs let a function ignore further arguments. */
+/* The signal that ended the call, or 0. */
 static int run(const Rig *rig, fj_function code)
 {
-    typedef void Widest(int64_t, EIGHT_POINTERS, EIGHT_POINTERS, EIGHT_POINTERS);
-    void *at[KERNEL_MAX_BUFFERS] = {0};
-    for (unsigned i = 0; i < rig->kernel->buffer_count; i++)
-        at[i] = rig->slots[i].start - rig->slots[i].first * type_size(rig->kernel->buffers[i].type);
-    lay_out(rig);
-    sigjmp_buf here;
-    int number = sigsetjmp(here, false);
-    if (!number) {
-        escape = &here;
-        ((Widest *)code)((int64_t)rig->size, EIGHT_FROM(at), EIGHT_FROM(at + 8),
-                         EIGHT_FROM(at + 16));
+    intptr_t arguments[GUARD_ARGUMENTS] = {(intptr_t)rig->size};
+    for (unsigned i = 0; i < rig->kernel->buffer_count; i++) {
+        size_t skipped = rig->slots[i].first * type_size(rig->kernel->buffers[i].type);
+        arguments[1 + i] = (intptr_t)(rig->slots[i].start - skipped);
     }
-    escape = NULL;
-    return number;
+    lay_out(rig);
+    return guard_call(code, arguments);
 }
 
 /* Unmaps as much of a buffer as the reference can do without: what lies past an early exit, or is
@@ -170,14 +144,6 @@ static void trim(Rig *rig, unsigned i, Placement placement, fj_function referenc
     }
 }
 
-static bool same_element(const Kernel *kernel, Type type, IrBits x, IrBits y)
-{
-    if (x == y || !type_is_real(type))
-        return x == y;
-    double one = ir_float_value(type_info[type].ir, x), two = ir_float_value(type_info[type].ir, y);
-    return (isnan(one) && isnan(two)) || (kernel->any_zero && one == two);
-}
-
 static bool same_contents(const Rig *rig, unsigned i, FILE *out)
 {
     const Slot *slot = &rig->slots[i];
@@ -188,13 +154,10 @@ static bool same_contents(const Rig *rig, unsigned i, FILE *out)
     for (ptrdiff_t k = 0; k < bytes / size; k++) {
         IrBits got = element_read(buffer->type, slot->low, k);
         IrBits want = element_read(buffer->type, slot->expected, k);
-        if (same_element(rig->kernel, buffer->type, got, want))
+        if (element_matches(rig->kernel, buffer->type, got, want))
             continue;
-        fprintf(out, "wrong answer: %s[%td] is ", buffer->name,
-                k - (slot->start - slot->low) / size + (ptrdiff_t)slot->first);
-        element_print(out, buffer->type, got);
-        fputs(", not ", out);
-        element_print(out, buffer->type, want);
+        ptrdiff_t index = k - (slot->start - slot->low) / size + (ptrdiff_t)slot->first;
+        element_print_mismatch(out, buffer, index, got, want);
         return false;
     }
     return true;
@@ -204,7 +167,7 @@ static bool ends_well(const Rig *rig, fj_function code, FILE *out)
 {
     int number = run(rig, code);
     if (number)
-        fputs(number == SIGVTALRM ? "hang" : strsignal(number), out);
+        fputs(guard_signal_name(number), out);
     return !number;
 }
 
@@ -247,7 +210,7 @@ bool rig_compare(Rig *rig, const Contest *contest, size_t size, Placement placem
     Random random = {seed};
     rig->size = size;
     make_arguments(rig, placement, &random);
-    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = HANG_SECONDS}, NULL);
+    guard_set_time_limit(HANG_SECONDS);
     unsigned trimmed = random_below(&random, kernel->buffer_count);
     if (placement != PLACE_ANYWHERE)
         trim(rig, trimmed, placement, contest->reference);

@@ -1,0 +1,11 @@
+/* The wide generator writes the C that numeric programmers write, with no regard for what foldjit
+ * can vectorise or for whether a call is defined. The traced rig sorts that out. */
+#ifndef SOAK_WIDE_WIDE_H
+#define SOAK_WIDE_WIDE_H
+
+#include "differential/kernel.h"
+
+/* With `regrouped`, the floats are such that most sums are exact in any order. */
+Kernel wide_generate(Arena *arena, uint64_t seed, bool regrouped);
+
+#endif
