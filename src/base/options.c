@@ -106,7 +106,7 @@ static const struct {
     {"--target", "=CPU", set_target, "native (default), x86-64, x86-64-v2 to -v4, armv8-a"},
     {"-D", " NAME[=VALUE]", add_define, "define a macro"},
     {"-I", " FOLDER", add_include_dir, "search a folder for included files"},
-    {"--bind", "=PARAM=VALUE", add_binding, "make a parameter a constant in every function"},
+    {"--bind", "=PARAM=VALUE", add_binding, "make a parameter a constant in exported functions"},
     {"--mergeable", "=FUNCTION", add_mergeable, "also export the parts of a reduction loop"},
     {"--width", "=BITS", set_width, "overrule the cost model: 128, 256 or 512"},
     {"--accumulators", "=N", set_accumulators,

@@ -1,4 +1,11 @@
+/* A binding stands for what the host passes. So the source's own calls go to an unbound copy:
+ *
+ *     int f(int n) { return n ? f(n - 1) : 0; }     with --bind=n=3 becomes
+ *     int f(int n) { return 3 ? f.unbound(3 - 1) : 0; }
+ */
 #include "driver/bind.h"
+
+#include "parallel/calls.h"
 
 #include <errno.h>
 #include <math.h>
@@ -56,20 +63,63 @@ static IrValue *parse_value(IrFunction *function, const IrParam *param, const Bi
     return constant;
 }
 
+/* The index of the parameter that the binding sets in this function, or -1. */
+static int find_bound(const IrFunction *function, const Binding *binding)
+{
+    for (uint32_t i = 0; function->exported && i < function->signature.params.count; i++) {
+        const char *name = function->signature.params.items[i].name;
+        if (function->first && name && strcmp(name, binding->name) == 0)
+            return (int)i;
+    }
+    return -1;
+}
+
 static bool bind_in_function(IrFunction *function, const Binding *binding)
 {
-    for (uint32_t i = 0; function->first && i < function->signature.params.count; i++) {
-        const IrParam *param = &function->signature.params.items[i];
-        if (param->name && strcmp(param->name, binding->name) == 0) {
-            ir_replace_uses(function, function->params[i], parse_value(function, param, binding));
-            return true;
-        }
+    int i = find_bound(function, binding);
+    if (i >= 0)
+        ir_replace_uses(function, function->params[i],
+                        parse_value(function, &function->signature.params.items[i], binding));
+    return i >= 0;
+}
+
+typedef struct {
+    const Options *options;
+    Map copies; /* by the function that will be bound */
+} Unbound;
+
+static IrFunction *unbound_version(IrFunction *function, void *argument)
+{
+    Unbound *unbound = argument;
+    VEC_FOR (binding, &unbound->options->bindings) {
+        if (find_bound(function, binding) < 0)
+            continue;
+        void **copy =
+            map_slot(function->module->scratch, &unbound->copies, &function, sizeof function);
+        if (!*copy)
+            *copy = calls_copy(function, ".unbound");
+        return *copy;
     }
-    return false;
+    return function;
+}
+
+/* An address that the source takes is the copy's too, as the source may call through it. */
+static void unbind_own_calls(IrModule *module, const Options *options)
+{
+    Unbound unbound = {.options = options};
+    VEC_FOR (global, &module->globals)
+        VEC_FOR (relocation, &(*global)->relocations)
+            if (relocation->function)
+                relocation->function = unbound_version(relocation->function, &unbound);
+    /* By index, as the copies are added on the way. */
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        calls_redirect(module->functions.items[i], unbound_version, &unbound);
 }
 
 void bind_parameters(IrModule *module, const Options *options)
 {
+    if (options->bindings.count)
+        unbind_own_calls(module, options);
     /* From the last, which takes all uses and so wins over an earlier one of the same name. */
     for (uint32_t i = options->bindings.count; i-- > 0;) {
         const Binding *binding = &options->bindings.items[i];
@@ -77,7 +127,7 @@ void bind_parameters(IrModule *module, const Options *options)
         VEC_FOR (function, &module->functions)
             found |= bind_in_function(*function, binding);
         if (!found)
-            diag_fail(module->arena->diag, NO_LOC, "--bind: no function has a parameter '%s'",
-                      binding->name);
+            diag_fail(module->arena->diag, NO_LOC,
+                      "--bind: no exported function has a parameter '%s'", binding->name);
     }
 }

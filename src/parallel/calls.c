@@ -55,6 +55,17 @@ IrFunction *calls_copy(IrFunction *function, const char *suffix)
     return copy;
 }
 
+void calls_redirect(IrFunction *function, IrFunction *(*choose)(IrFunction *, void *),
+                    void *argument)
+{
+    IR_FOR_BLOCKS (block, function)
+        IR_FOR_VALUES (value, block)
+            for (uint32_t i = 0; i < value->operand_count; i++)
+                if (value->operands[i]->op == IR_FUNCTION)
+                    value->operands[i] = ir_function_address(
+                        function, choose(value->operands[i]->function, argument));
+}
+
 void calls_fix_param(IrFunction *function, unsigned index, const IrValue *value)
 {
     ir_replace_uses(function, function->params[index], ir_import_leaf(function, value));

@@ -15,6 +15,9 @@ IrSignature calls_signature(Arena *arena, IrType result, unsigned count, const I
 IrBuilder calls_define(IrModule *module, const char *name, IrSignature signature, Loc loc);
 /* A copy that the module lists, under the function's name with `suffix`. It is not exported. */
 IrFunction *calls_copy(IrFunction *function, const char *suffix);
+/* Replaces each function that `function` mentions by what `choose` returns for it. */
+void calls_redirect(IrFunction *function, IrFunction *(*choose)(IrFunction *, void *),
+                    void *argument);
 /* Makes the function use `value`, a leaf of any function, in place of that parameter. */
 void calls_fix_param(IrFunction *function, unsigned index, const IrValue *value);
 

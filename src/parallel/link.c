@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "cfront/cfront.h"
 #include "ir/clone.h"
+#include "parallel/calls.h"
 
 #include <string.h>
 
@@ -34,16 +35,9 @@ static IrFunction *adopt(IrModule *module, IrFunction *function)
     return own ? own : function;
 }
 
-static void redirect(IrFunction *function, const Map *adopted)
+static IrFunction *find_adopted(IrFunction *function, void *adopted)
 {
-    IR_FOR_BLOCKS (block, function)
-        IR_FOR_VALUES (value, block)
-            for (uint32_t i = 0; i < value->operand_count; i++) {
-                const IrValue *operand = value->operands[i];
-                if (operand->op == IR_FUNCTION)
-                    value->operands[i] = ir_function_address(
-                        function, map_get(adopted, &operand->function, sizeof(IrFunction *)));
-            }
+    return map_get(adopted, &function, sizeof function);
 }
 
 void link_team(IrModule *module)
@@ -59,8 +53,8 @@ void link_team(IrModule *module)
         *map_slot(module->scratch, &adopted, function, sizeof(IrFunction *)) = own;
     }
     VEC_FOR (function, &team->functions) {
-        IrFunction *own = map_get(&adopted, function, sizeof(IrFunction *));
-        redirect(*function, &adopted);
+        IrFunction *own = find_adopted(*function, &adopted);
+        calls_redirect(*function, find_adopted, &adopted);
         if (own != *function && (*function)->first)
             ir_move_body(own, *function);
     }

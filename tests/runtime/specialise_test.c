@@ -6,7 +6,7 @@
 TestSuite(bind, .init = sandbox_enter);
 TestSuite(symbols, .init = sandbox_enter);
 
-Test(bind, ignores_the_value_passed_in_every_function_with_that_parameter)
+Test(bind, ignores_the_value_passed_in_every_exported_function_with_that_parameter)
 {
     fj_module *module =
         jit_compile(NULL,
@@ -19,10 +19,34 @@ Test(bind, ignores_the_value_passed_in_every_function_with_that_parameter)
     cr_assert_eq(((long (*)(long, long))jit_function(module, "twice"))(10, 0), 16);
 }
 
+Test(bind, leaves_the_sources_own_calls_their_values)
+{
+    static const char *const cases[][2] = {
+        {"static int g(int x) { return x * x; }", "g(x + 1)"},
+        {"int g(int x) { return x * x; }", "g(x + 1)"},
+        {"__attribute__((noinline)) int g(int x) { return x * x; }", "g(x + 1)"},
+        {"int g(int x) { return x * x; } int (*volatile p)(int) = g;", "p(x + 1)"},
+        {"int g(int x) { static int n; return n += x; }", "(g(7), g(9))"},
+        {"", "x ? 2 * f(x - 1) : 2"},
+        {"int f(int); static int g(int x) { return x ? f(x - 1) : 2; }", "x ? 2 * g(x) : 2"},
+    };
+    fj_engine *engine = fj_engine_new(NULL);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        fj_module *module = jit_compile(
+            engine, text_format("%s int f(int x) { return %s; }", cases[i][0], cases[i][1]),
+            "--bind=x=3");
+        cr_expect(((int (*)(int))jit_function(module, "f"))(0) == 16, "case %zu", i);
+    }
+    ASSERT_CONTAINS(jit_failure(engine,
+                                "static int g(int x) { return x; } int f(void) { return g(1); }",
+                                "--bind=x=3"),
+                    "no exported function has a parameter 'x'");
+    fj_engine_free(engine);
+}
+
 static const char *equals(const char *type, const char *constant)
 {
-    return text_format("int same(%s x) { return x == %s; } int f(void) { return same(0); }", type,
-                       constant);
+    return text_format("int same(%s x) { return x == %s; }", type, constant);
 }
 
 Test(bind, takes_each_kind_of_number)
@@ -37,7 +61,8 @@ Test(bind, takes_each_kind_of_number)
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         fj_module *module = jit_compile(engine, equals(cases[i][0], cases[i][2]),
                                         text_format("--bind=x=%s", cases[i][1]));
-        cr_expect(jit_call(module, "f") == 1, "%s", cases[i][0]);
+        /* The argument is ignored, and comes in a register, so none need be passed. */
+        cr_expect(jit_call(module, "same") == 1, "%s", cases[i][0]);
     }
     fj_engine_free(engine);
 }
@@ -45,7 +70,7 @@ Test(bind, takes_each_kind_of_number)
 Test(bind, refuses_what_cannot_be_meant)
 {
     static const char *const cases[][3] = {
-        {"int", "y=1", "no function has a parameter 'y'"},
+        {"int", "y=1", "no exported function has a parameter 'y'"},
         {"int", "x", "--bind takes PARAM=VALUE"},
         {"int", "x=", "--bind takes PARAM=VALUE"},
         {"int *", "x=1", "<source>:1:5: error: --bind: parameter 'x' of 'same' is not a number"},
