@@ -1,7 +1,11 @@
 #include "backend/binutils.h"
 
+#include "base/file.h"
 #include "base/names.h"
 
+#include <dlfcn.h>
+#include <errno.h>
+#include <gnu/libc-version.h>
 #include <string.h>
 
 static bool is_named(const IrValue *leaf, const char *name)
@@ -56,16 +60,29 @@ static bool needs_libgomp(const IrModule *module)
     return false;
 }
 
-/* -Bsymbolic keeps the host's symbols from standing in for the module's own. */
+/* A linker from another toolchain, such as conda's, does not search the system's folders. */
+static const char *folder_of_libc(Arena *arena)
+{
+    Dl_info libc;
+    const char *slash = dladdr(gnu_get_libc_version(), &libc) ? strrchr(libc.dli_fname, '/') : NULL;
+    return slash ? arena_string(arena, libc.dli_fname, (size_t)(slash - libc.dli_fname)) : "/lib";
+}
+
+/* -Bsymbolic keeps the host's symbols from standing in for the module's own. The loader would run
+ * functions named _init and _fini, so that role goes to a name that no symbol can have. */
 static Tool start_linker(const Binutils *tools, bool with_libraries, bool early)
 {
-    static const char *const always[] = {"ld",    "-shared", "-Bsymbolic",    "-zdefs",
-                                         "-znow", "-zrelro", "-znoexecstack", "--eh-frame-hdr"};
+    static const char *const always[] = {"-shared",        "-Bsymbolic",    "-zdefs",
+                                         "-znow",          "-zrelro",       "-znoexecstack",
+                                         "--eh-frame-hdr", "-init=no.init", "-fini=no.fini"};
     static const char *const libraries[] = {"--as-needed", "-l:libm.so.6", "-l:libgcc_s.so.1",
                                             "-l:libc.so.6"};
     const IrModule *module = tools->module;
     Arena *arena = module->arena;
     VEC(const char *) arguments = {0};
+    /* `ld` may be lld, gold or mold, which lack some of these options. */
+    VEC_PUSH(arena, &arguments, tool_exists(arena, "ld.bfd") ? "ld.bfd" : "ld");
+    VEC_PUSH(arena, &arguments, arena_format(arena, "-L%s", folder_of_libc(arena)));
     for (size_t i = 0; i < COUNT_OF(always); i++)
         VEC_PUSH(arena, &arguments, always[i]);
     VEC_FOR (name, &module->imports)
@@ -85,6 +102,7 @@ static Tool start_linker(const Binutils *tools, bool with_libraries, bool early)
 void binutils_start(Binutils *tools, const char *folder, const char *assembly, bool will_link)
 {
     Arena *arena = tools->module->arena;
+    tools->assembly = assembly;
     tools->object = arena_format(arena, "%s/module.o", folder);
     tools->shared = arena_format(arena, "%s/module.so", folder);
     /* "-" is its standard input, which it reads before it opens the file. */
@@ -95,9 +113,20 @@ void binutils_start(Binutils *tools, const char *folder, const char *assembly, b
         tools->linker = start_linker(tools, calls_out(tools->module), true);
 }
 
+void binutils_check_assembly(Arena *arena, const char *path)
+{
+    static const char last_section[] = ".note.GNU-stack";
+    Bytes text;
+    if (!file_read(arena, path, &text))
+        diag_fail(arena->diag, NO_LOC, "cannot read '%s': %s", path, strerror(errno));
+    if (!strstr(text.data, last_section))
+        diag_fail(arena->diag, NO_LOC, "the assembly was cut short: " FILE_NO_ROOM);
+}
+
 const char *binutils_assemble(Binutils *tools)
 {
     Arena *arena = tools->module->arena;
+    binutils_check_assembly(arena, tools->assembly);
     const char *complaint = tool_finish(arena, &tools->assembler);
     if (complaint)
         diag_fail(arena->diag, NO_LOC, "the assembler failed: %s", complaint);

@@ -8,13 +8,16 @@
 /* Starts out zeroed but for `module`, through whose diagnostics the functions below fail. */
 typedef struct {
     const IrModule *module;
-    const char *object, *shared;
+    const char *assembly, *object, *shared;
     Tool assembler, linker;
 } Binutils;
 
 /* Loading the two programs takes longer than their work, so they are started before the file
  * `assembly` is written. */
 void binutils_start(Binutils *tools, const char *folder, const char *assembly, bool will_link);
+
+/* Fails unless the file is whole: libgccjit reports success if the disk fills as it closes it. */
+void binutils_check_assembly(Arena *arena, const char *path);
 
 /* In this order. Each writes a file in the folder and returns its path. */
 const char *binutils_assemble(Binutils *tools);

@@ -6,10 +6,21 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { NOT_STARTED = 127, LONGEST_COMPLAINT = 2000 };
+
+bool tool_exists(Arena *arena, const char *name)
+{
+    const char *path = getenv("PATH");
+    char *rest = arena_format(arena, "%s", path ? path : "");
+    for (const char *folder; (folder = strtok_r(rest, ":", &rest));)
+        if (access(arena_format(arena, "%s/%s", folder, name), X_OK) == 0)
+            return true;
+    return false;
+}
 
 static int spawn(pid_t *child, const char *const *arguments, int input, int output)
 {

@@ -13,6 +13,9 @@ typedef struct {
     int input, output;
 } Tool;
 
+/* Whether PATH has the program. */
+bool tool_exists(Arena *arena, const char *name);
+
 /* `arguments` ends in NULL. `input` is a few bytes at most. Fails if the program is not there. */
 Tool tool_start(Arena *arena, const char *const *arguments, const char *input);
 

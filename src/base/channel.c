@@ -7,7 +7,7 @@
 #include <time.h>
 
 /* The number changes whenever the messages do. */
-#define MARK "foldjit 1"
+#define MARK "foldjit 2"
 
 typedef struct {
     char mark[16];

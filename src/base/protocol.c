@@ -92,12 +92,13 @@ static void code_included(Codec *codec, Reply *reply)
     uint64_t count = code_number(codec, reply->included.count);
     for (uint64_t i = 0; i < count && !codec->broken; i++) {
         if (codec->reading)
-            VEC_PUSH(codec->arena, &reply->included, (IncludedFile){0});
-        IncludedFile *file = &reply->included.items[i];
+            VEC_PUSH(codec->arena, &reply->included, (Dependency){0});
+        Dependency *file = &reply->included.items[i];
         code_string(codec, &file->path);
         file->exists = code_number(codec, file->exists);
         file->hash.low = code_number(codec, file->hash.low);
         file->hash.high = code_number(codec, file->hash.high);
+        file->file_number = (uint32_t)code_number(codec, file->file_number);
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef BASE_PROTOCOL_H
 #define BASE_PROTOCOL_H
 
-#include "base/hash.h"
+#include "base/dependencies.h"
 #include "base/names.h"
 
 /* The compiler is started as `foldjit-cc --serve FOLDER`. The folder is private to it, and the file
@@ -31,13 +31,6 @@ typedef struct {
     const char *directory; /* where relative paths start */
 } Request;
 
-/* A place where a header was sought. One that appears there matters as much as one that changes. */
-typedef struct {
-    const char *path;
-    bool exists;
-    Hash hash;
-} IncludedFile;
-
 typedef struct {
     const char *error; /* empty after a success */
     bool is_last;      /* the compiler should be replaced now */
@@ -45,7 +38,7 @@ typedef struct {
     const char *header;
     const char *report, *report_json;
     Strings functions; /* the exported ones */
-    VEC(IncludedFile) included;
+    Dependencies included;
 } Reply;
 
 Bytes request_encode(Arena *arena, const Request *request);

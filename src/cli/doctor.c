@@ -1,5 +1,6 @@
 #include "cli/doctor.h"
 
+#include "base/file.h"
 #include "runtime/engine.h"
 #include "runtime/module.h"
 #include "runtime/processor.h"
@@ -29,6 +30,8 @@ static const struct {
 static const struct {
     const char *symptom, *remedy;
 } remedies[] = {
+    {FILE_NO_ROOM, "set TMPDIR to a folder that has room"},
+    {"No space left", "set TMPDIR to a folder that has room"},
     {"libgccjit.so", "install the package libgccjit0"},
     {"libjansson.so", "install the package libjansson4"},
     {"libgcc_s.so", "install the package libgcc-s1"},

@@ -1,6 +1,7 @@
 #include "driver/compile.h"
 
 #include "backend/backend.h"
+#include "backend/binutils.h"
 #include "base/file.h"
 #include "cfront/cfront.h"
 #include "driver/bind.h"
@@ -101,11 +102,7 @@ static IrModule *read_source(Job *job, const Options *options)
     }
     FILE *header = request->wants_header ? begin_text(job) : NULL;
     IrModule *module = cfront_compile(job->arena, &job->scratch, source, options, header);
-    VEC_FOR (file, &module->dependencies) {
-        Bytes content = {(*file)->text, (*file)->size};
-        VEC_PUSH(job->arena, &job->reply.included,
-                 (IncludedFile){(*file)->name, content.data != NULL, hash_bytes(content)});
-    }
+    job->reply.included = module->dependencies;
     if (header)
         job->reply.header = end_text(job);
     return module;
@@ -151,6 +148,8 @@ static void write_code(Job *job, const Pipeline *pipeline)
     job->reply.is_last = true;
     const char *path = backend_compile(pipeline->module, pipeline->target, kind, job->folder);
     job->reply.is_last = false;
+    if (kind == OUTPUT_ASSEMBLY)
+        binutils_check_assembly(job->arena, path);
     if (!file_read(job->arena, path, &job->reply.output))
         diag_fail(job->arena->diag, NO_LOC, "cannot read '%s': %s", path, strerror(errno));
 }

@@ -2,38 +2,34 @@
 #include "base/channel.h"
 #include "base/file.h"
 #include "driver/compile.h"
+#include "driver/watcher.h"
 
 #include <fcntl.h>
 #include <malloc.h>
-#include <poll.h>
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-/* libgccjit keeps some memory from every compile. */
-enum { DEFAULT_MEGABYTES = 192, KEPT_FREE_BYTES = 16 << 20 };
+/* libgccjit keeps some memory from every compile, so a process that has grown is replaced. */
+enum { DEFAULT_REPLACED_MIB = 192, DEFAULT_LIMIT_MIB = 4096, KEPT_FREE_BYTES = 16 << 20 };
 
 typedef struct {
-    Arena arena;
-    const char *folder;
+    Arena settings, arena;
+    Watcher watcher;
+    long replaced_mib;
     ChannelStatus status;
 } Server;
 
-static bool has_grown(Arena *arena)
+/* A setting that is no number has its default. */
+static long read_mebibytes(const char *name, long by_default)
 {
-    const char *setting = getenv("FOLDJIT_CC_MEGABYTES");
-    long megabytes = setting ? strtol(setting, NULL, 10) : DEFAULT_MEGABYTES;
-    Bytes sizes;
-    const char *resident =
-        file_read(arena, "/proc/self/statm", &sizes) ? strchr(sizes.data, ' ') : NULL;
-    return resident && strtol(resident, NULL, 10) * sysconf(_SC_PAGESIZE) >> 20 >= megabytes;
+    const char *text = getenv(name);
+    char *end = NULL;
+    long number = text ? strtol(text, &end, 10) : -1;
+    return number < 0 || end == text || *end ? by_default : number;
 }
 
-static void serve_one(void *argument)
+static void serve_one(Server *server)
 {
-    Server *server = argument;
     Arena *arena = &server->arena;
     Bytes message;
     server->status = channel_receive(arena, COMPILER_SOCKET, &message, NO_DEADLINE);
@@ -42,21 +38,29 @@ static void serve_one(void *argument)
     Request request;
     if (server->status != CHANNEL_OK || !request_decode(arena, message, &request))
         diag_fail(arena->diag, NO_LOC, "foldjit-cc and libfoldjit are of different versions");
-    Reply reply = compile_request(arena, &request, server->folder);
-    reply.is_last |= has_grown(arena);
+    watcher_set_compiling(&server->watcher, true);
+    Reply reply = compile_request(arena, &request, server->watcher.folder);
+    watcher_set_compiling(&server->watcher, false);
+    reply.is_last |= watcher_resident_mib() >= server->replaced_mib;
     server->status = channel_send(COMPILER_SOCKET, reply_encode(arena, &reply), NO_DEADLINE);
-    file_empty_folder(server->folder, COMPILER_LOG);
+    file_empty_folder(server->watcher.folder, COMPILER_LOG);
 }
 
-/* A host that dies cannot clean up, and a compile must not outlive it. */
-static void *watch_host(void *folder)
+static void serve(void *argument)
 {
-    while (poll(&(struct pollfd){.fd = COMPILER_SOCKET, .events = POLLRDHUP}, 1, -1) < 0)
-        continue;
-    file_remove_folder(folder);
-    if (getpgrp() == getpid())
-        kill(0, SIGKILL);
-    _exit(EXIT_SUCCESS);
+    Server *server = argument;
+    long limit = server->watcher.limit_mib =
+        read_mebibytes("FOLDJIT_CC_MEMORY_LIMIT", DEFAULT_LIMIT_MIB);
+    server->replaced_mib = read_mebibytes("FOLDJIT_CC_MEGABYTES", DEFAULT_REPLACED_MIB);
+    /* What earlier compiles left behind must not use up a later one's allowance. */
+    if (limit && server->replaced_mib > limit / 2)
+        server->replaced_mib = limit / 2;
+    watcher_start(&server->watcher, &server->settings);
+    while (server->status == CHANNEL_OK) {
+        serve_one(server);
+        arena_release(&server->arena);
+    }
+    pthread_join(server->watcher.thread, NULL);
 }
 
 int main(int count, char **arguments)
@@ -69,20 +73,11 @@ int main(int count, char **arguments)
     /* Giving memory back between compiles only to fault it in again costs time. */
     mallopt(M_TRIM_THRESHOLD, KEPT_FREE_BYTES);
     mallopt(M_MMAP_THRESHOLD, KEPT_FREE_BYTES);
-    pthread_t watcher;
-    if (pthread_create(&watcher, NULL, watch_host, arguments[2]) != 0) {
-        fputs("cannot start a thread\n", stderr);
-        return EXIT_FAILURE;
-    }
     Diag diag = {0};
-    Server server = {.arena.diag = &diag, .folder = arguments[2]};
-    while (server.status == CHANNEL_OK) {
-        if (!diag_try(&diag, serve_one, &server)) {
-            fputs(diag_message(&diag), stderr);
-            return EXIT_FAILURE;
-        }
-        arena_release(&server.arena);
-    }
-    pthread_join(watcher, NULL);
-    return EXIT_SUCCESS;
+    Server server = {.settings.diag = &diag, .arena.diag = &diag, .watcher.folder = arguments[2]};
+    if (diag_try(&diag, serve, &server))
+        return EXIT_SUCCESS;
+    fputs(diag_message(&diag), stderr);
+    /* The watcher still uses this frame. */
+    exit(EXIT_FAILURE);
 }

@@ -1,8 +1,8 @@
 #include "runtime/cache.h"
 
-#include "base/file.h"
 #include "runtime/processor.h"
 
+#include <gnu/libc-version.h>
 #include <sys/stat.h>
 
 enum { DEFAULT_MEMORY_BYTES = 4 << 20, DEFAULT_DISK_BYTES = 128 << 20 };
@@ -25,6 +25,8 @@ void cache_set_up(Cache *cache, Arena *arena, const fj_config *config, const cha
     Hash processor = processor_fingerprint();
     cache->context =
         hash_append(identify_build(compiler), (Bytes){(const char *)&processor, sizeof processor});
+    /* A module asks for the versions of symbols that it was linked against. */
+    cache->context = hash_append(cache->context, bytes_of(gnu_get_libc_version()));
     cache->memory.limit =
         config->memory_cache_bytes ? config->memory_cache_bytes : DEFAULT_MEMORY_BYTES;
     cache->disk.limit = config->disk_cache_bytes ? config->disk_cache_bytes : DEFAULT_DISK_BYTES;
@@ -36,25 +38,9 @@ Hash cache_key(const Cache *cache, Arena *arena, const Request *request)
     return hash_append(cache->context, request_encode(arena, request));
 }
 
-/* A relative path is followed from the current directory, as the compiler would now. */
-static bool is_unchanged(Arena *arena, const IncludedFile *file)
-{
-    struct stat status;
-    if (stat(file->path, &status) != 0 || S_ISDIR(status.st_mode))
-        return !file->exists;
-    Bytes content;
-    return file->exists && S_ISREG(status.st_mode) && file_read(arena, file->path, &content) &&
-           hash_equal(hash_bytes(content), file->hash);
-}
-
 static bool is_current(Arena *arena, Bytes entry, Reply *reply)
 {
-    if (!reply_decode(arena, entry, reply))
-        return false;
-    VEC_FOR (file, &reply->included)
-        if (!is_unchanged(arena, file))
-            return false;
-    return true;
+    return reply_decode(arena, entry, reply) && dependencies_are_current(arena, &reply->included);
 }
 
 fj_origin cache_get(Cache *cache, Arena *arena, Hash key, Reply *reply)

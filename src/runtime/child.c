@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/protocol.h"
+#include "runtime/fork_guard.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { LOG_EXCERPT_BYTES = 2000, NO_STATUS = -1 };
+enum { LOG_EXCERPT_BYTES = 2000, PROBE_BYTES = 64 << 10, NO_STATUS = -1 };
 
 /* What posix_spawn needs, made ready before anything is held that a failure would leak. */
 typedef struct {
@@ -22,6 +23,12 @@ typedef struct {
     Strings environment;
     char temporary_setting[PATH_MAX + sizeof "TMPDIR="];
 } Launch;
+
+/* Those that are replaced, and those that would change what `as` and `ld` write. */
+static const char *const withheld_settings[] = {
+    "TMPDIR=*",      "LC_ALL=*",      "PATH=*",      "LD_PRELOAD=*",
+    "LD_RUN_PATH=*", "LDEMULATION=*", "GNUTARGET=*",
+};
 
 /* The host's environment, but with the system's tools in reach and messages in English. */
 static void prepare_environment(Arena *arena, Launch *launch)
@@ -34,8 +41,7 @@ static void prepare_environment(Arena *arena, Launch *launch)
     VEC_PUSH(arena, settings,
              arena_format(arena, "PATH=%s%s/usr/bin:/bin", has_path ? path : "", &":"[!has_path]));
     for (char **setting = environ; setting && *setting; setting++)
-        if (!name_starts_with(*setting, "TMPDIR=") && !name_starts_with(*setting, "LC_ALL=") &&
-            !name_starts_with(*setting, "PATH=") && !name_starts_with(*setting, "LD_PRELOAD="))
+        if (!names_match(withheld_settings, COUNT_OF(withheld_settings), *setting))
             VEC_PUSH(arena, settings, *setting);
     VEC_PUSH(arena, settings, NULL);
 }
@@ -92,7 +98,12 @@ static int connect_and_spawn(Child *child, Launch *launch)
         return errno;
     /* A host that has closed a standard stream may still print to it. */
     child->socket = fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    int reason = child->socket < 0 ? errno : spawn(child, launch, ends[1]);
+    struct stat status;
+    int reason = child->socket < 0 || fstat(child->socket, &status) != 0 ? errno : 0;
+    if (!reason) {
+        child->socket_identity = file_identity(&status);
+        reason = spawn(child, launch, ends[1]);
+    }
     close(ends[0]);
     close(ends[1]);
     return reason;
@@ -115,8 +126,11 @@ Child *child_start(Arena *arena, const char *program)
         free(child);
         diag_fail(arena->diag, NO_LOC, "cannot make a folder in '%s': %s", root, strerror(reason));
     }
+    /* A fork that kept the child's end of the socket would hide the child's death. */
+    fork_guard_enter();
     /* Under an emulator, posix_spawn learns too late that there is no such program. */
     int reason = access(program, X_OK) == 0 ? connect_and_spawn(child, launch) : errno;
+    fork_guard_leave();
     if (reason) {
         child_free(child);
         diag_fail(arena->diag, NO_LOC, "cannot start the compiler '%s': %s", program,
@@ -132,9 +146,16 @@ static bool owns_folder(const Child *child)
            status.st_uid == geteuid();
 }
 
+static bool owns_socket(const Child *child)
+{
+    struct stat status;
+    return child->socket >= 0 && fstat(child->socket, &status) == 0 &&
+           file_is_same(file_identity(&status), child->socket_identity);
+}
+
 bool child_is_usable(const Child *child)
 {
-    return child->parent == getpid() && owns_folder(child);
+    return child->parent == getpid() && owns_socket(child) && owns_folder(child);
 }
 
 /* Returns the wait status, or NO_STATUS if the host took it or ignores SIGCHLD. */
@@ -163,9 +184,20 @@ static const char *describe_status(Arena *arena, int status)
     return arena_format(arena, "was killed by signal %d", WTERMSIG(status));
 }
 
+/* A compiler that finds the disk full cannot say so, as its log is on that disk. */
+static const char *describe_lack_of_room(Arena *arena, const Child *child)
+{
+    Bytes probe = {arena_alloc(arena, 1, PROBE_BYTES), PROBE_BYTES};
+    if (file_write_beside(arena, arena_format(arena, "%s/probe", child->folder), probe, 0600) ||
+        (errno != ENOSPC && errno != EDQUOT))
+        return "";
+    return arena_format(arena, ": " FILE_NO_ROOM " (%s)", strerror(errno));
+}
+
 const char *child_post_mortem(Arena *arena, Child *child)
 {
     const char *ending = describe_status(arena, stop(child));
+    ending = arena_format(arena, "%s%s", ending, describe_lack_of_room(arena, child));
     Bytes log = {0};
     file_read(arena, arena_format(arena, "%s/" COMPILER_LOG, child->folder), &log);
     while (log.size && log.data[log.size - 1] == '\n')
@@ -186,7 +218,7 @@ void child_free(Child *child)
         if (owns_folder(child))
             file_remove_folder(child->folder);
     }
-    if (child->socket >= 0)
+    if (owns_socket(child))
         close(child->socket);
     free(child);
 }

@@ -2,7 +2,7 @@
 #ifndef RUNTIME_CHILD_H
 #define RUNTIME_CHILD_H
 
-#include "base/arena.h"
+#include "base/file.h"
 
 #include <limits.h>
 #include <sys/types.h>
@@ -11,13 +11,14 @@ typedef struct {
     pid_t pid;    /* also its process group; 0 once it has been stopped */
     pid_t parent; /* after a fork, the copy must leave the process alone */
     int socket;
+    FileIdentity socket_identity; /* the host may close the descriptor and reuse its number */
     char folder[PATH_MAX];
 } Child;
 
 /* Fails, leaving nothing behind, if `program` cannot be started. */
 Child *child_start(Arena *arena, const char *program);
 
-/* Whether this process started the child, and its folder is still there. */
+/* Whether this process started the child, and its socket and folder are still there. */
 bool child_is_usable(const Child *child);
 
 /* Stops a child that has hung up, and says how it ended and what it last printed. */

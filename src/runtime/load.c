@@ -3,6 +3,7 @@
 #include "runtime/load.h"
 
 #include "base/file.h"
+#include "runtime/fork_guard.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -60,10 +61,11 @@ static void *load_anonymous(Loader *loader)
 }
 
 /* For systems without /proc, or that forbid running code from anonymous files. */
-static void *load_temporary(Arena *arena, Loader *loader)
+static void *load_temporary(Loader *loader)
 {
     const char *root = file_temporary_root();
-    char *path = arena_format(arena, "%s/foldjit-XXXXXX", root);
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/foldjit-XXXXXX", root);
     int fd = mkostemp(path, O_CLOEXEC);
     if (fd < 0)
         return fail_with(loader, strerror(errno));
@@ -87,11 +89,21 @@ static void pin_libgomp(Bytes image)
 void *load_image(Arena *arena, Bytes image)
 {
     Loader loader = {.image = image};
+    fork_guard_enter();
     void *handle = load_anonymous(&loader);
     if (!handle)
-        handle = load_temporary(arena, &loader);
+        handle = load_temporary(&loader);
+    if (handle)
+        pin_libgomp(image);
+    fork_guard_leave();
     if (!handle)
         diag_fail(arena->diag, NO_LOC, "cannot load the compiled code: %s", loader.reason);
-    pin_libgomp(image);
     return handle;
+}
+
+void load_release(void *handle)
+{
+    fork_guard_enter();
+    dlclose(handle);
+    fork_guard_leave();
 }

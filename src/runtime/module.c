@@ -45,7 +45,7 @@ fj_module *module_load(Arena *arena, const Reply *reply, fj_origin origin)
     void *handle = load_image(arena, reply->output);
     fj_module *module = new_module(reply);
     if (!module) {
-        dlclose(handle);
+        load_release(handle);
         diag_fail(arena->diag, NO_LOC, "out of memory");
     }
     module->handle = handle;
@@ -78,6 +78,6 @@ fj_origin fj_module_origin(const fj_module *module)
 void fj_module_free(fj_module *module)
 {
     if (module)
-        dlclose(module->handle);
+        load_release(module->handle);
     free(module);
 }

@@ -45,10 +45,10 @@ Test(preprocess_include, lists_each_path_that_it_tried)
                .options.include_dirs = {folders, 1, 0}};
     expanded(&run);
     cr_assert_eq(run.dependencies.count, 2);
-    cr_assert_str_eq(run.dependencies.items[0]->name, "a.h");
-    cr_assert_null(run.dependencies.items[0]->text);
-    cr_assert_str_eq(run.dependencies.items[1]->name, "d/a.h");
-    cr_assert_str_eq(run.dependencies.items[1]->text, "x");
+    cr_assert_str_eq(run.dependencies.items[0].path, "a.h");
+    cr_assert(!run.dependencies.items[0].exists);
+    cr_assert_str_eq(run.dependencies.items[1].path, "d/a.h");
+    cr_assert(hash_equal(run.dependencies.items[1].hash, hash_bytes(bytes_of("x"))));
 }
 
 Test(preprocess_include, says_what_it_cannot_include)

@@ -71,6 +71,27 @@ Test(cache, notices_a_header_that_changes_appears_or_goes)
     fj_engine_free(engine);
 }
 
+Test(cache, notices_when_two_headers_stop_or_start_being_one_file)
+{
+    const char *source = "int f(void) { return 0\n#include \"p.h\"\n#include \"q.h\"\n; }";
+    text_write("p.h", "#pragma once\n+ 1\n");
+    shell_output("ln -s p.h q.h");
+    cr_assert(origin_of(NULL, source, "", 1) == FJ_FROM_COMPILER);
+    shell_output("rm q.h; cp p.h q.h");
+    cr_assert(origin_of(NULL, source, "", 2) == FJ_FROM_COMPILER);
+    shell_output("cp q.h new.h; mv new.h q.h");
+    cr_assert(origin_of(NULL, source, "", 2) == FJ_FROM_DISK);
+    shell_output("ln -f p.h q.h");
+    cr_assert(origin_of(NULL, source, "", 1) == FJ_FROM_COMPILER);
+}
+
+Test(cache, holds_nothing_from_the_linkers_environment)
+{
+    setenv("LD_RUN_PATH", "/some/folder", true);
+    origin_of(NULL, plain, "", 42);
+    cr_assert(shell_run("grep -q /some/folder cache/*.fj").status == 1);
+}
+
 Test(cache, is_not_shared_by_different_builds_of_the_compiler)
 {
     setenv("FOLDJIT_CACHE_DIR", "cache", true);

@@ -83,6 +83,61 @@ Test(child, is_stopped_at_the_time_limit)
     free_and_expect_nothing_left(engine);
 }
 
+Test(child, is_stopped_at_the_memory_limit)
+{
+    /* An emulator and ASan take much of such a limit for themselves. */
+    bool is_plain = !is_emulated() && !getenv("FOLDJIT_TEST_SANITIZED");
+    setenv("FOLDJIT_CC_MEMORY_LIMIT", "100", true);
+    fj_engine *engine = fj_engine_new(NULL);
+    ASSERT_CONTAINS(jit_failure(engine, "char a[1 << 27] = {[(1 << 27) - 1] = 1};", ""),
+                    "the compiler went over its memory limit of 100 MiB");
+    cr_assert(!is_plain || round_trip(engine, 1));
+    free_and_expect_nothing_left(engine);
+}
+
+Test(child, says_when_its_folder_is_full)
+{
+    const char *in_own_mounts = "unshare --map-root-user --mount bash -c";
+    if (shell_run("mkdir small && %s 'mount -t tmpfs none small'", in_own_mounts).status != 0)
+        cr_skip_test("cannot mount a small file system");
+    text_write("k.c", source);
+    /* Each size runs out at a later step. */
+    for (int pages = 1; pages <= 4; pages++) {
+        for (const char *const *output = (const char *[]){"k.s", "k.so", NULL}; *output; output++) {
+            ShellResult result =
+                shell_run("%s 'mount -t tmpfs -o nr_blocks=%d none small && echo >small/used && "
+                          "TMPDIR=$PWD/small foldjit build k.c -o %s' && grep -q GCC: %s",
+                          in_own_mounts, pages, *output, *output);
+            cr_expect(result.status == 0 || strstr(result.err, "no room for temporary files") ||
+                          strstr(result.err, "No space left"),
+                      "%s with %d pages: %s", *output, pages, result.err);
+        }
+    }
+}
+
+static void expect_link_with(const char *name, const char *script)
+{
+    skip_if_emulated();
+    text_write(name, text_format("#!/bin/sh\n%s\n", script));
+    shell_output("chmod +x %s", name);
+    fj_engine *engine = engine_with_script(
+        text_format("PATH='%s':$PATH exec \"$REAL\" \"$@\"", get_current_dir_name()), 0);
+    const char *calling =
+        "double exp2(double); volatile int x = 3; int f(void) { return exp2(x); }";
+    cr_assert_eq(jit_call(jit_compile(engine, calling, ""), "f"), 8);
+    free_and_expect_nothing_left(engine);
+}
+
+Test(child, links_when_ld_is_not_gnus)
+{
+    expect_link_with("ld", "exit 1");
+}
+
+Test(child, links_when_ld_searches_other_folders)
+{
+    expect_link_with("ld.bfd", "PATH=${PATH#*:} exec ld.bfd -nostdlib \"$@\"");
+}
+
 Test(child, is_not_believed_if_it_talks_nonsense)
 {
     fj_engine *engine = engine_with_script("exec yes >&3", 0);

@@ -2,11 +2,13 @@
 #include "runtime/fixtures.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <fenv.h>
 #include <locale.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdio_ext.h>
 #include <stdlib.h>
@@ -114,6 +116,83 @@ Test(host, may_compile_on_both_sides_of_a_fork)
     cr_assert(round_trip(engine, 3));
     cr_assert_str_eq(text_read("starts"), "\n\n", "the copy must leave the first child alone");
     fj_engine_free(engine);
+}
+
+static atomic_bool keeps_loading = true;
+
+static void *load_until_told(void *engine)
+{
+    while (keeps_loading)
+        round_trip(engine, 1);
+    return NULL;
+}
+
+static bool load_or_die(fj_engine *engine)
+{
+    alarm(20);
+    return round_trip(engine, 1);
+}
+
+Test(host, may_fork_while_other_threads_load_and_unload)
+{
+    /* The emulator's own locks do not survive this, and nor do ASan's. */
+    if (is_emulated() || getenv("FOLDJIT_TEST_SANITIZED"))
+        cr_skip_test("needs a plain process");
+    fj_engine *engine = fj_engine_new(NULL);
+    cr_assert(round_trip(engine, 1));
+    pthread_t threads[2];
+    for (int i = 0; i < 2; i++)
+        cr_assert(pthread_create(&threads[i], NULL, load_until_told, engine) == 0);
+    bool right = true;
+    for (int i = 0; i < 200 && right; i++)
+        right = succeeds_in_fork(load_or_die, engine);
+    keeps_loading = false;
+    for (int i = 0; i < 2; i++)
+        pthread_join(threads[i], NULL);
+    fj_engine_free(engine);
+    cr_assert(right);
+}
+
+/* The host's own files take the numbers that the engine's sockets had. */
+static bool compile_after_reusing_descriptors(fj_engine *engine)
+{
+    enum { FILES = 64 };
+    closefrom(STDERR_FILENO + 1);
+    int files[FILES];
+    for (int i = 0; i < FILES; i++)
+        files[i] = open("/dev/null", O_WRONLY);
+    bool right = round_trip(engine, 2);
+    for (int i = 0; i < FILES; i++)
+        right &= write(files[i], "?", 1) == 1;
+    return right;
+}
+
+static bool reuse_descriptors_between_compiles(fj_engine *engine)
+{
+    return round_trip(engine, 3) && compile_after_reusing_descriptors(engine);
+}
+
+Test(host, may_close_descriptors_that_it_did_not_open)
+{
+    fj_engine *engine = fj_engine_new(NULL);
+    cr_assert(round_trip(engine, 1));
+    cr_assert(succeeds_in_fork(compile_after_reusing_descriptors, engine));
+    cr_assert(succeeds_in_fork(reuse_descriptors_between_compiles, engine));
+    fj_engine_free(engine);
+}
+
+Test(host, runs_no_kernel_at_load_or_unload)
+{
+    int runs = 0;
+    fj_engine *engine = fj_engine_new(NULL);
+    cr_assert(fj_engine_define_variable(engine, "runs", &runs, NULL));
+    fj_module *module = jit_compile(
+        engine, "extern int runs; int _init(void) { return ++runs; } void _fini(void) { runs++; }",
+        "");
+    cr_assert_eq(jit_call(module, "_init"), 1);
+    fj_module_free(module);
+    fj_engine_free(engine);
+    cr_assert_eq(runs, 1);
 }
 
 static bool compile_without_streams(fj_engine *engine)

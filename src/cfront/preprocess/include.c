@@ -39,12 +39,12 @@ void pp_open_text(Preprocessor *pp, const SourceFile *source)
 }
 
 /* Leaves the header's text NULL if there is no such file. */
-static void read_header(Preprocessor *pp, Header *header, Loc loc)
+static Dependency read_header(Preprocessor *pp, Header *header, Loc loc)
 {
     const char *path = header->source.name;
     struct stat status;
     if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
-        return;
+        return (Dependency){.path = path};
     /* A pipe or a device might never end. */
     if (!S_ISREG(status.st_mode))
         PP_FAIL(pp, loc, "cannot read '%s': not a regular file", path);
@@ -53,8 +53,9 @@ static void read_header(Preprocessor *pp, Header *header, Loc loc)
     if (!file_read(pp->arena, path, &content))
         PP_FAIL(pp, loc, "cannot read '%s': %s", path, strerror(errno));
     header->source = (SourceFile){path, content.data, content.size};
-    header->identity =
-        arena_format(pp->arena, "%jx:%jx", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino);
+    uint32_t number = dependencies_number_file(pp->arena, &pp->file_numbers, &status);
+    header->identity = arena_format(pp->arena, "<file %u>", number);
+    return (Dependency){path, true, hash_bytes(content), number};
 }
 
 static const Header *header_at(Preprocessor *pp, const char *path, Loc loc)
@@ -63,9 +64,9 @@ static const Header *header_at(Preprocessor *pp, const char *path, Loc loc)
     if (!header) {
         header = ARENA_NEW(pp->arena, Header);
         header->source.name = path;
-        read_header(pp, header, loc);
+        Dependency dependency = read_header(pp, header, loc);
         *map_slot(pp->arena, &pp->headers, path, strlen(path)) = header;
-        VEC_PUSH(pp->arena, pp->dependencies, &header->source);
+        VEC_PUSH(pp->arena, pp->dependencies, dependency);
     }
     return header->source.text ? header : NULL;
 }

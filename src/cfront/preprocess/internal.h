@@ -97,6 +97,7 @@ typedef struct {
     VEC(OpenFile *) files;
     Map headers;       /* path -> Header */
     Map included_once; /* identity -> not NULL */
+    Map file_numbers;  /* for dependencies_number_file */
     Dependencies *dependencies;
     size_t source_bytes, include_count;
 
