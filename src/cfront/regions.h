@@ -7,7 +7,7 @@
 #define CFRONT_REGIONS_H
 
 enum {
-    REGION_TASK,  /* ptr: what a taskloop's launcher passes, else null */
+    REGION_TASK,  /* ptr: what the launcher passes; null if the region is called directly */
     REGION_ALONE, /* i32: whether the caller runs the whole loop itself, with no team */
     REGION_GRAIN, /* i64: the fewest iterations that are worth a block of their own */
     REGION_PARAMS,
@@ -24,6 +24,15 @@ enum {
     FORK_COUNT,    /* i64: of iterations, if the region is one loop */
     FORK_OPERANDS,
 };
+
+/* The launcher of a single task. */
+#define REGIONS_RUN_TASK "fj_omp_run_task"
+
+/* Marks a private copy whose value one iteration may leave to the next, if the program can rely on
+ * how the iterations are shared out. Its arguments are the copy's address and its CopyKind. */
+#define REGIONS_COPY "omp.copy"
+
+typedef enum { COPY_REDUCED, COPY_FIRST, COPY_FIRST_AND_LAST } CopyKind;
 
 /* Marks the loop of a region that is one loop, for the cost model. */
 #define REGIONS_ITERATION "omp.iteration"

@@ -3,8 +3,10 @@
 #include "cfront/regions.h"
 #include "opt/edit.h"
 #include "opt/loop_edit.h"
+#include "opt/opt.h"
 #include "opt/trip_count.h"
 #include "parallel/calls.h"
+#include "parallel/carry.h"
 
 /* In scalar instructions. Waking a team takes a microsecond or two, in which vector code gets
  * through about WORTH_A_TEAM of them. */
@@ -57,15 +59,31 @@ static int64_t weigh_loop(const Loop *loop)
     return weight < WORTH_A_TEAM ? weight : WORTH_A_TEAM;
 }
 
-Cost cost_of_region(IrFunction *region)
+static const Loop *find_marked_loop(IrFunction *region)
 {
     IrValues marks = calls_find(region, REGIONS_ITERATION);
-    const IrBlock *marked = marks.count ? marks.items[0]->block : NULL;
+    if (!marks.count)
+        return NULL;
+    bool changed = false;
+    const Loops *loops = loop_edit_normalize(region, &changed);
+    return loop_of(loops, marks.items[0]->block);
+}
+
+Cost cost_of_task(const IrFunction *region)
+{
+    return (Cost){!edit_has_opaque_call(region), 1};
+}
+
+Cost cost_of_region(IrFunction *region)
+{
+    bool is_observable = carry_is_observable(region, find_marked_loop(region));
+    /* Without their marks, the copies leave memory. */
+    opt_clean_up(region);
+    const Loop *loop = find_marked_loop(region);
+    IrValues marks = calls_find(region, REGIONS_ITERATION);
     VEC_FOR (mark, &marks)
         ir_remove(*mark);
-    bool changed = false;
-    const Loop *loop = marked ? loop_of(loop_edit_normalize(region, &changed), marked) : NULL;
-    int64_t weight = loop ? weigh_loop(loop) : 0;
+    int64_t weight = loop && !is_observable ? weigh_loop(loop) : 0;
     if (weight == 0 || weight == WORTH_A_TEAM)
         return (Cost){0, 1};
     int64_t alone = WORTH_A_TEAM / weight;

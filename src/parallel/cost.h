@@ -10,7 +10,10 @@ typedef struct {
     int64_t grain; /* the fewest in a block */
 } Cost;
 
-/* Weighs the region's marked loop, if it has one, and removes the mark. */
+/* Weighs the region's marked loop, if it has one, and removes the marks. */
 Cost cost_of_region(IrFunction *region);
+
+/* A task needs the runtime only if it has a call, which might change the task's own settings. */
+Cost cost_of_task(const IrFunction *region);
 
 #endif

@@ -9,6 +9,8 @@
 #include "parallel/cost.h"
 #include "parallel/usage.h"
 
+#include <string.h>
+
 enum { LARGEST_STAND_IN = 128, FIELD = 16 /* bytes, for any scalar */ };
 
 static IrFunction *region_of(const IrValue *fork)
@@ -165,7 +167,8 @@ static IrBlock *run_short_loop_alone(IrBuilder *b, IrValue *fork, Cost cost)
 static void expand(IrValue *fork, const Usage *usage)
 {
     IrBuilder b = ir_builder_before(fork);
-    Cost cost = cost_of_region(region_of(fork));
+    bool is_task = strcmp(fork->operands[FORK_LAUNCHER]->function->name, REGIONS_RUN_TASK) == 0;
+    Cost cost = is_task ? cost_of_task(region_of(fork)) : cost_of_region(region_of(fork));
     IrBlock *after = cost.alone ? run_short_loop_alone(&b, fork, cost) : NULL;
     settle(region_of(fork), false, cost);
     launch(&b, fork, usage, cost);

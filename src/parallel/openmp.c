@@ -30,7 +30,7 @@ static void fill_in_neutral_values(IrFunction *function)
 /* Where a team meets, other threads' writes become visible, even through a `restrict` pointer. */
 static void forget_restrict(IrFunction *function)
 {
-    if (calls_find(function, "GOMP_").count)
+    if (calls_find(function, "GOMP_").count || calls_find(function, "fj_omp_end").count)
         VEC_FOR (param, &function->signature.params)
             param->noalias = false;
 }

@@ -3,7 +3,7 @@
 #include "cfront/regions.h"
 #include "parallel/calls.h"
 
-static const IrValue *object_of(const IrValue *pointer)
+const IrValue *usage_object(const IrValue *pointer)
 {
     while (pointer->op == IR_PTRADD)
         pointer = pointer->operands[0];
@@ -16,7 +16,7 @@ static Usage usage_in_region(Map *known, const IrValue *fork, uint32_t operand)
     const IrValue *pointer = fork->operands[operand];
     Usage usage =
         usage_of(known, region)[region->params[operand - FORK_OPERANDS + REGION_PARAMS]->id];
-    usage.escapes |= pointer != object_of(pointer);
+    usage.escapes |= pointer != usage_object(pointer);
     for (uint32_t i = FORK_OPERANDS; i < operand; i++)
         usage.escapes |= fork->operands[i] == pointer;
     return usage;
@@ -30,7 +30,7 @@ static Usage usage_as_operand(Map *known, const IrValue *user, uint32_t operand)
         return usage_in_region(known, user, operand);
     switch (user->op) {
     case IR_LOAD:
-        usage.loaded = pointer == object_of(pointer) ? user->type : IR_VOID;
+        usage.loaded = pointer == usage_object(pointer) ? user->type : IR_VOID;
         break;
     case IR_STORE:
     case IR_MEMSET:
@@ -54,7 +54,7 @@ const Usage *usage_of(Map *known, const IrFunction *function)
     IR_FOR_BLOCKS (block, function)
         IR_FOR_VALUES (user, block)
             for (uint32_t i = 0; i < user->operand_count; i++) {
-                const IrValue *object = object_of(user->operands[i]);
+                const IrValue *object = usage_object(user->operands[i]);
                 if (object->op != IR_ALLOCA && (object->op != IR_PARAM || object->type != IR_PTR))
                     continue;
                 Usage usage = usage_as_operand(known, user, i), *sum = &all[object->id];

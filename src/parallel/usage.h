@@ -11,6 +11,9 @@ typedef struct {
     IrType loaded; /* by some load from its start; else IR_VOID */
 } Usage;
 
+/* What `pointer` is an offset from. */
+const IrValue *usage_object(const IrValue *pointer);
+
 /* By value id, in the scratch arena. `known` keeps the answers for a module, and starts zeroed. */
 const Usage *usage_of(Map *known, const IrFunction *function);
 

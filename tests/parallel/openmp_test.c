@@ -1,4 +1,5 @@
 /* OpenMP programs, run beside gcc's build of them and with several numbers of threads. */
+#include "base/vec.h"
 #include "support/jit.h"
 #include "support/shell.h"
 #include "support/workspace.h"
@@ -56,9 +57,64 @@ Test(openmp, runs_every_form_of_loop_and_schedule)
     check_against_gcc("loops");
 }
 
+/* The answers are plain C's; gcc 12 runs no iteration of such a loop. */
+Test(openmp, lets_an_unsigned_counter_wrap_to_its_bound)
+{
+    const char *source = "int f(void) { int s = 0;\n"
+                         "#pragma omp parallel for reduction(+ : s)\n"
+                         "for (TYPE i = -3; i != 4; i++) s += (signed char)i + 10;\n"
+                         "#pragma omp parallel for reduction(+ : s)\n"
+                         "for (TYPE i = 1; i != (TYPE)-2; i += (TYPE)-1) s += 100;\n"
+                         "return s; }";
+    cr_assert_eq(jit_call(jit_compile(NULL, source, "-DTYPE=__UINT8_TYPE__"), "f"), 370);
+    cr_assert_eq(jit_call(jit_compile(NULL, source, "-DTYPE=unsigned"), "f"), 370);
+    cr_assert_eq(jit_call(jit_compile(NULL, source, "-DTYPE=__UINT64_TYPE__"), "f"), 370);
+}
+
 Test(openmp, runs_teams_and_tasks)
 {
     check_against_gcc("teams");
+}
+
+/* A host that was built by clang has this runtime loaded, and it then serves the kernels too. */
+Test(openmp, runs_on_llvms_runtime)
+{
+    skip_if_emulated();
+    ShellResult found = shell_run("ls /usr/lib/llvm-*/lib/libomp.so.5 | tail -n 1 | tr -d '\\n'");
+    if (found.status != 0)
+        cr_skip_test("needs libomp");
+    for (const char *const *name = (const char *[]){"teams", "loops", "declared", "bits", NULL}; *name; name++) {
+        build(*name, "");
+        shell_output("export OMP_NUM_THREADS=3; " RUN " ./ours >expected && gcc " INPUTS
+                     "/main.c ours.o '%s' -Wl,-rpath,\"$(dirname '%s')\" -o llvm && " RUN
+                     " ./llvm | diff expected - >&2", found.out, found.out);
+    }
+}
+
+Test(openmp, keeps_a_short_loop_on_the_calling_thread_if_that_cannot_show)
+{
+    static const char *const loops[][2] = {
+        {"firstprivate(k) reduction(+ : s)", "s += a[i] * k;"},
+        {"firstprivate(k) reduction(+ : s)", "k = a[i]; s += k * k;"},
+        {"firstprivate(k) schedule(dynamic)", "a[i] = k++;"},
+        {"private(k) lastprivate(s)", "k = a[i]; s = k;"},
+        {"reduction(max : s) reduction(+ : k)", "if (a[i]) { if (a[i] > s) s = a[i]; k++; }"},
+        {"reduction(&& : s)", "s = s && a[i];"},
+        {"reduction(+ : row)", "row[a[i] & 3]++;"},
+        {"firstprivate(row)", "a[i] = row[i & 3];"},
+    };
+    fj_engine *engine = fj_engine_new(NULL);
+    int threads = folder_size("/proc/self/task");
+    for (size_t i = 0; i < COUNT_OF(loops); i++) {
+        const char *source = text_format("int a[9]; volatile int n = 9;\n"
+                                         "int f(void) { int s = 0, k = n, row[4] = {0};\n"
+                                         "#pragma omp parallel for num_threads(3) %s\n"
+                                         "for (int i = 0; i < n; i++) { %s } return s + row[1]; }",
+                                         loops[i][0], loops[i][1]);
+        jit_call(jit_compile(engine, source, ""), "f");
+        cr_assert_eq(folder_size("/proc/self/task"), threads, "%s", source);
+    }
+    fj_engine_free(engine);
 }
 
 Test(openmp, gives_the_same_bits_with_any_number_of_threads)
@@ -106,6 +162,8 @@ Test(openmp, links_libgomp_only_where_it_is_needed)
     cr_assert_null(strstr(shell_output("sed 's/parallel for/simd collapse(1)/; s/num_threads(3)//' "
                                        "sum.c | foldjit build - -o simd.so && readelf -d simd.so"),
                           "libgomp"));
+    text_write("task.c", "void f(int *a) {\n#pragma omp task\n++*a; }");
+    cr_assert_null(strstr(shell_output("foldjit build task.c -o t.so && readelf -d t.so"), "libgomp"));
 }
 
 /* Each block's sum is exact, and plain merges would lose the ones beside the large terms. */

@@ -45,6 +45,7 @@ typedef enum { DEFAULT_IMPLIED, DEFAULT_SHARED, DEFAULT_NONE } Default;
 typedef struct {
     const struct Combiner *built_in;
     Symbol *combine, *initialize;
+    bool cannot_move; /* a copy may hold pointers into itself */
 } Reducer;
 
 typedef struct {
@@ -62,10 +63,11 @@ typedef struct {
     const CType *element;
     Expr *offset, *count;
     Expr *from, *to;
+    Expr *memory;      /* where `from` starts out, if the copy is reached through a pointer */
     Symbol *updated;   /* what assignments in the body go through */
     Expr *slot_offset; /* in a block's result; NULL if it is merged by thread */
     bool is_section;
-    bool on_heap;      /* where `from` points */
+    bool on_heap;      /* where `memory` points */
     bool keeps_errors; /* of its merges */
 } Item;
 
@@ -124,6 +126,8 @@ void omp_combine(const Code *c, Reducer reducer, Expr *out, Expr *in);
 /* reduction.c */
 void omp_parse_reduction(Parser *p, Construct *construct);
 void omp_make_reduction_copy(const Code *c, Item *item);
+/* Makes the elements at the pointer `place` the copy of an item that cannot move. */
+void omp_place_reduction(const Code *c, const Item *item, Expr *place);
 /* Places the reductions whose order matters in a block's result, and returns its size. */
 Expr *omp_lay_out_slot(const Code *c, const Construct *construct);
 void omp_start_reduction(const Code *c, const Item *item);

@@ -1,5 +1,7 @@
-/* The directives. A task runs at once, where it stands, with copies of its own. */
+/* The directives. A task runs at once, with copies of its own. */
 #include "cfront/openmp/construct.h"
+
+#include "cfront/regions.h"
 
 #include <string.h>
 
@@ -108,15 +110,13 @@ static void parse_plain_simd(Parser *p, Construct *construct)
         (*symbol)->in_reduction = false;
 }
 
-static void parse_task_or_single(Parser *p, Construct *construct)
+static void parse_single(Parser *p, Construct *construct)
 {
     const Code *c = &construct->before;
-    bool is_single = construct->parts == OMP_SINGLE;
-    Code inner =
-        is_single ? code_if(c, CODE_CALL(c, type_basic(TYPE_BOOL), "GOMP_single_start", NULL)) : *c;
+    Code inner = code_if(c, CODE_CALL(c, type_basic(TYPE_BOOL), "GOMP_single_start", NULL));
     make_copies(construct, &inner);
     code_add(&inner, parse_governed(p, construct, NULL));
-    if (is_single && !construct->nowait)
+    if (!construct->nowait)
         CODE_DO(c, "GOMP_barrier", NULL);
 }
 
@@ -126,6 +126,18 @@ static Expr *task_count(const Code *c, const Construct *construct)
     return code_choice(c, count, count, code_long(c, 1));
 }
 
+typedef struct {
+    const char *name, *launcher;
+} RegionKind;
+
+static RegionKind region_kind(const Construct *construct)
+{
+    if (construct->parts & OMP_PARALLEL)
+        return (RegionKind){"parallel", "fj_omp_run_team"};
+    return construct->parts & OMP_TASKLOOP ? (RegionKind){"taskloop", "fj_omp_run_tasks"}
+                                           : (RegionKind){"task", REGIONS_RUN_TASK};
+}
+
 /* Starts a function of its own, which the construct's place calls through a launcher. */
 static Code open_region(Parser *p, const Construct *construct)
 {
@@ -133,7 +145,7 @@ static Code open_region(Parser *p, const Construct *construct)
     Expr *zero = code_long(c, 0), *pointer = expr_constant(c->at, code_bytes_type(c), 0);
     Symbol *launcher =
         code_import(c, type_basic(TYPE_VOID),
-                    construct->parts & OMP_PARALLEL ? "fj_omp_run_team" : "fj_omp_run_tasks",
+                    region_kind(construct).launcher,
                     CODE_LIST(pointer, pointer, zero, zero, zero, zero));
     Expr *amount = construct->grainsize ? task_count(c, construct) : construct->amount;
     Expr *operands[] = {expr_symbol(c->at, launcher), amount ? amount : zero,
@@ -141,7 +153,7 @@ static Code open_region(Parser *p, const Construct *construct)
                         construct->count ? construct->count : zero};
     Region *region = p->region = ARENA_NEW(p->arena, Region);
     Code inner = code_new(p, c->at.loc);
-    region->name = construct->parts & OMP_PARALLEL ? "parallel" : "taskloop";
+    region->name = region_kind(construct).name;
     for (size_t i = 0; i < COUNT_OF(operands); i++)
         VEC_PUSH(p->arena, &region->operands, check_value(c->at, operands[i]));
     region->params[REGION_TASK] = code_symbol(&inner, pointer->type);
@@ -153,6 +165,14 @@ static Code open_region(Parser *p, const Construct *construct)
     fork->body = inner.block;
     code_add(c, fork);
     return inner;
+}
+
+static void parse_task(Parser *p, Construct *construct)
+{
+    Code inner = open_region(p, construct);
+    make_copies(construct, &inner);
+    code_add(&inner, parse_governed(p, construct, NULL));
+    p->region = construct->before.region;
 }
 
 /* A thread or task may start after the last one has written back, so each copies from a snapshot.
@@ -194,8 +214,10 @@ static void parse_construct(Parser *p, Construct *construct)
         parse_plain_simd(p, construct);
     else if (construct->parts & (OMP_LOOPS | OMP_PARALLEL))
         parse_work(p, construct);
-    else if (construct->parts & (OMP_TASK | OMP_SINGLE))
-        parse_task_or_single(p, construct);
+    else if (construct->parts == OMP_TASK)
+        parse_task(p, construct);
+    else if (construct->parts == OMP_SINGLE)
+        parse_single(p, construct);
     else if (construct->parts == OMP_BARRIER)
         CODE_DO(&construct->before, "GOMP_barrier", NULL);
 }

@@ -5,6 +5,7 @@
 #include "cfront/regions.h"
 #include "cfront/tree/spell.h"
 
+#include <limits.h>
 #include <string.h>
 
 /* The head of one loop, as it is written. */
@@ -14,6 +15,7 @@ typedef struct {
     bool declares;
     Expr *start, *bound, *step;
     const char *relation; /* of the counter to the bound */
+    bool may_wrap;        /* on its way to the bound, as an unsigned counter may under `!=` */
 } Head;
 
 static const struct {
@@ -152,18 +154,49 @@ static Expr *parse_step(Parser *p, const Construct *construct, const Head *head)
     return cursor_accept(p, "=") ? parse_sum(p, construct, head) : NULL;
 }
 
+static unsigned counter_bits(const Head *head)
+{
+    return (unsigned)type_size(head->counter->type) * CHAR_BIT;
+}
+
+/* `x`, a long, modulo the range of the counter. */
+static Expr *wrapped(const Code *c, const Head *head, Expr *x)
+{
+    unsigned bits = counter_bits(head);
+    return bits == 64 ? x : code_binary(c, x, "&", code_long(c, ((int64_t)1 << bits) - 1));
+}
+
+/* A constant step as the counter's type takes it: adding -2u to an `unsigned` subtracts 2. */
+static int64_t effective_step(const Head *head)
+{
+    unsigned unused = 64 - counter_bits(head);
+    return (int64_t)((uint64_t)expr_integer_value(head->step) << unused) >> unused;
+}
+
 /* `!=` gets its direction from the step. */
 static void check_direction(Parser *p, Head *head, Loc loc)
 {
     bool is_known = head->step->kind == EXPR_CONSTANT;
-    IrSigned step = is_known ? expr_integer_value(head->step) : 0;
+    int64_t step = is_known ? effective_step(head) : 0;
     if (*head->relation == '!') {
         if (step != 1 && step != -1)
             FAIL_AT(p, loc, "an OpenMP loop that tests with != must step by 1 or -1");
         head->relation = step > 0 ? "<" : ">";
+        head->may_wrap = type_is_integer(head->counter->type) && !type_is_signed(head->counter->type);
     }
-    if (is_known && (*head->relation == '<' ? step <= 0 : step >= 0))
+    bool rises = *head->relation == '<';
+    if (is_known &&
+        (step == 0 || ((step > 0) != rises && (expr_integer_value(head->step) > 0) != rises)))
         FAIL_AT(p, loc, "the step of an OpenMP loop must lead towards its bound");
+}
+
+/* The step that has the same effect on the counter, and whose sign is the loop's direction. */
+static Expr *directed_step(const Code *c, const Head *head)
+{
+    if (*head->relation == '<')
+        return wrapped(c, head, head->step);
+    Expr *zero = code_long(c, 0);
+    return code_binary(c, zero, "-", wrapped(c, head, code_binary(c, zero, "-", head->step)));
 }
 
 /* Unsigned, so that no distance overflows. */
@@ -185,6 +218,8 @@ static Expr *trip_count(const Code *c, const Head *head, const Level *level)
     } else {
         distance = code_as(c, code_binary(c, high, "-", low), wide);
     }
+    if (head->may_wrap)
+        return code_keep(c, code_long_type(), wrapped(c, head, distance));
     distance = code_binary(c, distance, "-", code_long(c, !head->relation[1]));
     Expr *count = code_binary(c, code_binary(c, distance, "/", stride), "+", code_long(c, 1));
     return code_keep(c, code_long_type(), code_choice(c, runs, count, code_long(c, 0)));
@@ -227,7 +262,7 @@ static void parse_head(Parser *p, Construct *construct)
 
     level.counter = add_counter(construct, &head);
     level.start = code_keep(c, head.counter->type, head.start);
-    level.step = code_keep(c, code_long_type(), head.step);
+    level.step = code_keep(c, code_long_type(), directed_step(c, &head));
     level.count = trip_count(c, &head, &level);
     VEC_PUSH(p->arena, &construct->levels, level);
     if (construct->parts == OMP_SIMD && construct->levels.count == 1 &&

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { LARGEST_SEARCHED = 4096 /* bytes */ };
+
 typedef struct Combiner {
     const char *name;
     const char *sign; /* C's operator; a comparison picks the new value if it holds */
@@ -128,25 +130,27 @@ void omp_combine(const Code *c, Reducer reducer, Expr *out, Expr *in)
 /* Declarations */
 
 /* initial-value: "omp_priv" "=" initializer | expression */
-static void parse_initial_value(const Code *c, Symbol *copy)
+static void parse_initial_value(const Code *c, const Item *copy)
 {
     Parser *p = c->p;
-    if (!cursor_at(p, copy->name) || !token_is(p->token + 1, "=")) {
+    if (!cursor_at(p, copy->symbol->name) || !token_is(p->token + 1, "=")) {
         code_run(c, check_value(c->at, parse_assignment(p)));
         return;
     }
     p->token += 2;
-    code_add(c, parse_object_value(p, copy));
+    Symbol *value = code_symbol(c, copy->symbol->type);
+    code_add(c, parse_object_value(p, value));
+    code_set(c, copy->copy, expr_symbol(c->at, value));
 }
 
 /* initializer-clause: ["initializer" "(" initial-value ")"]. Without it a copy starts as zeros. */
-static void parse_initializer_clause(const Code *c, Symbol *copy)
+static void parse_initializer_clause(const Code *c, const Item *copy)
 {
     Stmt *clear = new_statement(c->p, STMT_INITIALIZE, c->at.loc, NULL);
-    clear->symbol = code_symbol(c, copy->type);
+    clear->symbol = code_symbol(c, copy->symbol->type);
     clear->symbol->initializer = ARENA_NEW(c->at.arena, Initializer);
     code_add(c, clear);
-    code_set(c, expr_symbol(c->at, copy), expr_symbol(c->at, clear->symbol));
+    code_set(c, copy->copy, expr_symbol(c->at, clear->symbol));
     if (!cursor_accept(c->p, "initializer"))
         return;
     cursor_expect(c->p, "(");
@@ -154,15 +158,16 @@ static void parse_initializer_clause(const Code *c, Symbol *copy)
     cursor_expect(c->p, ")");
 }
 
-static void parse_combiner(const Code *c, Symbol *out)
+static void parse_combiner(const Code *c, const Item *out)
 {
     (void)out;
     code_run(c, check_value(c->at, parse_expression(c->p)));
 }
 
-/* Makes a function of two pointers, whose objects the parsed code sees under `names`. */
+/* Makes a function of two pointers. In the parsed code, `names` are the very objects that they
+ * point to, as a construct's variables are its copies. */
 static Symbol *parse_function(Parser *p, const CType *type, const char *const names[2],
-                              void (*parse)(const Code *c, Symbol *result))
+                              void (*parse)(const Code *c, const Item *first))
 {
     Code c = code_new(p, p->token->loc);
     Prototype *prototype = ARENA_NEW(p->arena, Prototype);
@@ -173,24 +178,47 @@ static Symbol *parse_function(Parser *p, const CType *type, const char *const na
     function->body = c.block;
     function->end = c.at.loc;
 
-    Symbol *outer_function = p->function, *locals[2];
-    Expr *objects[2];
+    Symbol *outer_function = p->function;
+    Construct *construct = p->construct = ARENA_NEW(p->arena, Construct);
+    *construct = (Construct){.depth = p->constructs + 1, .before = c};
     p->function = function;
     scope_open(p);
     p->closed_scope = p->scope;
     for (unsigned i = 0; i < 2; i++) {
         VEC_PUSH(p->arena, &prototype->params, code_symbol(&c, type_pointer(p->arena, type)));
-        objects[i] = check_unary(c.at, '*', expr_symbol(c.at, prototype->params.items[i]));
-        locals[i] = scope_new_symbol(p, SYMBOL_LOCAL, names[i], type, c.at.loc);
-        scope_declare(p, locals[i]);
-        code_set(&c, expr_symbol(c.at, locals[i]), objects[i]);
+        Symbol *name = scope_new_symbol(p, SYMBOL_LOCAL, names[i], type, c.at.loc);
+        scope_declare(p, name);
+        omp_add_item(construct, name, c.at.loc, SHARING_FIRST)->copy =
+            check_unary(c.at, '*', expr_symbol(c.at, prototype->params.items[i]));
     }
-    parse(&c, locals[0]);
-    code_set(&c, objects[0], expr_symbol(c.at, locals[0]));
+    parse(&c, construct->items.items[0]);
     p->closed_scope = 0;
     scope_close(p);
     p->function = outer_function;
     return function;
+}
+
+/* A large type is not searched: it stays in memory anyway. */
+static bool may_hold_pointer(const CType *type)
+{
+    if (type->kind == TYPE_POINTER || type_size(type) > LARGEST_SEARCHED)
+        return true;
+    if (type->kind == TYPE_ARRAY)
+        return may_hold_pointer(type->base);
+    if (type_is_record(type) && type_size(type) >= sizeof(void *))
+        VEC_FOR (member, &type->tag->members)
+            if (type_is_complete(member->type) && may_hold_pointer(member->type))
+                return true;
+    return false;
+}
+
+/* Whether these tokens do more with omp_priv than to assign it. */
+static bool uses_own_copy(const Token *token, const Token *end)
+{
+    for (; token < end; token++)
+        if (token_is(token, "omp_priv") && !token_is(token + 1, "="))
+            return true;
+    return false;
 }
 
 static void check_declarable(Parser *p, const Token *name, const CType *type, Loc loc)
@@ -210,7 +238,9 @@ static void declare_for(Parser *p, const Token *name, const CType *type)
     Declared declared = {type, .scope = p->scope, .earlier = scope_find(&p->reducers, name->text)};
     declared.reducer.combine = parse_function(p, type, combining, parse_combiner);
     cursor_expect(p, ")");
+    const Token *clause = p->token;
     declared.reducer.initialize = parse_function(p, type, starting, parse_initializer_clause);
+    declared.reducer.cannot_move = uses_own_copy(clause, p->token) && may_hold_pointer(type);
     scope_bind(p, &p->reducers, name->text, arena_copy(p->arena, &declared, sizeof declared));
 }
 
@@ -230,7 +260,6 @@ void omp_parse_declare_reduction(Parser *p)
     const Token *start = p->token;
     Construct *construct = p->construct;
     Region *region = p->region;
-    p->construct = NULL;
     p->region = NULL;
     VEC_FOR (type, &types) {
         p->token = start;

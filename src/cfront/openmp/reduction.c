@@ -122,24 +122,31 @@ static Expr *allocate(const Code *c, Item *item)
 }
 
 /* Only the section has a copy. The name leads to where the whole would start. */
-static void make_section_copy(const Code *c, Item *item)
+void omp_place_reduction(const Code *c, const Item *item, Expr *place)
 {
-    const CType *type = item->symbol->type;
-    bool is_array = type->kind == TYPE_ARRAY;
-    item->to = code_keep(c, type_pointer(c->at.arena, item->element),
-                         code_offset(c, item->original, item->offset, item->element));
-    item->from = allocate(c, item);
-    item->updated = code_symbol(c, is_array ? type_pointer(c->at.arena, type) : type);
-    Expr *whole = expr_symbol(c->at, item->updated);
+    code_set(c, item->from, place);
     Expr *back = code_binary(c, code_long(c, 0), "-", item->offset);
-    code_set(c, whole, code_offset(c, item->from, back, item->element));
-    item->copy = is_array ? check_unary(c->at, '*', whole) : whole;
+    code_set(c, expr_symbol(c->at, item->updated), code_offset(c, item->from, back, item->element));
+}
+
+static void make_indirect_copy(const Code *c, Item *item)
+{
+    const CType *type = item->symbol->type, *pointer = type_pointer(c->at.arena, item->element);
+    bool is_pointer = item->is_section && type->kind == TYPE_POINTER;
+    Expr *start = item->is_section ? item->original : expr_address(c->at, item->original);
+    item->to = code_keep(c, pointer, code_offset(c, start, item->offset, item->element));
+    item->memory = allocate(c, item);
+    item->from = code_local(c, pointer);
+    item->updated = code_symbol(c, is_pointer ? type : type_pointer(c->at.arena, type));
+    omp_place_reduction(c, item, item->memory);
+    Expr *whole = expr_symbol(c->at, item->updated);
+    item->copy = is_pointer ? whole : check_unary(c->at, '*', whole);
 }
 
 void omp_make_reduction_copy(const Code *c, Item *item)
 {
-    if (item->is_section) {
-        make_section_copy(c, item);
+    if (item->is_section || item->reducer.cannot_move) {
+        make_indirect_copy(c, item);
     } else {
         item->updated = code_symbol(c, item->element);
         item->copy = expr_symbol(c->at, item->updated);
@@ -152,23 +159,32 @@ void omp_make_reduction_copy(const Code *c, Item *item)
 void omp_free_reduction(const Code *c, const Item *item)
 {
     if (item->on_heap)
-        CODE_DO(c, "GOMP_free", code_as(c, item->from, code_bytes_type(c)), code_long(c, 0));
+        CODE_DO(c, "GOMP_free", code_as(c, item->memory, code_bytes_type(c)), code_long(c, 0));
+}
+
+static Expr *aligned_up(const Code *c, Expr *size, unsigned align)
+{
+    Expr *beyond = code_binary(c, size, "+", code_long(c, align - 1));
+    return code_keep(c, code_long_type(), code_binary(c, beyond, "&", code_long(c, -(int64_t)align)));
 }
 
 Expr *omp_lay_out_slot(const Code *c, const Construct *construct)
 {
     Expr *size = code_long(c, 0);
+    unsigned most_aligned = 1;
     VEC_FOR (it, &construct->items) {
         Item *item = *it;
         if (item->sharing != SHARING_REDUCTION || !omp_order_matters(item->reducer, item->element))
             continue;
-        item->slot_offset = size;
+        unsigned align = type_align(item->element);
+        most_aligned = align > most_aligned ? align : most_aligned;
+        item->slot_offset = size = aligned_up(c, size, align);
         item->keeps_errors = c->p->accurate && omp_is_sum(item->reducer);
         Expr *own =
             code_binary(c, omp_reduction_size(c, item), "<<", code_long(c, item->keeps_errors));
         size = code_keep(c, code_long_type(), code_binary(c, size, "+", own));
     }
-    return size;
+    return aligned_up(c, size, most_aligned);
 }
 
 static void for_each_pair(const Code *c, const Item *item, Expr *first, Expr *second,

@@ -53,12 +53,22 @@ static Expr *in_slot(const Code *c, const Item *item, Expr *slot)
     return code_offset(c, slot, item->slot_offset, item->element);
 }
 
+/* A copy that cannot be moved to its slot afterwards is made there. */
+static void move_into_slot(const Code *c, const Work *w)
+{
+    Items items = reductions(w, true);
+    VEC_FOR (item, &items)
+        if ((*item)->reducer.cannot_move)
+            omp_place_reduction(c, *item, in_slot(c, *item, ask_slot(c, w, "fj_omp_slot")));
+}
+
 static void fill_slot(const Code *c, const Work *w)
 {
     Items items = reductions(w, true);
     Expr *slot = items.count ? ask_slot(c, w, "fj_omp_slot") : NULL;
     VEC_FOR (item, &items) {
-        code_copy(c, in_slot(c, *item, slot), (*item)->from, omp_reduction_size(c, *item));
+        if (!(*item)->reducer.cannot_move)
+            code_copy(c, in_slot(c, *item, slot), (*item)->from, omp_reduction_size(c, *item));
         if ((*item)->keeps_errors)
             omp_clear_errors(c, *item, in_slot(c, *item, slot));
     }
@@ -82,6 +92,7 @@ static void merge_slots(const Code *c, const Work *w)
         else
             omp_merge_reduction(&last, *item, (*item)->to, in_slot(c, *item, root));
     }
+    CODE_DO(&last, "fj_omp_free_results", w->share);
 }
 
 static void begin_share(const Code *c, const Work *w, Expr *count)
@@ -92,7 +103,7 @@ static void begin_share(const Code *c, const Work *w, Expr *count)
             construct->chunk ? construct->chunk : code_long(c, 0), w->slot_size);
 }
 
-static void end_share(const Code *c, const Work *w)
+static void merge_shares(const Code *c, const Work *w)
 {
     Items by_thread = reductions(w, false);
     if (by_thread.count) {
@@ -101,10 +112,6 @@ static void end_share(const Code *c, const Work *w)
         CODE_DO(c, "GOMP_atomic_end", NULL);
     }
     merge_slots(c, w);
-    if (!(w->construct->parts & OMP_TASKLOOP)) {
-        bool waits = !w->construct->nowait && !(w->construct->parts & OMP_PARALLEL);
-        CODE_DO(c, waits ? "GOMP_loop_end" : "GOMP_loop_end_nowait", NULL);
-    }
 }
 
 /* Whether a thread that is late to start could read what an early one has written back. */
@@ -115,6 +122,32 @@ static bool copies_both_ways(const Construct *construct)
             (*item)->sharing == SHARING_LINEAR)
             return true;
     return false;
+}
+
+/* Whether OpenMP, or the custom for a loop without `schedule`, says which iterations share a copy. */
+static bool has_fixed_shares(const Construct *construct)
+{
+    if (construct->parts & OMP_TASKLOOP)
+        return construct->amount || construct->grainsize;
+    return construct->parts & OMP_PARALLEL && construct->schedule != SCHEDULE_DYNAMIC &&
+           construct->schedule != SCHEDULE_GUIDED;
+}
+
+static void mark_copy(const Code *c, Expr *address, CopyKind kind)
+{
+    CODE_DO(c, REGIONS_COPY, code_as(c, address, code_bytes_type(c)), code_long(c, kind));
+}
+
+static void mark_copies(const Code *c, const Construct *construct)
+{
+    VEC_FOR (it, &construct->items) {
+        const Item *item = *it;
+        if (item->sharing == SHARING_REDUCTION)
+            mark_copy(c, item->from, COPY_REDUCED);
+        else if (item->sharing & SHARING_FIRST)
+            mark_copy(c, expr_address(c->at, item->copy),
+                      item->sharing & SHARING_LAST ? COPY_FIRST_AND_LAST : COPY_FIRST);
+    }
 }
 
 static void run_block(const Code *c, const Work *w, Stmt *body, Label *again, Expr *begin,
@@ -138,6 +171,8 @@ static void expand_loop(const Code *c, const Work *w, Stmt *body, Label *again)
         CODE_DO(&team, "GOMP_barrier", NULL);
     begin_share(&team, w, construct->count);
     start_all(c, reductions(w, false));
+    if (has_fixed_shares(construct))
+        mark_copies(c, construct);
 
     Code block = code_loop(c, code_binary(c, w->alone, "||", ask(c, w, "fj_omp_next")), NULL);
     Label *done = VEC_LAST(&c->block->items)->exit;
@@ -145,6 +180,8 @@ static void expand_loop(const Code *c, const Work *w, Stmt *body, Label *again)
     Expr *end = code_choice(c, w->alone, construct->count, ask(c, w, "fj_omp_limit"));
     begin = code_keep(&block, code_long_type(), begin);
     end = code_keep(&block, code_long_type(), end);
+    team = code_if(&block, in_team);
+    move_into_slot(&team, w);
     run_block(&block, w, body, again, begin, end);
     Code whole = code_if(&block, w->alone), part = code_else(&block);
     merge_all(&whole, reductions(w, false));
@@ -153,21 +190,24 @@ static void expand_loop(const Code *c, const Work *w, Stmt *body, Label *again)
     fill_slot(&part, w);
 
     team = code_if(c, in_team);
-    end_share(&team, w);
+    merge_shares(&team, w);
+    CODE_DO(&team, "fj_omp_end", w->share);
+    if (!(construct->parts & OMP_FORKS) && !construct->nowait)
+        CODE_DO(&team, "GOMP_barrier", NULL);
 }
 
 /* Each thread's copies count as one block of a loop. */
 static void expand_parallel(const Code *c, const Work *w, Stmt *body)
 {
-    Items by_thread = reductions(w, false), by_block = reductions(w, true);
-    start_all(c, by_thread);
+    Items by_block = reductions(w, true);
+    if (by_block.count)
+        CODE_DO(c, "fj_omp_begin_team", w->share, w->task, w->slot_size);
+    move_into_slot(c, w);
+    start_all(c, reductions(w, false));
     start_all(c, by_block);
     code_add(c, body);
-    if (!by_thread.count && !by_block.count)
-        return;
-    CODE_DO(c, "fj_omp_begin_team", w->share, w->slot_size);
     fill_slot(c, w);
-    end_share(c, w);
+    merge_shares(c, w);
 }
 
 static Work start_work(const Code *c, const Construct *construct)

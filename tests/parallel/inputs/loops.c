@@ -18,6 +18,11 @@ static void forms(long n, int step)
     FORM(int, (i = -1000000000; i < 1000000007; i = 1000000 + i))
     FORM(uint8_t, (i = 250; i != 250 - n % 200; --i))
     FORM(uint64_t, (i = UINT64_MAX - n; i < UINT64_MAX; ++i))
+    FORM(unsigned, (i = n + 100; i > 3; i += 0u - step))
+    FORM(unsigned, (i = 5; i < n + 9; i -= 0u - step))
+    FORM(unsigned, (i = 5; i < n + 9; i = i + 5u + (0u - step)))
+    FORM(int, (i = n; i > -7; i += 0u - step))
+    FORM(uint64_t, (i = n + 100; i > 3; i += 0ul - step))
     long sum = 0;
     OMP(parallel for reduction(+ : sum))
     for (const int32_t *p = ints + n; p > ints; p--) {

@@ -68,6 +68,42 @@ static void one_copy_for_each_thread(long n)
     SHOW_REAL(sum);
 }
 
+/* However short a loop is, these show which iterations share a copy. */
+#define CARRIED(directive, ...)                                                                    \
+    {                                                                                              \
+        long seen = 0, sum = 0, other = 0, row[2] = {0};                                           \
+        OMP(directive)                                                                             \
+        for (long i = 0; i < n; i++) {                                                             \
+            out[i] = 0;                                                                            \
+            __VA_ARGS__;                                                                           \
+        }                                                                                          \
+        for (long i = 0; i < n; i++)                                                               \
+            other += out[i] * (i + 1);                                                             \
+        SHOW(seen), SHOW(sum), SHOW(other);                                                        \
+    }
+#define THREE parallel for num_threads(3)
+
+static void carried(long n)
+{
+    CARRIED(THREE firstprivate(seen) reduction(+ : sum), sum += seen, seen = 1)
+    CARRIED(THREE schedule(static, 1) firstprivate(seen), out[i] = seen += 10)
+    CARRIED(THREE schedule(static, 2) firstprivate(seen), if (!seen) out[i] = 5; seen = 1)
+    CARRIED(THREE firstprivate(row), out[i] = row[i & 1]++)
+    CARRIED(THREE firstprivate(row), long *p = ints[i] > 0 ? row : &row[1]; out[i] = ++*p)
+    CARRIED(THREE firstprivate(seen) lastprivate(seen), seen++)
+    CARRIED(THREE firstprivate(seen) lastprivate(sum), sum = ++seen)
+    CARRIED(THREE reduction(+ : sum), out[i] = sum += ints[i])
+    CARRIED(THREE reduction(+ : sum, other), sum += ints[i], other += sum)
+    CARRIED(THREE reduction(max : sum), if (ints[i] > sum) sum = ints[i], out[i] = 1)
+    CARRIED(THREE reduction(+ : row), out[i] = row[i & 1]++)
+    CARRIED(taskloop num_tasks(4) firstprivate(seen), out[i] = seen++)
+    CARRIED(taskloop grainsize(1), out[i] = seen++)
+    int threads = omp_get_max_threads();
+    omp_set_num_threads(2);
+    CARRIED(parallel for firstprivate(seen), out[i] = seen++)
+    omp_set_num_threads(threads);
+}
+
 static void shared(long n, const int32_t *a)
 {
     int flag = 0, aliased = 1, *alias = &aliased, after = 0;
@@ -94,4 +130,6 @@ void run(long n)
     linear(n, 2 + n % 3);
     one_copy_for_each_thread(n % 2000);
     shared(n, ints);
+    if (n > 0)
+        carried(n % 250);
 }

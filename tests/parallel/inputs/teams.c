@@ -92,6 +92,32 @@ static void tasks(long n)
         SHOW(results[i]);
 }
 
+void omp_set_dynamic(int);
+int omp_get_dynamic(void);
+
+static void task_settings(void)
+{
+    int before = omp_get_max_threads(), inside = 0, nested = 0;
+    OMP(task shared(inside, nested))
+    {
+        omp_set_num_threads(before + 1);
+        omp_set_dynamic(1);
+        OMP(task shared(nested))
+        {
+            nested = omp_get_max_threads();
+            omp_set_num_threads(before + 2);
+        }
+        OMP(taskwait)
+        inside = omp_get_max_threads();
+    }
+    OMP(taskwait)
+    OMP(taskloop)
+    for (int i = 0; i < 2; i++)
+        omp_set_num_threads(before + 3);
+    SHOW(omp_get_max_threads() - before), SHOW(inside - before), SHOW(nested - before);
+    SHOW(omp_get_dynamic());
+}
+
 static void taskloops(long n)
 {
     long sum = 3, last = 0, untouched = 0;
@@ -120,6 +146,7 @@ void run(long n)
     teams(n);
     nested(n);
     tasks(n);
+    task_settings();
     if (n > 0) /* the last values of an empty loop are unspecified */
         taskloops(n);
 }
