@@ -37,5 +37,10 @@ int check(void)
         return 3;
     if (not isnan(NAN) or not signbit(-HUGE_VAL) or fabs(cos(M_PI * one) + 1) > DBL_EPSILON)
         return 4;
+    if (exp10(2 * one) != 100 or exp10f(one) != 10 or roundeven(2.5 * one) != 2 or
+        roundevenf(3.5f * one) != 4)
+        return 6;
+    if (ilogb(one - 1) != FP_ILOGB0 or ilogb(NAN * one) != FP_ILOGBNAN or not math_errhandling)
+        return 7;
     return strlen("four") == 4 and imaxabs(-3) == 3 ? 0 : 5;
 }

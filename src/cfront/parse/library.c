@@ -1,5 +1,6 @@
 /* The functions of libc and libm that the compiler knows: those that are one of the IR's
  * operations, and those that are pure. Each may also be called with `__builtin_` before it. */
+#include "base/names.h"
 #include "cfront/parse/parser.h"
 
 #include <string.h>
@@ -183,6 +184,13 @@ Symbol *library_declare(Parser *p, const char *name, Loc loc)
     Symbol *function = scope_new_symbol(p, SYMBOL_FUNCTION, name, type, loc);
     function->operation = row->op;
     return function;
+}
+
+bool library_is_implied(const Parser *p, const char *name)
+{
+    static const char *const extensions[] = {"exp10", "exp10f", "roundeven", "roundevenf"};
+    return names_match(extensions, COUNT_OF(extensions), name) &&
+           scope_find(&p->names, "__math_extensions");
 }
 
 const char *library_header(const char *name)

@@ -231,6 +231,8 @@ Expr *parse_builtin(Parser *p);
 /* library.c */
 /* The library function called `name`, declared if need be; NULL if it is not a known one. */
 Symbol *library_declare(Parser *p, const char *name, Loc loc);
+/* Whether an included header offers the function without a prototype. */
+bool library_is_implied(const Parser *p, const char *name);
 /* Like check_call, and knows what the library's functions do. */
 Expr *library_call(Parser *p, Loc loc, Expr *callee, Exprs arguments);
 /* The header that declares a known function, or NULL. */

@@ -1,7 +1,9 @@
 /* The macros that are defined before the source is read. Plain ones are in headers/predefined.h. */
 #include "cfront/preprocess/internal.h"
 
+#include <float.h>
 #include <limits.h>
+#include <math.h>
 
 static const struct {
     const char *name;
@@ -10,6 +12,26 @@ static const struct {
     {"__FILE__", MACRO_FILE},          {"__LINE__", MACRO_LINE},
     {"__COUNTER__", MACRO_COUNTER},    {"__has_include", MACRO_OPERATOR},
     {"__has_builtin", MACRO_OPERATOR}, {"__has_attribute", MACRO_OPERATOR},
+};
+
+#define TEXT_OF(...) #__VA_ARGS__
+#define AS_HERE(name) "__" #name "__=" TEXT_OF_VALUE(name)
+#define TEXT_OF_VALUE(name) TEXT_OF(name)
+
+/* Every target is of this machine's architecture, so these are as in this file. */
+static const char *const PLATFORM_MACROS[] = {
+#if CHAR_MIN == 0
+    "__CHAR_UNSIGNED__",
+#endif
+    AS_HERE(LDBL_MANT_DIG),
+    AS_HERE(LDBL_DIG),
+    AS_HERE(LDBL_DECIMAL_DIG),
+    AS_HERE(LDBL_MIN_EXP),
+    AS_HERE(LDBL_MIN_10_EXP),
+    AS_HERE(LDBL_MAX_EXP),
+    AS_HERE(LDBL_MAX_10_EXP),
+    AS_HERE(FP_ILOGB0),
+    AS_HERE(FP_ILOGBNAN),
 };
 
 /* Each is a file of its own, so that a backslash or a comment in one cannot reach the next. */
@@ -35,8 +57,7 @@ void pp_predefine(Preprocessor *pp)
     /* What is opened last is read first. */
     for (uint32_t i = pp->options->defines.count; i > 0; i--)
         open_definition(pp, pp->options->defines.items[i - 1]);
-    /* Every target is of this machine's architecture. */
-    if (CHAR_MIN == 0)
-        open_definition(pp, "__CHAR_UNSIGNED__");
     pp_open_text(pp, pp_builtin_header(pp, "predefined.h"));
+    for (size_t i = 0; i < COUNT_OF(PLATFORM_MACROS); i++)
+        open_definition(pp, PLATFORM_MACROS[i]);
 }

@@ -3,6 +3,10 @@
 typedef float float_t;
 typedef double double_t;
 
+/* Lets the compiler declare exp10 and roundeven where they are used. Prototypes here would clash
+ * with a program's own use of those names, which C11 allows. */
+typedef int __math_extensions;
+
 #define INFINITY (__builtin_inff())
 #define NAN (__builtin_nanf(""))
 #define HUGE_VAL (__builtin_huge_val())
@@ -21,6 +25,14 @@ typedef double double_t;
 #define M_2_SQRTPI 1.12837916709551257390
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
+
+#define FP_ILOGB0 __FP_ILOGB0__
+#define FP_ILOGBNAN __FP_ILOGBNAN__
+
+/* Math functions need not set errno, as under -fno-math-errno. */
+#define MATH_ERRNO 1
+#define MATH_ERREXCEPT 2
+#define math_errhandling MATH_ERREXCEPT
 
 #define FP_NAN 0
 #define FP_INFINITE 1

@@ -2,13 +2,7 @@
 
 typedef __SIZE_TYPE__ size_t;
 typedef __PTRDIFF_TYPE__ ptrdiff_t;
-
-/* The ABI that makes char unsigned does the same to wchar_t. */
-#ifdef __CHAR_UNSIGNED__
-typedef unsigned int wchar_t;
-#else
-typedef int wchar_t;
-#endif
+typedef __WCHAR_TYPE__ wchar_t;
 
 typedef struct {
     __int128 __aligned[2];
