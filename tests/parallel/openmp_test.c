@@ -83,11 +83,13 @@ Test(openmp, runs_on_llvms_runtime)
     ShellResult found = shell_run("ls /usr/lib/llvm-*/lib/libomp.so.5 | tail -n 1 | tr -d '\\n'");
     if (found.status != 0)
         cr_skip_test("needs libomp");
-    for (const char *const *name = (const char *[]){"teams", "loops", "declared", "bits", NULL}; *name; name++) {
+    for (const char *const *name = (const char *[]){"teams", "loops", "declared", "bits", NULL};
+         *name; name++) {
         build(*name, "");
         shell_output("export OMP_NUM_THREADS=3; " RUN " ./ours >expected && gcc " INPUTS
                      "/main.c ours.o '%s' -Wl,-rpath,\"$(dirname '%s')\" -o llvm && " RUN
-                     " ./llvm | diff expected - >&2", found.out, found.out);
+                     " ./llvm | diff expected - >&2",
+                     found.out, found.out);
     }
 }
 
@@ -163,7 +165,8 @@ Test(openmp, links_libgomp_only_where_it_is_needed)
                                        "sum.c | foldjit build - -o simd.so && readelf -d simd.so"),
                           "libgomp"));
     text_write("task.c", "void f(int *a) {\n#pragma omp task\n++*a; }");
-    cr_assert_null(strstr(shell_output("foldjit build task.c -o t.so && readelf -d t.so"), "libgomp"));
+    cr_assert_null(
+        strstr(shell_output("foldjit build task.c -o t.so && readelf -d t.so"), "libgomp"));
 }
 
 /* Each block's sum is exact, and plain merges would lose the ones beside the large terms. */

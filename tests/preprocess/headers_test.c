@@ -7,14 +7,17 @@
 TestSuite(preprocess_headers, .init = sandbox_enter);
 
 /* The macros that describe types, arithmetic and byte order. */
-#define WANTED "_(MIN|MAX|WIDTH|DIG|EXP|BIT|RADIX|SUBNORM|ENDIAN|ORDER)(__)?$|^__SIZEOF_.*__$|^__WORDSIZE$|^FP_|^MATH_"
+#define WANTED                                                                                     \
+    "_(MIN|MAX|WIDTH|DIG|EXP|BIT|RADIX|SUBNORM|ENDIAN|ORDER)(__)?$|^__SIZEOF_.*__$|^__WORDSIZE$|^" \
+    "FP_|^MATH_"
 
 /* Other types and processors, the operating system's limits, glibc's insides, and what is no
  * integer. */
 #define UNWANTED                                                                                   \
-    "^_*(DEC|B?FLT)[0-9]|FLOAT[0-9]|BITINT|^FP_(FAST|INT|LLOGB)|^__(ARM|FP_|GCC|GLIBC|WCHAR_M..$)|"  \
-    "^_(POSIX|XOPEN|SC)|^__IOV|^(__)?(FLT|L?DBL)_(\\w+_)?M(IN|AX)(__)?$|^MB_CUR|"                    \
-    "^(AIO|BC|CHARCLASS|COLL|DELAYTIMER|EXPR|HOST|IOV|LINE|LOGIN|MQ|NAME|NGROUPS|NL|PATH|PTHREAD|"  \
+    "^_*(DEC|B?FLT)[0-9]|FLOAT[0-9]|BITINT|^FP_(FAST|INT|LLOGB)|^__(ARM|FP_|GCC|GLIBC|WCHAR_M..$)" \
+    "|"                                                                                            \
+    "^_(POSIX|XOPEN|SC)|^__IOV|^(__)?(FLT|L?DBL)_(\\w+_)?M(IN|AX)(__)?$|^MB_CUR|"                  \
+    "^(AIO|BC|CHARCLASS|COLL|DELAYTIMER|EXPR|HOST|IOV|LINE|LOGIN|MQ|NAME|NGROUPS|NL|PATH|PTHREAD|" \
     "RE|RTSIG|SEM|TTY|XATTR)_"
 
 /* Makes gcc's value of each macro into an #if that foldjit must agree with. */

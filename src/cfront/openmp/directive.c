@@ -143,10 +143,8 @@ static Code open_region(Parser *p, const Construct *construct)
 {
     const Code *c = &construct->before;
     Expr *zero = code_long(c, 0), *pointer = expr_constant(c->at, code_bytes_type(c), 0);
-    Symbol *launcher =
-        code_import(c, type_basic(TYPE_VOID),
-                    region_kind(construct).launcher,
-                    CODE_LIST(pointer, pointer, zero, zero, zero, zero));
+    Symbol *launcher = code_import(c, type_basic(TYPE_VOID), region_kind(construct).launcher,
+                                   CODE_LIST(pointer, pointer, zero, zero, zero, zero));
     Expr *amount = construct->grainsize ? task_count(c, construct) : construct->amount;
     Expr *operands[] = {expr_symbol(c->at, launcher), amount ? amount : zero,
                         construct->enabled ? construct->enabled : code_long(c, 1),

@@ -182,7 +182,8 @@ static void check_direction(Parser *p, Head *head, Loc loc)
         if (step != 1 && step != -1)
             FAIL_AT(p, loc, "an OpenMP loop that tests with != must step by 1 or -1");
         head->relation = step > 0 ? "<" : ">";
-        head->may_wrap = type_is_integer(head->counter->type) && !type_is_signed(head->counter->type);
+        head->may_wrap =
+            type_is_integer(head->counter->type) && !type_is_signed(head->counter->type);
     }
     bool rises = *head->relation == '<';
     if (is_known &&

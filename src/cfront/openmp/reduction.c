@@ -165,7 +165,8 @@ void omp_free_reduction(const Code *c, const Item *item)
 static Expr *aligned_up(const Code *c, Expr *size, unsigned align)
 {
     Expr *beyond = code_binary(c, size, "+", code_long(c, align - 1));
-    return code_keep(c, code_long_type(), code_binary(c, beyond, "&", code_long(c, -(int64_t)align)));
+    return code_keep(c, code_long_type(),
+                     code_binary(c, beyond, "&", code_long(c, -(int64_t)align)));
 }
 
 Expr *omp_lay_out_slot(const Code *c, const Construct *construct)

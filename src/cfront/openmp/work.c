@@ -124,7 +124,8 @@ static bool copies_both_ways(const Construct *construct)
     return false;
 }
 
-/* Whether OpenMP, or the custom for a loop without `schedule`, says which iterations share a copy. */
+/* Whether OpenMP, or the custom for a loop without `schedule`, says which iterations share a copy.
+ */
 static bool has_fixed_shares(const Construct *construct)
 {
     if (construct->parts & OMP_TASKLOOP)

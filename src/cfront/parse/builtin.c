@@ -403,7 +403,8 @@ bool parse_knows_builtin(const char *name)
 Expr *parse_builtin(Parser *p)
 {
     const Token *token = p->token;
-    const char *name = library_is_implied(p, token->text) ? token->text : without_prefix(token->text);
+    const char *name =
+        library_is_implied(p, token->text) ? token->text : without_prefix(token->text);
     if (!name)
         return NULL;
     const Builtin *builtin = find_builtin(name);

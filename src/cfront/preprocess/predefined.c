@@ -23,15 +23,9 @@ static const char *const PLATFORM_MACROS[] = {
 #if CHAR_MIN == 0
     "__CHAR_UNSIGNED__",
 #endif
-    AS_HERE(LDBL_MANT_DIG),
-    AS_HERE(LDBL_DIG),
-    AS_HERE(LDBL_DECIMAL_DIG),
-    AS_HERE(LDBL_MIN_EXP),
-    AS_HERE(LDBL_MIN_10_EXP),
-    AS_HERE(LDBL_MAX_EXP),
-    AS_HERE(LDBL_MAX_10_EXP),
-    AS_HERE(FP_ILOGB0),
-    AS_HERE(FP_ILOGBNAN),
+    AS_HERE(LDBL_MANT_DIG),   AS_HERE(LDBL_DIG),        AS_HERE(LDBL_DECIMAL_DIG),
+    AS_HERE(LDBL_MIN_EXP),    AS_HERE(LDBL_MIN_10_EXP), AS_HERE(LDBL_MAX_EXP),
+    AS_HERE(LDBL_MAX_10_EXP), AS_HERE(FP_ILOGB0),       AS_HERE(FP_ILOGBNAN),
 };
 
 /* Each is a file of its own, so that a backslash or a comment in one cannot reach the next. */

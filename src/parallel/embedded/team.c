@@ -22,7 +22,8 @@ enum {
 
 void GOMP_parallel(void (*run)(void *), void *data, unsigned threads, unsigned flags);
 _Bool GOMP_loop_runtime_start(long start, long end, long step, long *first, long *limit);
-_Bool GOMP_loop_dynamic_start(long start, long end, long step, long chunk, long *first, long *limit);
+_Bool GOMP_loop_dynamic_start(long start, long end, long step, long chunk, long *first,
+                              long *limit);
 _Bool GOMP_loop_guided_start(long start, long end, long step, long chunk, long *first, long *limit);
 _Bool GOMP_loop_runtime_next(long *first, long *limit);
 _Bool GOMP_loop_dynamic_next(long *first, long *limit);
@@ -217,7 +218,8 @@ static long block_length(const Share *share, long grain, long schedule)
 APART void fj_omp_begin(Share *share, const Task *task, long count, long grain, long schedule,
                         long chunk, long slot_size)
 {
-    *share = (Share){.count = count, .length = greatest(chunk, 1), .slot_size = slot_size, .supply = NO_MORE};
+    *share = (Share){
+        .count = count, .length = greatest(chunk, 1), .slot_size = slot_size, .supply = NO_MORE};
     if (task && task->job->tasks) {
         join_tasks(share, task);
         find_results(share, task);
