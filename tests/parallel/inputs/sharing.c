@@ -130,6 +130,6 @@ void run(long n)
     linear(n, 2 + n % 3);
     one_copy_for_each_thread(n % 2000);
     shared(n, ints);
-    if (n > 0)
-        carried(n % 250);
+    /* gcc's lastprivate can be garbage if a thread has no iteration. */
+    carried(3 + n % 250);
 }
