@@ -73,8 +73,6 @@ Test(limits, of_objects)
                    "k.c:1:6: error: too much initialised data: the limit is 256 MiB");
     expect_refusal("k.c", "echo 'int f(int i) { char a[1L << 40] = {1}; return a[i]; }'",
                    "an object must be under 2 GiB");
-    expect_refusal("k.c", "echo 'void f(int x) { switch (x) case 0 ... 1 << 30:; }'",
-                   "a case range must hold from 1 to 65536 values");
     expect_refusal("k.ll",
                    "echo '@x = global {i8, [2000000000 x i8]} {i8 1, [2000000000 x i8] undef}'",
                    "too much initialised data: the limit is 256 MiB");

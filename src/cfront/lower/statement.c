@@ -100,6 +100,33 @@ static void lower_loop(Lowerer *l, const Stmt *loop)
     lower_enter(l, exit);
 }
 
+/* Ends the present block with a binary search for `value` among sorted ranges. */
+static void search_ranges(Lowerer *l, IrValue *value, const Case *ranges, uint32_t count,
+                          IrBlock *fallback)
+{
+    enum { MOST_IN_A_ROW = 3 };
+    IrBuilder *b = &l->b;
+    if (count > MOST_IN_A_ROW) {
+        uint32_t half = count / 2;
+        IrBlock *below = lower_new_block(l), *above = lower_new_block(l);
+        IrValue *middle = ir_const(b->function, value->type, ranges[half].value);
+        ir_condbr(b, ir_compare(b, IR_LT, value, middle), below, above);
+        lower_enter(l, below);
+        search_ranges(l, value, ranges, half, fallback);
+        lower_enter(l, above);
+        search_ranges(l, value, ranges + half, count - half, fallback);
+        return;
+    }
+    for (const Case *range = ranges; range < ranges + count; range++) {
+        IrBlock *next = lower_new_block(l);
+        IrValue *offset = ir_binary_const(b, IR_SUB, value, range->value);
+        ir_condbr(b, ir_compare(b, IR_LE, offset, ir_const(b->function, value->type, range->span)),
+                  block_of(l, range->label), next);
+        lower_enter(l, next);
+    }
+    ir_br(b, fallback);
+}
+
 static void lower_switch(Lowerer *l, const Stmt *stmt)
 {
     IrValue *value = lower_value(l, stmt->value);
@@ -112,7 +139,12 @@ static void lower_switch(Lowerer *l, const Stmt *stmt)
     }
     l->b.loc = stmt->loc;
     IrBlock *fallback = block_of(l, stmt->fallback ? stmt->fallback : stmt->exit);
-    ir_switch(&l->b, value, fallback, count, cases, targets);
+    IrBlock *search = stmt->ranges.count ? lower_new_block(l) : NULL;
+    ir_switch(&l->b, value, search ? search : fallback, count, cases, targets);
+    if (search) {
+        lower_enter(l, search);
+        search_ranges(l, value, stmt->ranges.items, stmt->ranges.count, fallback);
+    }
     lower_enter(l, lower_new_block(l));
     lower_statement(l, stmt->body);
     fall_into(l, block_of(l, stmt->exit));

@@ -105,7 +105,6 @@ typedef struct {
 typedef struct {
     Label *on_break, *on_continue;
     Stmt *in_switch;
-    Map *case_values;
     const Enclosure *enclosure;
 } Targets;
 

@@ -1,9 +1,8 @@
 /* Statements. Every jump becomes a goto, and a label is a statement of its own. */
 #include "cfront/parse/parser.h"
 
+#include <stdlib.h>
 #include <string.h>
-
-enum { CASE_RANGE_LIMIT = 1 << 16 };
 
 Stmt *new_statement(Parser *p, StmtKind kind, Loc loc, Expr *value)
 {
@@ -58,13 +57,15 @@ static Label *define_label(Parser *p, const Token *name)
     return &named->label;
 }
 
-static void add_case(Parser *p, IrBits value, Label *label, Loc loc)
+/* A range from below zero to above it is two, so that all cases are ordered as unsigned bits. */
+static void add_case(Parser *p, Case item, IrBits ones)
 {
-    void **seen = map_slot(p->arena, p->targets.case_values, &value, sizeof value);
-    if (*seen)
-        FAIL_AT(p, loc, "duplicate case value");
-    *seen = label;
-    VEC_PUSH(p->arena, &p->targets.in_switch->cases, (Case){value, label});
+    if (item.span > ones - item.value) {
+        add_case(p, (Case){0, item.span - (ones - item.value) - 1, item.label, item.loc}, ones);
+        item.span = ones - item.value;
+    }
+    Cases *list = item.span ? &p->targets.in_switch->ranges : &p->targets.in_switch->cases;
+    VEC_PUSH(p->arena, list, item);
 }
 
 /* case-values: constant ["..." constant] */
@@ -75,11 +76,41 @@ static void parse_case_values(Parser *p, Label *label)
     Expr *low = expr_convert(at, parse_constant(p, "a case"), type), *high = low;
     if (cursor_accept(p, "..."))
         high = expr_convert(at, parse_constant(p, "a case"), type);
-    IrBits ones = ir_ones(type_ir(type)), span = (high->bits - low->bits) & ones;
-    if (span >= CASE_RANGE_LIMIT)
-        SITE_FAIL(at, "a case range must hold from 1 to %d values", CASE_RANGE_LIMIT);
-    for (IrBits i = 0; i <= span; i++)
-        add_case(p, (low->bits + i) & ones, label, at.loc);
+    IrBits ones = ir_ones(type_ir(type));
+    IrBits bias = type_is_signed(type) ? ir_sign_bit(type_ir(type)) : 0;
+    if (((high->bits ^ bias) & ones) < ((low->bits ^ bias) & ones))
+        SITE_FAIL(at, "this case range is empty");
+    add_case(p, (Case){low->bits & ones, (high->bits - low->bits) & ones, label, at.loc}, ones);
+}
+
+static int by_value(const void *left, const void *right)
+{
+    const Case *x = left, *y = right;
+    return (x->value > y->value) - (x->value < y->value);
+}
+
+static Loc later_of(Loc x, Loc y)
+{
+    return x.line > y.line || (x.line == y.line && x.column > y.column) ? x : y;
+}
+
+/* Sorts the ranges, and checks that no two cases share a value. */
+static void finish_cases(Parser *p, Stmt *owner)
+{
+    uint32_t count = 0;
+    Case *all = ARENA_ARRAY(p->arena, Case, owner->cases.count + owner->ranges.count + 1);
+    VEC_FOR (item, &owner->cases)
+        all[count++] = *item;
+    VEC_FOR (item, &owner->ranges)
+        all[count++] = *item;
+    qsort(all, count, sizeof *all, by_value);
+    owner->ranges.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (i > 0 && all[i].value - all[i - 1].value <= all[i - 1].span)
+            FAIL_AT(p, later_of(all[i].loc, all[i - 1].loc), "duplicate case value");
+        if (all[i].span)
+            VEC_PUSH(p->arena, &owner->ranges, all[i]);
+    }
 }
 
 static Label *parse_switch_label(Parser *p, const Token *keyword)
@@ -251,8 +282,8 @@ static Stmt *parse_switch(Parser *p)
     Targets outer = p->targets;
     p->targets.on_break = stmt->exit = ARENA_NEW(p->arena, Label);
     p->targets.in_switch = stmt;
-    p->targets.case_values = ARENA_NEW(p->arena, Map);
     stmt->body = parse_statement(p);
+    finish_cases(p, stmt);
     p->targets = outer;
     return stmt;
 }

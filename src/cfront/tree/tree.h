@@ -58,9 +58,12 @@ typedef struct {
 } Label;
 
 typedef struct {
-    IrBits value;
+    IrBits value, span; /* it holds `span` more values after `value` */
     Label *label;
+    Loc loc;
 } Case;
+
+typedef VEC(Case) Cases;
 
 /* Code that OpenMP runs on other threads. */
 typedef struct {
@@ -100,7 +103,7 @@ struct Stmt {
             bool tests_last;
         };
         struct {
-            VEC(Case) cases;
+            Cases cases, ranges; /* single values as written; ranges by rising bits */
             Label *fallback;
         };
     };
