@@ -8,6 +8,9 @@
  * rounds are for the calls through pointers that inlining has made direct. */
 enum { TINY_CALLEE = 40, LARGEST_CALLEE = 2000, LARGEST_CALLER = 50000, MAX_ROUNDS = 4 };
 
+/* `always_inline` has a limit too, or calls that double at each level would fill every caller. */
+enum { LARGEST_FORCED_CALLEE = 4 * LARGEST_CALLEE };
+
 /* For all the copies in a module: in a chain of calls, each caller gets a copy of all below it. */
 enum { MOST_COPIED = 200000 };
 
@@ -99,8 +102,9 @@ static const Node *callee_to_inline(const CallGraph *graph, const IrValue *call,
         !fits_signature(call, &function->signature))
         return NULL;
     bool wanted =
-        function->always_inline || (callee->size <= LARGEST_CALLEE && graph->copied <= MOST_COPIED);
-    return callee->size <= TINY_CALLEE || (wanted && caller_size <= LARGEST_CALLER) ? callee : NULL;
+        callee->size <= (function->always_inline ? LARGEST_FORCED_CALLEE : LARGEST_CALLEE);
+    bool has_room = caller_size <= LARGEST_CALLER && graph->copied <= MOST_COPIED;
+    return callee->size <= TINY_CALLEE || (wanted && has_room) ? callee : NULL;
 }
 
 static IrValue *pass_argument(IrBuilder *b, const IrParam *param, IrValue *argument)
