@@ -1,14 +1,18 @@
 /* A sum is a web of additions and phis. A value hands its extra precision on only where nothing
- * else in its loop sees it, so that a scan or a hand-written correction is left as it is. */
+ * else in its loop sees it, and where its user does not take a term out again. So a scan or a
+ * hand-written correction, which relies on the rounding, is left as it is. */
 #include "opt/accurate.h"
 
 #include "analysis/loops.h"
 #include "opt/edit.h"
 
 typedef struct {
-    uint32_t uses;      /* other than by phis */
-    uint32_t loop_uses; /* those of them that are in its own loop */
-    bool is_sum;        /* an addition, or a phi that takes one */
+    uint32_t uses;       /* other than by phis */
+    uint32_t loop_uses;  /* those of them that are in its own loop */
+    const IrValue *user; /* one of them */
+    bool is_carried;     /* a phi takes it on a path that `user` is on too */
+    bool is_subtracted;
+    bool is_sum; /* an addition, or a phi that takes one */
     bool in_web;
     Accurate wide;
 } Facts;
@@ -57,6 +61,27 @@ static bool is_addition(const IrValue *value)
            value->flags & IR_REASSOC;
 }
 
+static bool cancel(const IrValue *x, const IrValue *y)
+{
+    return x->op == IR_CONST && y->op == IR_CONST && (x->bits ^ y->bits) == ir_sign_bit(x->type);
+}
+
+/* Whether `user` takes out of its operand `index` a term that was just put in, as `(s + y) - s`
+ * does. What remains is then meant to show the rounding. */
+static bool takes_back(const IrValue *user, uint32_t index)
+{
+    const IrValue *sum = user->operands[index];
+    if (user->op == IR_FMA || (sum->op != IR_FADD && sum->op != IR_FSUB))
+        return false;
+    const IrValue *other = user->operands[!index];
+    for (unsigned i = 0; i < 2; i++) {
+        bool opposed = (user->op == IR_FSUB) != (sum->op == IR_FSUB && i == 1);
+        if (opposed ? sum->operands[i] == other : cancel(sum->operands[i], other))
+            return true;
+    }
+    return false;
+}
+
 /* Whether operand `index` of `user` is a sum that goes on in it. */
 static bool goes_on(const Web *w, const IrValue *user, uint32_t index)
 {
@@ -65,7 +90,9 @@ static bool goes_on(const Web *w, const IrValue *user, uint32_t index)
         return false;
     if (user->op == IR_PHI)
         return w->facts[x->id].loop_uses == 0;
-    return is_addition(user) && w->facts[x->id].uses == 1 && (user->op != IR_FMA || index == 2);
+    const Facts *facts = &w->facts[x->id];
+    return is_addition(user) && facts->uses == 1 && !facts->is_carried &&
+           (user->op != IR_FMA || index == 2) && !takes_back(user, index);
 }
 
 static void count_uses(const Web *w, const Loops *loops)
@@ -77,9 +104,33 @@ static void count_uses(const Web *w, const Loops *loops)
                 const IrValue *x = user->operands[i];
                 const Loop *own = x->block ? loop_of(loops, x->block) : NULL;
                 w->facts[x->id].uses++;
+                w->facts[x->id].user = user;
+                w->facts[x->id].is_subtracted |=
+                    user->op == IR_FNEG || (user->op == IR_FSUB && i == 1);
                 w->facts[x->id].loop_uses += own && loop_contains(own, *block);
             }
         }
+}
+
+/* Whether the way to `block` turns off before `other`, so that one iteration does not run both. */
+static bool bypasses(const IrDominators *tree, const IrBlock *block, const IrBlock *other)
+{
+    while (!ir_dominates(tree, block, other) && block->preds.count == 1)
+        block = block->preds.items[0];
+    return block != other && ir_dominates(tree, block, other);
+}
+
+/* A use after the loop is no concern: the phi then takes the extra precision too. */
+static void find_carried(const Web *w, const IrDominators *tree)
+{
+    VEC_FOR (block, &tree->order)
+        IR_FOR_PHIS (phi, *block)
+            for (uint32_t i = 0; i < phi->operand_count; i++) {
+                Facts *facts = &w->facts[phi->operands[i]->id];
+                facts->is_carried |= ir_is_float(phi->type) && facts->loop_uses == 1 &&
+                                     ir_is_reachable(tree, phi->blocks[i]) &&
+                                     !bypasses(tree, phi->blocks[i], facts->user->block);
+            }
 }
 
 static void find_web(const Web *w, const IrBlocks *blocks)
@@ -112,14 +163,22 @@ static Accurate product(IrBuilder *b, IrValue *x, IrValue *y)
         high, ir_emit(b, IR_FMA, IR_F64, 3, (IrValue *[]){x, y, ir_unary(b, IR_FNEG, high)})};
 }
 
-/* A term, which may be a product, and may be taken or not. */
-static Accurate term(IrBuilder *b, IrValue *x, bool may_choose)
+/* A product that is used and also subtracted stays rounded: that is how its error is found. */
+static bool is_exact_product(const Web *w, const IrValue *x)
 {
-    if (x->op == IR_FMUL && x->flags & IR_CONTRACT)
+    const Facts *facts = &w->facts[x->id];
+    return x->op == IR_FMUL && x->flags & IR_CONTRACT && !(facts->uses > 1 && facts->is_subtracted);
+}
+
+/* A term, which may be a product, and may be taken or not. */
+static Accurate term(const Web *w, IrBuilder *b, IrValue *x, bool may_choose)
+{
+    if (is_exact_product(w, x))
         return product(b, x->operands[0], x->operands[1]);
     if (x->op != IR_SELECT || !may_choose)
         return exactly(b, x);
-    Accurate then = term(b, x->operands[1], false), otherwise = term(b, x->operands[2], false);
+    Accurate then = term(w, b, x->operands[1], false),
+             otherwise = term(w, b, x->operands[2], false);
     IrValue *zero = ir_const(b->function, IR_F64, 0), *low = NULL;
     if (then.low || otherwise.low)
         low = ir_select(b, x->operands[0], then.low ? then.low : zero,
@@ -132,7 +191,7 @@ static Accurate operand(const Web *w, IrBuilder *b, const IrValue *user, uint32_
     IrValue *x = user->operands[index];
     if (goes_on(w, user, index))
         return w->facts[x->id].wide;
-    return user->op == IR_PHI ? exactly(b, x) : term(b, x, true);
+    return user->op == IR_PHI ? exactly(b, x) : term(w, b, x, true);
 }
 
 static Accurate widen_addition(const Web *w, IrBuilder *b, const IrValue *value)
@@ -178,6 +237,7 @@ bool accurate_sums(IrFunction *function)
     Web w = {ARENA_ARRAY(scratch, Facts, function->value_count), function->value_count};
     IrValues members = {0};
     count_uses(&w, loops);
+    find_carried(&w, &loops->dominators);
     find_web(&w, &loops->dominators.order);
     VEC_FOR (block, &loops->dominators.order)
         IR_FOR_VALUES (value, *block)
