@@ -3,12 +3,16 @@
 #include "backend/binutils.h"
 #include "backend/emitter.h"
 
+#include <errno.h>
+#include <string.h>
+
 static void write_assembly(IrModule *module, const Target *target, const char *path)
 {
     Emitter e = {.context = gcc_jit_context_acquire(), .target = target, .arena = module->scratch};
     gcc_jit_context_set_bool_print_errors_to_stderr(e.context, false);
     set_flags(&e, module);
     emit_symbols(&e, module);
+    find_travelling_objects(&e, module);
     VEC_FOR (function, &module->functions)
         if ((*function)->first)
             emit_function(&e, *function);
@@ -18,6 +22,8 @@ static void write_assembly(IrModule *module, const Target *target, const char *p
     gcc_jit_context_release(e.context);
     if (error)
         diag_fail(module->arena->diag, NO_LOC, "libgccjit failed: %s", error);
+    if (!append_exports(&e, path))
+        diag_fail(module->arena->diag, NO_LOC, "cannot write '%s': %s", path, strerror(errno));
 }
 
 typedef struct {

@@ -9,7 +9,7 @@
 #include "base/names.h"
 #include "ir/atomic.h"
 
-enum { LARGEST_IN_REGISTERS = 16, WORD = 4 };
+enum { LARGEST_IN_REGISTERS = 16, MOST_FLOATS_IN_REGISTERS = 4, WORD = 4 };
 
 static bool has_halves(const IrShape *shape)
 {
@@ -25,10 +25,33 @@ static bool needs_stand_in(const IrShape *shape)
     return shape->size <= LARGEST_IN_REGISTERS && has_halves(shape);
 }
 
-bool can_pass(const Target *target, const IrParam *param)
+/* How many scalars `shape` holds; more than MOST_FLOATS_IN_REGISTERS if any is no float. */
+static uint64_t count_floats(const IrShape *shape)
 {
+    if (shape->kind == IR_SHAPE_SCALAR)
+        return ir_is_float(shape->scalar) || ir_is_vector(shape->scalar)
+                   ? 1
+                   : MOST_FLOATS_IN_REGISTERS + 1;
+    uint64_t count = 0;
+    VEC_FOR (member, &shape->members)
+        count += count_floats(*member);
+    return shape->kind == IR_SHAPE_ARRAY ? count * shape->length : count;
+}
+
+const char *passing_refusal(const Target *target, const IrParam *param)
+{
+    if (!param->shape || target->arch == ARCH_X86_64)
+        return NULL;
+    /* AArch64 takes the address of a result in x8, which GCC uses only for what needs memory. */
+    if (param->in_memory && (param->shape->size <= LARGEST_IN_REGISTERS ||
+                             count_floats(param->shape) <= MOST_FLOATS_IN_REGISTERS))
+        return "on this target, 'sret' and 'byval' are not supported for a type that C passes in "
+               "registers";
     /* A stand-in packs two halves in a word, where AArch64 may give each a register. */
-    return !param->shape || !needs_stand_in(param->shape) || target->arch == ARCH_X86_64;
+    if (needs_stand_in(param->shape))
+        return "a small struct that holds a _Float16 cannot be passed by value on this target; "
+               "pass a pointer to it";
+    return NULL;
 }
 
 /* A bit for each word of the aggregate that holds something other than floats. */
@@ -97,6 +120,28 @@ static JitType *aggregate_type(Emitter *e, const IrShape *shape)
     return type;
 }
 
+/* A type of the same stack slots that x86-64 passes in memory, as it has a misaligned field. */
+static JitType *memory_type(Emitter *e, const IrShape *shape)
+{
+    const IrShape *key[] = {shape, NULL};
+    JitType *type = map_get(&e->types, key, sizeof key), *byte = jit_type(e, IR_I8);
+    if (type)
+        return type;
+    JitType *fields[] = {byte, gcc_jit_type_get_aligned(jit_type(e, IR_I16), 1),
+                         jit_array_type(e, byte, align_up(shape->size, WORD) - 3)};
+    type = record(e, shape, false, COUNT_OF(fields), fields);
+    *map_slot(e->arena, &e->types, key, sizeof key) = type;
+    return type;
+}
+
+bool is_passed_as_copy(const Emitter *e, const IrParam *param)
+{
+    /* x86-64 takes the address of a result as a first argument, and gives it back. The object is
+     * then built in place, as C++ needs for one that points into itself. */
+    return param->shape &&
+           !(param->is_result && param->in_memory && e->target->arch == ARCH_X86_64);
+}
+
 static bool is_narrow(IrType type)
 {
     return ir_is_int(type) && ir_bits(type) < 32;
@@ -104,28 +149,34 @@ static bool is_narrow(IrType type)
 
 static JitType *passed_type(Emitter *e, const IrParam *param)
 {
-    if (param->shape)
-        return aggregate_type(e, param->shape);
+    if (is_passed_as_copy(e, param))
+        return param->in_memory && e->target->arch == ARCH_X86_64 ? memory_type(e, param->shape)
+                                                                  : aggregate_type(e, param->shape);
     return jit_type(e, is_narrow(param->type)  ? IR_I32
                        : param->type == IR_F16 ? IR_F32
                                                : param->type);
 }
 
-static bool returns_aggregate(const IrSignature *signature)
+static bool has_result_parameter(const IrSignature *signature)
 {
     return signature->params.count && signature->params.items[0].is_result;
 }
 
+static bool returns_aggregate(const Emitter *e, const IrSignature *signature)
+{
+    return has_result_parameter(signature) && is_passed_as_copy(e, signature->params.items);
+}
+
 static JitType *returned_type(Emitter *e, const IrSignature *signature)
 {
-    return passed_type(e,
-                       returns_aggregate(signature) ? signature->params.items : &signature->result);
+    return passed_type(e, has_result_parameter(signature) ? signature->params.items
+                                                          : &signature->result);
 }
 
 static JitValue *pack(Emitter *e, const IrParam *param, const IrValue *x)
 {
     JitType *type = passed_type(e, param);
-    if (param->shape) {
+    if (is_passed_as_copy(e, param)) {
         JitPlace *copy = jit_local(e, type);
         jit_copy(e, jit_address(e, copy), jit_value(e, x), param->shape->size);
         return gcc_jit_lvalue_as_rvalue(copy);
@@ -149,7 +200,7 @@ gcc_jit_function *emit_prototype(Emitter *e, const IrFunction *function, const c
     gcc_jit_param **params = ARENA_ARRAY(e->arena, gcc_jit_param *, signature->params.count);
     int count = 0;
     VEC_FOR (param, &signature->params)
-        if (!param->is_result)
+        if (!param->is_result || !returns_aggregate(e, signature))
             params[count++] =
                 gcc_jit_context_new_param(e->context, NULL, passed_type(e, param), "param");
     enum gcc_jit_function_kind kind = !function->first     ? GCC_JIT_FUNCTION_IMPORTED
@@ -162,25 +213,30 @@ gcc_jit_function *emit_prototype(Emitter *e, const IrFunction *function, const c
 void emit_parameters(Emitter *e, const IrFunction *function)
 {
     const IrSignature *signature = &function->signature;
-    e->aggregate = returns_aggregate(signature) ? jit_local(e, returned_type(e, signature)) : NULL;
+    e->aggregate =
+        returns_aggregate(e, signature) ? jit_local(e, returned_type(e, signature)) : NULL;
     int passed = 0;
     for (uint32_t i = 0; i < signature->params.count; i++) {
         const IrParam *param = &signature->params.items[i];
         JitPlace *place =
-            param->is_result
+            param->is_result && e->aggregate
                 ? e->aggregate
                 : gcc_jit_param_as_lvalue(gcc_jit_function_get_param(e->function, passed++));
         e->values[function->params[i]->id] =
-            param->shape ? jit_address(e, place)
-                         : unpack(e, param->type, gcc_jit_lvalue_as_rvalue(place));
+            is_passed_as_copy(e, param)
+                ? jit_object_address(e, function->params[i], jit_address(e, place))
+                : unpack(e, param->type, gcc_jit_lvalue_as_rvalue(place));
     }
 }
 
 void emit_return(Emitter *e, const IrValue *ret)
 {
-    const IrParam *result = &ret->block->function->signature.result;
+    const IrFunction *function = ret->block->function;
+    const IrParam *result = &function->signature.result;
     if (e->aggregate)
         gcc_jit_block_end_with_return(e->block, NULL, gcc_jit_lvalue_as_rvalue(e->aggregate));
+    else if (has_result_parameter(&function->signature))
+        gcc_jit_block_end_with_return(e->block, NULL, jit_value(e, function->params[0]));
     else if (ret->operand_count)
         gcc_jit_block_end_with_return(e->block, NULL, pack(e, result, ret->operands[0]));
     else
@@ -195,7 +251,7 @@ static JitValue *call_expression(Emitter *e, const IrValue *call)
     JitType **types = ARENA_ARRAY(e->arena, JitType *, signature->params.count);
     JitValue **arguments = ARENA_ARRAY(e->arena, JitValue *, signature->params.count);
     int count = 0;
-    for (uint32_t i = returns_aggregate(signature); i < signature->params.count; i++) {
+    for (uint32_t i = returns_aggregate(e, signature); i < signature->params.count; i++) {
         types[count] = passed_type(e, &signature->params.items[i]);
         arguments[count++] = pack(e, &signature->params.items[i], call->operands[1 + i]);
     }
@@ -234,7 +290,7 @@ JitValue *emit_call(Emitter *e, const IrValue *call)
     JitValue *result = call_expression(e, call);
     if (call->type != IR_VOID)
         return unpack(e, call->type, jit_keep(e, result));
-    if (returns_aggregate(call->signature)) {
+    if (returns_aggregate(e, call->signature)) {
         JitPlace *copy = jit_local(e, gcc_jit_rvalue_get_type(result));
         jit_assign(e, copy, result);
         jit_copy(e, jit_value(e, call->operands[1]), jit_address(e, copy),

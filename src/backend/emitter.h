@@ -7,7 +7,7 @@
 #ifndef BACKEND_EMITTER_H
 #define BACKEND_EMITTER_H
 
-#include "ir/ir.h"
+#include "ir/dominators.h"
 #include "target/target.h"
 
 #include <libgccjit.h>
@@ -19,17 +19,26 @@ typedef gcc_jit_block JitBlock;
 
 enum { SMALLEST_REGISTER = 16, LARGEST_REGISTER = 64 };
 
+/* An address in an object that is only accessed in place. `offset` is NULL for its start. */
+typedef struct {
+    JitValue *object, *offset;
+} ObjectPlace;
+
 typedef struct {
     gcc_jit_context *context;
     const Target *target;
     Arena *arena;
-    Map types;   /* GCC tells types apart by identity, so each is made once */
-    Map symbols; /* by the address of an IrFunction or IrGlobal */
+    Map types;                      /* GCC tells types apart by identity, so each is made once */
+    Map symbols;                    /* by the address of an IrFunction or IrGlobal */
+    Map travelling;                 /* the objects whose addresses GCC must not know */
+    VEC(const char *) closing_text; /* assembly that follows GCC's */
 
     gcc_jit_function *function;
-    JitBlock *block;     /* where statements go */
-    JitValue **values;   /* by id */
-    JitPlace *aggregate; /* what the function returns, if it has an `sret` parameter */
+    JitBlock *block;      /* where statements go */
+    JitValue **values;    /* by id */
+    ObjectPlace *places;  /* by id */
+    const bool *is_index; /* by id */
+    JitPlace *aggregate;  /* what the function returns, if it has an `sret` parameter */
 } Emitter;
 
 static inline bool in_vector_register(IrType type)
@@ -45,6 +54,12 @@ static inline bool is_small_vector(IrType type)
 static inline unsigned register_bytes(IrType type)
 {
     return ir_size(type) < SMALLEST_REGISTER ? SMALLEST_REGISTER : ir_size(type);
+}
+
+/* Whether GCC is told that `value` does not overflow. */
+static inline bool cannot_wrap(const Emitter *e, const IrValue *value)
+{
+    return value->flags & IR_NSW && e->is_index[value->id];
 }
 
 /* types.c */
@@ -110,7 +125,19 @@ void jit_copy(Emitter *e, JitValue *to, JitValue *from, uint64_t size);
 /* NULL for an instruction without a result. */
 JitValue *emit_memory(Emitter *e, const IrValue *value);
 
+/* objects.c */
+void find_travelling_objects(Emitter *e, const IrModule *module);
+/* What stands for `object`, which lies at `address`. Called in the entry block. */
+JitValue *jit_object_address(Emitter *e, const IrValue *object, JitValue *address);
+void emit_fixed_addresses(Emitter *e, const IrFunction *function);
+JitValue *emit_offset(Emitter *e, const IrValue *value);
+
+/* indices.c: by id, whether a value is an index, a counter or a bound of one. */
+const bool *find_indices(Arena *arena, const IrFunction *function);
+
 /* machine.c */
+/* `x`, an integer or pointer, such that GCC knows nothing of it. */
+JitValue *jit_opaque(Emitter *e, JitValue *x);
 JitValue *emit_machine(Emitter *e, const IrValue *value);
 /* For a phi. GCC's own 512 bits of ones would wait for whatever the register held before. */
 JitValue *emit_start_value(Emitter *e, const IrValue *value);
@@ -122,13 +149,27 @@ gcc_jit_function *emit_prototype(Emitter *e, const IrFunction *function, const c
 void emit_parameters(Emitter *e, const IrFunction *function);
 JitValue *emit_call(Emitter *e, const IrValue *call);
 void emit_return(Emitter *e, const IrValue *ret);
-bool can_pass(const Target *target, const IrParam *param);
+/* Whether GCC passes the aggregate itself, where the IR has a pointer to it. */
+bool is_passed_as_copy(const Emitter *e, const IrParam *param);
+/* Why `param` cannot be passed, or NULL. */
+const char *passing_refusal(const Target *target, const IrParam *param);
 
 /* symbols.c */
 void emit_symbols(Emitter *e, const IrModule *module);
 gcc_jit_function *jit_prototype(Emitter *e, const IrFunction *function);
 JitValue *jit_function_address(Emitter *e, const IrFunction *function);
 JitValue *jit_global_address(Emitter *e, const IrGlobal *global);
+
+/* shadow.c */
+bool exports_symbol(const IrModule *module, const char *name);
+/* Whether GCC may call `name` of its own accord. */
+bool is_shadowing(Arena *arena, const char *name);
+/* Fails if the stand-in for the exported `name` is taken too. */
+void check_shadowing(const IrModule *module, const char *name, Loc loc);
+/* Leads GCC's calls of `name` to a stand-in, and exports the symbol `private` as `name`. */
+void emit_stand_in(Emitter *e, const char *name, const char *private);
+/* Completes the assembly that GCC wrote. False if that fails. */
+bool append_exports(const Emitter *e, const char *path);
 
 /* function.c */
 void emit_function(Emitter *e, IrFunction *function);

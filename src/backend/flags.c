@@ -4,15 +4,18 @@
 enum { HUGE_FUNCTION = 5000 }; /* instructions */
 
 static const char *const always[] = {
-    /* The IR's meaning: memory has no types, and floats are rounded as written. */
+    /* The IR's meaning: memory has no types, addresses wrap, and floats are rounded as written. */
     "-fno-strict-aliasing",
     "-fno-delete-null-pointer-checks",
+    "-fwrapv-pointer",
     "-ffp-contract=off",
     "-fno-math-errno",
     /* What has been decided already. */
     "-fno-tree-vectorize",
     "-fno-inline",
     "-fno-ipa-icf",
+    /* This pass takes a copy of zero or one byte for a copy of one. */
+    "-fno-optimize-strlen",
     /* Deeper, a chain of conditions that are each used twice takes exponential time. */
     "--param=ranger-logical-depth=1",
     /* Layout and linkage. */
@@ -45,6 +48,16 @@ static const char *const for_huge_functions[] = {"-fno-thread-jumps",
                                                  "--param=ira-max-conflict-table-size=1",
                                                  NULL};
 
+/* Value numbering overlooks back edges that lead to no loop header, and reuses stale loads. */
+static const char *const for_irreducible_loops[] = {"-fno-tree-fre", "-fno-tree-pre",
+                                                    "-fno-code-hoisting", NULL};
+
+/* GCC 12 describes the flags of `neg` wrongly, which shows when it combines four instructions. */
+static const char *const for_x86_64[] = {"--param=max-combine-insns=3", NULL};
+
+/* Without SSE4.1, GCC otherwise rounds the magnitude, which is right only in the default mode. */
+static const char *const for_expanded_rint[] = {"-frounding-math", NULL};
+
 /* GCC turns loops into calls of these functions, even inside them. */
 static const char *const for_string_functions[] = {"-fno-tree-loop-distribute-patterns", NULL};
 
@@ -54,10 +67,23 @@ static const char *const for_aarch64[] = {"-mno-outline-atomics", NULL};
 static bool defines_string_function(const IrModule *module)
 {
     static const char *const names[] = {"memset", "memcpy", "memmove", "strlen"};
-    for (unsigned i = 0; i < COUNT_OF(names); i++) {
-        const IrFunction *function = ir_find_function(module, names[i]);
-        if (function && function->first)
+    for (unsigned i = 0; i < COUNT_OF(names); i++)
+        if (exports_symbol(module, names[i]))
             return true;
+    return false;
+}
+
+/* Whether some cycle can be entered at more than one block. */
+static bool is_irreducible(Arena *arena, IrFunction *function)
+{
+    IrDominators tree = ir_find_dominators(arena, function);
+    bool *seen = ARENA_ARRAY(arena, bool, function->block_count);
+    VEC_FOR (block, &tree.order) {
+        const IrValue *branch = (*block)->last;
+        seen[(*block)->id] = true;
+        for (uint32_t i = 0; i < branch->block_count; i++)
+            if (seen[branch->blocks[i]->id] && !ir_dominates(&tree, branch->blocks[i], *block))
+                return true;
     }
     return false;
 }
@@ -71,12 +97,15 @@ static void add_flags(gcc_jit_context *context, bool wanted, const char *const *
 void set_flags(Emitter *e, const IrModule *module)
 {
     bool has_vector = false, has_vector_phi = false, has_huge_function = false;
+    bool has_irreducible_loop = false, has_rint = false;
     VEC_FOR (function, &module->functions) {
+        has_irreducible_loop |= (*function)->first && is_irreducible(e->arena, *function);
         uint32_t size = 0;
         IR_FOR_BLOCKS (block, *function)
             IR_FOR_VALUES (value, block) {
                 has_vector_phi |= value->op == IR_PHI && ir_is_vector(value->type);
                 has_vector |= ir_is_vector(value->type);
+                has_rint |= value->op == IR_RINT;
                 has_huge_function |= ++size > HUGE_FUNCTION;
             }
     }
@@ -86,6 +115,10 @@ void set_flags(Emitter *e, const IrModule *module)
     add_flags(e->context, !has_vector && !has_huge_function, for_scalar_loops);
     add_flags(e->context, has_huge_function, for_huge_functions);
     add_flags(e->context, defines_string_function(module), for_string_functions);
+    add_flags(e->context, has_irreducible_loop, for_irreducible_loops);
+    add_flags(e->context, has_rint && !(e->target->features & (FEATURE_SSE41 | FEATURE_NEON)),
+              for_expanded_rint);
+    add_flags(e->context, e->target->arch == ARCH_X86_64, for_x86_64);
     add_flags(e->context, e->target->arch == ARCH_AARCH64, for_aarch64);
     VEC_FOR (flag, &e->target->gcc_flags)
         gcc_jit_context_add_command_line_option(e->context, *flag);

@@ -1,7 +1,6 @@
 /* A function's blocks. A phi is two locals: its predecessors write one, and its block begins by
  * copying that to the other, so all the phis of a block change at once. */
 #include "backend/emitter.h"
-#include "ir/dominators.h"
 
 typedef struct {
     Emitter *e;
@@ -60,7 +59,7 @@ static JitValue *emit_instruction(Emitter *e, const IrValue *value)
 static JitType *phi_type(Emitter *e, const IrValue *phi)
 {
     for (uint32_t i = 0; i < phi->operand_count; i++)
-        if (phi->operands[i]->flags & IR_NSW && ir_bits(phi->type) > 1 && !ir_is_vector(phi->type))
+        if (cannot_wrap(e, phi->operands[i]) && ir_bits(phi->type) > 1 && !ir_is_vector(phi->type))
             return jit_int_type(e, ir_size(phi->type), true);
     return jit_type(e, phi->type);
 }
@@ -180,10 +179,14 @@ void emit_function(Emitter *e, IrFunction *function)
                  ARENA_ARRAY(e->arena, JitPlace *, function->value_count)};
     e->function = jit_prototype(e, function);
     e->values = ARENA_ARRAY(e->arena, JitValue *, function->value_count);
+    e->places = ARENA_ARRAY(e->arena, ObjectPlace, function->value_count);
+    e->is_index = find_indices(e->arena, function);
     IR_FOR_BLOCKS (block, function)
         if (ir_is_reachable(&tree, block))
             body.starts[block->id] = gcc_jit_function_new_block(e->function, NULL);
+    e->block = body.starts[function->first->id];
     emit_parameters(e, function);
+    emit_fixed_addresses(e, function);
     VEC_FOR (block, &tree.order)
         emit_block(&body, *block);
     VEC_FOR (block, &tree.order)

@@ -1,5 +1,5 @@
 /* Scalar integer operations. What C leaves undefined and the IR does not never reaches GCC:
- * arithmetic is unsigned unless it has IR_NSW, and shift counts are masked. */
+ * arithmetic is unsigned unless it is an index with IR_NSW, and shift counts are masked. */
 #include "backend/emitter.h"
 
 typedef struct {
@@ -26,8 +26,7 @@ static const Operator operators[IR_OP_COUNT] = {
 static JitValue *apply_operator(Emitter *e, const IrValue *value)
 {
     IrOp op = value->op;
-    bool cannot_wrap = value->flags & IR_NSW && (op == IR_ADD || op == IR_SUB || op == IR_MUL);
-    bool is_signed = operators[op].is_signed || cannot_wrap;
+    bool is_signed = operators[op].is_signed || (op != IR_SHL && cannot_wrap(e, value));
     JitValue *y = jit_integer(e, value->operands[1], is_signed);
     if (op == IR_SHL || op == IR_LSHR || op == IR_ASHR)
         y = jit_binary_const(e, GCC_JIT_BINARY_OP_BITWISE_AND, y, ir_bits(value->type) - 1);

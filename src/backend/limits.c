@@ -20,10 +20,12 @@ static void check_name(const Checker *c, Loc loc, const char *name)
                   name);
 }
 
-static void check_global(const Checker *c, const IrGlobal *global)
+static void check_global(const Checker *c, const IrModule *module, const IrGlobal *global)
 {
     if (global->exported || global->external)
         check_name(c, NO_LOC, global->name);
+    if (global->exported)
+        check_shadowing(module, global->name, NO_LOC);
     if (global->size > INT_MAX)
         diag_fail(c->diag, NO_LOC, "'%s' is too large: an object must be under 2 GiB",
                   global->name);
@@ -38,10 +40,9 @@ static void check_signature(const Checker *c, Loc loc, const IrSignature *signat
     bool has_vector = ir_is_vector(signature->result.type);
     VEC_FOR (param, &signature->params) {
         has_vector |= ir_is_vector(param->type);
-        if (!can_pass(c->target, param))
-            diag_fail(c->diag, loc,
-                      "a small struct that holds a _Float16 cannot be passed by value on this "
-                      "target; pass a pointer to it");
+        const char *refusal = passing_refusal(c->target, param);
+        if (refusal)
+            diag_fail(c->diag, loc, "%s", refusal);
     }
     if (has_vector)
         diag_fail(c->diag, loc, "vectors cannot be passed or returned");
@@ -100,11 +101,13 @@ void check_limits(const IrModule *module, const Target *target)
 {
     Checker c = {module->arena->diag, target};
     VEC_FOR (global, &module->globals)
-        check_global(&c, *global);
+        check_global(&c, module, *global);
     VEC_FOR (it, &module->functions) {
         const IrFunction *function = *it;
         if (function->exported || !function->first)
             check_name(&c, function->loc, function->name);
+        if (function->exported)
+            check_shadowing(module, function->name, function->loc);
         check_signature(&c, function->loc, &function->signature);
         IR_FOR_BLOCKS (block, function)
             IR_FOR_VALUES (value, block)

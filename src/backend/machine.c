@@ -38,6 +38,14 @@ static JitValue *finish(Emitter *e, const Statement *s, const char *text)
     return gcc_jit_lvalue_as_rvalue(s->output);
 }
 
+JitValue *jit_opaque(Emitter *e, JitValue *x)
+{
+    Statement s = {0};
+    set_output(&s, "=r", jit_local(e, gcc_jit_rvalue_get_type(x)));
+    add_input(&s, "0", x);
+    return finish(e, &s, "");
+}
+
 static bool has_avx(const Emitter *e)
 {
     return target_has(e->target, FEATURE_AVX);

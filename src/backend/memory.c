@@ -134,7 +134,7 @@ static JitValue *allocate(Emitter *e, const IrValue *value)
     uint64_t size = value->slot.size ? value->slot.size : 1;
     JitPlace *slot = jit_local(e, jit_array_type(e, jit_type(e, IR_I8), size));
     gcc_jit_lvalue_set_alignment(slot, value->slot.align);
-    return jit_address(e, slot);
+    return jit_object_address(e, value, jit_address(e, slot));
 }
 
 JitValue *emit_memory(Emitter *e, const IrValue *value)
@@ -143,8 +143,7 @@ JitValue *emit_memory(Emitter *e, const IrValue *value)
     case IR_ALLOCA:
         return allocate(e, value);
     case IR_PTRADD:
-        return jit_offset(e, jit_value(e, value->operands[0]),
-                          jit_integer(e, value->operands[1], false));
+        return emit_offset(e, value);
     case IR_LOAD:
         return load(e, value);
     case IR_LOAD_IF:

@@ -143,8 +143,10 @@ JitValue *emit_real(Emitter *e, const IrValue *value)
         [IR_FDIV] = GCC_JIT_BINARY_OP_DIVIDE,
     };
     static const char *const builtins[IR_OP_COUNT] = {
-        [IR_FABS] = "fabs",    [IR_SQRT] = "sqrt", [IR_FLOOR] = "floor",       [IR_CEIL] = "ceil",
-        [IR_FTRUNC] = "trunc", [IR_RINT] = "rint", [IR_COPYSIGN] = "copysign", [IR_FMA] = "fma",
+        [IR_FABS] = "fabs",           [IR_SQRT] = "sqrt",    [IR_FLOOR] = "floor",
+        [IR_CEIL] = "ceil",           [IR_FTRUNC] = "trunc", [IR_RINT] = "rint",
+        [IR_COPYSIGN] = "copysign",   [IR_FMA] = "fma",      [IR_ROUND] = "round",
+        [IR_ROUNDEVEN] = "roundeven",
     };
     JitValue *in[4] = {0};
     for (uint32_t i = 0; i < value->operand_count; i++)

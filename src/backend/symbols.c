@@ -38,6 +38,17 @@ static const char *private_name(Emitter *e, const char *name)
     return unique;
 }
 
+/* What GCC calls a symbol. */
+static const char *gcc_name(Emitter *e, const char *name, bool is_defined, bool exported)
+{
+    if (!is_defined || (exported && !is_shadowing(e->arena, name)))
+        return name;
+    const char *private = private_name(e, name);
+    if (exported)
+        emit_stand_in(e, name, private);
+    return private;
+}
+
 static size_t word_count(const IrGlobal *global)
 {
     return global->size ? (global->size + WORD - 1) / WORD : 1;
@@ -62,8 +73,7 @@ static void declare_global(Emitter *e, const IrGlobal *global)
         gcc_jit_context_new_struct_type(e->context, NULL, "data", 1, &field));
     if (global->constant && !global->external)
         type = gcc_jit_type_get_const(type);
-    const char *name =
-        kind == GCC_JIT_GLOBAL_INTERNAL ? private_name(e, global->name) : global->name;
+    const char *name = gcc_name(e, global->name, !global->external, global->exported);
     JitPlace *place = gcc_jit_context_new_global(e->context, NULL, kind, type, name);
     if (global->align > WORD || global->external)
         gcc_jit_lvalue_set_alignment(place, global->align);
@@ -130,8 +140,7 @@ void emit_symbols(Emitter *e, const IrModule *module)
 {
     VEC_FOR (it, &module->functions) {
         const IrFunction *function = *it;
-        bool is_private = function->first && !function->exported;
-        const char *name = is_private ? private_name(e, function->name) : function->name;
+        const char *name = gcc_name(e, function->name, function->first, function->exported);
         define(e, function, emit_prototype(e, function, name));
     }
     VEC_FOR (global, &module->globals)

@@ -102,6 +102,10 @@ static double compute_real(IrOp op, IrType type, double x, double y, double z)
         return trunc(x);
     case IR_RINT:
         return rint(x);
+    case IR_ROUND:
+        return round(x);
+    case IR_ROUNDEVEN:
+        return roundeven(x);
     default:
         return type == IR_F32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z);
     }

@@ -46,9 +46,10 @@ typedef struct {
     uint64_t dereferenceable; /* bytes that may be read, from `[static N]` */
     /* `byval`: an aggregate passed by value, as a pointer to the callee's own copy.
      * `sret` if `is_result`: the first parameter, which points to where the aggregate result goes
-     * and aliases nothing. Either way the back end follows the platform's C ABI for the shape. */
+     * and aliases nothing. Either way the back end follows the platform's C ABI for the shape,
+     * unless `in_memory` keeps it out of registers, as LLVM's attributes do. */
     const IrShape *shape;
-    bool is_result;
+    bool is_result, in_memory;
     /* For --bind, in a definition: what the source calls it, or NULL, and whether it is 0 or 1. */
     const char *name;
     bool is_bool;

@@ -18,4 +18,11 @@ const char *ir_predicate_spelling(IrOp op, IrPredicate predicate);
 /* LLVM has no unions: the members of a named type whose name begins with this overlap. */
 #define IR_UNION_PREFIX "overlay."
 
+/* In a module with this named metadata, `nsw` rules overflow out, where LLVM's only gives poison.
+ */
+#define IR_NEVER_OVERFLOWS "fj.never.overflows"
+
+/* With this string attribute, a `byval` or `sret` goes where C puts it, which may be registers. */
+#define IR_AS_IN_C "fj.as.in.c"
+
 #endif

@@ -260,6 +260,7 @@ static void legalize_blocks(const IrBlocks *blocks, uint32_t first_id, const Tar
     Legalizer l = {target, function->module->scratch, {.function = function}};
     IrValues phis = {0};
     bool changed = false;
+    legal_expand_rounding(&l, blocks);
     VEC_FOR (block, blocks)
         IR_FOR_VALUES (value, *block) {
             if (value->op == IR_MACHINE || !has_vectors(&l, value))

@@ -52,6 +52,9 @@ static inline unsigned register_size(IrType type)
     return ir_size(type) < BLOCK_BYTES ? BLOCK_BYTES : ir_size(type);
 }
 
+/* rounding.c: rewrites IR_ROUND in plain IR, before anything else. */
+void legal_expand_rounding(Legalizer *l, const IrBlocks *blocks);
+
 /* registers.c */
 bool legal_fits(const Legalizer *l, IrType type);
 bool legal_is_pair(const IrValue *value);

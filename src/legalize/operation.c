@@ -76,10 +76,11 @@ static IrValue *round_lanes(Legalizer *l, Operation o)
     if (legal_has(l, o.op, o.type))
         return LEGAL_TRY(l, o.op, o.type, IR_VOID, o.x);
     enum { NEAREST = 0, DOWN = 1, UP = 2, TOWARDS_ZERO = 3, AS_SET = 4, QUIETLY = 8 };
-    unsigned mode = o.op == IR_FLOOR    ? DOWN
-                    : o.op == IR_CEIL   ? UP
-                    : o.op == IR_FTRUNC ? TOWARDS_ZERO
-                                        : AS_SET;
+    unsigned mode = o.op == IR_FLOOR       ? DOWN
+                    : o.op == IR_CEIL      ? UP
+                    : o.op == IR_FTRUNC    ? TOWARDS_ZERO
+                    : o.op == IR_ROUNDEVEN ? NEAREST
+                                           : AS_SET;
     return LEGAL_TRY(l, ROLE_ROUND, o.type, IR_VOID, o.x, legal_immediate(l, mode | QUIETLY));
 }
 
@@ -112,6 +113,7 @@ static IrValue *as_instruction(Legalizer *l, Operation o)
     case IR_CEIL:
     case IR_FTRUNC:
     case IR_RINT:
+    case IR_ROUNDEVEN:
         return round_lanes(l, o);
     case IR_SHL:
     case IR_LSHR:

@@ -127,6 +127,8 @@ static const Instruction rows[] = {
     FLOATS(IR_CEIL, "frintp", ONE, 0, CONVERT),
     FLOATS(IR_FTRUNC, "frintz", ONE, 0, CONVERT),
     FLOATS(IR_RINT, "frinti", ONE, 0, CONVERT),
+    FLOATS(IR_ROUND, "frinta", ONE, 0, CONVERT),
+    FLOATS(IR_ROUNDEVEN, "frintn", ONE, 0, CONVERT),
 
     TO_FLOATS(IR_SITOFP, "scvtf"),
     TO_FLOATS(IR_UITOFP, "ucvtf"),

@@ -9,7 +9,7 @@ static void *load_relay(const char *types, const char *shape, size_t align)
 {
     static char text[1000];
     char attribute[200];
-    snprintf(attribute, sizeof attribute, "(%s) align %zu", shape, align);
+    snprintf(attribute, sizeof attribute, "(%s) align %zu \"fj.as.in.c\"", shape, align);
     snprintf(text, sizeof text,
              "%s\ndefine void @relay(ptr sret%s %%r, ptr %%f, ptr byval%s %%x, double %%d) {\n"
              "  call void %%f(ptr sret%s %%r, double %%d, ptr byval%s %%x, i32 7)\n"

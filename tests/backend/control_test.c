@@ -2,6 +2,7 @@
 #include "backend/from_text.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 Test(backend_control, phis_change_all_at_once)
 {
@@ -132,4 +133,42 @@ Test(backend_control, volatile_accesses_all_stay)
                                          "}\n",
                                          NULL);
     ASSERT_CONTAINS(assembly, "1234");
+}
+
+/* GCC 12 takes bytes that are stored one by one at a small constant address for unrelated to the
+ * word that is then loaded there. */
+Test(backend_control, keeps_stores_to_a_constant_address)
+{
+    enum { ADDRESS = 0x340000, SIZE = 4096 };
+    char *page =
+        mmap((void *)ADDRESS, SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (page != (char *)ADDRESS)
+        cr_skip_test("the address is taken");
+    void *library =
+        text_load("define i64 @refill(i64 %n) {\n"
+                  "entry:\n"
+                  "  br label %turn\n"
+                  "turn:\n"
+                  "  %i = phi i64 [ 0, %entry ], [ %next, %read ]\n"
+                  "  %s = phi i64 [ 0, %entry ], [ %sum, %read ]\n"
+                  "  br label %clear\n"
+                  "clear:\n"
+                  "  %p = phi ptr [ inttoptr (i64 3407872 to ptr), %turn ], [ %q, %clear ]\n"
+                  "  store i8 0, ptr %p\n"
+                  "  %q = getelementptr i8, ptr %p, i64 1\n"
+                  "  %more = icmp ult ptr %q, inttoptr (i64 3407880 to ptr)\n"
+                  "  br i1 %more, label %clear, label %read\n"
+                  "read:\n"
+                  "  %word = load i64, ptr inttoptr (i64 3407872 to ptr)\n"
+                  "  %sum = add i64 %s, %word\n"
+                  "  store i64 5, ptr inttoptr (i64 3407872 to ptr)\n"
+                  "  %next = add i64 %i, 1\n"
+                  "  %again = icmp ult i64 %next, %n\n"
+                  "  br i1 %again, label %turn, label %done\n"
+                  "done:\n"
+                  "  ret i64 %sum\n"
+                  "}\n");
+    memset(page, 1, SIZE);
+    cr_assert_eq(FUNCTION(library, "refill", long, long)(3), 0);
+    munmap(page, SIZE);
 }

@@ -134,9 +134,11 @@ Test(ir_parse, aligns_i128_as_the_data_layout_says)
 
 Test(ir_parse, takes_nsw_from_what_is_frozen)
 {
-    const char *printed = parsed(in_function("%a = mul nsw i32 %i, 3\n%b = xor i32 %a, 1\n"
-                                             "%c = freeze i32 %b\n%d = add nsw i32 %c, 1"))
-                              .printed;
+    const char *printed =
+        parsed(in_function("%a = mul nsw i32 %i, 3\n%b = xor i32 %a, 1\n"
+                           "%c = freeze i32 %b\n%d = add nsw i32 %c, 1\n"
+                           "%q = getelementptr i8, ptr %p, i32 %d\nstore i8 0, ptr %q"))
+            .printed;
     ASSERT_CONTAINS(printed, "mul i32");
     ASSERT_CONTAINS(printed, "add nsw i32");
 }

@@ -41,6 +41,10 @@ static const LibraryFunction functions[] = {
     OPERATION("trunc", "FF", IR_FTRUNC),
     OPERATION("rint", "FF", IR_RINT),
     OPERATION("nearbyint", "FF", IR_RINT),
+    OPERATION("round", "FF", IR_ROUND),
+    OPERATION("roundeven", "FF", IR_ROUNDEVEN),
+    OPERATION("lround", "lF", IR_ROUND),
+    OPERATION("llround", "qF", IR_ROUND),
     OPERATION("copysign", "FFF", IR_COPYSIGN),
     OPERATION("fmin", "FFF", IR_FMIN),
     OPERATION("fmax", "FFF", IR_FMAX),
@@ -84,10 +88,6 @@ static const LibraryFunction functions[] = {
     PURE("erfc", "FF"),
     PURE("lgamma", "FF"),
     PURE("tgamma", "FF"),
-    PURE("round", "FF"),
-    PURE("roundeven", "FF"),
-    PURE("lround", "lF"),
-    PURE("llround", "qF"),
     PURE("lrint", "lF"),
     PURE("llrint", "qF"),
     PURE("fmod", "FFF"),
@@ -204,14 +204,16 @@ const char *library_header(const char *name)
     return strpbrk(row->signature, "ps") || *name == 'm' ? "string.h" : "stdlib.h";
 }
 
-static Expr *expand(Site at, IrOp op, const Exprs *arguments)
+static Expr *expand(Site at, IrOp op, const CType *result, const Exprs *arguments)
 {
     Expr *operands[3] = {0};
     for (uint32_t i = 0; i < arguments->count; i++)
         operands[i] = arguments->items[i];
     if (!(ir_ops[op].traits & IR_WRITES))
-        return expr_operation(at, op, arguments->items[0]->type, operands[0], operands[1],
-                              operands[2]);
+        return expr_convert(at,
+                            expr_operation(at, op, arguments->items[0]->type, operands[0],
+                                           operands[1], operands[2]),
+                            result);
     Expr *target = expr_share(at, operands[0]), *source = operands[1];
     if (op == IR_MEMSET)
         source = expr_convert(at, source, type_basic(TYPE_UCHAR));
@@ -228,6 +230,6 @@ Expr *library_call(Parser *p, Loc loc, Expr *callee, Exprs arguments)
     if (!function || function->operation == IR_CONST || function->defined ||
         !type_compatible(function->type, callee->type->base))
         return call;
-    call->expansion = expand(at, function->operation, &call->arguments);
+    call->expansion = expand(at, function->operation, call->type, &call->arguments);
     return p->in_static_object || !function->exported ? call->expansion : call;
 }

@@ -1,6 +1,7 @@
 /* Attributes, linkage, flags and metadata. A word that is in none of these tables might change
  * what the code means, so it is left for the caller to refuse. */
 #include "ir/parse/reader.h"
+#include "ir/spelling.h"
 
 typedef struct {
     const char *word;
@@ -170,6 +171,7 @@ static bool accept_attribute(LlReader *r, LlAttributes *attributes)
 {
     const LlToken *first = r->token;
     if (first->kind == LL_STRING) {
+        attributes->flags |= strcmp(first->text, IR_AS_IN_C) == 0 ? LL_AS_IN_C : 0;
         skip_string_attribute(r);
     } else if (ll_accept(r, "align")) {
         attributes->align = read_alignment(r);

@@ -182,23 +182,6 @@ static void begin_function(LlReader *r, const LlFunction *source)
     }
 }
 
-/* In LLVM an overflow under `nsw` gives poison, which `freeze` turns back into a number. In the IR
- * it never happens. So what feeds a `freeze` loses the flag. */
-static void thaw(LlReader *r)
-{
-    IrValues *work = &r->body.frozen;
-    bool *seen = ARENA_ARRAY(r->arena, bool, r->b.function->value_count);
-    while (work->count) {
-        IrValue *value = ir_resolve(VEC_POP(work));
-        if (seen[value->id] || ir_ops[value->op].traits & IR_READS)
-            continue;
-        seen[value->id] = true;
-        value->flags &= ~IR_NSW;
-        for (uint32_t i = 0; i < value->operand_count; i++)
-            VEC_PUSH(r->arena, work, value->operands[i]);
-    }
-}
-
 /* body: "{" (label? statement+)+ "}" */
 void ll_read_body(LlReader *r, const LlFunction *source)
 {
@@ -216,5 +199,5 @@ void ll_read_body(LlReader *r, const LlFunction *source)
         if (!(*local)->defined)
             LL_FAIL(r, (*local)->first_use, "'%%%s' is not defined", (*local)->name);
     ir_apply_replacements(source->function);
-    thaw(r);
+    ll_drop_poison(r);
 }

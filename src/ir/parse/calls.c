@@ -43,6 +43,7 @@ const LlType *ll_read_param(LlReader *r, IrSignature *signature)
     param.noalias = attributes.flags & LL_NO_ALIAS;
     param.dereferenceable = attributes.dereferenceable;
     param.is_result = attributes.flags & LL_RESULT;
+    param.in_memory = attributes.pointee && !(attributes.flags & LL_AS_IN_C);
     if (type->kind != LL_PLAIN)
         param = (IrParam){.type = IR_PTR, .shape = shape_of(r, type)};
     else if (attributes.pointee)
@@ -89,6 +90,7 @@ static void follow_callee(LlReader *r, IrSignature *signature, const IrFunction 
         const IrParam *declared = &callee->signature.params.items[i];
         signature->params.items[i].shape = declared->shape;
         signature->params.items[i].is_result = declared->is_result;
+        signature->params.items[i].in_memory = declared->in_memory;
         signature->params.items[i].sign_extend |= declared->sign_extend;
     }
 }

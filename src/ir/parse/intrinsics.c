@@ -70,6 +70,12 @@ static IrValue *emit_math(LlReader *r, const Use *use)
                    use->call->arguments.count, use->operands);
 }
 
+static IrValue *emit_rounded_integer(LlReader *r, const Use *use)
+{
+    IrValue *rounded = ll_operate(r, use->intrinsic->op, use->type, use->operands);
+    return ll_convert(r, IR_FPTOSI, use->call->result, use->type, rounded);
+}
+
 /* The C function stores the second part through a pointer. */
 static IrValue *emit_two_part_math(LlReader *r, const Use *use)
 {
@@ -200,7 +206,6 @@ static IrValue *emit_predicated_reduce(LlReader *r, const Use *use)
 /* Those that are not in ops.def as they stand. A name has a row for each form that it has had. */
 static const Intrinsic INTRINSICS[] = {
     LANEWISE("nearbyint", "FF", IR_RINT, ll_operate),
-    LANEWISE("roundeven", "FF", IR_RINT, ll_operate),
     LANEWISE("fmuladd", "FFFF", IR_FADD, ll_multiply_add),
     LANEWISE("minimum", "FFF", IR_FMIN, ll_extremum),
     LANEWISE("maximum", "FFF", IR_FMAX, ll_extremum),
@@ -235,6 +240,8 @@ static const Intrinsic INTRINSICS[] = {
     OTHER("modf", "fF", emit_two_part_math, IR_CALL),
     OTHER("frexp", "xF", emit_two_part_math, IR_CALL),
     OTHER("powi", "FFn", emit_integer_power, IR_CALL),
+    OTHER("lround", "NF", emit_rounded_integer, IR_ROUND),
+    OTHER("llround", "NF", emit_rounded_integer, IR_ROUND),
     MATH("sin", "FF"),
     MATH("cos", "FF"),
     MATH("tan", "FF"),
@@ -253,9 +260,6 @@ static const Intrinsic INTRINSICS[] = {
     MATH("log10", "FF"),
     MATH("pow", "FFF"),
     MATH("ldexp", "FFw"),
-    MATH("round", "FF"),
-    MATH("lround", "NF"),
-    MATH("llround", "NF"),
     MATH("lrint", "NF"),
     MATH("llrint", "NF"),
     REDUCE("add", "", "I", IR_ADD, ll_operate),

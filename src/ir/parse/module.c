@@ -2,6 +2,7 @@
  * note where types and attribute groups are; declare the symbols; read initialisers and bodies. */
 #include "base/source.h"
 #include "ir/parse/reader.h"
+#include "ir/spelling.h"
 #include "ir/text.h"
 #include "ir/verify.h"
 
@@ -62,6 +63,8 @@ static void note_definitions(LlReader *r)
         const LlToken *first = r->token;
         if (first->kind == LL_LOCAL && ll_is(first + 1, "=") && ll_is(first + 2, "type"))
             ll_declare_type(r, first, first + 3);
+        else if (first->kind == LL_METADATA && strcmp(first->text, IR_NEVER_OVERFLOWS) == 0)
+            r->never_overflows = true;
         else if (ll_accept(r, "attributes"))
             note_attribute_group(r);
         else if (ll_accept(r, "target"))

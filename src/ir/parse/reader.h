@@ -106,6 +106,7 @@ enum {
     LL_NEVER_INLINE = 1 << 7,
     LL_NO_MEMORY = 1 << 8,
     LL_SPECULATABLE = 1 << 9,
+    LL_AS_IN_C = 1 << 10,
 };
 
 typedef struct {
@@ -143,6 +144,7 @@ typedef struct {
     const LlToken *token;
     unsigned depth;
     unsigned i128_align;
+    bool never_overflows; /* the text says that its `nsw` is the IR's */
     Map types;            /* structure -> LlType */
     Map named_types;      /* name -> its definition */
     Map attribute_groups; /* number -> its first attribute */
@@ -154,6 +156,9 @@ typedef struct {
 } LlReader;
 
 #define LL_FAIL(r, loc, ...) diag_fail((r)->arena->diag, loc, __VA_ARGS__)
+
+/* poison.c: keeps `nsw` in the body just read only where it rules overflow out. */
+void ll_drop_poison(LlReader *r);
 
 /* tokens.c */
 

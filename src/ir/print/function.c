@@ -187,8 +187,10 @@ static void print_arithmetic(Printer *p, const IrValue *value)
 static void print_flags(Printer *p, const IrValue *value)
 {
     IrOp op = value->op;
-    if (value->flags & IR_NSW && (op == IR_ADD || op == IR_SUB || op == IR_MUL || op == IR_SHL))
+    if (value->flags & IR_NSW && (op == IR_ADD || op == IR_SUB || op == IR_MUL || op == IR_SHL)) {
         PUT(p, " nsw");
+        p->has_nsw = true;
+    }
     if (value->flags & IR_VOLATILE && (op == IR_LOAD || op == IR_STORE))
         PUT(p, " volatile");
     if (ir_ops[op].form == IR_FORM_FLOAT)

@@ -70,4 +70,6 @@ void ir_print(FILE *out, const IrModule *module)
     VEC_FOR (function, &module->functions)
         print_function(&p, *function);
     print_intrinsic_declarations(&p);
+    if (p.has_nsw)
+        PUT(&p, "!" IR_NEVER_OVERFLOWS " = !{}\n");
 }

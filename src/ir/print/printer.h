@@ -15,6 +15,7 @@ typedef struct {
     VEC(const IrValue *) intrinsics;         /* the first call of each */
     VEC(const IrShape *) unions;
     Map intrinsic_names, union_names;
+    bool has_nsw;
 } Printer;
 
 #define PUT(p, ...) fprintf((p)->out, __VA_ARGS__)

@@ -56,6 +56,8 @@ void print_param(Printer *p, uint32_t index, const IrParam *param)
     if (param->shape)
         PUT(p, " %s(%s) align %u", param->is_result ? "sret" : "byval", shape_name(p, param->shape),
             param->shape->align);
+    if (param->shape && !param->in_memory)
+        PUT(p, " \"" IR_AS_IN_C "\"");
 }
 
 static void name_unions(Printer *p, const IrSignature *signature)

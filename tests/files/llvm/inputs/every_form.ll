@@ -6,7 +6,7 @@
 
 declare double @sin(double) memory(none)
 
-declare void @by_value(ptr sret({ i64, double }) align 8, ptr byval({ i8, %overlay.0 }) align 4)
+declare void @by_value(ptr sret({ i64, double }) align 8 "fj.as.in.c", ptr byval({ i8, %overlay.0 }) align 4)
 
 define internal void @scalars(ptr %0, i32 %1, float %2) alwaysinline {
 b0:
@@ -44,28 +44,30 @@ b0:
   %34 = call float @llvm.ceil.f32(float %2)
   %35 = call float @llvm.trunc.f32(float %2)
   %36 = call float @llvm.rint.f32(float %2)
-  %37 = call float @llvm.copysign.f32(float %2, float 1.500000e+00)
-  %38 = call float @llvm.minnum.f32(float %2, float 1.500000e+00)
-  %39 = call float @llvm.maxnum.f32(float %2, float 1.500000e+00)
-  %40 = call float @fj.lesser(float %2, float 1.500000e+00)
-  %41 = call float @fj.greater(float %2, float 1.500000e+00)
-  %42 = call reassoc double @llvm.fma.f64(double 1.000000e-01, double 4.940656e-324, double 1.000000e+300)
-  %43 = icmp sle i32 %1, 0
-  %44 = icmp ne ptr %0, null
-  %45 = fcmp une float %2, %2
-  %46 = select i1 true, half 0xH3C00, half 0xHFE01
-  %47 = trunc i32 %1 to i1
-  %48 = zext i32 %1 to i64
-  %49 = sext i32 %1 to i128
-  %50 = fptrunc float %2 to half
-  %51 = fpext float %2 to double
-  %52 = fptosi float %2 to i8
-  %53 = fptoui float %2 to i16
-  %54 = sitofp i32 %1 to float
-  %55 = uitofp i32 %1 to double
-  %56 = ptrtoint ptr @scalars to i64
-  %57 = inttoptr i64 8 to ptr
-  %58 = bitcast float %2 to i32
+  %37 = call float @llvm.round.f32(float %2)
+  %38 = call float @llvm.roundeven.f32(float %2)
+  %39 = call float @llvm.copysign.f32(float %2, float 1.500000e+00)
+  %40 = call float @llvm.minnum.f32(float %2, float 1.500000e+00)
+  %41 = call float @llvm.maxnum.f32(float %2, float 1.500000e+00)
+  %42 = call float @fj.lesser(float %2, float 1.500000e+00)
+  %43 = call float @fj.greater(float %2, float 1.500000e+00)
+  %44 = call reassoc double @llvm.fma.f64(double 1.000000e-01, double 4.940656e-324, double 1.000000e+300)
+  %45 = icmp sle i32 %1, 0
+  %46 = icmp ne ptr %0, null
+  %47 = fcmp une float %2, %2
+  %48 = select i1 true, half 0xH3C00, half 0xHFE01
+  %49 = trunc i32 %1 to i1
+  %50 = zext i32 %1 to i64
+  %51 = sext i32 %1 to i128
+  %52 = fptrunc float %2 to half
+  %53 = fpext float %2 to double
+  %54 = fptosi float %2 to i8
+  %55 = fptoui float %2 to i16
+  %56 = sitofp i32 %1 to float
+  %57 = uitofp i32 %1 to double
+  %58 = ptrtoint ptr @scalars to i64
+  %59 = inttoptr i64 8 to ptr
+  %60 = bitcast float %2 to i32
   ret void
 }
 
@@ -80,7 +82,7 @@ b0:
   call void @fj.store.if(ptr %0, i32 %7, i1 %2)
   call void @llvm.memmove.p0.p0.i64(ptr %3, ptr %0, i64 24, i1 true)
   call void @llvm.memset.p0.i64(ptr %3, i8 0, i64 24, i1 false)
-  call void @by_value(ptr sret({ i64, double }) align 8 %4, ptr byval({ i8, %overlay.0 }) align 4 %3)
+  call void @by_value(ptr sret({ i64, double }) align 8 "fj.as.in.c" %4, ptr byval({ i8, %overlay.0 }) align 4 %3)
   %8 = call signext i8 %0(i16 signext %1)
   br label %b1
 b1:
@@ -135,6 +137,8 @@ declare float @llvm.floor.f32(float)
 declare float @llvm.ceil.f32(float)
 declare float @llvm.trunc.f32(float)
 declare float @llvm.rint.f32(float)
+declare float @llvm.round.f32(float)
+declare float @llvm.roundeven.f32(float)
 declare float @llvm.copysign.f32(float, float)
 declare float @llvm.minnum.f32(float, float)
 declare float @llvm.maxnum.f32(float, float)
@@ -157,3 +161,4 @@ declare <4 x i32> @fj.udot4(<16 x i8>, <16 x i8>)
 declare <2 x i64> @fj.sdot2(<4 x i32>, <4 x i32>)
 declare <2 x i64> @fj.udot2(<4 x i32>, <4 x i32>)
 declare <16 x i8> @fj.lookup(<16 x i8>, <16 x i8>)
+!fj.never.overflows = !{}

@@ -1,0 +1,63 @@
+/* Valid code that GCC 12 miscompiles, unless the back end steers it clear. */
+#include "expect.h"
+
+#include <limits.h>
+#include <stdint.h>
+#include <string.h>
+
+#define APART __attribute__((noipa))
+#define MASK(c) ((uint64_t) - (int64_t)(c))
+
+APART static int peek(const char *text, size_t left)
+{
+    char c = 0;
+    memcpy(&c, text, left ? 1 : 0);
+    return c;
+}
+
+APART static uint64_t covered(uint8_t flag)
+{
+    uint64_t off = MASK(!flag), high = MASK(off > 0x9000000000000000u);
+    return MASK(off <= high);
+}
+
+static int visits;
+
+APART static void visit(int value)
+{
+    visits += value != 0;
+}
+
+/* Both products fit in an int, but the step between them does not. */
+APART static void scale_both_signs(void)
+{
+    for (int i = 0; i > -4; i -= 2) {
+        int scaled = ~i * 2000000000;
+        visit(scaled);
+        if (scaled == 0)
+            break;
+    }
+}
+
+/* The count of steps fits in an int, but the distance does not. */
+APART static unsigned count_steps(int rounds)
+{
+    unsigned steps = 0;
+    int level = INT_MIN;
+    for (int round = 0; round < rounds; round++)
+        do {
+            level += 4096;
+            steps += 7;
+        } while (level < 10000);
+    return steps;
+}
+
+int check(void)
+{
+    EXPECT(peek("x", 1) == 'x' && peek("x", 0) == 0);
+    EXPECT(covered(0) == UINT64_MAX && covered(1) == UINT64_MAX);
+    scale_both_signs();
+    EXPECT(visits == 2);
+    EXPECT(count_steps(3) == 7 * (524288 + 3 + 2));
+    return 0;
+}
