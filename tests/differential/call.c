@@ -109,12 +109,12 @@ static void draw_patterns(Call *call, unsigned steps, bool tame, Random *random)
     }
 }
 
-/* A NaN's payload is unspecified, so a float is never read as anything else. */
+/* A NaN's payload is unspecified, and most bytes are no _Bool, so only integers are punned. */
 static bool may_overlap(const Buffer *one, const Buffer *two)
 {
     if (one == two || one->is_restrict || two->is_restrict)
         return false;
-    return one->type == two->type || (!type_is_real(one->type) && !type_is_real(two->type));
+    return one->type == two->type || (one->type <= U64 && two->type <= U64);
 }
 
 /* Mostly near the other's start, and else near the start of a later row, or anywhere in it. */

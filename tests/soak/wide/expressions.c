@@ -221,6 +221,20 @@ const char *term_of(Writer *w, Type type)
     return expand(w, term_pattern(w, type), type, &(Slots){0});
 }
 
+/* From an array of flags, or of bits. */
+static const char *flag_of(Writer *w)
+{
+    if (chance(w, 70)) {
+        unsigned flags = table_buffer(w, "flags", ONE_OF(w, Type, BOOL, U8, I32), VALUES_ANY);
+        return TEXT(w, "(%s)", loaded(w, place_in(w, flags, all_levels(w))));
+    }
+    unsigned words = table_buffer(w, "bitmap", ONE_OF(w, Type, U8, U32, U64), VALUES_ANY);
+    unsigned bits = 8 * type_size(w->kernel.buffers[words].type);
+    const char *index = index_over(w, all_levels(w));
+    Place word = element_at(w, words, TEXT(w, "%s / %u", index, bits));
+    return TEXT(w, "(%s >> %s %% %u & 1)", loaded(w, word), index, bits);
+}
+
 const char *condition_of(Writer *w)
 {
     Type type = w->focus.text ? w->focus.type : nearby_type(w, w->data_type);
@@ -232,6 +246,8 @@ const char *condition_of(Writer *w)
             type, &slots);
     if (!w->focus.text && chance(w, 50) && is_odd(w, ODD_CONDITION))
         return expand(w, RANDOM_ITEM(&w->random, odd_conditions), type, &slots);
+    if (!w->focus.text && chance(w, 10))
+        return flag_of(w);
     if (!type_is_real(type) && chance(w, 12))
         return expand(w, TEXT_OF(w, "($a & 1)", "($a & $k)", "($a)"), type, &slots);
     return expand(w, RANDOM_ITEM(&w->random, conditions), type, &slots);

@@ -98,7 +98,10 @@ static Type accumulator_type(Writer *w, const Fold *fold, Type source)
 {
     if (type_is_real(source) && (fold->domain == FOR_ANY || fold->domain == FOR_REAL))
         return chance(w, 80) ? source : ONE_OF(w, Type, F32, F64, F64);
-    Type type = type_is_real(source) ? I32 : source;
+    if (fold->family == FOLD_BITS && fold->domain == FOR_INTEGER && strstr(fold->pattern, "$c") &&
+        chance(w, 40))
+        return BOOL;
+    Type type = type_is_real(source) || source == BOOL ? I32 : source;
     if (fold->family != FOLD_SELECT && chance(w, type_size(type) < 4 ? 65 : 25))
         type = type_size(type) < 4 ? ONE_OF(w, Type, I32, U32, I32, U32, I64, U64, U16)
                                    : ONE_OF(w, Type, I64, U64);
@@ -130,7 +133,7 @@ static const char *fold_term(Writer *w, Family family, Type type)
 
 static const char *first_value(Writer *w, unsigned level, Family family, Type type)
 {
-    if (chance(w, family == FOLD_SELECT ? 45 : 20))
+    if (chance(w, family == FOLD_SELECT ? 50 : 35))
         return marked(w, outside(w, level, family == FOLD_PRODUCT ? factor_of : term_of, type),
                       family, type);
     if (family == FOLD_PRODUCT)
@@ -158,6 +161,22 @@ static void accumulate_in_variable(Writer *w, unsigned level, const Fold *fold, 
 {
     const char *value = first_value(w, level, fold->family, type);
     slots->of['s'] = slots->of['S'] = add_accumulator(w, level, type, "s", value);
+}
+
+/* One accumulator for each iteration of a short inner loop, as in a blocked or unrolled sum. */
+static bool accumulate_in_array(Writer *w, Type type, Slots *slots)
+{
+    unsigned lanes = w->depth > 1 ? between(w, 2, w->depth) : 0;
+    const Loop *loop = &w->loops[lanes];
+    if (!loop->is_plain || !loop->copies)
+        return false;
+    Loop *outer = &w->loops[between(w, 1, lanes - 1)];
+    Variable array = {.text = new_name(w, "s"), .type = type, .length = loop->copies};
+    add_line(w, &outer->before,
+             TEXT(w, "%s %s[%u] = {0};", type_info[type].name, array.text, array.length));
+    VEC_PUSH(w->arena, &outer->results, array);
+    slots->of['s'] = slots->of['S'] = TEXT(w, "%s[%s]", array.text, loop->counter);
+    return true;
 }
 
 /* The element stays the same along at least one loop. Returns its type. */
@@ -190,7 +209,7 @@ static const char *named_term(Writer *w, Type type)
         return term;
     const char *name = new_name(w, "t");
     say(w, TEXT(w, "%s %s = %s;", type_info[type].name, name, bare(w, term)));
-    VEC_PUSH(w->arena, &w->variables, ((Variable){name, type, w->depth, false}));
+    VEC_PUSH(w->arena, &w->variables, ((Variable){name, type, w->depth, false, 0}));
     return name;
 }
 
@@ -216,7 +235,8 @@ void write_fold(Writer *w)
     Slots slots = {0};
     if (chance(w, w->depth > 1 ? 30 : 8))
         type = accumulate_in_memory(w, type, &slots);
-    else
+    else if (fold->family == FOLD_PRODUCT || !chance(w, 30) ||
+             !accumulate_in_array(w, type, &slots))
         accumulate_in_variable(w, level, fold, type, &slots);
     if (strstr(fold->pattern, "$p")) {
         Type position = fold->family == FOLD_SELECT ? nearby_type(w, w->index_type) : type;
@@ -249,7 +269,7 @@ void write_tree(Writer *w)
     Type type = accumulator_type(w, join, w->data_type);
     const char *leaf = join->family == FOLD_PRODUCT ? "($T)$a" : TEXT_OF(w, "$e", "($T)$e");
     const char *tree = tree_of(w, type, join->pattern, marked(w, leaf, join->family, type));
-    Variable result = {new_name(w, "s"), type, w->depth, false};
+    Variable result = {new_name(w, "s"), type, w->depth, false, 0};
     Variables results = {0};
     w->kernel.any_zero |= join == &real_max;
     say(w, TEXT(w, "%s %s = %s;", type_info[type].name, result.text, bare(w, tree)));

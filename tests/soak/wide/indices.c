@@ -111,7 +111,7 @@ static const char *odd_coordinate(Writer *w, const Loop *loop)
 static const char *coordinate(Writer *w, unsigned level)
 {
     const Loop *loop = &w->loops[level];
-    bool wraps = chance(w, 60) && is_odd(w, ODD_WRAP);
+    bool wraps = chance(w, 50) && is_odd(w, ODD_WRAP);
     if (loop->kind != LOOP_TREE && (wraps ? chance(w, 60) : chance(w, 40) && is_odd(w, ODD_WALK)))
         return secondary_counter(w, level, wraps ? counter_type(w) : w->index_type);
     if (wraps)

@@ -153,7 +153,8 @@ static void run_over_counter(Writer *w, Type type, bool wraps, bool is_innermost
     Loop *loop = innermost(w);
     const char *name = new_name(w, "i");
     Slots slots = {.of['i'] = name, .of['l'] = "0", .of['n'] = loop->count};
-    if (is_odd(w, ODD_BOUND))
+    bool has_odd_bounds = is_odd(w, ODD_BOUND);
+    if (has_odd_bounds)
         choose_odd_bounds(w, &slots);
     Header header = choose_header(w, type, wraps, &slots);
     loop->counter = name;
@@ -162,25 +163,43 @@ static void run_over_counter(Writer *w, Type type, bool wraps, bool is_innermost
     loop->step = expand(w, header.step, type, &slots);
     if (is_odd(w, ODD_SENTINEL) && (is_innermost || chance(w, 15)))
         end_at_zero(w);
+    loop->is_plain = !has_odd_bounds && !loop->cursor.lvalue &&
+                     strcmp(header.test, plain_header.test) == 0 &&
+                     strcmp(header.step, plain_header.step) == 0;
     if (chance(w, loop->cursor.lvalue ? 60 : 12)) {
         add_line(w, &loop->before, TEXT(w, "%s;", loop->start));
         loop->start = "";
-        VEC_PUSH(w->arena, &loop->results, ((Variable){name, type, w->depth - 1, false}));
+        VEC_PUSH(w->arena, &loop->results, ((Variable){name, type, w->depth - 1, false, 0}));
     }
+}
+
+static Loop *enter_loop(Writer *w, LoopKind kind)
+{
+    Loop *loop = &w->loops[++w->depth];
+    *loop = (Loop){.kind = kind, .counter = "#", .is_plain = kind != LOOP_ROLLED};
+    loop->before = loop->body = loop->last = loop->other_steps = "";
+    return loop;
+}
+
+void open_plain_loop(Writer *w, unsigned count)
+{
+    Loop *loop = enter_loop(w, LOOP_ROLLED);
+    loop->counter = new_name(w, "i");
+    loop->count = TEXT(w, "%u", count);
+    loop->start = TEXT(w, "int %s = 0", loop->counter);
+    loop->test = TEXT(w, "%s < %u", loop->counter, count);
+    loop->step = TEXT(w, "%s++", loop->counter);
 }
 
 void open_loop(Writer *w, LoopKind kind, bool is_innermost)
 {
     static const char *const counts[DEEPEST_NEST] = {"n", "m", "k", "l"};
-    w->depth++;
-    Loop *loop = innermost(w);
-    *loop = (Loop){
-        .kind = kind, .counter = "#", .before = "", .body = "", .last = "", .other_steps = ""};
+    Loop *loop = enter_loop(w, kind);
     if (kind != LOOP_ROLLED) {
         fix_count(w, w->depth == 1 ? MOST_COPIES : MOST_COPIES / 2, is_innermost);
         return;
     }
-    bool wraps = chance(w, 35) && is_odd(w, ODD_WRAP);
+    bool wraps = chance(w, 25) && is_odd(w, ODD_WRAP);
     Type type =
         wraps || (chance(w, 50) && is_odd(w, ODD_COUNTER)) ? counter_type(w) : w->index_type;
     if (chance(w, w->depth == 1 && is_innermost ? 15 : 30))

@@ -50,8 +50,8 @@ unsigned all_levels(const Writer *w)
 
 Place element_at(Writer *w, unsigned buffer, const char *index)
 {
-    return (Place){TEXT(w, "%s[%s]", w->kernel.buffers[buffer].name, bare(w, index)), buffer,
-                   index};
+    return (Place){TEXT(w, "%s[`INDEX(`%s`)`]", w->kernel.buffers[buffer].name, bare(w, index)),
+                   buffer, index};
 }
 
 static const char *index_of_row(Writer *w, Type unused)
@@ -66,7 +66,7 @@ static const char *declare_pointer(Writer *w, unsigned buffer, unsigned level, c
     const Buffer *array = &w->kernel.buffers[buffer];
     const char *name = new_name(w, "p"), *start = array->name;
     if (level > 1)
-        start = TEXT(w, "%s + %s%s", start, outside(w, level, index_of_row, I64), pitch);
+        start = TEXT(w, "%s + `INDEX(`%s%s`)`", start, outside(w, level, index_of_row, I64), pitch);
     add_line(w, &w->loops[level].before,
              TEXT(w, "%s%s *%s = %s;", array->written ? "" : "const ", type_info[array->type].name,
                   name, start));
@@ -82,12 +82,13 @@ static Place walking_place(Writer *w, unsigned buffer)
     if (innermost(w)->kind == LOOP_TREE || (!is_column && chance(w, 40))) {
         if (first < level)
             add_steps(w, name, first, level - 1, pitch_of(w, level));
-        return (Place){TEXT(w, "%s[%s]", name, index_over(w, 1u << level)), buffer, NULL};
+        return (Place){TEXT(w, "%s[`INDEX(`%s`)`]", name, index_over(w, 1u << level)), buffer,
+                       NULL};
     }
     add_steps(w, name, first, level, is_column ? pitch_of(w, level - 1) : NULL);
     if (chance(w, 10)) {
-        Variable walked = {TEXT(w, "(%s - %s)", name, w->kernel.buffers[buffer].name), I64, 0,
-                           false};
+        Variable walked = {.text = TEXT(w, "(%s - %s)", name, w->kernel.buffers[buffer].name),
+                           .type = I64};
         VEC_PUSH(w->arena, &w->loops[first].results, walked);
     }
     return (Place){TEXT(w, "%s[%u]", name, ONE_OF(w, unsigned, 0, 0, 0, 0, 1)), buffer, NULL};

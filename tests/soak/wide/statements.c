@@ -32,7 +32,7 @@ static void write_store(Writer *w)
     Type type = w->focus.text ? w->focus.type : w->data_type;
     const char *value = w->focus.text && chance(w, 70) ? w->focus.text : term_of(w, type);
     w->focus.text = NULL;
-    if (chance(w, 15))
+    if (chance(w, 10))
         type = type_is_real(type) ? ONE_OF(w, Type, F32, F64) : some_integer_type(w);
     if (w->depth && chance(w, 12) && is_odd(w, ODD_STORE)) {
         Variable count = declare_before(w, between(w, 1, w->depth), w->index_type, "kept", "0");
@@ -63,7 +63,7 @@ static void write_exit(Writer *w)
 {
     unsigned level = chance(w, 70) ? w->depth : between(w, 1, w->depth);
     const char *condition = bare(w, condition_of(w));
-    Variable position = {w->loops[between(w, level, w->depth)].counter, w->index_type, 0, false};
+    Variable position = {w->loops[between(w, level, w->depth)].counter, w->index_type, 0, false, 0};
     if (chance(w, 12)) {
         say(w, TEXT(w, "if (%s) {\n%s\nreturn;\n}", condition, result_store(w, position)));
     } else if (chance(w, 65)) {
@@ -126,10 +126,25 @@ void write_body(Writer *w)
     write_extra(w);
 }
 
+static void use_array(Writer *w, Variable array)
+{
+    Variables elements = {0};
+    open_plain_loop(w, array.length);
+    Variable element = {.text = TEXT(w, "%s[%s]", array.text, innermost(w)->counter),
+                        .type = array.type};
+    VEC_PUSH(w->arena, &elements, element);
+    use_results(w, elements);
+    use_results(w, close_loop(w));
+}
+
 void use_results(Writer *w, Variables results)
 {
     for (size_t i = 0; i < results.count; i++) {
         w->focus = results.items[i];
+        if (w->focus.length) {
+            use_array(w, w->focus);
+            continue;
+        }
         if (!w->depth && chance(w, 85)) {
             say(w, result_store(w, w->focus));
             continue;

@@ -5,13 +5,21 @@
 
 #include <inttypes.h>
 
+/* Those that bear on which memory is touched, and when, come up more often. */
+static Oddity some_taste(Writer *w)
+{
+    if (chance(w, 60))
+        return (Oddity)random_below(&w->random, ODD_COUNT);
+    return ONE_OF(w, Oddity, ODD_WRAP, ODD_WRAP, ODD_WRAP, ODD_IN_PLACE, ODD_WALK, ODD_BOUND);
+}
+
 static void choose_tastes(Writer *w)
 {
     unsigned usual = ONE_OF(w, unsigned, 0, 1, 2, 2, 4, 8);
     for (unsigned i = 0; i < ODD_COUNT; i++)
         w->percent[i] = usual;
     for (unsigned count = ONE_OF(w, unsigned, 1, 1, 2, 2, 3); count > 0; count--)
-        w->percent[random_below(&w->random, ODD_COUNT)] = 65;
+        w->percent[some_taste(w)] = 65;
     w->lasting_percent = ONE_OF(w, unsigned, 0, 0, 20, 50, 90);
     w->data_type =
         chance(w, w->regrouped ? 50 : 20) ? ONE_OF(w, Type, F32, F32, F64) : some_integer_type(w);
@@ -24,7 +32,7 @@ static void choose_layout(Writer *w, unsigned depth)
 {
     for (unsigned level = 0; level < COUNT_OF(w->rank); level++)
         w->rank[level] = level;
-    if (depth < 2 || chance(w, 62))
+    if (depth < 2 || chance(w, 52))
         return;
     unsigned along = chance(w, 75) ? depth - 1 : between(w, 1, depth - 1);
     w->rank[along] = depth;
@@ -64,7 +72,7 @@ Kernel wide_generate(Arena *arena, uint64_t seed, bool regrouped)
     w->kernel =
         (Kernel){.name = TEXT(w, "kernel_%" PRIu64, seed), .is_traced = true, .fixed_steps = 1};
     choose_tastes(w);
-    unsigned depth = chance(w, 56) ? ONE_OF(w, unsigned, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4) : 1;
+    unsigned depth = chance(w, 60) ? ONE_OF(w, unsigned, 2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4) : 1;
     for (bool more = true; more; more = chance(w, depth == 1 ? 20 : 6)) {
         choose_layout(w, depth);
         write_nest(w, depth);

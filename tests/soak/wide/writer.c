@@ -66,7 +66,7 @@ Type nearby_type(Writer *w, Type type)
 
 Variable declare_before(Writer *w, unsigned level, Type type, const char *stem, const char *value)
 {
-    Variable variable = {new_name(w, stem), type, level - 1, false};
+    Variable variable = {new_name(w, stem), type, level - 1, false, 0};
     add_line(w, &w->loops[level].before,
              TEXT(w, "%s %s = %s;", type_info[type].name, variable.text, bare(w, value)));
     return variable;

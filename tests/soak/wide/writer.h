@@ -33,6 +33,7 @@ typedef struct {
     Type type;
     unsigned depth;  /* how many loops are around its declaration */
     bool is_running; /* an open loop updates it */
+    unsigned length; /* if it is an array */
 } Variable;
 
 typedef VEC(Variable) Variables;
@@ -58,6 +59,7 @@ typedef struct {
     const char *before, *body, *last, *other_steps; /* lines, in their order */
     const char *label;                              /* after the loop, if something jumps there */
     bool continues;
+    bool is_plain;     /* the counter stays from 0 to below the count */
     Place cursor;      /* what a loop over a pointer or up to a zero is looking at */
     Place latest;      /* the last element loaded */
     Variables results; /* what is to be used after the loop */
@@ -158,6 +160,8 @@ const char *condition_of(Writer *w);
 
 /* loops.c */
 void open_loop(Writer *w, LoopKind kind, bool is_innermost);
+/* A loop from 0 up to a constant. */
+void open_plain_loop(Writer *w, unsigned count);
 /* Returns the loop's results. */
 Variables close_loop(Writer *w);
 const char *tree_of(Writer *w, Type type, const char *pattern, const char *leaf);
