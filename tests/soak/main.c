@@ -28,6 +28,19 @@ static void try_and_print(Soak *soak, uint64_t first, unsigned count)
     free(text);
 }
 
+/* Else every kernel would be reported, as when the library and its compiler are of two builds. */
+static bool compiler_works(fj_engine *engine)
+{
+    fj_error *error = NULL;
+    fj_module *module = fj_compile(engine, "void nothing(void) {}", NULL, &error);
+    bool works = module;
+    if (!works)
+        fputs(fj_error_message(error), stdout);
+    fj_error_free(error);
+    fj_module_free(module);
+    return works;
+}
+
 static void run_job(Soak *soak, Range range, unsigned job, int tallies)
 {
     Arena arena = {0};
@@ -37,6 +50,8 @@ static void run_job(Soak *soak, Range range, unsigned job, int tallies)
     soak->rig = rig_new();
     soak->traced_rig = traced_rig_new();
     unsigned batch = soak->generator->batch;
+    if (!compiler_works(soak->engine))
+        range.count = 0;
     for (uint64_t seed = range.first, left = range.count, count; left;
          seed += count, left -= count) {
         count = batch - seed % batch < left ? batch - seed % batch : left;
