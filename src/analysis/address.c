@@ -1,5 +1,5 @@
 /* Addresses are sums modulo 2^64. A narrower operation is looked through only where it cannot wrap
- * before it is extended. Aliasing follows from where a pointer comes from, never from types. */
+ * before it is extended. */
 #include "analysis/address.h"
 
 #include <string.h>
@@ -331,8 +331,7 @@ static const IrParam *param_of(const Addresses *addresses, const IrValue *value)
                                  : NULL;
 }
 
-/* Whether, on entry, nothing else points into the object. */
-static bool is_local(const Addresses *addresses, const IrValue *object)
+bool address_is_local(const Addresses *addresses, const IrValue *object)
 {
     const IrParam *param = param_of(addresses, object);
     return object->op == IR_ALLOCA || (param && (param->noalias || param->shape));
@@ -340,68 +339,11 @@ static bool is_local(const Addresses *addresses, const IrValue *object)
 
 bool address_is_private(Addresses *addresses, const IrValue *object)
 {
-    if (!object || !is_local(addresses, object))
+    if (!object || !address_is_local(addresses, object))
         return false;
     if (!addresses->escapes)
         find_escapes(addresses);
     return object->id < addresses->escape_count && !addresses->escapes[object->id];
-}
-
-static bool is_out_of_reach(Addresses *addresses, const IrValue *object, const IrValue *from)
-{
-    if (object->op == IR_GLOBAL)
-        return from->op == IR_GLOBAL;
-    if (from->op == IR_PARAM || from->op == IR_GLOBAL || from->op == IR_ALLOCA)
-        return is_local(addresses, object);
-    return address_is_private(addresses, object);
-}
-
-bool address_in_distinct_objects(Addresses *addresses, Address a, Address b)
-{
-    const IrValue *x = address_object(addresses, a), *y = address_object(addresses, b);
-    return x && y && x != y &&
-           (is_out_of_reach(addresses, x, y) || is_out_of_reach(addresses, y, x));
-}
-
-bool address_may_overlap(Addresses *addresses, Address a, uint64_t a_size, Address b,
-                         uint64_t b_size)
-{
-    if (a.origin != b.origin)
-        return !address_in_distinct_objects(addresses, a, b);
-    uint64_t distance = (uint64_t)b.offset - (uint64_t)a.offset;
-    return (int64_t)distance >= 0 ? distance < a_size : -distance < b_size;
-}
-
-static bool operand_may_overlap(Addresses *addresses, IrValue *access, uint32_t index,
-                                Address address, uint64_t size)
-{
-    return address_may_overlap(addresses, address_of(addresses, access->operands[index]),
-                               address_access_size(access), address, size);
-}
-
-/* A call or a machine instruction may touch whatever is not private. */
-static bool may_touch(Addresses *addresses, IrValue *access, uint32_t index, Address address,
-                      uint64_t size)
-{
-    if (access->op == IR_CALL || access->op == IR_MACHINE)
-        return !address_is_private(addresses, address_object(addresses, address));
-    return operand_may_overlap(addresses, access, index, address, size);
-}
-
-bool address_may_be_written(Addresses *addresses, IrValue *writer, Address address, uint64_t size)
-{
-    if (!(ir_traits(writer) & IR_WRITES))
-        return false;
-    const IrValue *object = address_object(addresses, address);
-    if (object && object->op == IR_GLOBAL && object->global->constant)
-        return false;
-    return may_touch(addresses, writer, 0, address, size);
-}
-
-bool address_may_be_read(Addresses *addresses, IrValue *reader, Address address, uint64_t size)
-{
-    return ir_traits(reader) & IR_READS &&
-           may_touch(addresses, reader, reader->op == IR_MEMMOVE, address, size);
 }
 
 static uint64_t readable_size(const Addresses *addresses, const IrValue *base)

@@ -43,20 +43,10 @@ uint64_t address_access_size(const IrValue *access);
 /* The slot, global, parameter or loaded pointer that `address` is derived from, through phis and
  * selects too. NULL if there may be several. */
 IrValue *address_object(Addresses *addresses, Address address);
+/* Whether, on entry, nothing else points into `object`. */
+bool address_is_local(const Addresses *addresses, const IrValue *object);
 /* Whether `object` is a slot or a `restrict` parameter that no pointer but its own can reach. */
 bool address_is_private(Addresses *addresses, const IrValue *object);
-
-/* Equal origins are compared by offset, so in a loop the answers below hold within one iteration.
- * They hold across iterations if either address is invariant. */
-bool address_may_overlap(Addresses *addresses, Address a, uint64_t a_size, Address b,
-                         uint64_t b_size);
-/* Whether no offsets could make the two overlap: they lie in different objects. */
-bool address_in_distinct_objects(Addresses *addresses, Address a, Address b);
-
-/* Whether the instruction `writer` may change any of `size` bytes at `address`. */
-bool address_may_be_written(Addresses *addresses, IrValue *writer, Address address, uint64_t size);
-/* Whether the instruction `reader` may read any of them. */
-bool address_may_be_read(Addresses *addresses, IrValue *reader, Address address, uint64_t size);
 
 /* Whether the bytes can be read at any time: within a slot, a global or a `[static N]`. */
 bool address_is_readable(Addresses *addresses, Address address, uint64_t size);

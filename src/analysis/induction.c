@@ -8,9 +8,11 @@ typedef struct {
     bool has_step;
     bool stays_signed; /* never passes from the greatest signed number to the least, or back */
     Step step;
+    bool assumes;  /* it extends a number that may wrap */
+    bool recorded; /* all that it assumes is among the assumptions */
 } Answer;
 
-static const Answer no_step = {0}, unchanging = {true, true, {0}};
+static const Answer no_step = {0}, unchanging = {.has_step = true, .stays_signed = true};
 
 static Answer answer(Inductions *in, IrValue *value, unsigned depth);
 
@@ -34,7 +36,9 @@ static Answer sum(const IrValue *value, Answer x, Answer y)
         return no_step;
     Step step = {(int64_t)((uint64_t)x.step.scale + (uint64_t)y.step.scale),
                  x.step.factor ? x.step.factor : y.step.factor};
-    return (Answer){true, x.stays_signed && y.stays_signed, scaled(step, 1)};
+    return (Answer){.has_step = true,
+                    .stays_signed = x.stays_signed && y.stays_signed,
+                    .step = scaled(step, 1)};
 }
 
 static Answer times(const Inductions *in, Answer x, IrValue *y)
@@ -48,16 +52,15 @@ static Answer times(const Inductions *in, Answer x, IrValue *y)
     return x;
 }
 
-static Answer extension(Inductions *in, const IrValue *value, Answer x)
+static Answer extension(const IrValue *value, Answer x)
 {
-    IrValue *narrow = value->operands[0];
+    IrType narrow = value->operands[0]->type;
     if (value->op == IR_SEXT && x.stays_signed)
         return x;
-    if (narrow->type == IR_I1 || loop_of(in->loop->forest, narrow->block) != in->loop)
-        return no_step;
-    x.step = wrapped(x.step, narrow->type);
-    VEC_PUSH(in->arena, &in->assumptions, (NoWrap){narrow, x.step, value->op == IR_SEXT});
-    return (Answer){true, true, x.step};
+    return (Answer){.has_step = narrow != IR_I1,
+                    .stays_signed = true,
+                    .step = wrapped(x.step, narrow),
+                    .assumes = true};
 }
 
 static bool is_addition(const IrValue *value)
@@ -79,7 +82,8 @@ static Answer increment(const Inductions *in, const Loop *owner, const IrValue *
         total.stays_signed &= !resizes && value->flags & IR_NSW;
         unsigned side = value->op == IR_ADD && loop_is_invariant(owner, value->operands[0]);
         if (!resizes) {
-            Answer part = times(in, (Answer){true, true, {1, NULL}}, value->operands[!side]);
+            Answer one = {.has_step = true, .stays_signed = true, .step = {1, NULL}};
+            Answer part = times(in, one, value->operands[!side]);
             total = part.has_step ? sum(value, total, part) : no_step;
         }
         if (!total.has_step)
@@ -90,6 +94,17 @@ static Answer increment(const Inductions *in, const Loop *owner, const IrValue *
     return total;
 }
 
+/* The value with which an inner loop ends depends on its count, and so has no step. */
+static Answer of_operand(Inductions *in, const IrValue *user, IrValue *operand, unsigned depth)
+{
+    if (!loop_is_invariant(in->loop, operand) &&
+        !loop_contains(loop_of(in->loop->forest, operand->block), user->block))
+        return no_step;
+    Answer own = answer(in, operand, depth);
+    own.assumes = own.recorded = false;
+    return own;
+}
+
 static Answer of_phi(Inductions *in, const IrValue *phi, unsigned depth)
 {
     const Loop *owner = loop_of(in->loop->forest, phi->block);
@@ -98,7 +113,7 @@ static Answer of_phi(Inductions *in, const IrValue *phi, unsigned depth)
     Answer own = increment(in, owner, phi);
     if (owner == in->loop || !own.has_step)
         return own;
-    Answer first = answer(in, ir_phi_value(phi, owner->preheader), depth);
+    Answer first = of_operand(in, phi, ir_phi_value(phi, owner->preheader), depth);
     first.stays_signed &= own.stays_signed;
     return first;
 }
@@ -140,7 +155,7 @@ static Answer work_out(Inductions *in, IrValue *value, unsigned depth)
     Answer parts[3] = {unchanging, unchanging, unchanging};
     bool changes = false;
     for (uint32_t i = 0; i < value->operand_count; i++) {
-        parts[i] = answer(in, value->operands[i], depth);
+        parts[i] = of_operand(in, value, value->operands[i], depth);
         if (!parts[i].has_step)
             return no_step;
         changes |= !step_is_zero(parts[i].step);
@@ -148,7 +163,7 @@ static Answer work_out(Inductions *in, IrValue *value, unsigned depth)
     if (!changes)
         return unchanging;
     if (value->op == IR_SEXT || value->op == IR_ZEXT)
-        return extension(in, value, parts[0]);
+        return extension(value, parts[0]);
     Answer result = of_arithmetic(in, value, parts[0], parts[1]);
     result.stays_signed &= value->flags & IR_NSW && value->op != IR_TRUNC;
     return result;
@@ -167,18 +182,38 @@ static Answer answer(Inductions *in, IrValue *value, unsigned depth)
     return found;
 }
 
+/* Records what the step of `value` rests on, whose operands all have their answers. */
+static bool record(Inductions *in, IrValue *value)
+{
+    Answer *own = map_get(&in->steps, &value->id, sizeof value->id);
+    if (!own || own->recorded)
+        return true;
+    const Loop *owner = loop_of(in->loop->forest, value->block);
+    if (value->op == IR_PHI && !record(in, ir_phi_value(value, owner->preheader)))
+        return false;
+    for (uint32_t i = 0; value->op != IR_PHI && i < value->operand_count; i++)
+        if (!record(in, value->operands[i]))
+            return false;
+    if (own->assumes && in->is_checked)
+        return false;
+    if (own->assumes)
+        VEC_PUSH(in->arena, &in->assumptions, value);
+    return own->recorded = true;
+}
+
 bool induction_step(Inductions *inductions, IrValue *value, Step *step)
 {
     Answer found = answer(inductions, value, DEPTH);
     *step = found.step;
-    return found.has_step;
+    return found.has_step && record(inductions, value);
 }
 
 bool induction_known(const Inductions *inductions, const IrValue *value, Step *step)
 {
     const Answer *known = map_get(&inductions->steps, &value->id, sizeof value->id);
-    *step = known ? known->step : (Step){0};
-    return known && known->has_step;
+    bool has_step = known && known->recorded;
+    *step = has_step ? known->step : (Step){0};
+    return has_step;
 }
 
 static bool heads_for_bound(IrPredicate predicate, Step step)
@@ -213,8 +248,9 @@ Inductions *induction_analysis(Arena *arena, const Loop *loop)
     Inductions *in = ARENA_NEW(arena, Inductions);
     in->arena = arena;
     in->loop = loop;
+    Step step;
     IR_FOR_PHIS (phi, loop->header)
-        answer(in, phi, DEPTH);
+        induction_step(in, phi, &step);
     in->counter = find_counter(in);
     return in;
 }

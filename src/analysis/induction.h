@@ -10,13 +10,6 @@ typedef struct {
     IrValue *factor;
 } Step;
 
-/* A step was worked out as if `value` never wrapped, which must be checked at run time. */
-typedef struct {
-    IrValue *value;
-    Step step;
-    bool is_signed;
-} NoWrap;
-
 /* The latch goes round again while `value` and `bound` compare so. */
 typedef struct {
     IrValue *value, *bound; /* NULL if the latch does not count iterations */
@@ -28,7 +21,8 @@ typedef struct {
     Arena *arena;
     const Loop *loop;
     Map steps;
-    VEC(NoWrap) assumptions;
+    IrValues assumptions; /* extensions whose steps hold only if their operands never wrap */
+    bool is_checked;      /* those have been checked at run time, so no more can be made */
     Counter counter;
 } Inductions;
 
@@ -44,6 +38,11 @@ bool induction_known(const Inductions *inductions, const IrValue *value, Step *s
 static inline bool step_is_zero(Step step)
 {
     return step.scale == 0;
+}
+
+static inline bool step_equals(Step x, Step y)
+{
+    return x.scale == y.scale && x.factor == y.factor;
 }
 
 static inline bool step_is(Step step, int64_t bytes)

@@ -91,3 +91,10 @@ LoopExits loop_exits(Arena *arena, const Loop *loop)
     }
     return exits;
 }
+
+bool loop_is_exit_test(const Loop *loop, const IrBlock *block)
+{
+    const IrValue *branch = block->last;
+    return branch->op == IR_CONDBR &&
+           loop_contains(loop, branch->blocks[0]) != loop_contains(loop, branch->blocks[1]);
+}

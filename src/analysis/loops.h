@@ -42,6 +42,9 @@ static inline bool loop_is_invariant(const Loop *loop, const IrValue *value)
     return !value->block || !loop_contains(loop, value->block);
 }
 
+/* Whether `block` ends in a two-way branch with exactly one way out of the loop. */
+bool loop_is_exit_test(const Loop *loop, const IrBlock *block);
+
 /* The edges that leave the loop, in the order of its blocks. */
 LoopExits loop_exits(Arena *arena, const Loop *loop);
 

@@ -23,6 +23,11 @@ typedef struct {
 
 #define NO_LOC ((Loc){0})
 
+static inline bool loc_equals(Loc x, Loc y)
+{
+    return x.file == y.file && x.line == y.line && x.column == y.column;
+}
+
 typedef struct {
     jmp_buf *escape;
     char *message; /* from malloc, after a failure; NULL if even that ran out of memory */

@@ -9,7 +9,7 @@
 #include "parallel/openmp.h"
 #include "plan/choose.h"
 #include "vectorize/block/reroll.h"
-#include "vectorize/loop/version.h"
+#include "vectorize/transform/transform.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -44,10 +44,13 @@ static void vectorize(Pipeline *pipeline, IrFunction *function)
         opt_clean_up(function);
     IrFunction *copy = ir_copy_function(function);
     opt_canonicalize(copy, true);
-    version_loops(copy);
+    Schedule schedule = {.arena = function->module->arena};
+    transform_loops(copy, &schedule);
     bool changed = pipeline->options->fp == FP_MODE_ACCURATE && accurate_sums(copy);
     if (changed)
         opt_clean_up(copy);
+    if (!pipeline->options->scalar)
+        transform_selections(copy, &schedule);
     Planner planner = {pipeline->options, pipeline->target, &pipeline->report, .function = copy};
     changed |= plan_loops(&planner);
     if (!plan_trees(&planner) && !changed) {

@@ -87,6 +87,10 @@ struct IrValue {
             uint64_t size;
             unsigned align;
         } slot; /* ALLOCA */
+        struct {
+            float share;       /* of an ordinary loop's iterations that it runs; 0 for all */
+            bool stays_scalar; /* it is not worth planning */
+        } loop;                /* a latch's branch: hints to the cost model; never printed */
     };
 };
 

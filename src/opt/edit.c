@@ -81,6 +81,13 @@ IrValue *edit_reinterpret(IrBuilder *b, IrType type, IrValue *value)
     return ir_cast(b, IR_BITCAST, type, value);
 }
 
+IrValue *edit_bits_differ(IrBuilder *b, IrValue *x, IrValue *y)
+{
+    IrType bits = ir_int_type(ir_bits(x->type));
+    x = edit_reinterpret(b, bits, x);
+    return ir_compare(b, IR_NE, x, edit_reinterpret(b, bits, y));
+}
+
 IrValue *edit_emit_address(IrBuilder *b, Address address)
 {
     IrValue *pointer = ir_resolve(address.origin->base);

@@ -42,6 +42,8 @@ static inline unsigned log2_of(IrBits power)
 
 /* The bits of `value` as a type of the same size. */
 IrValue *edit_reinterpret(IrBuilder *b, IrType type, IrValue *value);
+/* Whether two scalars of one type differ in any bit. */
+IrValue *edit_bits_differ(IrBuilder *b, IrValue *x, IrValue *y);
 
 /* Computes `address` in 64 bits. That gives the same pointer wherever it is put, whereas the index
  * arithmetic that it came from may overflow once it is moved out from under its condition. */

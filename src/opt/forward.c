@@ -1,5 +1,6 @@
 /* Remembers what each address was last seen to hold. A fact is checked only when it is needed,
  * against the writes since it was noted, so a store costs nothing for the facts it leaves alone. */
+#include "analysis/dependence.h"
 #include "opt/edit.h"
 #include "opt/opt.h"
 
@@ -88,7 +89,7 @@ static IrValue *known_value(Forwarder *f, Place place, const IrValue *mask)
 {
     const Fact *fact = *facts_for(f, place);
     if (!fact || (fact->mask && fact->mask != mask) ||
-        !undisturbed(f, address_may_be_written, fact->since, place))
+        !undisturbed(f, dependence_may_write, fact->since, place))
         return NULL;
     return ir_resolve(fact->value);
 }
@@ -136,7 +137,7 @@ static void replace(Forwarder *f, IrValue *load, IrValue *value)
 
 static bool any_call_or_write(Addresses *addresses, IrValue *access, Address address, uint64_t size)
 {
-    return access->op == IR_CALL || address_may_be_written(addresses, access, address, size);
+    return access->op == IR_CALL || dependence_may_write(addresses, access, address, size);
 }
 
 static void note_load(Forwarder *f, Place place, IrValue *load, IrValue *mask)
@@ -306,7 +307,7 @@ static void drop_overwritten_stores(Forwarder *f, IrBlock *block)
         Place place = place_of(f, value);
         const Fact *later = *facts_for(f, place);
         bool dead = later && later->block == block &&
-                    undisturbed(f, address_may_be_read, later->since, place);
+                    undisturbed(f, dependence_may_read, later->since, place);
         if (dead || value->op == IR_STORE)
             note(f, place, value, NULL);
         if (dead)

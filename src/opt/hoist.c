@@ -1,5 +1,6 @@
 /* Takes out of a loop what need not be done on every trip: invariant values and loads, and the
  * stores to a place that nothing else in the loop can see. */
+#include "analysis/dependence.h"
 #include "opt/edit.h"
 #include "opt/loop_edit.h"
 #include "opt/opt.h"
@@ -49,7 +50,7 @@ static bool hoist_load(const Survey *survey, IrValue *load)
     if (survey->writers.count > MAX_ACCESSES)
         return false;
     VEC_FOR (writer, &survey->writers)
-        if (address_may_be_written(survey->addresses, *writer, address, ir_size(load->type)))
+        if (dependence_may_write(survey->addresses, *writer, address, ir_size(load->type)))
             return false;
     IrBuilder b = ir_builder_before(survey->loop->preheader->last);
     if (!is_certain(survey, load)) {
@@ -130,8 +131,8 @@ static bool find_accesses(const Survey *survey, Cell *cell)
             VEC_PUSH(access->block->function->module->scratch, &cell->accesses, access);
             if (is_certain(survey, access))
                 note_certain_access(cell, access);
-        } else if (address_may_be_read(addresses, access, cell->address, size) ||
-                   address_may_be_written(addresses, access, cell->address, size)) {
+        } else if (dependence_may_read(addresses, access, cell->address, size) ||
+                   dependence_may_write(addresses, access, cell->address, size)) {
             return false;
         }
     }
@@ -141,9 +142,7 @@ static bool find_accesses(const Survey *survey, Cell *cell)
 /* The loop must not write where the source does not, so it stores only a value that has changed. */
 static void store_if_changed(IrBuilder *b, IrValue *pointer, IrValue *value, IrValue *initial)
 {
-    IrType bits = ir_int_type(ir_bits(value->type));
-    IrValue *now = edit_reinterpret(b, bits, value);
-    IrValue *differs = ir_compare(b, IR_NE, now, edit_reinterpret(b, bits, initial));
+    IrValue *differs = edit_bits_differ(b, value, initial);
     IrBlock *test = b->block, *rest = ir_split_block(b->before);
     IrBuilder branch = {b->function, test, NULL, b->loc};
     IrBuilder arm = {b->function, ir_new_block(b->function, test), NULL, b->loc};

@@ -25,13 +25,6 @@ Loops *loop_edit_normalize(IrFunction *function, bool *changed)
     return loop_find(scratch, function);
 }
 
-bool loop_edit_is_exit_test(const Loop *loop, const IrBlock *block)
-{
-    const IrValue *branch = block->last;
-    return branch->op == IR_CONDBR &&
-           loop_contains(loop, branch->blocks[0]) != loop_contains(loop, branch->blocks[1]);
-}
-
 /* Gives the phis of `target` an operand for the copy of `block`. */
 static void copy_edge(const IrClone *clone, IrBlock *block, const IrBlock *target)
 {

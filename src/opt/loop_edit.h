@@ -8,9 +8,6 @@
 /* Gives every loop a preheader and a latch, and sets `*changed` if one lacked either. */
 Loops *loop_edit_normalize(IrFunction *function, bool *changed);
 
-/* Whether `block` ends in a two-way branch with exactly one way out of the loop. */
-bool loop_edit_is_exit_test(const Loop *loop, const IrBlock *block);
-
 /* Copies `blocks`, which start with a loop's header, to run on the edge from `entry` to the header,
  * and puts the copy after `*place`, which it advances. Edges that leave the blocks or return to the
  * header get their phi operands. Other uses outside must have been moved to slots. */

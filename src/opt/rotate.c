@@ -29,11 +29,11 @@ static bool is_counted_test(const Loop *loop, const IrBlock *block)
  * one is rotated, so that its counter is tested last. */
 static bool should_rotate(const Loop *loop)
 {
-    if (loop->header == loop->latch || !loop_edit_is_exit_test(loop, loop->header) ||
+    if (loop->header == loop->latch || !loop_is_exit_test(loop, loop->header) ||
         edit_block_size(loop->header) > LARGEST_HEADER)
         return false;
     return is_counted_test(loop, loop->header) &&
-           (!loop_edit_is_exit_test(loop, loop->latch) || !is_counted_test(loop, loop->latch));
+           (!loop_is_exit_test(loop, loop->latch) || !is_counted_test(loop, loop->latch));
 }
 
 /* The body computes for itself what it shares with the test, such as `i + 1`. Otherwise that would

@@ -1,9 +1,10 @@
 /* Complete unrolling: every iteration is peeled off, which leaves the loop unreachable. One call
  * takes one level of a nest, so that the next level is measured after folding. */
+#include "analysis/dependence.h"
+#include "analysis/trip_count.h"
 #include "opt/edit.h"
 #include "opt/loop_edit.h"
 #include "opt/opt.h"
-#include "opt/trip_count.h"
 #include "opt/variables.h"
 
 /* The size is that of all the copies, in instructions. */
@@ -73,12 +74,12 @@ static bool branches_on_flag(const Loop *loop)
 /* Whether it may stop before memory that does not exist, or store to an array that it reads. */
 static bool needs_checks(Addresses *addresses, const Loop *loop, bool may_stop)
 {
-    Address stored[MOST_CHECKED_STORES];
+    IrValue *stores[MOST_CHECKED_STORES];
     unsigned count = 0;
     VEC_FOR (block, &loop->blocks)
         IR_FOR_VALUES (value, *block)
             if (value->op == IR_STORE && count < MOST_CHECKED_STORES)
-                stored[count++] = address_of(addresses, value->operands[0]);
+                stores[count++] = value;
     VEC_FOR (block, &loop->blocks)
         IR_FOR_VALUES (value, *block) {
             if (value->op != IR_LOAD || loop_is_invariant(loop, value->operands[0]))
@@ -93,8 +94,9 @@ static bool needs_checks(Addresses *addresses, const Loop *loop, bool may_stop)
             if (may_stop && !is_whole)
                 return true;
             for (unsigned i = 0; i < count; i++)
-                if (address_object(addresses, stored[i]) != object &&
-                    !address_in_distinct_objects(addresses, own, stored[i]))
+                if (address_object(addresses, address_of(addresses, stores[i]->operands[0])) !=
+                        object &&
+                    dependence_may_ever_write(addresses, stores[i], own))
                     return true;
         }
     return false;

@@ -1,11 +1,9 @@
 /* Prices one step of each loop for each plan, per iteration, and vectorises those that pay. */
 #include "opt/opt.h"
-#include "opt/trip_count.h"
 #include "plan/choose.h"
 #include "plan/price.h"
 #include "vectorize/loop/loop.h"
-#include "vectorize/loop/nest.h"
-#include "vectorize/loop/skip.h"
+#include "vectorize/loop/outer.h"
 
 #include <math.h>
 
@@ -35,12 +33,6 @@ typedef struct {
     double scalar_cycles;
     unsigned count; /* of iterations, if that is a small constant; else 0 */
 } Candidate;
-
-/* A loop that has been given a search, which is reported in its place. */
-typedef struct {
-    Refusal refusal;
-    IrType type;
-} Skipped;
 
 static Model *model_for(Candidate *c, Plan *plan)
 {
@@ -77,7 +69,7 @@ static PlanCost price_scalar(const Candidate *c, const Model *m)
         IR_FOR_VALUES (value, *block) {
             Step step;
             /* Addresses cost next to nothing. */
-            if (value->type != IR_VOID && induction_known(m->recurrences->inductions, value, &step))
+            if (value->type != IR_VOID && induction_known(m->level->inductions, value, &step))
                 continue;
             price_add(&pricer, value);
             branches += value->op == IR_LOAD_IF;
@@ -120,7 +112,7 @@ static unsigned choose_accumulators(const Body *body, const State *state, PlanCo
     const Target *target = body->plan->target;
     const Model *m = body->model;
     unsigned registers = 0, sets = 1;
-    if (m->nest)
+    if (m->inner)
         return m->traits & NODE_UNMASKED ? 1 : COLUMN_ACCUMULATORS;
     for (unsigned i = 0; i < body->accumulators; i++)
         if (ir_is_vector(state->values[i]->type))
@@ -179,7 +171,7 @@ static State rehearse_from(const Body *body, Rehearsal *rehearsal, Frame *origin
         starts[i] = recurrences->all.items[i].start;
     *rehearsal =
         rehearsal_begin(body->model->graph.survey->function, body->model->loop->latch->last->loc);
-    *origin = frame_origin(&rehearsal->early, recurrences, NULL);
+    *origin = frame_origin(&rehearsal->early, recurrences->inductions, NULL);
     State state = body_start(body, origin, starts, 1, is_long);
     for (unsigned i = 0; i < state.count; i++)
         state.values[i] = rehearsal_input(rehearsal, state.values[i]->type);
@@ -234,16 +226,19 @@ static bool price_step(void *context, Plan *plan, PlanCost *cost)
     Pricer pricer = price_rehearsal(c, &rehearsal, true);
     PlanCost step = price_total(&pricer);
     plan->is_rehearsal = false;
-    plan->ladder = pricer.issued <= SHORT_STEP && !m->nest && !(m->traits & NODE_UNMASKED);
+    plan->ladder = pricer.issued <= SHORT_STEP && !m->inner && !(m->traits & NODE_UNMASKED);
     if (body.in_order || !plan->accumulators)
         plan->accumulators =
             body.in_order ? 1 : choose_accumulators(&body, &state, step, pricer.issued);
     while (!plan->is_fixed && plan->accumulators > 1 &&
            plan->accumulators * pricer.issued > LONGEST_TURN)
         plan->accumulators /= 2;
+    while (!body_is_legal(&body, plan->accumulators, &(Predicates){0}))
+        if ((plan->accumulators /= 2) == 0)
+            return false;
     plan->long_steps = choose_long_steps(&body, step);
     step.cycles = bounded_by(step.cycles, fmax(step.critical_path, 1) / plan->accumulators);
-    *cost = divided(step, body.iterations * (m->nest ? m->nest->turns : 1));
+    *cost = divided(step, body.iterations * (m->inner ? body.turns : 1));
     double fold = price_fold(c, &body);
     cost->fold += fold / (c->count ? c->count : SHORT_RUN);
     cost->cycles = amortized(c, cost->cycles, fold + left_over_cycles(c, &body, cost->cycles));
@@ -281,44 +276,21 @@ static void report(const Candidate *c, const Model *m, ReportEntry entry)
     if (map_get(&c->planner->remainders, &header->id, sizeof header->id))
         return;
     entry.loc = m->loop->latch->last->loc;
-    const Skipped *skipped = map_get(&c->planner->searches, &header->id, sizeof header->id);
-    if (skipped) {
-        entry.kind = "selection";
-        plan_report(c->planner, entry, skipped->type, skipped->refusal);
-        return;
-    }
     VEC_FOR (r, &m->recurrences->all)
         if (r->form == RECURRENCE_ORDERED)
             refuse(&refusal, r->kind->op == IR_FADD ? REFUSAL_ORDERED : REFUSAL_ORDERED_PRODUCT,
                    r->update->loc);
     refuse(&refusal,
-           entry.costs.count == 1 && m->safe_iterations ? REFUSAL_DEPENDENCE : REFUSAL_SLOWER,
+           entry.costs.count == 1 && m->outputs.count ? REFUSAL_DEPENDENCE : REFUSAL_SLOWER,
            NO_LOC);
     VEC_FOR (r, &m->recurrences->all)
         if ((entry.kind = kind_name(r)))
             plan_report(c->planner, entry, (r->best ? r->best : r)->phi->type, refusal);
     entry.kind = "early-exit";
     if (m->searched.count)
-        plan_report(c->planner, entry, m->searched.items[0].access->type, refusal);
+        plan_report(c->planner, entry, m->searched.items[0]->type, refusal);
     else if (refusal.code == REFUSAL_UNSAFE_EXIT)
         plan_report(c->planner, entry, IR_I1, refusal);
-}
-
-static bool try_skipping(Planner *planner, const Model *m)
-{
-    Skipped skipped = {m->graph.refusal, IR_VOID};
-    if (planner->options->scalar || (skipped.refusal.code != REFUSAL_UNKNOWN_RECURRENCE &&
-                                     skipped.refusal.code != REFUSAL_PARTIAL_RESULT_USED))
-        return false;
-    const IrBlock *search = skip_quiet_iterations(m->recurrences);
-    if (!search)
-        return false;
-    Arena *arena = planner->function->module->arena;
-    VEC_FOR (r, &m->recurrences->all)
-        skipped.type = !skipped.type || r->form == RECURRENCE_BEST ? r->phi->type : skipped.type;
-    *map_slot(arena, &planner->searches, &search->id, sizeof search->id) =
-        arena_copy(arena, &skipped, sizeof skipped);
-    return true;
 }
 
 /* Whether the loop has permission to regroup anything; with `withdraw`, it has none afterwards. */
@@ -339,29 +311,32 @@ static bool try_loop(Survey *survey, const Loop *loop, void *context)
     Candidate c = {.planner = planner, .survey = survey, .loop = loop};
     Plan plan = plan_first(planner);
     Model *m = model_for(&c, &plan);
-    if (try_skipping(planner, m))
-        return true;
+    if (loop->latch->last->loop.stays_scalar)
+        return false;
     ReportEntry entry = {0};
     PlanCost scalar = price_scalar(&c, m);
     c.scalar_cycles = scalar.cycles;
-    c.count = trip_count_find(loop, MEDIUM_RUN).count;
+    c.count = m->level->count;
     /* By rows, what is priced for each row is a whole vector of its elements. */
-    if (m->nest && m->nest->by_rows && m->nest->inner->least_bits)
-        scalar = divided(scalar, (double)m->nest->inner->least_bits / planner->target->vector_bits);
+    if (m->inner && m->inner->by_rows && m->inner->model->least_bits)
+        scalar =
+            divided(scalar, (double)m->inner->model->least_bits / planner->target->vector_bits);
     scalar.cycles = amortized(&c, scalar.cycles, 0);
     bool has_work = m->streams.count || m->outputs.count || m->exits.count || m->revisits;
     has_work &= !m->graph.refusal.code;
     PlanOrder order = has_work ? plan_order(planner, price_step, &c) : ORDER_FREE;
     bool pays = has_work && (order != ORDER_UNKNOWN || !may_regroup(loop, false)) &&
                 plan_choose(planner, scalar, price_step, &c, &plan, &entry);
-    if (pays && m->nest)
-        report(&c, m->nest->inner, entry);
+    if (pays && m->inner)
+        report(&c, m->inner->model, entry);
     if (pays || !loop->children.count)
         report(&c, m, entry);
     Body body;
-    pays = pays && body_plan(&body, model_for(&c, &plan), &plan);
+    Predicates predicates = {0};
+    pays = pays && body_plan(&body, model_for(&c, &plan), &plan) &&
+           body_is_legal(&body, plan.accumulators, &predicates);
     if (pays)
-        loop_vectorize(&body);
+        loop_vectorize(&body, predicates);
     if (order == ORDER_KEPT)
         may_regroup(loop, true);
     if (!pays)
@@ -372,19 +347,8 @@ static bool try_loop(Survey *survey, const Loop *loop, void *context)
     return true;
 }
 
-static bool try_search(Survey *survey, const Loop *loop, void *context)
-{
-    const Planner *planner = context;
-    return map_get(&planner->searches, &loop->header->id, sizeof loop->header->id) &&
-           try_loop(survey, loop, context);
-}
-
 bool plan_loops(Planner *planner)
 {
     survey_each_loop(planner->function, try_loop, planner);
-    if (planner->searches.count) {
-        opt_remove_dead(planner->function);
-        survey_each_loop(planner->function, try_search, planner);
-    }
     return planner->remainders.count > 0;
 }

@@ -28,6 +28,8 @@
     REFUSAL(SCATTER, "a store does not go to neighbouring elements", NULL)                         \
     REFUSAL(DEPENDENCE, "a store may change what a nearby iteration reads or writes",              \
             "declare the pointers restrict if they never overlap")                                 \
+    REFUSAL(MAY_WRAP, "an index may wrap round, and no check ahead of the loop can tell",          \
+            "index with int, long or size_t")                                                      \
     REFUSAL(STORE_AND_SEARCH, "the loop both stores and searches",                                 \
             "search and store in separate loops")                                                  \
     REFUSAL(UNSAFE_EXIT, "an exit's test cannot be worked out ahead of its turn", NULL)

@@ -1,4 +1,4 @@
-#include "analysis/address.h"
+#include "analysis/dependence.h"
 #include "cfront/cfront.h"
 #include "opt/opt.h"
 #include "support/workspace.h"
@@ -37,7 +37,7 @@ static void analyse(Workspace *workspace, void *argument)
     Address first = read.items[0], second = read.items[1];
     pair->same_origin = first.origin == second.origin;
     pair->distance = second.offset - first.offset;
-    pair->may_overlap = address_may_overlap(addresses, first, sizeof(int), second, sizeof(int));
+    pair->may_overlap = dependence_may_overlap(addresses, first, sizeof(int), second, sizeof(int));
     pair->second_is_readable = address_is_readable(addresses, second, sizeof(int));
 }
 

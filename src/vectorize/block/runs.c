@@ -19,8 +19,8 @@ typedef struct {
 
 static bool touches(const Survey *survey, IrValue *value, Address start, int64_t bytes)
 {
-    return address_may_be_read(survey->addresses, value, start, (uint64_t)bytes) ||
-           address_may_be_written(survey->addresses, value, start, (uint64_t)bytes);
+    return dependence_may_read(survey->addresses, value, start, (uint64_t)bytes) ||
+           dependence_may_write(survey->addresses, value, start, (uint64_t)bytes);
 }
 
 static int by_offset(const void *left, const void *right)

@@ -91,11 +91,9 @@ static bool may_load_again(const Graph *graph, IrValue *load)
     const Survey *survey = graph->survey;
     bool fresh = survey_is_fresh(survey, load, graph->place, graph->moved);
     for (uint32_t i = 0; fresh && graph->recurrences && i < survey->writes.count; i++) {
-        const IrValue *write = survey->writes.items[i];
+        IrValue *write = survey->writes.items[i];
         fresh = !graph_varies(graph, write) ||
-                (is_store(write) &&
-                 address_in_distinct_objects(survey->addresses, survey_address(survey, load),
-                                             survey_address(survey, write)));
+                !dependence_may_ever_write(survey->addresses, write, survey_address(survey, load));
     }
     return fresh;
 }

@@ -32,6 +32,13 @@ void join_jump_if(IrBuilder *b, IrValue *condition, bool when, Join *join, IrVal
     b->block = next;
 }
 
+IrValue *flow_repeat_if(IrBuilder *b, IrValue *condition, Join *again, IrValue *const *values)
+{
+    const IrBlock *latch = b->block;
+    join_jump_if(b, condition, true, again, values);
+    return latch->last;
+}
+
 IrValue **join_enter(IrBuilder *b, Join *join)
 {
     b->block = join->block;

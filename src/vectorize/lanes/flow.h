@@ -16,6 +16,8 @@ Join join_new(IrBuilder *b, unsigned count);
 void join_jump(IrBuilder *b, Join *join, IrValue *const *values);
 /* Jumps if `condition` is `when`; otherwise building goes on. A NULL condition is never. */
 void join_jump_if(IrBuilder *b, IrValue *condition, bool when, Join *join, IrValue *const *values);
+/* The same for the edge that leads round a loop. Returns the branch. */
+IrValue *flow_repeat_if(IrBuilder *b, IrValue *condition, Join *again, IrValue *const *values);
 /* Building goes on in the join's block. Returns its phis. */
 IrValue **join_enter(IrBuilder *b, Join *join);
 /* The two at once, as at the top of a loop. */

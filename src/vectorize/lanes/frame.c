@@ -1,18 +1,18 @@
 #include "vectorize/lanes/frame.h"
 
-Frame frame_origin(IrBuilder *b, const Recurrences *recurrences, Frame *outer)
+Frame frame_origin(IrBuilder *b, const Inductions *inductions, Frame *outer)
 {
-    return (Frame){.b = b, .recurrences = recurrences, .outer = outer};
+    return (Frame){.b = b, .inductions = inductions, .outer = outer};
 }
 
 Frame frame_at(Frame *origin, IrBuilder *b, IrValue *iteration, int64_t later)
 {
-    return (Frame){b, origin->recurrences, origin, origin->outer, iteration, later, {0}, NULL};
+    return (Frame){b, origin->inductions, origin, origin->outer, iteration, later, {0}, NULL};
 }
 
 void frame_set(Frame *frame, const IrValue *value, IrValue *meaning)
 {
-    *map_slot(frame->recurrences->arena, &frame->values, &value->id, sizeof value->id) = meaning;
+    *map_slot(frame->inductions->arena, &frame->values, &value->id, sizeof value->id) = meaning;
 }
 
 IrValue *frame_step(Frame *origin, Step step, IrType type)
@@ -44,25 +44,27 @@ IrValue *frame_advance(Frame *frame, IrValue *start, Step step)
 }
 
 /* The first iteration has none before it, and reads its own memory in vain. */
-static IrValue *previous_value(Frame *frame, const Recurrence *r)
+static IrValue *previous_value(Frame *frame, const IrValue *phi)
 {
+    const Loop *loop = frame->inductions->loop;
     IrBuilder *b = frame->b;
     IrValue *number = frame_advance(frame, ir_const(b->function, IR_I64, 0), (Step){1, NULL});
-    IrValue *start = frame_value(frame, r->start);
+    IrValue *start = frame_value(frame, ir_phi_value(phi, loop->preheader));
     if (ir_is_const(number, 0))
         return start;
     IrValue *is_later = ir_compare(b, IR_NE, number, ir_const(b->function, IR_I64, 0));
     if (!frame->earlier) {
         IrValue *before = ir_binary(b, IR_SUB, number, ir_resize(b, IR_I64, is_later, false));
         Frame earlier = frame_at(frame->origin, b, before, 0);
-        frame->earlier = arena_copy(frame->recurrences->arena, &earlier, sizeof earlier);
+        frame->earlier = arena_copy(frame->inductions->arena, &earlier, sizeof earlier);
     }
-    return ir_select(b, is_later, frame_value(frame->earlier, r->update), start);
+    return ir_select(b, is_later, frame_value(frame->earlier, ir_phi_value(phi, loop->latch)),
+                     start);
 }
 
 static bool advances(const Frame *frame, IrValue *value, Step *step)
 {
-    const Inductions *inductions = frame->recurrences->inductions;
+    const Inductions *inductions = frame->inductions;
     return frame->origin && loop_of(inductions->loop->forest, value->block) == inductions->loop &&
            induction_known(inductions, value, step);
 }
@@ -72,12 +74,11 @@ static IrValue *compute(Frame *frame, IrValue *value)
     Step step;
     if (advances(frame, value, &step))
         return frame_advance(frame, frame_value(frame->origin, value), step);
-    if (value->op == IR_PHI) {
-        const Loop *owner = loop_of(frame->recurrences->inductions->loop->forest, value->block);
-        const Recurrence *r = frame->origin ? recurrence_of(frame->recurrences, value) : NULL;
-        return r ? previous_value(frame, r)
-                 : frame_value(frame, ir_phi_value(value, owner->preheader));
-    }
+    const Loop *owner = loop_of(frame->inductions->loop->forest, value->block);
+    if (value->op == IR_PHI)
+        return frame->origin && owner == frame->inductions->loop
+                   ? previous_value(frame, value)
+                   : frame_value(frame, ir_phi_value(value, owner->preheader));
     IrValue *copy = ir_copy_value(frame->b->function, value);
     copy->flags &= ~IR_NSW;
     for (uint32_t i = 0; i < copy->operand_count; i++)
@@ -98,7 +99,7 @@ static IrValue *missing_operand(const Frame *frame, IrValue *value)
     if (value->op == IR_PHI || advances(frame, value, &step))
         return NULL;
     for (uint32_t i = 0; i < value->operand_count; i++)
-        if (!loop_is_invariant(frame->recurrences->inductions->loop, value->operands[i]) &&
+        if (!loop_is_invariant(frame->inductions->loop, value->operands[i]) &&
             !known(frame, value->operands[i]))
             return value->operands[i];
     return NULL;
@@ -108,13 +109,13 @@ IrValue *frame_value(Frame *frame, IrValue *value)
 {
     if (!frame)
         return value;
-    if (loop_is_invariant(frame->recurrences->inductions->loop, value))
+    if (loop_is_invariant(frame->inductions->loop, value))
         return frame_value(frame->outer, value);
     IrValues waiting = {0};
     for (IrValue *next = value; !known(frame, value);) {
         IrValue *operand = missing_operand(frame, next);
         if (operand) {
-            VEC_PUSH(frame->recurrences->arena, &waiting, next);
+            VEC_PUSH(frame->inductions->arena, &waiting, next);
             next = operand;
         } else {
             frame_set(frame, next, compute(frame, next));

@@ -2,14 +2,14 @@
 #ifndef VECTORIZE_LANES_FRAME_H
 #define VECTORIZE_LANES_FRAME_H
 
+#include "analysis/induction.h"
 #include "ir/build.h"
-#include "reduce/recurrence.h"
 
 typedef struct Frame Frame;
 
 struct Frame {
     IrBuilder *b;
-    const Recurrences *recurrences;
+    const Inductions *inductions;
     Frame *origin;      /* the frame of iteration 0, whose code runs before; NULL in that one */
     Frame *outer;       /* for what the loop does not compute; NULL takes it as it is */
     IrValue *iteration; /* an i64, or NULL for 0 */
@@ -19,7 +19,7 @@ struct Frame {
 };
 
 /* The frame of iteration 0, which builds at `b`. `outer` may be NULL. */
-Frame frame_origin(IrBuilder *b, const Recurrences *recurrences, Frame *outer);
+Frame frame_origin(IrBuilder *b, const Inductions *inductions, Frame *outer);
 /* The frame of iteration `iteration + later`, which builds at `b`. */
 Frame frame_at(Frame *origin, IrBuilder *b, IrValue *iteration, int64_t later);
 

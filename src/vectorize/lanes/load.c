@@ -257,8 +257,7 @@ static int64_t walk_along(const Loader *l, Place *place)
     Step step;
     if (!turns)
         return 0;
-    if (!induction_known(l->chunk->origin->recurrences->inductions, place->load->operands[0],
-                         &step) ||
+    if (!induction_known(l->chunk->origin->inductions, place->load->operands[0], &step) ||
         !step_is(step, l->size))
         return -1;
     place->first_byte = place->offset - turns->now * l->size;

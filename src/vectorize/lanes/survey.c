@@ -9,9 +9,9 @@ enum { WRITES_CHECKED = 256 };
 typedef struct {
     Address address;
     IrValue *load;
-} Access;
+} PlacedLoad;
 
-typedef VEC(Access) Accesses;
+typedef VEC(PlacedLoad) PlacedLoads;
 
 bool is_lanewise(const IrValue *value)
 {
@@ -140,7 +140,7 @@ static int by_address(const void *left, const void *right)
 }
 
 /* Loads that always run together vouch for one another's bytes. */
-static void join_extents(Survey *survey, Accesses *loads)
+static void join_extents(Survey *survey, PlacedLoads *loads)
 {
     if (loads->count)
         qsort(loads->items, loads->count, sizeof *loads->items, by_address);
@@ -172,7 +172,7 @@ Survey *survey_function(Arena *arena, IrFunction *function)
                        .uses = ir_count_uses(arena, function),
                        .facts = ARENA_ARRAY(arena, Facts, function->value_count + 1)};
     IrDominators dominators = ir_find_dominators(arena, function);
-    Accesses loads = {0};
+    PlacedLoads loads = {0};
     uint32_t position = 0;
     VEC_FOR (block, &dominators.order)
         IR_FOR_VALUES (value, *block) {
@@ -181,7 +181,7 @@ Survey *survey_function(Arena *arena, IrFunction *function)
             if (ir_traits(value) & IR_WRITES)
                 VEC_PUSH(arena, &survey->writes, value);
             if (value->op == IR_LOAD && survey->facts[value->id].loads[0])
-                VEC_PUSH(arena, &loads, (Access){survey_address(survey, value), value});
+                VEC_PUSH(arena, &loads, (PlacedLoad){survey_address(survey, value), value});
             if ((value->op == IR_CALL && ir_traits(value)) || !value->next)
                 join_extents(survey, &loads);
         }
@@ -251,11 +251,8 @@ bool survey_is_fresh(const Survey *survey, IrValue *load, const IrValue *place,
         IrValue *write = survey->writes.items[i];
         /* Offsets from one origin say nothing once a loop may have moved that origin. */
         bool harmless =
-            nearby || !is_store(write)
-                ? !address_may_be_written(survey->addresses, write, address,
-                                          nearby ? ir_size(load->type) : ADDRESS_ANY_SIZE)
-                : address_in_distinct_objects(survey->addresses, address,
-                                              survey_address(survey, write));
+            !(nearby ? dependence_may_write(survey->addresses, write, address, ir_size(load->type))
+                     : dependence_may_ever_write(survey->addresses, write, address));
         if (!harmless && !(nearby && is_among(moved, write)))
             return false;
     }

@@ -2,8 +2,7 @@
 #ifndef VECTORIZE_LANES_SURVEY_H
 #define VECTORIZE_LANES_SURVEY_H
 
-#include "analysis/address.h"
-#include "analysis/loops.h"
+#include "analysis/dependence.h"
 #include "ir/identity.h"
 
 enum { KEY_LOADS = 4 };
@@ -56,21 +55,6 @@ int survey_skippable(const Survey *survey, const IrValue *value);
  * follow it were put off until after that. */
 bool survey_is_fresh(const Survey *survey, IrValue *load, const IrValue *place,
                      const IrValues *moved);
-
-static inline bool is_load(const IrValue *value)
-{
-    return (value->op == IR_LOAD || value->op == IR_LOAD_IF) && !(value->flags & IR_VOLATILE);
-}
-
-static inline bool is_store(const IrValue *value)
-{
-    return (value->op == IR_STORE || value->op == IR_STORE_IF) && !(value->flags & IR_VOLATILE);
-}
-
-static inline IrType accessed_type(const IrValue *access)
-{
-    return is_store(access) ? access->operands[1]->type : access->type;
-}
 
 /* Whether `value` works on each lane alone. */
 bool is_lanewise(const IrValue *value);

@@ -1,7 +1,7 @@
 /* Cuts a loop into vectors: how many iterations make a step, and what its accumulators are. */
 #include "vectorize/loop/body.h"
 
-#include "vectorize/loop/nest.h"
+#include "vectorize/loop/outer.h"
 
 enum {
     LEAST_PASS = 4096,    /* iterations that a narrow accumulator must last */
@@ -44,7 +44,7 @@ static unsigned choose_iterations(const Model *m, Plan *plan)
         by_lane |= output->period == 1;
     }
     most = by_lane && wide > most ? wide : most;
-    if (m->nest && m->nest->by_rows && most > MOST_ROWS)
+    if (m->inner && m->inner->by_rows && most > MOST_ROWS)
         most = MOST_ROWS;
     /* No cost model holds a fixed plan back, and each of these lanes is much code. */
     if (plan->is_fixed && m->traits & (NODE_BATCHES | NODE_SCATTERED) && most > MOST_FIXED_LANES)
@@ -151,30 +151,28 @@ static void find_previous(Body *body, Map *seen, const Node *node)
 }
 
 /* Stores gain most from alignment, and then the loads that move the most bytes. */
-static Span choose_aligned(const Body *body)
+static void choose_aligned(Body *body)
 {
     const Model *m = body->model;
-    Span best = {0};
-    if (m->traits & (NODE_FROM_ZERO | NODE_UNMASKED) || m->nest || body->iterations == 1)
-        return best;
-    VEC_FOR (block, &m->loop->blocks)
-        IR_FOR_VALUES (value, *block) {
-            Step step;
-            if (!(is_load(value) || is_store(value)) ||
-                !induction_known(m->recurrences->inductions, value->operands[0], &step) ||
-                step.factor)
-                continue;
-            int64_t bytes =
-                (m->backwards ? -step.scale : step.scale) + (is_store(value) ? MAX_LANES : 0);
-            Address own = survey_address(m->graph.survey, value);
-            Address known = best.access ? survey_address(m->graph.survey, best.access) : own;
-            if (bytes > best.bytes ||
-                (best.access && own.origin == known.origin && own.offset < known.offset))
-                best = (Span){.access = value,
-                              .bytes = bytes > best.bytes ? bytes : best.bytes,
-                              .step = step};
+    int64_t most = 0;
+    if (m->traits & (NODE_FROM_ZERO | NODE_UNMASKED) || m->inner || body->iterations == 1)
+        return;
+    VEC_FOR (access, &m->nest->accesses) {
+        Step step;
+        if (access->level != m->level ||
+            !induction_known(m->level->inductions, access->pointer, &step) || step.factor ||
+            step_is_zero(step))
+            continue;
+        int64_t bytes = (m->backwards ? -step.scale : step.scale) + access->writes * MAX_LANES;
+        const IrValue *best = body->aligned.access;
+        Address known = best ? nest_access(m->nest, best)->address : access->address;
+        if (bytes > most ||
+            (access->address.origin == known.origin && access->address.offset < known.offset)) {
+            most = bytes > most ? bytes : most;
+            body->aligned.access = access->instruction;
+            body->aligned.step = step;
         }
-    return best;
+    }
 }
 
 static Ending choose_ending(const Model *m, const Plan *plan)
@@ -187,7 +185,7 @@ static Ending choose_ending(const Model *m, const Plan *plan)
         rounds |= r->form == RECURRENCE_FOLD && r->kind->traits & KIND_ROUNDS;
     /* Only masks let a float sum be aligned. */
     if (plan->target->mask_registers ||
-        (rounds && !m->outputs.count && !m->nest &&
+        (rounds && !m->outputs.count && !m->inner &&
          !(m->traits & (NODE_SCATTERED | NODE_FROM_ZERO)) && m->least_bits &&
          target_masks_loads(plan->target, ir_int_type(m->least_bits))))
         return ENDING_MASK;
@@ -199,7 +197,7 @@ static unsigned choose_fewest(const Body *body)
 {
     const Model *m = body->model;
     bool shortens = m->traits & NODE_BATCHES && !(m->traits & (NODE_IN_TURN | NODE_GUARDED)) &&
-                    !m->backwards && !m->nest && !m->outputs.count && !m->exits.count &&
+                    !m->backwards && !m->inner && !m->outputs.count && !m->exits.count &&
                     !m->revisits && !body->in_order;
     VEC_FOR (track, &body->tracks)
         shortens &= track->stream->period == 1 && track->term.form == TERM_PLAIN &&
@@ -217,7 +215,7 @@ bool body_plan(Body *body, Model *model, Plan *plan)
     bool is_whole = plan->count && plan->count % body->iterations == 0 &&
                     plan->count <= FEW_STEPS * body->iterations && !model->finishes_in_scalar;
     body->ending = body->iterations == 1 || is_whole ? ENDING_SCALAR : choose_ending(model, plan);
-    body->aligned = choose_aligned(body);
+    choose_aligned(body);
     VEC_FOR (stream, &model->streams)
         add_tracks(body, stream);
     VEC_FOR (track, &body->tracks) {
@@ -236,6 +234,30 @@ bool body_plan(Body *body, Model *model, Plan *plan)
         (body->ending == ENDING_OVERLAP && body->rounds))
         body->aligned.access = NULL;
     body->fewest = choose_fewest(body);
-    return (!model->nest || nest_plan(model, plan, body->iterations)) &&
-           (!model->safe_iterations || body->iterations <= model->safe_iterations);
+    return !model->inner || outer_plan(body);
+}
+
+/* The loop itself is left at least one iteration if it must finish. A count that is kept in narrow
+ * lanes must not overflow them. */
+static bool limit_count(const Body *body, Predicates *predicates)
+{
+    const Model *m = body->model;
+    int64_t most = ALL_ITERATIONS;
+    VEC_FOR (track, &body->tracks)
+        if (track->long_type != track->type && ir_bits(track->long_type) < 64)
+            most = (int64_t)UINT32_MAX * body->iterations - 1;
+    return predicates_count(predicates, m->nest, m->level,
+                            body_least_count(body) + m->finishes_in_scalar, most);
+}
+
+bool body_is_legal(const Body *body, unsigned sets, Predicates *predicates)
+{
+    const Model *m = body->model;
+    bool legal =
+        limit_count(body, predicates) && (!m->inner || outer_limit_count(body, predicates));
+    VEC_FOR (predicate, &m->predicates)
+        legal = legal && predicates_add(predicates, m->nest, *predicate);
+    /* An inner loop runs for all the steps of a turn at once. */
+    return legal &&
+           !model_check_order(m, body->iterations * (m->inner ? sets : 1), predicates).code;
 }

@@ -21,7 +21,7 @@ typedef struct {
     IrType long_type; /* on the long path, where a count is worth a vector and its fold */
 } Track;
 
-typedef struct {
+typedef struct Body {
     Model *model;
     Plan *plan;
     unsigned iterations; /* in a step */
@@ -34,7 +34,14 @@ typedef struct {
     uint64_t longest_pass; /* iterations between two folds; 0 for any number */
     bool rounds;           /* some accumulator is a float sum or product */
     bool in_order;         /* some accumulator is one for all steps */
-    Span aligned;          /* the access that long loops align; its `access` may be NULL */
+    struct {
+        IrValue *access; /* that long loops align; may be NULL */
+        Step step;
+    } aligned;
+
+    /* Of the inner loop, if there is one. */
+    struct Body *rows; /* its own steps, by rows */
+    unsigned turns;    /* iterations that it does at a time, by columns */
 } Body;
 
 /* What steps hand on: `sets` of accumulators, then the vectors of previous values. */
@@ -46,6 +53,14 @@ typedef struct {
 /* body.c */
 /* False if the plan does not suit the loop. */
 bool body_plan(Body *body, Model *model, Plan *plan);
+/* Whether the plan may be carried out with so many sets of accumulators, and on what conditions. */
+bool body_is_legal(const Body *body, unsigned sets, Predicates *predicates);
+
+/* The fewest iterations that the vector code can do. */
+static inline int64_t body_least_count(const Body *body)
+{
+    return body->ending == ENDING_MASK ? 1 : body->fewest;
+}
 
 /* How many of a step's elements of `node` are widened at once. */
 unsigned body_chunk_lanes(const Body *body, const Node *node, unsigned period);

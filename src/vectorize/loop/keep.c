@@ -24,7 +24,7 @@ static bool can_keep(const Body *body)
 {
     const Model *m = body->model;
     const Loop *outer = m->loop->parent;
-    if (!outer || !outer->preheader || !outer->latch || m->nest || m->revisits ||
+    if (!outer || !outer->preheader || !outer->latch || m->inner || m->revisits ||
         m->graph.reads_sum || m->finishes_in_scalar || body->longest_pass || body->in_order ||
         !body->accumulators ||
         !ir_dominates(&outer->forest->dominators, m->loop->header, outer->latch))

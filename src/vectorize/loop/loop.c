@@ -6,12 +6,9 @@
 #include "ir/clone.h"
 #include "opt/loop_edit.h"
 #include "opt/variables.h"
-#include "vectorize/loop/nest.h"
+#include "vectorize/loop/outer.h"
 
 #include <string.h>
-
-/* For a loop with no counter: more iterations than there are bytes. */
-static const int64_t ENDLESS = (int64_t)1 << 62;
 
 /* Two values for each recurrence, and then one more. */
 typedef struct {
@@ -21,7 +18,7 @@ typedef struct {
 
 static unsigned number_of(const LoopEmitter *e, const Recurrence *r)
 {
-    return (unsigned)(r - e->origin.recurrences->all.items);
+    return (unsigned)(r - e->body->model->recurrences->all.items);
 }
 
 static IrValue *is_nan(IrBuilder *b, IrValue *x)
@@ -80,14 +77,14 @@ static IrValue *wide_value_after(IrBuilder *b, const Recurrence *r, IrValue *bef
 /* The recurrence whose key `r` has to find again, if it must. */
 static const Recurrence *searched_best(const LoopEmitter *e, const Recurrence *r)
 {
-    bool for_zero = r->form == RECURRENCE_BEST && model_zero_matters(r) && !e->body->model->nest;
+    bool for_zero = r->form == RECURRENCE_BEST && model_zero_matters(r) && !e->body->model->inner;
     return for_zero ? r : r->best;
 }
 
 static void do_pass(LoopEmitter *e, IrValue *const bounds[2], Progress *p)
 {
     IrBuilder *b = &e->b;
-    const Recurrences *rs = e->origin.recurrences;
+    const Recurrences *rs = e->body->model->recurrences;
     IrValue **before = p->values,
             **after = arena_copy(rs->arena, before, (2 * p->count + 1) * sizeof *before);
     Total *totals = ARENA_ARRAY(rs->arena, Total, 2 * p->count);
@@ -217,7 +214,7 @@ static void select_iteration(LoopEmitter *e, const Recurrence *r, IrValue *count
         test = graph_both(&m->graph, test, graph_equals(&m->graph, key, value));
     }
     test = test ? test : graph_const(&m->graph, IR_I1, 1);
-    Frame frame = frame_at(&e->origin, b,
+    Frame frame = frame_at(&e->checks.origin, b,
                            loop_search(e, test, bounds[0], bounds[1], last, &done, p->values), 0);
     IrValue **taken = arena_copy(m->recurrences->arena, p->values, p->count * sizeof *taken);
     VEC_FOR (other, &m->recurrences->all)
@@ -258,8 +255,8 @@ static IrValue **do_iterations(LoopEmitter *e, IrValue *count)
 static void resume(LoopEmitter *e, IrValue *count, IrValue *const *values)
 {
     IrBlock *header = e->body->model->loop->header;
-    Frame frame = frame_at(&e->origin, &e->b, count, 0);
-    VEC_FOR (r, &e->origin.recurrences->all)
+    Frame frame = frame_at(&e->checks.origin, &e->b, count, 0);
+    VEC_FOR (r, &e->body->model->recurrences->all)
         if (r->form != RECURRENCE_PREVIOUS)
             frame_set(&frame, r->phi, values[number_of(e, r)]);
     IR_FOR_PHIS (phi, header)
@@ -286,7 +283,7 @@ static void leave(LoopEmitter *e, IrValue *count, IrValue *const *values)
     IrBuilder *b = &e->b;
 
     IrValue **results = ARENA_ARRAY(m->recurrences->arena, IrValue *, m->results.count);
-    Frame frame = frame_at(&e->origin, b, count, -1);
+    Frame frame = frame_at(&e->checks.origin, b, count, -1);
     VEC_FOR (r, &m->recurrences->all)
         if (r->form != RECURRENCE_PREVIOUS)
             frame_set(&frame, r->update, values[number_of(e, r)]);
@@ -305,10 +302,8 @@ static IrValue *vector_count(LoopEmitter *e, IrValue *all)
     IrBuilder *b = &e->b;
     const Body *body = e->body;
     const Model *m = body->model;
-    int64_t least = body->ending == ENDING_MASK ? 1 : body->fewest;
+    int64_t least = body_least_count(body);
     IrValue *count = flow_add(b, all, -m->finishes_in_scalar);
-    if (count != all || least > 1)
-        join_jump_if(b, flow_less(b, count, flow_number(b, least)), true, &e->scalar, NULL);
     if (m->exits.count) {
         count = loop_search_exits(e, count);
         if (m->recurrences->all.count || m->outputs.count)
@@ -319,7 +314,7 @@ static IrValue *vector_count(LoopEmitter *e, IrValue *all)
     return count;
 }
 
-void loop_vectorize(const Body *body)
+void loop_vectorize(const Body *body, Predicates predicates)
 {
     const Model *m = body->model;
     IrBlock *preheader = m->loop->preheader, *header = m->loop->header;
@@ -332,15 +327,9 @@ void loop_vectorize(const Body *body)
     e.scalar = join_new(b, 0);
     e.scalar.block->cold = true;
     ir_br(&(IrBuilder){b->function, e.scalar.block, NULL, b->loc}, header);
-    IrBuilder early = flow_mark(b);
-    e.origin = frame_origin(&early, m->recurrences, NULL);
-    IrValue *all =
-        m->counter->value ? loop_count(b, &e.origin, &e.scalar) : flow_number(b, ENDLESS);
-    if (m->nest)
-        nest_count(m, b, &e.origin, &e.scalar);
-    loop_check_wraps(b, &e.origin, all, &e.scalar);
-    IrValue *count = vector_count(&e, all);
-    loop_check_overlaps(&e, count);
+    e.checks = (Checks){m->nest, b, &e.scalar, .may_shorten = m->exits.count > 0};
+    checks_emit(&e.checks, predicates);
+    IrValue *all = e.checks.counts[0], *count = vector_count(&e, all);
     IrValue **values = do_iterations(&e, count);
     if (count != all) {
         Join complete = join_new(b, 0);

@@ -2,16 +2,17 @@
 #ifndef VECTORIZE_LOOP_LOOP_H
 #define VECTORIZE_LOOP_LOOP_H
 
-#include "vectorize/lanes/flow.h"
 #include "vectorize/loop/body.h"
+#include "vectorize/loop/checks.h"
 
-void loop_vectorize(const Body *body);
+/* `predicates` are those of body_is_legal. */
+void loop_vectorize(const Body *body, Predicates predicates);
 
 /* What the parts of that share. Iterations are numbered from 0, as i64s. */
 typedef struct {
     const Body *body;
     IrBuilder b;
-    Frame origin;
+    Checks checks;
     uint32_t old_blocks; /* the ids of those that were there before */
     IrValues kept;       /* slots that hold the accumulators from one run of the loop to the next */
     Join scalar;         /* runs the loop from its start */
@@ -21,31 +22,14 @@ typedef struct {
  * may be vectors. */
 IrValue *loop_value_after(IrBuilder *b, const Recurrence *r, IrValue *before, const Total *total);
 
-/* count.c */
-/* How many iterations the counter allows, at least 1. Jumps to `scalar` where it cannot tell. */
-IrValue *loop_count(IrBuilder *b, Frame *origin, Join *scalar);
-/* These jump to `scalar` if, within `count` iterations, something does that must not. */
-void loop_check_wraps(IrBuilder *b, Frame *origin, IrValue *count, Join *scalar);
-void loop_check_overlaps(LoopEmitter *e, IrValue *count);
-
-/* The first byte of some memory and the one after its last, as integers. */
-typedef struct {
-    IrValue *ends[2];
-} Extent;
-
-Extent extent_at(IrBuilder *b, IrValue *pointer, int64_t bytes);
-/* All that `extent` covers in `count` iterations. */
-Extent extent_over(Frame *origin, IrBuilder *b, Extent extent, Step step, IrValue *count);
-IrValue *extents_meet(IrBuilder *b, Extent x, Extent y);
-
 /* sweep.c */
 /* Does the iterations from `begin` to `end`, at least one, and gives totals as body_totals does.
  * `values` are the recurrences' before them. */
 void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *values,
                 Total *totals);
-/* The same for an inner loop, in each lane of `outer`; the totals come row after row. With no
- * `count`, it does what one step at the target's full width would. */
-Total *loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *count);
+/* The same for an inner loop, in each lane of `outer`; the totals come row after row. In a
+ * rehearsal it does what one step at the target's full width would. */
+Total *loop_sweep_rows(const Body *body, const Chunk *outer);
 /* How many iterations before the frame's the step that is aligned in memory begins. */
 IrValue *loop_misalignment(const Body *body, Frame *frame);
 

@@ -1,7 +1,9 @@
 /* Decides whether a loop can be vectorised at all. Its blocks must form one chain. */
 #include "vectorize/loop/model.h"
 
-#include "vectorize/loop/nest.h"
+#include "vectorize/loop/outer.h"
+
+#include <stdlib.h>
 
 enum {
     MOST_INSTRUCTIONS = 20000,
@@ -32,17 +34,16 @@ static bool check_instructions(Model *m)
         IR_FOR_VALUES (value, *block) {
             if (++count > MOST_INSTRUCTIONS)
                 return refuse_loop(m, REFUSAL_TOO_DEEP, value->loc);
-            if (ir_traits(value) & (IR_READS | IR_WRITES) && !is_load(value) && !is_store(value))
-                return refuse_loop(m, REFUSAL_CALL, value->loc);
             if (ir_is_vector(value->type))
                 return refuse_loop(m, REFUSAL_TYPE, value->loc);
         }
-    return true;
+    return !m->nest->opaque || refuse_loop(m, REFUSAL_CALL, m->nest->opaque->loc);
 }
 
 static bool find_exits(Model *m)
 {
     const IrBlocks *blocks = &m->loop->blocks;
+    bool is_counted = m->level->inductions->counter.value != NULL;
     for (uint32_t i = 0; i < blocks->count; i++) {
         const IrValue *branch = blocks->items[i]->last;
         const IrBlock *next = blocks->items[(i + 1) % blocks->count];
@@ -50,33 +51,15 @@ static bool find_exits(Model *m)
         unsigned stays = tests && branch->blocks[1] == next;
         if ((!tests && branch->op != IR_BR) || branch->blocks[stays] != next)
             return refuse_loop(m, REFUSAL_BRANCHES, branch->loc);
-        if (m->nest && branch->block == m->nest->loop->header)
+        if (m->inner && branch->block == m->inner->loop->header)
             continue;
         if (tests && loop_contains(m->loop, branch->blocks[!stays]))
             return refuse_loop(m, REFUSAL_BRANCHES, branch->loc);
-        if (tests && !(next == m->loop->header && m->counter->value))
+        if (tests && !(next == m->loop->header && is_counted))
             VEC_PUSH(m->graph.survey->arena, &m->exits,
                      (Exit){{branch->operands[0], stays}, false});
     }
-    return m->exits.count || m->counter->value || refuse_loop(m, REFUSAL_BRANCHES, NO_LOC);
-}
-
-static void collect_loads(Model *m, Map *seen, IrValue *value, IrValues *loads)
-{
-    void **slot = map_slot(m->graph.survey->arena, seen, &value->id, sizeof value->id);
-    if (*slot || !graph_varies(&m->graph, value))
-        return;
-    *slot = value;
-    if (value->op == IR_PHI) {
-        const Recurrence *previous = recurrence_of(m->recurrences, value);
-        if (previous)
-            collect_loads(m, seen, previous->update, loads);
-        return;
-    }
-    if (is_load(value))
-        VEC_PUSH(m->graph.survey->arena, loads, value);
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        collect_loads(m, seen, value->operands[i], loads);
+    return m->exits.count || is_counted || refuse_loop(m, REFUSAL_BRANCHES, NO_LOC);
 }
 
 /* What is the same in every iteration counts as true: if it is false, nothing is loaded. */
@@ -111,12 +94,32 @@ static bool may_run_ahead(const Model *m, const Node *test, const Node *node, un
     return may;
 }
 
+static bool add_lookahead(Model *m, IrValue *load)
+{
+    const Survey *survey = m->graph.survey;
+    const Facts *facts = survey_facts(survey, load);
+    Address address = survey_address(survey, load);
+    Lookahead own = {.load = load};
+    if (!induction_step(m->level->inductions, load->operands[0], &own.step) || own.step.factor ||
+        llabs(own.step.scale) > LONGEST_SEARCH_STEP)
+        return false;
+    own.edge = (own.step.scale > 0 ? facts->end_byte - 1 : facts->first_byte) - address.offset;
+    VEC_FOR (known, &m->lookaheads) {
+        Address other = survey_address(survey, known->load);
+        int64_t lead = address.offset + own.edge - other.offset - known->edge;
+        if (other.origin != address.origin || llabs(lead) > LONGEST_SEARCH_STEP)
+            continue;
+        *known = (lead > 0) == (own.step.scale > 0) ? own : *known;
+        return true;
+    }
+    VEC_PUSH(survey->arena, &m->lookaheads, own);
+    return true;
+}
+
 /* The tests run ahead of the loop, as far as the pages that it has begun to read. */
 static bool find_search(Model *m)
 {
     Graph *graph = &m->graph;
-    IrValues loads = {0};
-    Map seen = {0};
     VEC_FOR (exit, &m->exits) {
         IrValue *condition = exit->test.condition;
         Node *test = graph_bundle(graph, &condition, 1);
@@ -128,20 +131,19 @@ static bool find_search(Model *m)
             return refuse_loop(m, REFUSAL_UNSAFE_EXIT, condition->loc);
         m->leaves_early =
             m->leaves_early ? graph_binary(graph, IR_OR, m->leaves_early, test) : test;
-        uint32_t known = loads.count;
-        collect_loads(m, &seen, condition, &loads);
+        uint32_t known = m->searched.count;
+        model_collect_loads(m, condition, &m->searched);
         for (Exit *earlier = m->exits.items; earlier < exit; earlier++)
-            earlier->before_load |= loads.count > known;
+            earlier->before_load |= m->searched.count > known;
     }
     model_use(m, m->leaves_early);
     /* A previous value may be loaded after any of the tests. */
     VEC_FOR (exit, &m->exits)
         exit->before_load |= m->recurrences->previous != 0;
-    bool has_steps = model_spans(m, &loads, &m->searched);
-    VEC_FOR (span, &m->searched)
-        has_steps &= !span->step.factor && span->step.scale <= LONGEST_SEARCH_STEP &&
-                     span->step.scale >= -LONGEST_SEARCH_STEP;
-    return has_steps || refuse_loop(m, REFUSAL_UNSAFE_EXIT, NO_LOC);
+    VEC_FOR (load, &m->searched)
+        if (!add_lookahead(m, *load))
+            return refuse_loop(m, REFUSAL_UNSAFE_EXIT, NO_LOC);
+    return true;
 }
 
 /* Whether a frame can give the value that `value` has in the last iteration. */
@@ -156,7 +158,7 @@ static bool is_derived(const Model *m, const IrValue *value, unsigned depth)
     if (loop_of(m->loop->forest, value->block) != m->loop)
         return false;
     if (value->op == IR_PHI)
-        return induction_known(m->recurrences->inductions, value, &step);
+        return induction_known(m->level->inductions, value, &step);
     if (depth == 0 || (is_load(value) && m->outputs.count))
         return false;
     for (uint32_t i = 0; i < value->operand_count; i++)
@@ -187,12 +189,11 @@ static void find_results(Model *m)
 static bool find_direction(Model *m)
 {
     int balance = 0;
-    bool in_order = m->traits & NODE_IN_TURN || m->nest;
+    bool in_order = m->traits & NODE_IN_TURN || m->inner;
     VEC_FOR (block, &m->loop->blocks)
         IR_FOR_VALUES (value, *block) {
             Step step;
-            if (is_load(value) &&
-                induction_known(m->recurrences->inductions, value->operands[0], &step))
+            if (is_load(value) && induction_known(m->level->inductions, value->operands[0], &step))
                 balance += (step.scale < 0) - (step.scale > 0);
         }
     VEC_FOR (r, &m->recurrences->all)
@@ -204,26 +205,39 @@ static bool find_direction(Model *m)
     return true;
 }
 
-Model *model_of_loop(Survey *survey, const Loop *loop, Plan *plan)
+static bool check_order(Model *m)
+{
+    VEC_FOR (access, &m->nest->accesses)
+        if (m->restarts && !access->writes)
+            VEC_PUSH(m->nest->arena, &m->reread, access->instruction);
+    m->graph.refusal = model_check_order(m, 2, &(Predicates){0});
+    return !m->graph.refusal.code;
+}
+
+Model *model_of_level(Survey *survey, const Nest *nest, const Level *level, Plan *plan)
 {
     Model *m = ARENA_NEW(survey->arena, Model);
-    Inductions *inductions = induction_analysis(survey->arena, loop);
-    m->loop = loop;
-    m->counter = &inductions->counter;
-    m->recurrences = recurrence_find(survey->arena, inductions, survey->uses);
+    *m = (Model){.nest = nest, .level = level, .loop = level->loop};
+    m->recurrences = recurrence_find(survey->arena, level->inductions, survey->uses);
     m->graph = (Graph){.survey = survey,
                        .plan = plan,
-                       .place = loop->preheader->last,
+                       .place = m->loop->preheader->last,
                        .recurrences = m->recurrences};
-    if (!check_instructions(m) || (loop->children.count && !nest_find(m)) || !find_exits(m))
+    if (!check_instructions(m) || (m->loop->children.count && !outer_find(m)) || !find_exits(m))
         return m;
     m->graph.refusal = m->recurrences->refusal;
-    if (!m->graph.refusal.code && find_search(m) && model_find_streams(m) &&
-        model_find_outputs(m) && (!m->nest || nest_complete(m)) && model_find_hazards(m) &&
-        find_direction(m) &&
-        (!m->nest || !m->nest->inner->recurrences->inductions->assumptions.count))
-        find_results(m);
-    else
+    if (m->graph.refusal.code || !find_search(m) || !model_find_streams(m) ||
+        (!level->outer && !model_find_outputs(m)) || (m->inner && !outer_complete(m)) ||
+        !find_direction(m))
         refuse_loop(m, REFUSAL_UNLIKE_LEAVES, NO_LOC);
+    return m;
+}
+
+Model *model_of_loop(Survey *survey, const Loop *loop, Plan *plan)
+{
+    const Nest *nest = nest_analyse(survey->arena, survey->addresses, loop);
+    Model *m = model_of_level(survey, nest, nest_root(nest), plan);
+    if (!m->graph.refusal.code && check_order(m))
+        find_results(m);
     return m;
 }

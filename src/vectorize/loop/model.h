@@ -19,25 +19,16 @@ typedef struct {
     Node *node, *guard;
     unsigned period;
     IrValue *store; /* with the lowest address */
+    IrValues stores;
     Step step;
 } Output;
 
-/* The loads, or the stores, from one origin. */
+/* The loads from one origin that an exit tests. */
 typedef struct {
-    IrValue *access; /* with the lowest address */
-    int64_t bytes;
+    IrValue *load;
     Step step;
-    uint32_t first, last; /* positions */
-    Step inner_step;
-} Span;
-
-typedef VEC(Span) Spans;
-
-/* Two spans that must be checked at run time. Vector code does `early` before `late`. */
-typedef struct {
-    Span early, late;
-    bool apart; /* they must not overlap at all, not just within a vector */
-} Hazard;
+    int64_t edge; /* from its address to their farthest byte in the direction of the step */
+} Lookahead;
 
 /* A way out, other than the test that counts iterations. */
 typedef struct {
@@ -47,20 +38,23 @@ typedef struct {
 
 typedef struct {
     Graph graph;
-    const Loop *loop;
+    const Nest *nest;
+    const Level *level;
+    const Loop *loop; /* the level's */
     Recurrences *recurrences;
-    const Counter *counter;
+    Predicates predicates; /* that every plan rests on */
 
     VEC(Stream) streams;
     VEC(Output) outputs;
     Node *keys[MAX_RECURRENCES], *guards[MAX_RECURRENCES];
     VEC(Exit) exits;
     Node *leaves_early; /* any of their tests */
-    Spans searched;     /* what those tests read */
+    IrValues searched;  /* the loads of those tests, which run ahead of the rest */
+    VEC(Lookahead) lookaheads;
 
-    VEC(Hazard) hazards;
-    uint64_t safe_iterations; /* at once, by the distances that are known; 0 for any number */
-    bool revisits;            /* memory is read again after the stores */
+    bool revisits;   /* some iterations are computed again, after the stores */
+    bool restarts;   /* even the whole loop may be */
+    IrValues reread; /* the loads that are then done again */
 
     IrValues results;        /* values of the loop that are used after it */
     bool finishes_in_scalar; /* the loop itself must run its last iteration */
@@ -68,11 +62,13 @@ typedef struct {
     bool backwards;          /* lane 0 holds the last iteration of a vector */
     unsigned traits, least_bits;
 
-    struct Nest *nest; /* the inner loop, if there is one */
+    struct InnerLoop *inner; /* if there is one */
 } Model;
 
 /* `graph.refusal` says if the loop cannot be vectorised. The recurrences are always there. */
 Model *model_of_loop(Survey *survey, const Loop *loop, Plan *plan);
+/* The same for a loop within a nest, short of what only the whole nest can tell. */
+Model *model_of_level(Survey *survey, const Nest *nest, const Level *level, Plan *plan);
 
 /* Whether a float extreme must look up which of the zeros it is, or else be done again. */
 bool model_zero_matters(const Recurrence *r);
@@ -83,12 +79,12 @@ Node *model_use(Model *model, Node *node);
 
 /* streams.c */
 bool model_find_streams(Model *model);
-/* accesses.c */
+/* memory.c */
 bool model_find_outputs(Model *model);
-bool model_find_hazards(Model *model);
-/* Merges the accesses by origin; false if one has no step. */
-bool model_spans(const Model *model, const IrValues *accesses, Spans *spans);
-/* The distances from `early` to `late` that are unsafe lie strictly between `*lo` and `*hi`. */
-void hazard_distances(const Hazard *hazard, uint64_t iterations, int64_t *lo, int64_t *hi);
+/* Adds the loads that `value` is computed from, in this iteration or the last, to `loads`. */
+void model_collect_loads(const Model *model, IrValue *value, IrValues *loads);
+/* Why the vector code may not have so many iterations under way at once; REFUSAL_NONE if it may,
+ * given what this adds to `predicates`. */
+Refusal model_check_order(const Model *model, int64_t in_flight, Predicates *predicates);
 
 #endif

@@ -76,14 +76,13 @@ static IrValue *moved(Search *s, IrValue *edge, int64_t iterations)
 static IrValue *skip_ahead(Search *s, IrValue *edge)
 {
     IrBuilder *b = &s->e->b;
-    const Span *aligned = &s->e->body->aligned;
     int64_t stretch = VECTORS_AT_ONCE * s->lanes;
     Join near = join_new(b, 1), again = join_new(b, 1), far = join_new(b, 0);
     far.block->cold = true;
     join_jump_if(b, has_more_than(s, edge, LEAST_LONG_VECTORS * s->lanes), true, &far, NULL);
     join_jump(b, &near, &edge);
     join_enter(b, &far);
-    if (aligned->access) {
+    if (s->e->body->aligned.access) {
         try_vector(s, place_at(s, edge, s->lanes));
         edge = flow_add(b, edge, s->last ? -1 : s->lanes);
         Frame frame = frame_at(&s->origin, b, edge, 0);
@@ -115,13 +114,17 @@ IrValue *loop_search(LoopEmitter *e, Node *test, IrValue *begin, IrValue *end, b
                      Join *missing, IrValue *const *values)
 {
     IrBuilder *b = &e->b;
-    Search s = {e,         graph_narrow(&e->body->model->graph, test, IR_I1),
-                begin,     end,
-                last,      e->body->iterations,
-                e->origin, join_new(b, 2)};
+    Search s = {e,
+                graph_narrow(&e->body->model->graph, test, IR_I1),
+                begin,
+                end,
+                last,
+                e->body->iterations,
+                e->checks.origin,
+                join_new(b, 2)};
     Join rest = join_new(b, 1), again = join_new(b, 1);
     IrBuilder early = flow_mark(b);
-    s.origin = frame_origin(&early, e->origin.recurrences, NULL);
+    s.origin = frame_origin(&early, e->checks.origin.inductions, NULL);
     IrValue *edge = skip_ahead(&s, last ? end : begin);
     join_jump_if(b, has_more_than(&s, edge, s.lanes), false, &rest, &edge);
     edge = *join_fall(b, &again, &edge);
@@ -134,34 +137,47 @@ IrValue *loop_search(LoopEmitter *e, Node *test, IrValue *begin, IrValue *end, b
     return ir_binary(b, IR_ADD, hit[0], mask_position(b, hit[1], last));
 }
 
-/* How many iterations from `first` on the span stays within the pages that it reads in that one. */
-static IrValue *iterations_in_page(LoopEmitter *e, const Span *span, IrValue *first)
+/* How many iterations from `first` on the loads stay within the pages that they read in that one.
+ */
+static IrValue *iterations_in_page(LoopEmitter *e, const Lookahead *loads, IrValue *first)
 {
     IrBuilder *b = &e->b;
-    const Survey *survey = e->body->model->graph.survey;
-    const Facts *facts = survey_facts(survey, span->access);
-    int64_t own = survey_address(survey, span->access).offset, step = span->step.scale;
-    int64_t end = facts->end_byte - own > span->bytes ? facts->end_byte - own : span->bytes;
-    Frame frame = frame_at(&e->origin, b, first, 0);
-    IrValue *at = ir_cast(
-        b, IR_PTRTOINT, IR_I64,
-        frame_advance(&frame, frame_value(&e->origin, span->access->operands[0]), span->step));
-    at = flow_add(b, at, step > 0 ? end - 1 : facts->first_byte - own);
+    int64_t step = loads->step.scale;
+    Frame frame = frame_at(&e->checks.origin, b, first, 0);
+    IrValue *at =
+        flow_add(b, ir_cast(b, IR_PTRTOINT, IR_I64, frame_value(&frame, loads->load->operands[0])),
+                 loads->edge);
     IrValue *room = ir_binary_const(
         b, IR_AND, step > 0 ? ir_binary_const(b, IR_XOR, at, ~(IrBits)0) : at, PAGE_BYTES - 1);
     return flow_add(b, ir_binary_const(b, IR_UDIV, room, (IrBits)(step > 0 ? step : -step)), 1);
 }
 
-/* Makes sure that the iteration gets as far as its last load. */
-static void try_exits(LoopEmitter *e, IrValue *iteration, Join *done)
+/* Leaves at the exits that come `before_load`, or else at the others. */
+static void try_exits(LoopEmitter *e, IrValue *iteration, bool before_load, Join *done)
 {
-    Frame frame = frame_at(&e->origin, &e->b, iteration, 0);
+    Frame frame = frame_at(&e->checks.origin, &e->b, iteration, 0);
     VEC_FOR (exit, &e->body->model->exits)
-        if (exit->before_load)
+        if (exit->before_load == before_load)
             join_jump_if(&e->b, frame_value(&frame, exit->test.condition), exit->test.when, done,
                          &iteration);
 }
 
+/* Without masks a vector reaches back to earlier iterations, so the first few may have to be tried
+ * one by one. To leave them to the loop would make a float sum's bits depend on its address. */
+static void try_first_iterations(LoopEmitter *e, IrValue *first, IrValue *end, Join *page,
+                                 Join *done)
+{
+    IrBuilder *b = &e->b;
+    Join enough = join_new(b, 0);
+    join_jump_if(b, flow_less(b, end, flow_number(b, e->body->iterations)), false, &enough, NULL);
+    b->block->cold = true;
+    try_exits(e, first, false, done);
+    IrValue *next = flow_add(b, first, 1);
+    join_jump(b, page, &next);
+    join_enter(b, &enough);
+}
+
+/* Page by page. An iteration that gets as far as its last load shows that its pages are there. */
 IrValue *loop_search_exits(LoopEmitter *e, IrValue *count)
 {
     IrBuilder *b = &e->b;
@@ -170,16 +186,15 @@ IrValue *loop_search_exits(LoopEmitter *e, IrValue *count)
     IrValue *first = flow_number(b, 0), *end = count;
     /* A frame that is not known to be the first reads what a previous value is made of. */
     if (m->recurrences->previous)
-        try_exits(e, first, &done);
+        try_exits(e, first, true, &done);
     first = *join_fall(b, &page, &first);
-    try_exits(e, first, &done);
-    VEC_FOR (span, &m->searched)
-        if (!step_is_zero(span->step))
+    try_exits(e, first, true, &done);
+    VEC_FOR (loads, &m->lookaheads)
+        if (!step_is_zero(loads->step))
             end = ir_binary(b, IR_UMIN, end,
-                            ir_binary(b, IR_ADD, first, iterations_in_page(e, span, first)));
+                            ir_binary(b, IR_ADD, first, iterations_in_page(e, loads, first)));
     if (e->body->ending != ENDING_MASK)
-        join_jump_if(b, flow_less(b, end, flow_number(b, e->body->iterations)), true, &done,
-                     &first);
+        try_first_iterations(e, first, end, &page, &done);
     IrValue *found = loop_search(e, m->leaves_early, first, end, false, &passed, NULL);
     join_jump(b, &done, &found);
     join_enter(b, &passed);

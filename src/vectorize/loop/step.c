@@ -1,7 +1,7 @@
 /* The steps of a vector loop, and the state that they hand on. */
 #include "vectorize/loop/body.h"
 
-#include "vectorize/loop/nest.h"
+#include "vectorize/loop/outer.h"
 
 static State new_state(const Body *body, unsigned sets)
 {
@@ -118,8 +118,8 @@ void body_steps(const Body *body, const Chunk *place, unsigned steps, State *sta
         for (unsigned i = 0; body->model->backwards && i < lanes; i++)
             chunks[step].elements[i] = (int)((step + 1) * lanes - 1 - i);
     }
-    if (body->model->nest)
-        nest_run(body->model, chunks, steps);
+    if (body->model->inner)
+        outer_run(body, chunks, steps);
     for (unsigned step = 0; step < steps; step++)
         do_step(body, &chunks[step], state, step % state->sets);
     for (uint32_t i = 0; i < carried.count; i++)

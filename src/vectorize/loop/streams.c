@@ -186,6 +186,7 @@ static bool add_best(Model *m, const Recurrence *r)
     if (takes_nan)
         add_own_stream(m, r, graph_both(graph, guard, graph_compare(graph, IR_UNORDERED, key, key)))
             ->is_second = true;
+    m->restarts |= takes_nan;
     m->revisits |= takes_nan;
     return true;
 }
@@ -211,11 +212,15 @@ static bool add_wide_sum(Model *m, const Recurrence *r)
 static bool add_recurrence(Model *m, const Recurrence *r, uint64_t *done)
 {
     /* A search would have to run the inner loop again. */
-    if (r->payload && m->nest)
+    if (r->payload && m->inner)
         return refuse(&m->graph.refusal, REFUSAL_BRANCHES, NO_LOC);
     if (r->payload || r->form == RECURRENCE_PREVIOUS || model_zero_matters(r) ||
         (r->kind && r->kind->op != r->kind->lane_op && !has_stores(m)))
         m->revisits = true;
+    m->restarts |= (model_zero_matters(r) && (r->form != RECURRENCE_BEST || m->inner)) ||
+                   (r->kind && r->kind->op != r->kind->lane_op && m->revisits);
+    if (r->payload || r->form == RECURRENCE_PREVIOUS || model_zero_matters(r))
+        model_collect_loads(m, r->update, &m->reread);
     if (r->phi->type == IR_PTR && r->form == RECURRENCE_BEST)
         return refuse(&m->graph.refusal, REFUSAL_TYPE, r->update->loc);
     if (!find_guard(m, r) || (r->form == RECURRENCE_BEST && !add_best(m, r)) ||
@@ -247,7 +252,7 @@ static bool add_side_by_side(Model *m)
         VEC_PUSH(m->graph.survey->arena, &leaves, r->leaves.items[0]);
         VEC_LAST(&leaves).owner = number_of(m, r);
     }
-    if (leaves.count < 2 || has_stores(m) || m->exits.count || m->nest)
+    if (leaves.count < 2 || has_stores(m) || m->exits.count || m->inner)
         return false;
     Model blank = *m;
     Groups groups = graph_group(&m->graph, &leaves);

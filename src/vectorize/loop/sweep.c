@@ -7,7 +7,7 @@
  * end, so that alignment does not change their bits. */
 #include "vectorize/loop/loop.h"
 
-#include "vectorize/loop/nest.h"
+#include "vectorize/loop/outer.h"
 
 enum { LADDER_STEPS = 4, LONG_RUN_BYTES = 1 << 16 };
 
@@ -19,6 +19,7 @@ typedef struct {
     IrValue *end;
     IrValue *next; /* the first iteration that is not done */
     State state;
+    IrValue *inner_count;
 } Sweep;
 
 static IrValue **values_of(const Sweep *s)
@@ -41,6 +42,7 @@ static void do_steps(Sweep *s, Chunk place, unsigned steps)
     const Body *body = s->body;
     place.graph = &body->model->graph;
     place.b = s->b;
+    place.inner_count = s->inner_count;
     s->state.values = values_of(s);
     for (unsigned row = 0; row < s->rows; row++) {
         State own = s->rows == 1 ? s->state
@@ -54,17 +56,16 @@ static void do_steps(Sweep *s, Chunk place, unsigned steps)
 IrValue *loop_misalignment(const Body *body, Frame *frame)
 {
     IrBuilder *b = frame->b;
-    const Span *span = &body->aligned;
-    unsigned twos = (unsigned)__builtin_ctzll((uint64_t)span->step.scale),
+    unsigned twos = (unsigned)__builtin_ctzll((uint64_t)body->aligned.step.scale),
              iterations = body->iterations;
     /* Going down, a vector begins where the element before its first does. */
-    frame->later -= span->step.scale < 0;
-    IrValue *at =
-        frame_advance(frame, frame_value(frame->origin, span->access->operands[0]), span->step);
+    frame->later -= body->aligned.step.scale < 0;
+    IrValue *at = frame_advance(
+        frame, frame_value(frame->origin, body->aligned.access->operands[0]), body->aligned.step);
     IrValue *units = ir_binary_const(b, IR_LSHR, ir_cast(b, IR_PTRTOINT, IR_I64, at), twos);
     /* Dividing by the stride's odd part, modulo a power of two, is multiplying by a power of it. */
     IrBits inverse =
-        wrapping_power((IrBits)(span->step.scale >> twos), iterations - 1) % iterations;
+        wrapping_power((IrBits)(body->aligned.step.scale >> twos), iterations - 1) % iterations;
     if (inverse != 1)
         units = ir_binary_const(b, IR_MUL, units, inverse);
     return ir_binary_const(b, IR_AND, units, iterations - 1);
@@ -82,14 +83,14 @@ static bool is_uneven(const Body *body)
 static IrValue *unless_in_page_before(Sweep *s, Frame *frame, IrValue *skipped)
 {
     IrBuilder *b = s->b;
-    const Span *span = &s->body->aligned;
-    IrValue *at =
-        frame_advance(frame, frame_value(s->origins, span->access->operands[0]), span->step);
+    const Body *body = s->body;
+    IrValue *at = frame_advance(frame, frame_value(s->origins, body->aligned.access->operands[0]),
+                                body->aligned.step);
     IrValue *room = ir_binary_const(b, IR_AND, ir_cast(b, IR_PTRTOINT, IR_I64, at), PAGE_BYTES - 1);
     IrValue *crosses =
-        flow_less(b, room, ir_binary_const(b, IR_MUL, skipped, (IrBits)span->step.scale));
+        flow_less(b, room, ir_binary_const(b, IR_MUL, skipped, (IrBits)body->aligned.step.scale));
     IrValue *is_short = flow_less(b, flow_subtract(b, s->end, s->next),
-                                  flow_number(b, LONG_RUN_BYTES / span->step.scale));
+                                  flow_number(b, LONG_RUN_BYTES / body->aligned.step.scale));
     return ir_select(b, ir_binary(b, IR_AND, crosses, is_short), flow_number(b, 0), skipped);
 }
 
@@ -120,7 +121,7 @@ static void first_step(Sweep *s)
 /* Whether there is always a partial step, of 1 to all its iterations: a branch would cost more. */
 static bool always_ends_partial(const Body *body)
 {
-    return body->ending != ENDING_SCALAR && !body->model->nest;
+    return body->ending != ENDING_SCALAR && !body->model->inner;
 }
 
 /* Does `steps` at a time for as long as they fit. Where they stop is worked out first, so that
@@ -241,8 +242,16 @@ void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *va
     const Body *body = e->body;
     IrBuilder *b = &e->b;
     unsigned sets = body->in_order ? 1 : body->plan->accumulators;
-    Frame frame = frame_at(&e->origin, b, begin, 0);
-    Sweep s = {body, b, &e->origin, 1, end, begin, body_start(body, &frame, values, 1, false)};
+    Frame frame = frame_at(&e->checks.origin, b, begin, 0);
+    const InnerLoop *inner = body->model->inner;
+    Sweep s = {body,
+               b,
+               &e->checks.origin,
+               1,
+               end,
+               begin,
+               body_start(body, &frame, values, 1, false),
+               inner ? e->checks.counts[inner->model->level->index] : NULL};
     for (uint32_t i = 0; i < e->kept.count; i++)
         s.state.values[i] = ir_load(b, s.state.values[i]->type, e->kept.items[i]);
     Join rest = join_new(b, s.state.count + 1), finished = join_new(b, s.state.count + 1),
@@ -256,18 +265,13 @@ void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *va
                      &far, NULL);
     join_jump(b, &rest, values_of(&s));
     join_enter(b, &far);
-    VEC_FOR (track, &body->tracks)
-        if (steps > 1 && track->long_type != track->type && ir_bits(track->long_type) < 64)
-            join_jump_if(b,
-                         flow_less(b, flow_subtract(b, end, begin),
-                                   flow_number(b, (int64_t)UINT32_MAX * body->iterations)),
-                         false, &e->scalar, NULL);
-    if (steps > 1)
-        long_path((Sweep){body, b, &e->origin, 1, end, begin,
-                          body_start(body, &frame, values, sets, true)},
-                  e->kept.count ? &s.state : NULL, &rest, &finished);
-    else
+    if (steps > 1) {
+        Sweep long_run = s;
+        long_run.state = body_start(body, &frame, values, sets, true);
+        long_path(long_run, e->kept.count ? &s.state : NULL, &rest, &finished);
+    } else {
         ir_remove_block(far.block);
+    }
     IrValue **merged = join_enter(b, &rest);
     if (merged[0]->operand_count > 1)
         take_values(&s, merged);
@@ -279,8 +283,9 @@ void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *va
                 body->ending == ENDING_MASK ? s.next : NULL, totals);
 }
 
-Total *loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *count)
+Total *loop_sweep_rows(const Body *body, const Chunk *outer)
 {
+    IrValue *count = outer->inner_count;
     const Recurrences *recurrences = body->model->recurrences;
     IrBuilder *b = outer->b, early = *b;
     unsigned rows = outer->lanes;
@@ -291,7 +296,8 @@ Total *loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *count)
     for (unsigned row = 0; row < rows; row++) {
         frames[rows + row] =
             frame_at(outer->origin, count ? &early : b, outer->iteration, outer->elements[row]);
-        frames[row] = frame_origin(count ? &early : b, recurrences, &frames[rows + row]);
+        frames[row] =
+            frame_origin(count ? &early : b, recurrences->inductions, &frames[rows + row]);
     }
     Sweep s = {body,
                b,
@@ -299,7 +305,8 @@ Total *loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *count)
                rows,
                count,
                flow_number(b, 0),
-               body_start(body, frames, NULL, rows, false)};
+               body_start(body, frames, NULL, rows, false),
+               NULL};
     if (count)
         last_steps(&s, false);
     for (unsigned done = 0; !count && done < body->plan->target->vector_bits;

@@ -2,14 +2,15 @@
  * soon becomes rare, and until it happens the recurrences are invariants: the loop is an early
  * exit, which can be vectorised. The loop itself still runs each iteration that is not quiet, and
  * the last. After each comes a short scalar search, and only then the one that is vectorised. */
-#include "vectorize/loop/skip.h"
+#include "vectorize/transform/transform.h"
 
-#include "ir/clone.h"
 #include "opt/edit.h"
-#include "vectorize/lanes/flow.h"
 
 /* Starting a search takes about as long as this many iterations. */
 enum { PATIENCE = 64, DEEPEST_UPDATE = 6 };
+
+/* Of the iterations, those that are not quiet. */
+static const float BUSY_SHARE = 1.0F / 1024;
 
 typedef struct {
     const Recurrences *recurrences;
@@ -194,7 +195,7 @@ typedef struct {
 
 /* Copies the body as a loop that goes round while it is quiet, for at most `patience` turns unless
  * that is NULL. `values` are the inductions to start from, and become those to go on from. */
-static IrBlock *add_search(Skipper *s, IrBuilder *b, IrValue **values, IrValue *patience)
+static void add_search(Skipper *s, IrBuilder *b, IrValue **values, IrValue *patience)
 {
     IrClone copy = {.from = b->function, .to = b->function};
     unsigned count = s->inductions.count;
@@ -218,16 +219,16 @@ static IrBlock *add_search(Skipper *s, IrBuilder *b, IrValue **values, IrValue *
     if (!patience) {
         join_jump_if(b, ir_cloned(&copy, s->repeats), s->when, &again, values);
         join_jump(b, &s->found, phis);
-        return again.block;
+        return;
     }
     join_jump_if(b, ir_cloned(&copy, s->repeats), !s->when, &s->found, phis);
     values[count] = flow_add(b, phis[count], -1);
-    join_jump_if(b, ir_compare(b, IR_NE, values[count], flow_number(b, 0)), true, &again, values);
-    return again.block;
+    flow_repeat_if(b, ir_compare(b, IR_NE, values[count], flow_number(b, 0)), &again, values)
+        ->loop.stays_scalar = true;
 }
 
 /* Puts the searches on the edge that leads round the loop. */
-static IrBlock *add_searches(Skipper *s)
+static void add_searches(Skipper *s)
 {
     IrValue *branch = s->body->last;
     Arena *arena = s->recurrences->arena;
@@ -244,26 +245,29 @@ static IrBlock *add_searches(Skipper *s)
     branch->blocks[!s->when] = b.block;
     add_search(s, &b, values, flow_number(&b, PATIENCE));
     b.block->cold = true;
-    IrBlock *search = add_search(s, &b, values, NULL);
+    add_search(s, &b, values, NULL);
     IrValue **found = join_enter(&b, &s->found);
-    ir_br(&b, s->body);
+    ir_br(&b, s->body)->loop.share = BUSY_SHARE;
     for (uint32_t i = 0; i < s->inductions.count; i++)
         ir_phi_add(s->inductions.items[i], found[i], b.block);
     VEC_FOR (r, &s->recurrences->all)
         ir_phi_add(r->phi, r->update, b.block);
     ir_move_phi_source(s->body, s->body, NULL);
-    return search;
 }
 
-IrBlock *skip_quiet_iterations(const Recurrences *recurrences)
+bool transform_skip_ahead(Transform *t)
 {
-    const Loop *loop = recurrences->inductions->loop;
-    Skipper s = {.recurrences = recurrences, .body = loop->header};
-    if (loop->blocks.count > 1 || !recurrences->inductions->counter.value)
-        return NULL;
-    IR_FOR_VALUES (value, s.body)
-        if (ir_traits(value) & IR_WRITES || value->flags & IR_VOLATILE || value->op == IR_CALL)
-            return NULL;
-    s.changes = find_changes(recurrences, s.body);
-    return s.changes ? add_searches(&s) : NULL;
+    if (t->loop->blocks.count > 1 || t->root->may_break || t->nest->opaque)
+        return false;
+    IR_FOR_VALUES (value, t->loop->header)
+        if (is_store(value) || value->op == IR_CALL)
+            return false;
+    RefusalCode obstacle = transform_obstacle(t);
+    if (obstacle != REFUSAL_UNKNOWN_RECURRENCE && obstacle != REFUSAL_PARTIAL_RESULT_USED)
+        return false;
+    Skipper s = {.recurrences = transform_recurrences(t, t->root), .body = t->loop->header};
+    s.changes = find_changes(s.recurrences, s.body);
+    if (s.changes)
+        add_searches(&s);
+    return s.changes != NULL;
 }

@@ -1,6 +1,6 @@
 /* Constant trip counts, found by running a loop's counters. */
-#ifndef OPT_TRIP_COUNT_H
-#define OPT_TRIP_COUNT_H
+#ifndef ANALYSIS_TRIP_COUNT_H
+#define ANALYSIS_TRIP_COUNT_H
 
 #include "analysis/loops.h"
 

@@ -1,9 +1,8 @@
 /* Running the counters, not solving for them, covers every step, predicate and wrap-around alike.
  * A counter may start from an unknown value, as in `for (p = a; p != a + 16; p++)`. */
-#include "opt/trip_count.h"
+#include "analysis/trip_count.h"
 
 #include "ir/evaluate.h"
-#include "opt/loop_edit.h"
 
 enum { MAX_DEPTH = 6, MAX_OPERANDS = 3, MAX_COUNTERS = 16, MAX_SLICE = 32 };
 
@@ -173,7 +172,7 @@ static uint32_t count_trips(const Loop *loop, const IrValue *branch, uint32_t li
 
 static bool tests_every_trip(const Loop *loop, const IrBlock *block)
 {
-    return loop_of(loop->forest, block) == loop && loop_edit_is_exit_test(loop, block) &&
+    return loop_of(loop->forest, block) == loop && loop_is_exit_test(loop, block) &&
            ir_dominates(&loop->forest->dominators, block, loop->latch);
 }
 

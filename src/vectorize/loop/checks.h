@@ -1,0 +1,29 @@
+/* The one place where predicates become code: loops' counts, and the checks at run time. */
+#ifndef VECTORIZE_LOOP_CHECKS_H
+#define VECTORIZE_LOOP_CHECKS_H
+
+#include "analysis/predicate.h"
+#include "vectorize/lanes/flow.h"
+#include "vectorize/lanes/frame.h"
+
+/* If the module has this global, an i64 for each PredicateKind, failed checks are counted in it. */
+#define CHECKS_FAILED "fj_failed_checks"
+
+/* Set the fields up to `ignores_steps`, and zero the rest. It must not be moved afterwards. */
+typedef struct {
+    const Nest *nest;
+    IrBuilder *b;
+    Join *fallback;     /* leads to the nest as it was written */
+    bool may_shorten;   /* the caller can stop after any iteration of the root; that count is then
+                           cut to where the predicates still hold */
+    bool ignores_steps; /* nothing rests on them, so what they assume is not checked */
+
+    IrBuilder early;  /* ahead of the checks */
+    Frame origin;     /* the nest's first iteration, which builds there */
+    IrValue **counts; /* by level: an i64 of at least 1, for each that a predicate names */
+} Checks;
+
+/* Jumps to `fallback` unless the predicates hold, and all that the nest's steps have assumed. */
+void checks_emit(Checks *checks, Predicates predicates);
+
+#endif

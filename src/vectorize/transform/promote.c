@@ -1,0 +1,274 @@
+/* Scalar promotion: a place in memory that nothing else touches is kept in a register, for a whole
+ * nest or for one iteration of a loop. That turns sums in memory into reductions, frees bounds and
+ * pointers from being loaded again, and forwards stores to later loads.
+ *
+ *     for (r) { out[r] = 0; for (c) out[r] += m[r][c]; }
+ *     for (r) { s = 0; for (c) s += m[r][c]; out[r] = s; }     if `out` lies outside `m` */
+#include "vectorize/transform/transform.h"
+
+#include "opt/edit.h"
+#include "opt/loop_edit.h"
+#include "vectorize/lanes/widen.h"
+
+enum { MOST_ACCESSES = 256, LOOK_BACK = 64 };
+
+/* The accesses through one pointer. */
+typedef struct {
+    IrValue *pointer;
+    IrType type;
+    const Level *scope; /* in each iteration of which it is one place; NULL for the whole nest */
+    VEC(const Access *) accesses;
+    const Access *store; /* the last */
+    bool always_used, always_written;
+    bool is_mixed;  /* in its types */
+    bool gains;     /* fewer accesses would be left */
+    IrValue *start; /* what it holds at first, if that is known */
+    IrValue *term;  /* see counted_term */
+} Location;
+
+typedef VEC(Location) Locations;
+
+/* Whether the access runs in each iteration of `scope`, which then runs to its latch. */
+static bool is_certain(const Transform *t, const Access *access, const Level *scope)
+{
+    const Loop *loop = scope ? scope->loop : t->loop;
+    return edit_is_plain_access(access->instruction) &&
+           ir_dominates(&loop->forest->dominators, access->instruction->block, loop->latch);
+}
+
+static bool ends_at_latch(const Transform *t, const Level *scope)
+{
+    const Loop *loop = scope ? scope->loop : t->loop;
+    LoopExits exits = loop_exits(t->survey->arena, loop);
+    return exits.count == 1 && exits.items[0].from == loop->latch;
+}
+
+static Location *location_at(const Locations *all, const IrValue *pointer)
+{
+    VEC_FOR (location, all)
+        if (location->pointer == pointer)
+            return location;
+    return NULL;
+}
+
+static Locations find_locations(const Transform *t)
+{
+    Locations all = {0};
+    VEC_FOR (access, &t->nest->accesses) {
+        IrType type = accessed_type(access->instruction);
+        if (!location_at(&all, access->pointer))
+            VEC_PUSH(t->survey->arena, &all,
+                     (Location){.pointer = access->pointer,
+                                .type = type,
+                                .scope = nest_level(t->nest, access->pointer->block)});
+        Location *own = location_at(&all, access->pointer);
+        bool certain = is_certain(t, access, own->scope);
+        VEC_PUSH(t->survey->arena, &own->accesses, access);
+        own->is_mixed |=
+            type != own->type || ir_is_vector(type) ||
+            (own->scope && !loop_contains(own->scope->loop, access->instruction->block));
+        own->gains |= own->store || access->level != own->scope;
+        own->store = access->writes ? access : own->store;
+        own->always_used |= certain;
+        own->always_written |= certain && access->writes;
+    }
+    return all;
+}
+
+/* `x`, if the only use of the place is `if (c) place += x`, or the same with `|=` or `^=`. It may
+ * not exist unless c holds, so the loop starts from 0 and touches it only to add something else. */
+static IrValue *counted_term(const Transform *t, const Location *place)
+{
+    const IrValue *store = place->store ? place->store->instruction : NULL;
+    const IrValue *update = store && store->op == IR_STORE_IF ? store->operands[1] : NULL;
+    const Kind *kind = update ? kind_of(update->op) : NULL;
+    if (place->always_used || place->scope || place->accesses.count != 2 || !kind ||
+        !ir_is_const(kind_neutral(kind, t->survey->function, place->type), 0) ||
+        t->survey->uses[update->id] != 1)
+        return NULL;
+    for (unsigned side = 0; side < 2; side++) {
+        const IrValue *old = update->operands[side];
+        if (old->op == IR_LOAD_IF && old->operands[0] == place->pointer &&
+            old->operands[1] == store->operands[2] && old->block == store->block &&
+            t->survey->uses[old->id] == 1)
+            return update->operands[!side];
+    }
+    return NULL;
+}
+
+/* The place is read before the iteration and written after it, whatever is done between. */
+static bool is_apart(Transform *t, const Location *place)
+{
+    Access whole = *place->accesses.items[0];
+    whole.writes = place->store != NULL;
+    whole.level = place->scope ? place->scope : t->root;
+    VEC_FOR (other, &t->nest->accesses) {
+        bool is_within =
+            !place->scope || loop_contains(place->scope->loop, other->instruction->block);
+        if (other->pointer != place->pointer && is_within &&
+            !dependence_is_apart(t->nest, &whole, other, place->scope, &t->predicates))
+            return false;
+    }
+    return true;
+}
+
+static bool is_invariant_load(const Location *place)
+{
+    return !place->scope && !place->store && place->always_used && !place->is_mixed;
+}
+
+/* Bounds and pointers that are loaded decide where the other accesses go. So the nest is analysed
+ * as it will be without those loads, which go back if that does not show them to be invariant. */
+static void hoist_loads(Transform *t)
+{
+    Arena *arena = t->survey->arena;
+    Locations all = find_locations(t);
+    Transform moved = {.survey = t->survey, .loop = t->loop};
+    VEC_FOR (block, &t->loop->blocks)
+        IR_FOR_VALUES (value, *block) {
+            bool goes = value->op == IR_LOAD
+                            ? is_invariant_load(location_at(&all, value->operands[0]))
+                            : moved.hoisted.count && edit_is_movable(value);
+            for (uint32_t i = 0; i < value->operand_count; i++)
+                goes &= loop_is_invariant(t->loop, value->operands[i]);
+            if (goes) {
+                VEC_PUSH(arena, &moved.hoisted, (Hoisted){value, value->next});
+                edit_move(value, t->loop->preheader->last);
+            }
+        }
+    if (!moved.hoisted.count)
+        return;
+    moved.nest = nest_analyse(arena, t->survey->addresses, t->loop);
+    moved.root = nest_root(moved.nest);
+    bool may = true;
+    VEC_FOR (place, &all)
+        may = may && (!is_invariant_load(place) || is_apart(&moved, place));
+    if (may)
+        *t = moved;
+    else
+        transform_unhoist(&moved);
+}
+
+/* What was stored there just before the nest, if that is plain to see; else NULL. The stores to the
+ * other places are passed over, as the checks keep those apart. */
+static IrValue *stored_before(const Transform *t, const Locations *chosen, const Location *place)
+{
+    unsigned budget = LOOK_BACK;
+    for (const IrBlock *block = t->loop->preheader; block && !place->scope;
+         block = block->preds.count == 1 ? block->preds.items[0] : NULL)
+        for (const IrValue *value = block->last; value; value = value->prev) {
+            const Location *own = value->op == IR_STORE && is_store(value)
+                                      ? location_at(chosen, value->operands[0])
+                                      : NULL;
+            bool is_whole = own && own->store && own->type == accessed_type(value);
+            if (--budget == 0 || (ir_traits(value) & IR_WRITES && !is_whole))
+                return NULL;
+            if (own == place)
+                return value->operands[1];
+        }
+    return NULL;
+}
+
+static IrValue *condition_of(const IrValue *access)
+{
+    return edit_is_plain_access(access) ? NULL : access->operands[access->operand_count - 1];
+}
+
+static IrValue *new_slot(Transform *t, IrBuilder *b, IrValue *first)
+{
+    IrValue *slot = ir_alloca(b, ir_size(first->type), ir_size(first->type));
+    ir_store(b, slot, first);
+    VEC_PUSH(t->survey->arena, &t->slots, slot);
+    return slot;
+}
+
+static void keep_in_register(Transform *t, const Location *place, IrBuilder *before,
+                             IrBuilder *after)
+{
+    IrValue *first = place->start ? place->start : ir_load(before, place->type, place->pointer);
+    IrValue *slot = new_slot(t, before, first), *zero = ir_const(after->function, place->type, 0);
+    VEC_FOR (it, &place->accesses) {
+        IrValue *access = (*it)->instruction, *condition = condition_of(access);
+        IrBuilder b = ir_builder_before(access);
+        IrValue *now = ir_load(&b, place->type, slot);
+        if ((*it)->writes) {
+            IrValue *stored = access->operands[1];
+            ir_store(&b, slot, condition ? ir_select(&b, condition, stored, now) : stored);
+            ir_remove(access);
+        } else {
+            ir_replace(access, condition ? ir_select(&b, condition, now, zero) : now);
+        }
+    }
+    if (!place->store)
+        return;
+    /* Where the source may never write, only a change is stored. */
+    IrValue *last = ir_load(after, place->type, slot);
+    vector_store(after, place->pointer, last,
+                 place->always_written ? NULL : edit_bits_differ(after, last, first));
+}
+
+static void count_in_register(Transform *t, const Location *place, IrBuilder *after)
+{
+    IrValue *store = place->store->instruction, *update = store->operands[1];
+    IrValue *term = place->term, *zero = ir_const(after->function, place->type, 0);
+    IrValue *slot = new_slot(t, &t->b, zero);
+    IrBuilder b = ir_builder_before(store);
+    IrValue *added = ir_select(&b, store->operands[2], term, zero);
+    ir_store(&b, slot, ir_binary(&b, update->op, ir_load(&b, place->type, slot), added));
+    ir_remove(store);
+    ir_replace(update->operands[update->operands[0] == term], zero);
+    IrValue *total = ir_load(after, place->type, slot);
+    IrValue *changes = ir_compare(after, IR_NE, total, zero);
+    IrValue *old =
+        ir_emit(after, IR_LOAD_IF, place->type, 2, (IrValue *[]){place->pointer, changes});
+    vector_store(after, place->pointer, ir_binary(after, update->op, old, total), changes);
+}
+
+static Locations choose(Transform *t)
+{
+    Locations all = find_locations(t), chosen = {0};
+    VEC_FOR (place, &all) {
+        uint32_t known = t->predicates.count;
+        place->term = counted_term(t, place);
+        if (!place->gains || place->is_mixed || !(place->always_used || place->term) ||
+            (!place->scope && !place->store) || !ends_at_latch(t, place->scope))
+            continue;
+        if (is_apart(t, place))
+            VEC_PUSH(t->survey->arena, &chosen, *place);
+        else
+            t->predicates.count = known;
+    }
+    VEC_FOR (place, &chosen)
+        place->start = stored_before(t, &chosen, place);
+    return chosen;
+}
+
+bool transform_promote(Transform *t)
+{
+    bool writes = false;
+    VEC_FOR (access, &t->nest->accesses)
+        writes |= access->writes;
+    if (!writes || t->nest->opaque || t->nest->accesses.count > MOST_ACCESSES ||
+        !ends_at_latch(t, NULL))
+        return false;
+    hoist_loads(t);
+    Locations chosen = choose(t);
+    if ((!chosen.count && !t->hoisted.count) || !transform_version(t))
+        return false;
+    IrBuilder after_nest = ir_builder_before(loop_edit_split_exit(t->loop)->last);
+    VEC_FOR (place, &chosen) {
+        if (!place->always_used) {
+            count_in_register(t, place, &after_nest);
+        } else if (!place->scope) {
+            keep_in_register(t, place, &t->b, &after_nest);
+        } else {
+            IrValue *pointer = place->pointer;
+            IrBuilder before = ir_builder_before(pointer->op == IR_PHI ? edit_body(pointer->block)
+                                                                       : pointer->next);
+            IrBuilder after = ir_builder_before(place->scope->loop->latch->last);
+            keep_in_register(t, place, &before, &after);
+        }
+    }
+    transform_finish(t);
+    return true;
+}

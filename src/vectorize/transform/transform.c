@@ -1,0 +1,183 @@
+#include "vectorize/transform/transform.h"
+
+#include "opt/edit.h"
+#include "opt/loop_edit.h"
+#include "opt/opt.h"
+#include "opt/variables.h"
+
+enum { MOST_INSTRUCTIONS = 2000, MOST_ROUNDS = 6 };
+
+/* Nests come before the loops within them, so that checks stand as far out as they can. */
+enum { ON_NESTS = 1 << 0, ON_LOOPS = 1 << 1, ON_SELECTIONS = 1 << 2 };
+
+static const struct {
+    const char *name;
+    bool (*apply)(Transform *t);
+    unsigned phases;
+    bool once; /* it would apply to its own result again */
+} transformations[] = {
+    {"unswitch", transform_unswitch, ON_NESTS, false},
+    {"exit-values", transform_exit_values, ON_NESTS, false},
+    {"interchange", transform_interchange, ON_NESTS, true},
+    {"add-exit", transform_add_exit, ON_LOOPS, false},
+    {"peel", transform_peel, ON_LOOPS, true},
+    {"scalar-promotion", transform_promote, ON_NESTS | ON_LOOPS, false},
+    {"strip-mine", transform_strip_mine, ON_NESTS, true},
+    {"defer-modulus", transform_defer_modulus, ON_LOOPS, false},
+    {"distribute", transform_distribute, ON_LOOPS, true},
+    {"unit-strides", transform_unit_strides, ON_LOOPS, true},
+    {"skip-ahead", transform_skip_ahead, ON_SELECTIONS, true},
+};
+
+static bool is_among(const Moves *moves, uint32_t count, Move move)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (moves->items[i].name == move.name && loc_equals(moves->items[i].loc, move.loc))
+            return true;
+    return false;
+}
+
+bool schedule_take(Schedule *schedule, Move move)
+{
+    if (is_among(&schedule->forbidden, schedule->forbidden.count, move))
+        return false;
+    if (!is_among(&schedule->made, schedule->made.count, move))
+        VEC_PUSH(schedule->arena, &schedule->made, move);
+    return true;
+}
+
+void transform_unhoist(const Transform *t)
+{
+    for (uint32_t i = t->hoisted.count; i-- > 0;)
+        edit_move(t->hoisted.items[i].value, t->hoisted.items[i].next);
+}
+
+static bool can_check(Transform *t)
+{
+    if (!t->checks.ignores_steps && !predicates_no_wrap(&t->predicates, t->nest))
+        return false;
+    VEC_FOR (predicate, &t->predicates)
+        if (predicate->strides.count && t->root->may_break)
+            return false;
+    return true;
+}
+
+bool transform_version(Transform *t)
+{
+    IrFunction *function = t->survey->function;
+    bool can = can_check(t);
+    transform_unhoist(t);
+    if (!can)
+        return false;
+    t->slots = variables_from_loop(t->loop);
+    t->clone = (IrClone){.from = function, .to = function};
+    t->fallback.block = loop_edit_copy(&t->clone, t->loop);
+    VEC_FOR (hoisted, &t->hoisted) {
+        hoisted->value->flags &= ~(unsigned)IR_NSW;
+        edit_move(hoisted->value, t->loop->preheader->last);
+    }
+    t->b = (IrBuilder){function, t->loop->preheader, NULL, t->loop->latch->last->loc};
+    ir_remove(t->b.block->last);
+    t->checks.nest = t->nest;
+    t->checks.b = &t->b;
+    t->checks.fallback = &t->fallback;
+    checks_emit(&t->checks, t->predicates);
+    return true;
+}
+
+void transform_finish(Transform *t)
+{
+    ir_br(&t->b, t->loop->header);
+    ir_move_phi_source(t->loop->header, t->loop->preheader, t->b.block);
+    ir_apply_replacements(t->b.function);
+    variables_to_ssa(t->b.function, t->slots);
+}
+
+bool transform_count(Transform *t, const Level *level)
+{
+    return !level->may_break && predicates_count(&t->predicates, t->nest, level, 1, ALL_ITERATIONS);
+}
+
+bool transform_is_straight(const Transform *t)
+{
+    VEC_FOR (block, &t->loop->blocks)
+        if ((*block)->last->op != IR_BR && *block != loop_of(t->loop->forest, *block)->latch)
+            return false;
+    return !t->nest->opaque;
+}
+
+Recurrences *transform_recurrences(const Transform *t, const Level *level)
+{
+    return recurrence_find(t->survey->arena, level->inductions, t->survey->uses);
+}
+
+RefusalCode transform_obstacle(const Transform *t)
+{
+    static const Target any = {.name = "any", .vector_bits = 128};
+    Plan plan = {.target = &any, .width = any.vector_bits};
+    return model_of_loop(t->survey, t->loop, &plan)->graph.refusal.code;
+}
+
+typedef struct {
+    Schedule *schedule;
+    unsigned phase;
+    uint32_t earlier; /* how many moves were made before this round */
+} Round;
+
+static bool is_small(const Loop *loop)
+{
+    uint32_t size = 0;
+    VEC_FOR (block, &loop->blocks)
+        size += edit_block_size(*block);
+    return size <= MOST_INSTRUCTIONS;
+}
+
+static uint32_t count_assumptions(const Nest *nest)
+{
+    uint32_t count = 0;
+    VEC_FOR (level, &nest->levels)
+        count += (*level)->inductions->assumptions.count;
+    return count;
+}
+
+static bool transform_loop(Survey *survey, const Loop *loop, void *context)
+{
+    const Round *round = context;
+    Schedule *schedule = round->schedule;
+    if ((round->phase == ON_NESTS) != (loop->children.count > 0) || !is_small(loop))
+        return false;
+    Nest *nest = NULL;
+    for (unsigned i = 0; i < COUNT_OF(transformations); i++) {
+        Move move = {transformations[i].name, loop->latch->last->loc};
+        if (!(transformations[i].phases & round->phase) ||
+            is_among(&schedule->forbidden, schedule->forbidden.count, move) ||
+            (transformations[i].once && is_among(&schedule->made, round->earlier, move)))
+            continue;
+        /* One that did not apply may have assumed what the next has no need to check. */
+        if (!nest || count_assumptions(nest))
+            nest = nest_analyse(survey->arena, survey->addresses, loop);
+        Transform t = {.survey = survey, .nest = nest, .root = nest_root(nest), .loop = loop};
+        if (transformations[i].apply(&t))
+            return schedule_take(schedule, move);
+    }
+    return false;
+}
+
+static bool do_round(IrFunction *function, Schedule *schedule, unsigned phase)
+{
+    return survey_each_loop(function, transform_loop,
+                            &(Round){schedule, phase, schedule->made.count});
+}
+
+void transform_loops(IrFunction *function, Schedule *schedule)
+{
+    for (unsigned phase = ON_NESTS; phase <= ON_LOOPS; phase *= 2)
+        for (unsigned i = 0; i < MOST_ROUNDS && do_round(function, schedule, phase); i++)
+            opt_canonicalize(function, true);
+}
+
+void transform_selections(IrFunction *function, Schedule *schedule)
+{
+    if (do_round(function, schedule, ON_SELECTIONS))
+        opt_remove_dead(function);
+}

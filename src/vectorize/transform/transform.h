@@ -1,0 +1,86 @@
+/* Loop transformations that lead to a form which can be vectorised. Each asks the dependence
+ * analysis, and where the answer takes a check, a cold copy of the nest stays for when that fails.
+ * Whether one pays is for the planner to say: it prices the function with it and without. */
+#ifndef VECTORIZE_TRANSFORM_TRANSFORM_H
+#define VECTORIZE_TRANSFORM_TRANSFORM_H
+
+#include "analysis/dependence.h"
+#include "ir/clone.h"
+#include "vectorize/loop/checks.h"
+#include "vectorize/loop/model.h"
+
+/* One transformation of the loops at one place in the source. */
+typedef struct {
+    const char *name;
+    Loc loc;
+} Move;
+
+typedef VEC(Move) Moves;
+
+/* What the cost model takes a loop to run if its count is not known. */
+enum { ORDINARY_ITERATIONS = 256 };
+
+/* What may be done to a function, and what has been. */
+typedef struct {
+    Arena *arena;
+    Moves forbidden, made;
+} Schedule;
+
+/* Whether the move may be made. If so, it is noted as made. */
+bool schedule_take(Schedule *schedule, Move move);
+
+/* Makes every move that applies and is allowed, in a function in canonical form, which it keeps. */
+void transform_loops(IrFunction *function, Schedule *schedule);
+/* The same for those that come last, as their result is not canonical. */
+void transform_selections(IrFunction *function, Schedule *schedule);
+
+/* An instruction that is in the preheader on trial, and the one that it stood before. */
+typedef struct {
+    IrValue *value, *next;
+} Hoisted;
+
+/* What the transformations share: a nest that is being changed. */
+typedef struct {
+    Survey *survey;
+    Nest *nest;
+    const Level *root;
+    const Loop *loop;      /* the root's */
+    Predicates predicates; /* that the change rests on */
+    VEC(Hoisted) hoisted;
+
+    /* From transform_version to transform_finish, what is used afterwards goes through slots. */
+    IrValues slots;
+    IrClone clone; /* to the copy */
+    Join fallback;
+    IrBuilder b; /* after the checks */
+    Checks checks;
+} Transform;
+
+/* Copies the nest and emits the checks. False, with nothing changed, if there can be none. */
+bool transform_version(Transform *t);
+void transform_finish(Transform *t);
+/* Puts back what is hoisted. The copy that transform_version makes has it where it was. */
+void transform_unhoist(const Transform *t);
+
+/* Asks for the level's count, which is in `checks.counts` afterwards. */
+bool transform_count(Transform *t, const Level *level);
+/* Whether every block runs in each iteration of its loop, and there are no calls. */
+bool transform_is_straight(const Transform *t);
+Recurrences *transform_recurrences(const Transform *t, const Level *level);
+/* Why the root cannot be vectorised as it is. */
+RefusalCode transform_obstacle(const Transform *t);
+
+/* Each returns whether it changed the nest. */
+bool transform_unswitch(Transform *t);
+bool transform_unit_strides(Transform *t);
+bool transform_exit_values(Transform *t);
+bool transform_promote(Transform *t);
+bool transform_interchange(Transform *t);
+bool transform_strip_mine(Transform *t);
+bool transform_distribute(Transform *t);
+bool transform_add_exit(Transform *t);
+bool transform_peel(Transform *t);
+bool transform_defer_modulus(Transform *t);
+bool transform_skip_ahead(Transform *t);
+
+#endif
