@@ -5,19 +5,18 @@
 #include "opt/edit.h"
 #include "opt/loop_edit.h"
 #include "opt/opt.h"
-== == == =
 #include "parallel/calls.h"
 #include "parallel/carry.h"
 
-             /* In scalar instructions. Waking a team takes a microsecond or two, in which vector
-              * code gets through about WORTH_A_TEAM of them. */
-    enum {
-        WORTH_A_TEAM = 1 << 18,
-        BLOCKS_AT_FIRST = 2,
-        DIVISION = 16,
-        LIBRARY_CALL = 200,
-        LONGEST_KNOWN_LOOP = 1024,
-    };
+/* In scalar instructions. Waking a team takes a microsecond or two, in which vector code gets
+ * through about WORTH_A_TEAM of them. */
+enum {
+    WORTH_A_TEAM = 1 << 18,
+    BLOCKS_AT_FIRST = 2,
+    DIVISION = 16,
+    LIBRARY_CALL = 200,
+    LONGEST_KNOWN_LOOP = 1024,
+};
 
 /* A call that cannot be seen into may be long, and may ask which thread it is on. */
 static int64_t weigh_value(const IrValue *value)
