@@ -8,7 +8,7 @@
 #define BACKEND_EMITTER_H
 
 #include "ir/dominators.h"
-#include "target/target.h"
+#include "target/costs.h"
 
 #include <libgccjit.h>
 

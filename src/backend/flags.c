@@ -19,8 +19,6 @@ static const char *const always[] = {
     /* Deeper, a chain of conditions that are each used twice takes exponential time. */
     "--param=ranger-logical-depth=1",
     /* Layout and linkage. */
-    "-falign-functions=64",
-    "-falign-loops=64",
     "-fno-reorder-blocks-and-partition",
     "-fno-semantic-interposition",
     "-fno-plt",
@@ -110,9 +108,15 @@ void set_flags(Emitter *e, const IrModule *module)
             }
     }
     gcc_jit_context_set_int_option(e->context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, 2);
+    const BackendTuning *tuning = &e->target->costs->backend;
+    const char *alignments[] = {
+        arena_format(e->arena, "-falign-functions=%u", tuning->function_alignment),
+        arena_format(e->arena, "-falign-loops=%u", tuning->loop_alignment), NULL};
     add_flags(e->context, true, always);
+    add_flags(e->context, true, alignments);
     add_flags(e->context, has_vector_phi, for_vector_loops);
-    add_flags(e->context, !has_vector && !has_huge_function, for_scalar_loops);
+    add_flags(e->context, tuning->unrolls_scalar_loops && !has_vector && !has_huge_function,
+              for_scalar_loops);
     add_flags(e->context, has_huge_function, for_huge_functions);
     add_flags(e->context, defines_string_function(module), for_string_functions);
     add_flags(e->context, has_irreducible_loop, for_irreducible_loops);

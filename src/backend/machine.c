@@ -175,7 +175,8 @@ static bool overwrites_first(const Emitter *e, InstructionForm form, const IrVal
 static bool has_write_mask(const Instruction *row, const IrValue *value)
 {
     uint32_t count = value->operand_count;
-    return count > 1 && row->cost != CLASS_MASK && ir_is_mask(value->operands[count - 1]->type);
+    return count > 1 && !(row->flags & ROW_ON_MASKS) &&
+           ir_is_mask(value->operands[count - 1]->type);
 }
 
 /* Writes the text from the operands, in AT&T's order and in the encoding that the target has. */
@@ -198,7 +199,7 @@ static JitValue *emit_x86(Emitter *e, InstructionForm form, const IrValue *value
     for (uint32_t i = first; i < end; i++)
         text = arena_format(e->arena, "%s, %s", add_source(e, &s, row, value, value->operands[i]),
                             text);
-    const char *prefix = has_avx(e) && row->cost != CLASS_MASK ? "v" : "";
+    const char *prefix = has_avx(e) && !(row->flags & ROW_ON_MASKS) ? "v" : "";
     JitValue *result = finish(e, &s, arena_format(e->arena, "%s%s\t%s", prefix, row->name, text));
     return value->type == IR_VOID ? NULL : result;
 }

@@ -1,8 +1,6 @@
 /* Addresses, loads, stores and copies. */
 #include "backend/emitter.h"
 
-enum { LONGEST_INLINE_MOVE = 128 };
-
 JitValue *jit_address(Emitter *e, JitPlace *place)
 {
     return jit_cast(e, jit_type(e, IR_PTR), gcc_jit_lvalue_get_address(place, NULL));
@@ -113,7 +111,7 @@ static void call_builtin(Emitter *e, const char *name, JitValue *to, JitValue *x
 /* GCC calls the library for even a short move, unless it can tell that nothing overlaps. */
 void jit_copy(Emitter *e, JitValue *to, JitValue *from, uint64_t size)
 {
-    if (size <= LONGEST_INLINE_MOVE)
+    if (size <= e->target->costs->backend.longest_inline_move)
         move_pieces(e, to, from, 0, (unsigned)size);
     else
         call_builtin(e, "memmove", to, from, size_constant(e, size));

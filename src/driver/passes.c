@@ -161,6 +161,9 @@ void passes_run(Pipeline *pipeline, const char *names)
 {
     Arena *arena = pipeline->module->arena;
     char *rest = arena_format(arena, "%s", names ? names : DEFAULT_PASSES);
+    /* Which branches become selects decides what is regrouped, and so a sum's bits. */
+    if (pipeline->options->fp != FP_MODE_REPRODUCIBLE)
+        pipeline->module->costs = pipeline->target->costs;
     verify_if_asked(pipeline->module, "the front end");
     for (const char *name; (name = strtok_r(rest, ",", &rest));) {
         if (strcmp(name, "none") == 0)

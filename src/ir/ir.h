@@ -142,7 +142,8 @@ struct IrModule {
     VEC(IrGlobal *) globals;
     VEC(const char *) imports; /* declared symbols that whoever loads the module will define */
     Dependencies dependencies;
-    uint64_t data_bytes; /* given out by ir_new_data */
+    uint64_t data_bytes;           /* given out by ir_new_data */
+    const struct CostTable *costs; /* for passes that get no target; NULL for the general table */
 };
 
 /* Both loops allow the current item to be removed, and skip what is put right after it. */

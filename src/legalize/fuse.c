@@ -128,7 +128,7 @@ static void fuse_conjunction(Fuser *f, IrValue *both)
     for (unsigned side = 2; side-- > 0;) {
         IrValue *compare = both->operands[side];
         const Instruction *row = legal_row_of(f->l, compare);
-        if (!row || row->cost != CLASS_TO_MASK || !can_absorb(f, both, compare) ||
+        if (!row || !(row->flags & ROW_TO_MASK) || !can_absorb(f, both, compare) ||
             is_mask(compare->operands[compare->operand_count - 1]->type))
             continue;
         IrValue *operands[MAX_OPERANDS];
@@ -206,8 +206,7 @@ static const IrValue *made_by(Fuser *f, const IrValue *user, const IrValue *x, c
     }
     if (!row || strcmp(row->name, name) != 0)
         return NULL;
-    bool is_cheap =
-        row->cost == CLASS_SIMPLE || row->cost == CLASS_SHIFT || row->cost == CLASS_SHUFFLE;
+    bool is_cheap = f->l->target->costs->legalize.repeats_cheaply >> row->cost & 1;
     return dies || is_cheap ? x : NULL;
 }
 

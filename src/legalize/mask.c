@@ -108,7 +108,7 @@ static IrValue *bits_of_lanes(Legalizer *l, IrValue *mask)
 static bool has_clear_top(const Legalizer *l, const IrValue *mask)
 {
     const Instruction *row = legal_row_of(l, mask);
-    return row && row->cost == CLASS_TO_MASK && ir_size(mask->operands[0]->type) >= BLOCK_BYTES;
+    return row && row->flags & ROW_TO_MASK && ir_size(mask->operands[0]->type) >= BLOCK_BYTES;
 }
 
 IrValue *legal_mask_bits(Legalizer *l, IrValue *mask)

@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-enum { LONG_CHAIN = 12 };
-
 /* A value as one run sees it. Only the latest run's nodes are valid. */
 typedef struct {
     uint32_t run;
@@ -19,6 +17,7 @@ typedef struct {
 
 typedef struct {
     Arena *arena;
+    const Target *target;
     const uint32_t *uses; /* by id */
     Node *nodes;          /* by id */
     uint32_t run;         /* from 1 */
@@ -119,9 +118,10 @@ static IrValues interleaved(Scheduler *s, const IrValues *run)
         }
     }
     IrValues order = {0};
-    if (longest >= LONG_CHAIN)
+    bool is_long = longest >= s->target->costs->legalize.long_chain;
+    if (is_long)
         qsort(ranked, run->count, sizeof *ranked, by_falling_height);
-    for (uint32_t i = 0; longest >= LONG_CHAIN && i < run->count; i++)
+    for (uint32_t i = 0; is_long && i < run->count; i++)
         VEC_PUSH(s->arena, &order, ranked[i].value);
     return order;
 }
@@ -134,15 +134,19 @@ static void add_to_run(Scheduler *s, IrValues *run, IrValue *value)
     VEC_PUSH(s->arena, run, value);
 }
 
-static void schedule_run(Scheduler *s, const IrValues *run, IrValue *end, unsigned harmless)
+static void schedule_run(Scheduler *s, const IrValues *run, IrValue *end)
 {
+    /* The other registers are for constants and for what outlives the run. */
+    const LegalizeTuning *tuning = &s->target->costs->legalize;
+    unsigned harmless = (unsigned)(tuning->free_registers * s->target->vector_registers);
+    unsigned most = (unsigned)(tuning->most_registers * s->target->vector_registers);
     unsigned before = pressure(s, run);
     bool repeats =
         end->op == IR_CONDBR && (end->blocks[0] == end->block || end->blocks[1] == end->block);
     IrValues order = before > harmless ? depth_first(s, run)
                      : repeats         ? interleaved(s, run)
                                        : (IrValues){0};
-    if (!order.count || pressure(s, &order) > (before > harmless ? before - 1 : harmless * 7 / 4))
+    if (!order.count || pressure(s, &order) > (before > harmless ? before - 1 : most))
         return;
     VEC_FOR (value, &order) {
         ir_remove(*value);
@@ -153,7 +157,7 @@ static void schedule_run(Scheduler *s, const IrValues *run, IrValue *end, unsign
 void legal_schedule(IrFunction *function, const Target *target)
 {
     Arena *arena = function->module->scratch;
-    Scheduler s = {arena, ir_count_uses(arena, function),
+    Scheduler s = {arena, target, ir_count_uses(arena, function),
                    ARENA_ARRAY(arena, Node, function->value_count), 1};
     IrValues run = {0};
     IR_FOR_BLOCKS (block, function)
@@ -162,8 +166,7 @@ void legal_schedule(IrFunction *function, const Target *target)
                 add_to_run(&s, &run, value);
                 continue;
             }
-            /* The other registers are for constants and for what outlives the run. */
-            schedule_run(&s, &run, value, target->vector_registers / 2);
+            schedule_run(&s, &run, value);
             run.count = 0;
             s.run++;
         }

@@ -11,14 +11,9 @@
 #include "analysis/loops.h"
 #include "opt/opt.h"
 #include "opt/speculate.h"
+#include "target/costs.h"
 
-enum {
-    SCALAR_BUDGET = 6,  /* instructions that cost less than a branch that may be mispredicted */
-    VECTOR_BUDGET = 96, /* a longer arm is better searched for trees where it stands */
-    MAX_SWEEPS = 16,
-    MAX_CASES = 16,
-    REBASE_DEPTH = 3,
-};
+enum { MAX_SWEEPS = 16, REBASE_DEPTH = 3 };
 
 /* One side of a branch. */
 typedef struct {
@@ -79,11 +74,18 @@ static unsigned count_selects(Converter *c, Arm one, Arm other)
     return count;
 }
 
+static const BranchTuning *tuning_of(const IrFunction *function)
+{
+    const CostTable *costs = function->module->costs;
+    return &(costs ? costs : &general_costs)->branches;
+}
+
 static bool afford(Converter *c, unsigned cost)
 {
+    const BranchTuning *tuning = tuning_of(c->head->function);
     if (c->guard_loads)
-        return cost <= VECTOR_BUDGET;
-    if (c->spent + cost > SCALAR_BUDGET)
+        return cost <= tuning->vector_budget;
+    if (c->spent + cost > tuning->scalar_budget)
         return false;
     c->spent += cost;
     return true;
@@ -299,7 +301,7 @@ static void expand_switch(IrValue *branch)
 {
     IrBlock *head = branch->block;
     IrBuilder b = {head->function, head, NULL, branch->loc};
-    IrBlock *landings[MAX_CASES + 1] = {0};
+    IrBlock **landings = ARENA_ARRAY(b.function->module->scratch, IrBlock *, branch->block_count);
     for (uint32_t i = 0; i < branch->block_count; i++) {
         for (uint32_t earlier = 0; earlier < i; earlier++)
             if (branch->blocks[earlier] == branch->blocks[i])
@@ -325,7 +327,8 @@ static bool expand_short_switches(IrFunction *function)
 {
     bool changed = false;
     IR_FOR_BLOCKS (block, function)
-        if (block->last->op == IR_SWITCH && block->last->block_count <= MAX_CASES + 1) {
+        if (block->last->op == IR_SWITCH &&
+            block->last->block_count <= tuning_of(function)->most_cases + 1) {
             expand_switch(block->last);
             changed = true;
         }

@@ -6,8 +6,6 @@
 
 #include <math.h>
 
-static const double EXPOSED_LATENCY = 0.1, CLEARING_CYCLES = 0.3;
-
 enum { CELL_BYTES = 1024 };
 
 typedef struct {
@@ -61,6 +59,7 @@ static Work float_work(const IrValue *value)
 
 static Work integer_work(const Target *target, const IrValue *value)
 {
+    const PriceTuning *tuning = &target->costs->price;
     const IrValue *x = value->operands[0];
     switch (value->op) {
     case IR_TRUNC:
@@ -72,15 +71,16 @@ static Work integer_work(const Target *target, const IrValue *value)
         return (Work){CLASS_SCALAR, x->type == IR_I1 || (value->op == IR_SEXT && x->op != IR_LOAD)};
     case IR_CTPOP:
         return target_has(target, FEATURE_POPCNT) ? (Work){CLASS_SCALAR_MULTIPLY, 1}
-                                                  : (Work){CLASS_SCALAR, 15};
+                                                  : (Work){CLASS_SCALAR, tuning->bit_count};
     case IR_MUL:
         return (Work){CLASS_SCALAR_MULTIPLY, 1};
     case IR_SDIV:
     case IR_UDIV:
     case IR_SREM:
     case IR_UREM:
-        return value->operands[1]->op == IR_CONST ? (Work){CLASS_SCALAR_MULTIPLY, 3}
-                                                  : (Work){CLASS_SCALAR_DIVIDE, 1};
+        return value->operands[1]->op == IR_CONST
+                   ? (Work){CLASS_SCALAR_MULTIPLY, tuning->constant_divide}
+                   : (Work){CLASS_SCALAR_DIVIDE, 1};
     case IR_SMIN:
     case IR_SMAX:
     case IR_UMIN:
@@ -200,7 +200,7 @@ void price_add(Pricer *pricer, const IrValue *value)
     }
     /* A guarded scalar access is a branch, which is often guessed wrong. */
     if (value->op == IR_LOAD_IF || value->op == IR_STORE_IF)
-        charge(pricer, value, (Work){CLASS_SCALAR, 4}, 0);
+        charge(pricer, value, (Work){CLASS_SCALAR, pricer->target->costs->price.guarded_access}, 0);
     double end = start + charge(pricer, value, work_of(pricer, value), bytes);
     pricer->wide |= bytes > 16;
     pricer->cost.critical_path = fmax(pricer->cost.critical_path, end);
@@ -210,15 +210,17 @@ void price_add(Pricer *pricer, const IrValue *value)
 
 PlanCost price_total(const Pricer *pricer)
 {
+    const PriceTuning *tuning = &pricer->target->costs->price;
     PlanCost cost = pricer->cost;
     double issue = pricer->issued / pricer->target->costs->issue_width;
     cost.cycles = issue;
     for (unsigned i = 0; i < UNIT_COUNT; i++)
         cost.cycles = fmax(cost.cycles, pricer->units[i]);
     /* Of two plans with the same bottleneck, the shorter leaves more for other work. */
-    cost.cycles = 0.8 * cost.cycles + 0.2 * issue;
+    cost.cycles = (1 - tuning->issue_weight) * cost.cycles + tuning->issue_weight * issue;
     if (!pricer->repeats)
-        cost.cycles += EXPOSED_LATENCY * cost.critical_path + (pricer->wide ? CLEARING_CYCLES : 0);
+        cost.cycles += tuning->exposed_latency * cost.critical_path +
+                       (pricer->wide ? tuning->clearing_cycles : 0);
     return cost;
 }
 

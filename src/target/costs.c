@@ -1,5 +1,19 @@
-/* What each class of instruction costs. The figures need only rank plans rightly. */
-#include "target/instruction.h"
+/* One table for each family of processors. The figures need only rank plans rightly. */
+#include "target/costs.h"
+
+/* What no measurement has yet set apart by family. A table may give a group its own values. */
+/* clang-format off */
+#define USUAL_PRICE \
+    {.issue_weight = 0.2, .exposed_latency = 0.1, .clearing_cycles = 0.3, \
+     .bit_count = 15, .constant_divide = 3, .guarded_access = 4}
+#define USUAL_BRANCHES {.scalar_budget = 6, .vector_budget = 96, .most_cases = 16}
+#define USUAL_LEGALIZE \
+    {.long_chain = 12, .free_registers = 0.5, .most_registers = 0.875, \
+     .repeats_cheaply = 1U << CLASS_SIMPLE | 1U << CLASS_SHIFT | 1U << CLASS_SHUFFLE}
+#define USUAL_BACKEND \
+    {.function_alignment = 64, .loop_alignment = 64, .longest_inline_move = 128, \
+     .unrolls_scalar_loops = true}
+/* clang-format on */
 
 /* Four vector pipes, each 512 bits wide. */
 const CostTable zen5_costs = {
@@ -29,6 +43,10 @@ const CostTable zen5_costs = {
             [CLASS_SCALAR_DIVIDE] = {UNIT_SCALAR, 6, 6, 14},
             [CLASS_CALL] = {UNIT_SCALAR, 15, 15, 30},
         },
+    .price = USUAL_PRICE,
+    .branches = USUAL_BRANCHES,
+    .legalize = USUAL_LEGALIZE,
+    .backend = USUAL_BACKEND,
 };
 
 /* Three pipes of 256 bits, or two of 512: Intel since Skylake, and AMD before Zen 5. */
@@ -59,6 +77,10 @@ const CostTable general_costs = {
             [CLASS_SCALAR_DIVIDE] = {UNIT_SCALAR, 7, 7, 18},
             [CLASS_CALL] = {UNIT_SCALAR, 20, 20, 35},
         },
+    .price = USUAL_PRICE,
+    .branches = USUAL_BRANCHES,
+    .legalize = USUAL_LEGALIZE,
+    .backend = USUAL_BACKEND,
 };
 
 /* Estimates for a core with two pipes of 128 bits, of which one multiplies integers and one shifts,
@@ -90,4 +112,8 @@ const CostTable neon_costs = {
             [CLASS_SCALAR_DIVIDE] = {UNIT_SCALAR, 8, 8, 12},
             [CLASS_CALL] = {UNIT_SCALAR, 20, 20, 35},
         },
+    .price = USUAL_PRICE,
+    .branches = USUAL_BRANCHES,
+    .legalize = USUAL_LEGALIZE,
+    .backend = USUAL_BACKEND,
 };

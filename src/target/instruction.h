@@ -1,10 +1,11 @@
-/* Vector instructions and their costs: read by the legaliser, the cost model and the back end. */
+/* Vector instructions and their encodings: read by the legaliser, the cost model and the back end.
+ */
 #ifndef TARGET_INSTRUCTION_H
 #define TARGET_INSTRUCTION_H
 
 #include "ir/ops.h"
 #include "ir/type.h"
-#include "target/target.h"
+#include "target/costs.h"
 
 /* What an instruction does, where no opcode says it. A block is 16 bytes of a register. */
 enum {
@@ -71,63 +72,6 @@ enum {
     ROLE_FUSED,       /* whatever the fusions that give it do */
 };
 
-/* Instructions of one class cost the same. */
-typedef enum {
-    CLASS_FREE,
-    CLASS_SIMPLE,
-    CLASS_SHIFT,
-    CLASS_MULTIPLY,
-    CLASS_WIDE_MULTIPLY,
-    CLASS_DOT,        /* of bytes, where adding to the last result is quicker than multiplying */
-    CLASS_ACCUMULATE, /* a widening sum onto its first operand */
-    CLASS_ACROSS,
-    CLASS_FLOAT_ADD,
-    CLASS_FLOAT_MULTIPLY,
-    CLASS_FLOAT_PICK,
-    CLASS_DIVIDE,
-    CLASS_CONVERT,
-    CLASS_SHUFFLE, /* within blocks */
-    CLASS_PERMUTE, /* across blocks */
-    CLASS_TO_MASK,
-    CLASS_MASK,
-    CLASS_TRANSFER, /* between general and vector or mask registers */
-    CLASS_LOAD,     /* into a vector register */
-    CLASS_STORE,
-    CLASS_SCALAR,
-    CLASS_SCALAR_LOAD,
-    CLASS_SCALAR_MULTIPLY,
-    CLASS_SCALAR_DIVIDE,
-    CLASS_CALL,
-    CLASS_COUNT
-} CostClass;
-
-typedef enum {
-    UNIT_SCALAR,
-    UNIT_LOAD,
-    UNIT_STORE,
-    UNIT_VECTOR, /* all vector pipes; those below are each a part of them */
-    UNIT_ADDER,
-    UNIT_MULTIPLIER,
-    UNIT_SHUFFLER,
-    UNIT_DIVIDER,
-    UNIT_TRANSFER,
-    UNIT_COUNT
-} Unit;
-
-typedef struct {
-    Unit unit;
-    float cycles;      /* for which it keeps the whole unit busy, on up to 256 bits */
-    float wide_cycles; /* on 512 bits */
-    float latency;
-} ClassCost;
-
-struct CostTable {
-    float issue_width;
-    float least_turn; /* cycles that a turn of a loop should take, to hide its counting and its
-                         chain */
-    ClassCost classes[CLASS_COUNT];
-};
-
 enum {
     ROW_COMMUTES = 1 << 0,
     ROW_TIED = 1 << 1,      /* the result overwrites the first operand */
@@ -136,6 +80,9 @@ enum {
     ROW_WIDENS = 1 << 4,    /* reads only as much of its source as a whole result needs */
     ROW_MASKABLE = 1 << 5,  /* takes a write mask with a bit for each lane of `type` */
     ROW_VEX_ONLY = 1 << 6,  /* cannot reach registers 16 to 31 */
+    ROW_ON_MASKS = 1 << 7,  /* works on mask registers alone: no `v` in its name, no write mask */
+    ROW_TO_MASK = 1 << 8,   /* compares into a mask register, and clears the bits above its lanes
+                               and those that a write mask switches off */
 };
 
 /* Operands stand in the order of the processor's manual, with any write mask last. */
@@ -147,7 +94,7 @@ struct Instruction {
     uint32_t features;
     unsigned sizes; /* of its widest register, in bytes, or-ed together */
     unsigned flags;
-    CostClass cost;
+    CostClass cost;   /* for pricing only */
     const char *text; /* GCC's asm template; NULL for x86, where the operands decide it */
 };
 
@@ -178,7 +125,6 @@ typedef struct {
 } InstructionForm;
 
 extern const InstructionSet x86_instructions, aarch64_instructions;
-extern const CostTable zen5_costs, general_costs, neon_costs;
 
 /* Fills in the rows that `target` has. */
 void instruction_index(Arena *arena, Target *target, const InstructionSet *set);

@@ -1,5 +1,6 @@
 /* The x86-64 instructions. The first row that fits is taken, so better ones come first. Names
- * lack the `v` of their VEX and EVEX forms, and rows with one name have the same flags. */
+ * lack the `v` of their VEX and EVEX forms, and rows with one name have the same flags,
+ * but for ROW_TO_MASK: a target has a name either in that form or in the other. */
 #include "target/instruction.h"
 
 enum { X = 16, Y = 32, Z = 64, ALL = X | Y | Z };
@@ -13,6 +14,7 @@ enum {
     WIDENS = ROW_WIDENS,
     MASK = ROW_MASKABLE,
     VEX = ROW_VEX_ONLY,
+    ON_MASKS = ROW_ON_MASKS | ROW_NO_MEMORY,
 };
 
 /* clang-format off */
@@ -29,7 +31,7 @@ enum {
     LANES(op, B, name "b", for_bytes, SWAP, SIMPLE), LANES(op, W, name "w", for_words, SWAP, SIMPLE), \
     LANES(op, D, name "d", SSE41, SWAP, SIMPLE), LANES(op, Q, name "q", AVX512F, SWAP, SIMPLE)
 #define LOGIC(op, name, mask_name, flags) \
-    ROW(op, K, ANY, mask_name, AVX512BW, ALL, REGS, MASK), \
+    ROW(op, K, ANY, mask_name, AVX512BW, ALL, ON_MASKS, MASK), \
     ROW(op, ANY, ANY, name "d", AVX512F, ALL, flags, SIMPLE), \
     ROW(op, ANY, ANY, name, SSE2, X | Y, flags, SIMPLE)
 #define SHIFTS(by_lane, by_one, name, for_quads, for_quad_lanes) \
@@ -37,9 +39,11 @@ enum {
     LANES(by_one, Q, name "q", for_quads, IN_PLACE, SHIFT), \
     LANES(by_lane, W, name "vw", AVX512BW, 0, SHIFT), LANES(by_lane, D, name "vd", AVX2, 0, SHIFT), \
     LANES(by_lane, Q, name "vq", for_quad_lanes, 0, SHIFT)
+#define COMPARE(op, from, name, feature, flags) \
+    ROW(op, K, from, name, feature, ALL, (flags) | ROW_TO_MASK, TO_MASK)
 #define TO_MASK(op, name, flags) \
-    ROW(op, K, B, name "b", AVX512BW, ALL, flags, TO_MASK), ROW(op, K, W, name "w", AVX512BW, ALL, flags, TO_MASK), \
-    ROW(op, K, D, name "d", AVX512F, ALL, flags, TO_MASK), ROW(op, K, Q, name "q", AVX512F, ALL, flags, TO_MASK)
+    COMPARE(op, B, name "b", AVX512BW, flags), COMPARE(op, W, name "w", AVX512BW, flags), \
+    COMPARE(op, D, name "d", AVX512F, flags), COMPARE(op, Q, name "q", AVX512F, flags)
 #define CAST(op, type, from, name, feature, flags, cost) \
     ROW(op, type, from, name, feature, ALL, (flags) | MASK, cost)
 #define RESIZE(narrow, wide, letters, reversed) \
@@ -79,7 +83,7 @@ static const Instruction rows[] = {
     SHIFTS(IR_SHL, ROLE_SHL_BY, "psll", SSE2, AVX2),
     SHIFTS(IR_LSHR, ROLE_LSHR_BY, "psrl", SSE2, AVX2),
     SHIFTS(IR_ASHR, ROLE_ASHR_BY, "psra", AVX512F, AVX512F),
-    ROW(ROLE_LSHR_BY, K, ANY, "kshiftrq", AVX512BW, ALL, REGS, MASK),
+    ROW(ROLE_LSHR_BY, K, ANY, "kshiftrq", AVX512BW, ALL, ON_MASKS, MASK),
 
     ROW(IR_SAD, Q, ANY, "psadbw", SSE2, ALL, SWAP, MULTIPLY),
     LANES(IR_DOT2, D, "pmaddwd", SSE2, SWAP, MULTIPLY),
@@ -125,8 +129,8 @@ static const Instruction rows[] = {
     TO_MASK(ROLE_UNSIGNED_COMPARE, "pcmpu", 0),
     TO_MASK(ROLE_TEST_ANY, "ptestm", SWAP),
     TO_MASK(ROLE_TEST_NONE, "ptestnm", SWAP),
-    ROW(IR_FCMP, K, PS, "cmpps", AVX512F, ALL, 0, TO_MASK),
-    ROW(IR_FCMP, K, PD, "cmppd", AVX512F, ALL, 0, TO_MASK),
+    COMPARE(IR_FCMP, PS, "cmpps", AVX512F, 0),
+    COMPARE(IR_FCMP, PD, "cmppd", AVX512F, 0),
     ROW(IR_FCMP, D, PS, "cmpps", SSE2, X | Y, 0, FLOAT_PICK),
     ROW(IR_FCMP, Q, PD, "cmppd", SSE2, X | Y, 0, FLOAT_PICK),
     ROW(ROLE_EQUAL, B, ANY, "pcmpeqb", SSE2, X | Y, SWAP | VEX, SIMPLE),
@@ -145,9 +149,9 @@ static const Instruction rows[] = {
     ROW(IR_SEXT, D, K, "pmovm2d", AVX512DQ, ALL, REGS, SIMPLE),
     ROW(IR_SEXT, Q, K, "pmovm2q", AVX512DQ, ALL, REGS, SIMPLE),
     /* Keyed by the integer that holds the joined mask; the high half comes first. */
-    ROW(ROLE_JOIN, K, W, "kunpckbw", AVX512F, ALL, REGS, MASK),
-    ROW(ROLE_JOIN, K, D, "kunpckwd", AVX512BW, ALL, REGS, MASK),
-    ROW(ROLE_JOIN, K, Q, "kunpckdq", AVX512BW, ALL, REGS, MASK),
+    ROW(ROLE_JOIN, K, W, "kunpckbw", AVX512F, ALL, ON_MASKS, MASK),
+    ROW(ROLE_JOIN, K, D, "kunpckwd", AVX512BW, ALL, ON_MASKS, MASK),
+    ROW(ROLE_JOIN, K, Q, "kunpckdq", AVX512BW, ALL, ON_MASKS, MASK),
 
     /* otherwise, then, condition */
     ROW(IR_SELECT, B, K, "pblendmb", AVX512BW, ALL, 0, SIMPLE),

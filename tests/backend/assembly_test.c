@@ -1,6 +1,7 @@
 /* The quality of x86-64 code, for fixed targets that this machine need not run. */
 #include "backend/from_text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #ifdef __x86_64__
@@ -47,6 +48,37 @@ Test(backend_assembly, accumulators_are_neither_copied_nor_spilled)
 Test(backend_assembly, repeated_constants_come_from_memory)
 {
     ASSERT_CONTAINS(text_assembly(dot_product, "x86-64-v3"), "vbroadcastsd\t.LC");
+}
+
+Test(backend_assembly, cost_classes_decide_no_encoding)
+{
+    static const char masks[] = "define i16 @f(ptr %p, ptr %q) {\n"
+                                "  %x = load <8 x i32>, ptr %p\n"
+                                "  %y = load <8 x i32>, ptr %q\n"
+                                "  %less = icmp slt <8 x i32> %x, %y\n"
+                                "  %small = icmp ult <8 x i32> %x, splat (i32 9)\n"
+                                "  %zero = icmp eq <8 x i32> %y, zeroinitializer\n"
+                                "  %both = and <8 x i1> %less, %small\n"
+                                "  %either = or <8 x i1> %both, %zero\n"
+                                "  %bits = bitcast <8 x i1> %either to i8\n"
+                                "  %r = zext i8 %bits to i16\n"
+                                "  ret i16 %r\n"
+                                "}\n";
+    InstructionSet set = x86_instructions;
+    Instruction *rows = calloc(set.row_count, sizeof *rows);
+    cr_assert_not_null(rows);
+    set.rows = memcpy(rows, x86_instructions.rows, set.row_count * sizeof *rows);
+    static const CostClass classes[] = {CLASS_SIMPLE, CLASS_MASK, CLASS_TO_MASK};
+    for (unsigned i = 0; i < COUNT_OF(classes); i++) {
+        for (unsigned row = 0; row < set.row_count; row++)
+            rows[row].cost = classes[i];
+        const char *assembly = text_assembly_with(masks, "x86-64-v4", &set);
+        ASSERT_CONTAINS(assembly, "\tvpcmpud\t");
+        ASSERT_CONTAINS(assembly, "\tkorq\t");
+        ASSERT_CONTAINS(assembly, "{%k");
+        expect_absent(assembly, "kand");
+    }
+    free(rows);
 }
 
 Test(backend_assembly, views_cost_nothing)

@@ -18,7 +18,8 @@ static void check_rows(const InstructionSet *set, const CostTable *costs)
         const Instruction *first = row_named(set, row->name);
         cr_expect(costs->classes[row->cost].cycles > 0, "%s has no cost", row->name);
         cr_expect_null(strchr(row->name, '.'), "%s would be read as masked", row->name);
-        cr_expect(first->flags == row->flags && (!row->text || strcmp(first->text, row->text) == 0),
+        cr_expect(((first->flags ^ row->flags) & ~(unsigned)ROW_TO_MASK) == 0 &&
+                      (!row->text || strcmp(first->text, row->text) == 0),
                   "the rows named %s differ", row->name);
     }
 }

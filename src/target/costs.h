@@ -1,0 +1,104 @@
+/* All that is tuned to a family of processors: what instructions cost, and the thresholds of the
+ * passes. Nothing here decides what is legal or how it is encoded, so any figures give right code.
+ */
+#ifndef TARGET_COSTS_H
+#define TARGET_COSTS_H
+
+#include "target/target.h"
+
+/* Instructions of one class cost the same. */
+typedef enum {
+    CLASS_FREE,
+    CLASS_SIMPLE,
+    CLASS_SHIFT,
+    CLASS_MULTIPLY,
+    CLASS_WIDE_MULTIPLY,
+    CLASS_DOT,        /* of bytes, where adding to the last result is quicker than multiplying */
+    CLASS_ACCUMULATE, /* a widening sum onto its first operand */
+    CLASS_ACROSS,
+    CLASS_FLOAT_ADD,
+    CLASS_FLOAT_MULTIPLY,
+    CLASS_FLOAT_PICK,
+    CLASS_DIVIDE,
+    CLASS_CONVERT,
+    CLASS_SHUFFLE, /* within blocks */
+    CLASS_PERMUTE, /* across blocks */
+    CLASS_TO_MASK,
+    CLASS_MASK,
+    CLASS_TRANSFER, /* between general and vector or mask registers */
+    CLASS_LOAD,     /* into a vector register */
+    CLASS_STORE,
+    CLASS_SCALAR,
+    CLASS_SCALAR_LOAD,
+    CLASS_SCALAR_MULTIPLY,
+    CLASS_SCALAR_DIVIDE,
+    CLASS_CALL,
+    CLASS_COUNT
+} CostClass;
+
+typedef enum {
+    UNIT_SCALAR,
+    UNIT_LOAD,
+    UNIT_STORE,
+    UNIT_VECTOR, /* all vector pipes; those below are each a part of them */
+    UNIT_ADDER,
+    UNIT_MULTIPLIER,
+    UNIT_SHUFFLER,
+    UNIT_DIVIDER,
+    UNIT_TRANSFER,
+    UNIT_COUNT
+} Unit;
+
+typedef struct {
+    Unit unit;
+    float cycles;      /* for which it keeps the whole unit busy, on up to 256 bits */
+    float wide_cycles; /* on 512 bits */
+    float latency;
+} ClassCost;
+
+/* plan/price.c */
+typedef struct {
+    double issue_weight;      /* the share of a price that is issue slots, not the busiest unit */
+    double exposed_latency;   /* the share of a critical path that the code around does not hide */
+    double clearing_cycles;   /* for leaving code that used more than 128 bits */
+    unsigned bit_count;       /* scalar operations for a population count with no instruction */
+    unsigned constant_divide; /* multiplications that a division by a constant is worth */
+    unsigned guarded_access;  /* scalar operations that a branch around an access is worth */
+} PriceTuning;
+
+/* opt/if_convert.c */
+typedef struct {
+    unsigned scalar_budget; /* instructions that cost less than a branch that may be mispredicted */
+    unsigned vector_budget; /* a longer arm is better searched for trees where it stands */
+    unsigned most_cases;    /* of a switch that becomes selects */
+} BranchTuning;
+
+/* legalize/ */
+typedef struct {
+    unsigned long_chain;      /* instructions, from which a loop's chains are interleaved */
+    double free_registers;    /* the share that a run of instructions may keep live unhindered */
+    double most_registers;    /* the share that interleaving may keep live */
+    unsigned repeats_cheaply; /* a bit for each class that a fusion may compute a second time */
+} LegalizeTuning;
+
+/* backend/ */
+typedef struct {
+    unsigned function_alignment, loop_alignment; /* in bytes */
+    unsigned longest_inline_move;                /* bytes that are copied without a call */
+    bool unrolls_scalar_loops;
+} BackendTuning;
+
+struct CostTable {
+    float issue_width;
+    float least_turn; /* cycles that a turn of a loop should take, to hide its counting and its
+                         chain */
+    ClassCost classes[CLASS_COUNT];
+    PriceTuning price;
+    BranchTuning branches;
+    LegalizeTuning legalize;
+    BackendTuning backend;
+};
+
+extern const CostTable zen5_costs, general_costs, neon_costs;
+
+#endif
