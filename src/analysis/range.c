@@ -1,6 +1,7 @@
 #include "analysis/range.h"
 
-enum { DEPTH = 6 };
+/* These bound the work of a query, whatever the size of the function. */
+enum { DEPTH = 6, SIGN_DEPTH = 4 };
 
 static IrSigned least(IrSigned x, IrSigned y)
 {
@@ -177,4 +178,67 @@ static Range range_within(const IrValue *value, unsigned depth)
 Range range_of(const IrValue *value)
 {
     return range_within(value, DEPTH);
+}
+
+void range_bounds(Range range, IrType type, bool is_signed, IrBits bounds[2])
+{
+    range = range_as(range, type, is_signed);
+    bounds[0] = (IrBits)range.lo & ir_ones(type);
+    bounds[1] = (IrBits)range.hi & ir_ones(type);
+}
+
+/* By what ranges do not follow: phis, and the promise that nothing overflows. */
+static bool is_non_negative(const IrValue *value, unsigned depth)
+{
+    if (value->op == IR_CONST)
+        return !(value->bits & ir_sign_bit(value->type));
+    if (value->op == IR_ZEXT || depth-- == 0)
+        return value->op == IR_ZEXT;
+    IrValue *const *operands = value->operands;
+    switch (value->op) {
+    case IR_PHI:
+        for (uint32_t i = 0; i < value->operand_count; i++) {
+            const IrValue *next = operands[i];
+            if (next->op == IR_ADD && next->flags & IR_NSW && next->operands[0] == value)
+                next = next->operands[1];
+            if (value->operand_count != 2 || !is_non_negative(next, depth))
+                return false;
+        }
+        return true;
+    case IR_LSHR:
+        return operands[1]->op == IR_CONST && operands[1]->bits > 0 &&
+               operands[1]->bits < ir_bits(value->type);
+    case IR_SEXT:
+        return is_non_negative(operands[0], depth);
+    case IR_AND:
+    case IR_SMAX:
+        return is_non_negative(operands[1], depth) || is_non_negative(operands[0], depth);
+    case IR_ADD:
+    case IR_MUL:
+        return value->flags & IR_NSW && is_non_negative(operands[1], depth) &&
+               is_non_negative(operands[0], depth);
+    default:
+        return false;
+    }
+}
+
+void range_bounds_of(const IrValue *value, bool is_signed, IrBits bounds[2])
+{
+    IrType type = value->type;
+    IrBits sign = ir_sign_bit(type);
+    bounds[0] = is_signed ? sign : 0;
+    bounds[1] = bounds[0] ^ ir_ones(type);
+    if (value->op == IR_CONST) {
+        bounds[0] = bounds[1] = value->bits;
+    } else if (ir_bits(type) <= 64) {
+        range_bounds(range_of(value), type, is_signed, bounds);
+    } else if (value->op == IR_ZEXT || (value->op == IR_SEXT && is_signed)) {
+        const IrValue *x = value->operands[0];
+        Range range = range_as(range_of(x), x->type, value->op == IR_SEXT);
+        bounds[0] = (IrBits)range.lo;
+        bounds[1] = (IrBits)range.hi;
+    }
+    /* Bounds on both sides of the sign bit. */
+    if (is_signed && bounds[0] & ~bounds[1] & sign && is_non_negative(value, SIGN_DEPTH))
+        bounds[0] = 0;
 }

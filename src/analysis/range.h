@@ -26,4 +26,10 @@ Range range_apply(IrOp op, IrType type, IrType from, Range x, Range y);
 /* From the few instructions that make `value`. */
 Range range_of(const IrValue *value);
 
+/* The bits of the least and of the greatest number in `range`, read as signed or as unsigned. */
+void range_bounds(Range range, IrType type, bool is_signed, IrBits bounds[2]);
+/* The same of a scalar integer of any width, or a pointer. This also knows that a counter which
+ * starts at 0 or above and never overflows is never negative. */
+void range_bounds_of(const IrValue *value, bool is_signed, IrBits bounds[2]);
+
 #endif

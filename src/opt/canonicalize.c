@@ -21,7 +21,7 @@ static bool run(Pass *pass, IrFunction *function)
 bool opt_clean_up(IrFunction *function)
 {
     static Pass *const passes[] = {opt_simplify_cfg, opt_promote, opt_remove_dead,
-                                   opt_fold,         opt_forward, opt_narrow};
+                                   opt_simplify,     opt_forward, opt_narrow};
     const unsigned count = COUNT_OF(passes);
     bool changed = false;
     for (unsigned i = 0, quiet = 0; quiet < count && i < MAX_CLEAN_UP_ROUNDS * count; i++) {

@@ -1,7 +1,8 @@
-/* Narrowing that spans whole chains and cycles, which the local rules of opt_fold cannot see. Those
- * rules then cancel the casts that are left here. */
+/* Narrowing that spans whole chains and cycles, which the local rules of opt_simplify cannot see.
+ * Those rules then cancel the casts that are left here. */
 #include "opt/edit.h"
 #include "opt/opt.h"
+#include "opt/rules/scalar.h"
 
 static uint32_t first_data_operand(const IrValue *value)
 {
@@ -93,41 +94,45 @@ static bool narrow_flags(IrFunction *function)
     return narrowed.count > 0;
 }
 
-/* Whether the low bits of the result depend only on the low bits of the operands. */
-static bool commutes_with_truncation(const IrValue *value, IrType narrow)
+typedef struct {
+    ScalarHost scalar;
+    IrValues work; /* truncations */
+} Pusher;
+
+static void *build(RuleHost *host, const RuleView *model)
 {
-    IrOp op = value->op;
-    if (op == IR_SHL)
-        return value->operands[1]->op == IR_CONST && value->operands[1]->bits < ir_bits(narrow);
-    return op == IR_ADD || op == IR_SUB || op == IR_MUL || op == IR_AND || op == IR_OR ||
-           op == IR_XOR || op == IR_SELECT;
+    Pusher *p = (Pusher *)host;
+    IrValue *value = rules_emit(&p->scalar.builder, model);
+    if (value->op == IR_TRUNC)
+        VEC_PUSH(p->scalar.builder.function->module->scratch, &p->work, value);
+    return value;
 }
 
-/* An operation whose only use is a truncation changes its type, and has its operands truncated. */
+/* An operation whose only use is a truncation is done on truncated operands, if a rule allows. */
 static bool push_truncations(IrFunction *function)
 {
     Arena *scratch = function->module->scratch;
-    IrValues work = {0};
+    Pusher p = {.scalar = rules_scalar_host()};
+    p.scalar.host.build = build;
     IR_FOR_BLOCKS (block, function)
         IR_FOR_VALUES (value, block)
             if (value->op == IR_TRUNC && is_wide_integer(value->type))
-                VEC_PUSH(scratch, &work, value);
-    if (work.count == 0)
+                VEC_PUSH(scratch, &p.work, value);
+    if (p.work.count == 0)
         return false;
-    const uint32_t *uses = ir_count_uses(scratch, function);
+    const uint32_t *uses = ir_count_uses(scratch, function), counted = function->value_count;
     bool changed = false;
-    while (work.count > 0) {
-        IrValue *truncation = VEC_POP(&work), *wide = truncation->operands[0];
-        if (!commutes_with_truncation(wide, truncation->type) || uses[wide->id] != 1)
+    while (p.work.count > 0) {
+        IrValue *truncation = VEC_POP(&p.work), *wide = truncation->operands[0];
+        if (!wide->block || wide->id >= counted || uses[wide->id] != 1)
             continue;
-        IrBuilder b = ir_builder_before(wide);
-        wide->type = truncation->type;
-        wide->flags = 0;
-        for (uint32_t i = first_data_operand(wide); i < wide->operand_count; i++) {
-            wide->operands[i] = ir_cast(&b, IR_TRUNC, wide->type, wide->operands[i]);
-            VEC_PUSH(scratch, &work, wide->operands[i]);
-        }
-        ir_replace(truncation, wide);
+        p.scalar.builder = ir_builder_before(wide);
+        IrValue *narrow =
+            rules_rewrite(scratch, &p.scalar.host, RULES_NARROW_SCALAR, truncation, IR_VOID);
+        if (!narrow)
+            continue;
+        ir_replace(truncation, narrow);
+        ir_remove(wide);
         changed = true;
     }
     ir_apply_replacements(function);

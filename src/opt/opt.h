@@ -9,8 +9,8 @@ bool opt_inline(IrModule *module);
 
 /* Turns stack slots that are only accessed at constant offsets into SSA values. */
 bool opt_promote(IrFunction *function);
-/* Folds constants, applies algebraic rules, and shares equal pure values. */
-bool opt_fold(IrFunction *function);
+/* Folds constants, applies the table of rules, and shares equal pure values. */
+bool opt_simplify(IrFunction *function);
 /* Computes in i1 what is only ever 0 or 1, and at a narrow width what is only used truncated. */
 bool opt_narrow(IrFunction *function);
 /* Reuses loaded and stored values, and drops stores that are overwritten unread. */
@@ -36,7 +36,7 @@ bool opt_respell(IrFunction *function);
  * IR_STORE_IF, and long arms are converted too; without, such branches stay. */
 bool opt_if_convert(IrFunction *function, bool guard_loads);
 
-/* Promotes, folds, forwards and tidies, leaving loops and branches as they are written. */
+/* Promotes, simplifies, forwards and tidies, leaving loops and branches as they are written. */
 bool opt_clean_up(IrFunction *function);
 /* Runs the function passes above until the function is in canonical form. With `guard_loads` that
  * is the form to vectorise; without, it stops short of whatever would slow scalar code down. */

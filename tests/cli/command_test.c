@@ -113,7 +113,7 @@ Test(command, exits_with_1_and_writes_nothing_on_a_fault)
         {"build k.c -o k.so --header ./k.c", "would destroy the input"},
         {"build k.c -o k.so --header k.so", "both named"},
         {"explain k.c >/dev/full", "cannot write '<stdout>'"},
-        {"opt k.c --passes=fold,polish", "unknown pass 'polish'"},
+        {"opt k.c --passes=simplify,polish", "unknown pass 'polish'"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         expect_failure(1, cases[i][0], cases[i][1]);

@@ -53,6 +53,14 @@ Test(opt_long_input, truncated_sum)
     workspace_run(workspace_new(), check_chain, &chain);
 }
 
+/* Each step looks like the first of a popcount. */
+Test(opt_long_input, sums_of_fields)
+{
+    Chain chain = {"unsigned x = *a;", "x -= x >> 1 & 0x55555555;", "return x & 255;", IR_SUB,
+                   IR_I32};
+    workspace_run(workspace_new(), check_chain, &chain);
+}
+
 Test(opt_long_input, conjunction)
 {
     Chain chain = {"return *p", " && *a++", ";", IR_LOAD_IF, IR_I32};

@@ -98,17 +98,24 @@ static void describe(Node *node)
         inherit(node, node->in[i]);
 }
 
-Node *graph_node(Graph *graph, Node model)
+/* Where the node for `model` is kept, until the next call. */
+static void **slot_for(Graph *graph, const Node *model)
 {
     Arena *arena = graph->survey->arena;
     enum { FIXED = 4 };
-    uint64_t *key = ARENA_ARRAY(arena, uint64_t, FIXED + model.count);
-    key[0] = (uint64_t)model.kind << 56 | (uint64_t)model.op << 48 | (uint64_t)model.type << 16 |
-             (uint64_t)model.predicate << 8 | model.flags;
-    memcpy(key + 1, model.in, sizeof model.in);
-    for (unsigned i = 0; i < model.count; i++)
-        key[FIXED + i] = model.members[i]->id;
-    void **slot = map_slot(arena, &graph->nodes, key, (FIXED + model.count) * sizeof *key);
+    uint64_t *key = ARENA_ARRAY(arena, uint64_t, FIXED + model->count);
+    key[0] = (uint64_t)model->kind << 56 | (uint64_t)model->op << 48 | (uint64_t)model->type << 16 |
+             (uint64_t)model->predicate << 8 | model->flags;
+    memcpy(key + 1, model->in, sizeof model->in);
+    for (unsigned i = 0; i < model->count; i++)
+        key[FIXED + i] = model->members[i]->id;
+    return map_slot(arena, &graph->nodes, key, (FIXED + model->count) * sizeof *key);
+}
+
+Node *graph_node(Graph *graph, Node model)
+{
+    Arena *arena = graph->survey->arena;
+    void **slot = slot_for(graph, &model);
     if (!*slot) {
         if (model.count)
             model.members = arena_copy(arena, model.members, model.count * sizeof *model.members);
@@ -169,11 +176,6 @@ static Node *fold_constants(Graph *graph, const Node *model)
     return graph_scalars(graph, results, count);
 }
 
-static bool is_extension(const Node *node)
-{
-    return node_is(node, IR_ZEXT) || node_is(node, IR_SEXT);
-}
-
 IrOp graph_logic(IrOp op)
 {
     switch (op) {
@@ -190,35 +192,6 @@ IrOp graph_logic(IrOp op)
     default:
         return op;
     }
-}
-
-/* A select that is LESSER or GREATER, of its arms or of a number and its negative; else NULL. */
-static Node *as_float_choice(Graph *graph, const Node *test, Node *then, Node *otherwise)
-{
-    if (!node_is(test, IR_FCMP) || !ir_is_float(then->type))
-        return NULL;
-    IrPredicate predicate = test->predicate;
-    if (predicate & IR_UNORDERED) {
-        predicate = ir_invert_predicate(IR_FCMP, predicate);
-        return predicate == IR_LT || predicate == IR_GT
-                   ? as_float_choice(graph,
-                                     graph_compare(graph, predicate, test->in[0], test->in[1]),
-                                     otherwise, then)
-                   : NULL;
-    }
-    bool against_zero = node_is_const(test->in[1], 0);
-    Node *x = test->in[0], *y = test->in[1];
-    if (against_zero && node_is(then, IR_FNEG) && then->in[0] == x)
-        y = then;
-    if (against_zero && node_is(otherwise, IR_FNEG) && otherwise->in[0] == x)
-        y = otherwise;
-    if (x == otherwise && y == then)
-        predicate = ir_swap_predicate(predicate);
-    else if (x != then || y != otherwise)
-        return NULL;
-    return predicate == IR_LT || predicate == IR_GT
-               ? graph_binary(graph, predicate == IR_LT ? IR_LESSER : IR_GREATER, then, otherwise)
-               : NULL;
 }
 
 /* Floats divide where integers cannot, and exactly enough to be truncated. A reciprocal that is a
@@ -254,61 +227,83 @@ static Node *divide_as_floats(Graph *graph, const Node *node)
                         graph_binary(graph, IR_MUL, quotient, node->in[1]));
 }
 
-static Node *simplify(Graph *graph, const Node *model)
+static void view(const void *value, RuleView *view)
 {
-    Node *x = model->in[0], *y = model->in[1];
-    if (ir_ops[model->op].traits & IR_TRAPS)
-        return divide_as_floats(graph, model);
-    if (model->op == IR_SELECT)
-        return as_float_choice(graph, x, y, model->in[2]);
-    if (y && node_const(y) &&
-        node_const(y) == ir_right_identity(graph->survey->function, model->op, y->type))
-        return x;
-    if (model->op == IR_SUB && is_constants(y))
-        return graph_binary(graph, IR_ADD, x,
-                            graph_binary(graph, IR_SUB, graph_const(graph, y->type, 0), y));
-    if ((model->op == IR_ADD || model->op == IR_XOR) && is_constants(y) && node_is(x, model->op) &&
-        is_constants(x->in[1]))
-        return graph_binary(graph, model->op, x->in[0],
-                            graph_binary(graph, model->op, x->in[1], y));
-    if (model->op == IR_MUL && node_const(y) &&
-        !(node_const(y)->bits & (node_const(y)->bits - 1)) && node_const(y)->bits)
-        return graph_binary(
-            graph, IR_SHL, x,
-            graph_const(graph, y->type, __builtin_ctzll((uint64_t)node_const(y)->bits)));
-    if (is_extension(model) && (node_is(x, model->op) || node_is(x, IR_ZEXT)))
-        return graph_unary(graph, x->op, model->type, x->in[0]);
-    if (model->op == IR_ABS && node_is(x, IR_SEXT) && x->in[0]->type != IR_I1)
-        return graph_unary(graph, IR_ZEXT, model->type,
-                           graph_unary(graph, IR_ABS, x->in[0]->type, x->in[0]));
-    if (model->op == IR_TRUNC && is_extension(x))
-        return graph_resize(graph, x->in[0], model->type, x->op == IR_SEXT);
-    /* One comparison can take another as its mask, if both must hold. */
-    if (model->op == IR_XOR && model->type == IR_I1 && node_is_const(y, 1) && node_is(x, IR_OR))
-        return graph_not(graph, x);
-    bool is_signed = model->predicate & IR_SIGNED;
-    if (model->op == IR_ICMP && x->type == IR_I1)
-        return graph_compare(graph, model->predicate, graph_resize(graph, x, IR_I8, is_signed),
-                             graph_resize(graph, y, IR_I8, is_signed));
-    return NULL;
+    const Node *node = value;
+    IrOp leaf = is_constants(node) ? IR_CONST : IR_PARAM;
+    *view = (RuleView){.op = node->kind == NODE_OPERATION ? node->op : leaf,
+                       .type = node->type,
+                       .predicate = node->predicate,
+                       .flags = node->flags,
+                       .is_uniform = node_const(node) != NULL,
+                       .operands = {node->in[0], node->in[1], node->in[2]},
+                       .bits = node_const(node) ? node_const(node)->bits : 0};
 }
 
+static void bounds(RuleHost *host, const void *value, bool is_signed, IrBits bounds[2])
+{
+    const Node *node = value;
+    (void)host;
+    range_bounds(node->range, node->type, is_signed, bounds);
+}
+
+static bool hint(RuleHost *host, RuleHint hint, void *const *values)
+{
+    (void)host;
+    return hint == HINT_INVARIANT && ((const Node *)values[0])->traits == NODE_UNKNOWN;
+}
+
+typedef struct {
+    RuleHost host;
+    Graph *graph;
+    bool narrows;
+} LaneHost;
+
+static void *constant(RuleHost *host, IrType type, IrBits bits)
+{
+    return graph_const(((LaneHost *)host)->graph, type, bits);
+}
+
+static void *build(RuleHost *host, const RuleView *view)
+{
+    const LaneHost *lanes = (LaneHost *)host;
+    Node model = {.op = view->op, .type = view->type, .predicate = view->predicate};
+    model.flags = view->flags;
+    for (unsigned i = 0; i < COUNT_OF(model.in); i++)
+        model.in[i] = view->operands[i];
+    if (lanes->narrows && model.op == IR_TRUNC)
+        return graph_narrow(lanes->graph, model.in[0], model.type);
+    if (lanes->narrows && model.op == IR_SELECT)
+        model.in[0] = graph_narrow(lanes->graph, model.in[0], IR_I1);
+    return graph_operation(lanes->graph, model);
+}
+
+Node *graph_rewrite(Graph *graph, unsigned set, const Node *model, IrType narrow)
+{
+    LaneHost lanes = {
+        {&rule_arithmetic, view, bounds, hint, constant, build}, graph, set != RULES_LANES};
+    return rules_rewrite(graph->survey->arena, &lanes.host, set, model, narrow);
+}
+
+/* The result is remembered, since a rule may rewrite operands that many nodes share. */
 Node *graph_operation(Graph *graph, Node model)
 {
-    model = (Node){.op = model.type == IR_I1 ? graph_logic(model.op) : model.op,
+    if (ir_ops[model.op].form == IR_FORM_CAST && model.in[0]->type == model.type)
+        return model.in[0];
+    bool swap = ir_ops[model.op].traits & IR_COMMUTES && is_constants(model.in[0]);
+    model = (Node){.op = model.op,
                    .type = model.type,
                    .predicate = model.predicate,
                    .flags = model.flags & (IR_REASSOC | IR_CONTRACT),
-                   .in = {model.in[0], model.in[1], model.in[2]}};
-    if (ir_ops[model.op].traits & IR_COMMUTES && is_constants(model.in[0])) {
-        Node *first = model.in[0];
-        model.in[0] = model.in[1];
-        model.in[1] = first;
-    }
-    Node *result = fold_constants(graph, &model);
-    if (!result)
-        result = simplify(graph, &model);
-    return result ? result : graph_node(graph, model);
+                   .in = {model.in[swap], model.in[!swap], model.in[2]}};
+    Node *result = *slot_for(graph, &model);
+    if (result)
+        return result;
+    result = fold_constants(graph, &model);
+    result = result ? result : graph_rewrite(graph, RULES_LANES, &model, IR_VOID);
+    if (!result && ir_ops[model.op].traits & IR_TRAPS)
+        result = divide_as_floats(graph, &model);
+    return result ? *slot_for(graph, &model) = result : graph_node(graph, model);
 }
 
 Node *graph_unary(Graph *graph, IrOp op, IrType type, Node *x)
@@ -336,31 +331,18 @@ Node *graph_select(Graph *graph, Node *condition, Node *then, Node *otherwise)
         graph, (Node){.op = IR_SELECT, .type = then->type, .in = {condition, then, otherwise}});
 }
 
-static Node *negate(Graph *graph, Node *condition)
-{
-    if (node_is(condition, IR_ICMP) || node_is(condition, IR_FCMP))
-        return graph_compare(graph, ir_invert_predicate(condition->op, condition->predicate),
-                             condition->in[0], condition->in[1]);
-    if (node_is(condition, IR_OR))
-        return graph_both(graph, graph_not(graph, condition->in[0]),
-                          graph_not(graph, condition->in[1]));
-    return graph_binary(graph, IR_XOR, condition, graph_const(graph, IR_I1, 1));
-}
-
 Node *graph_not(Graph *graph, Node *condition)
 {
-    if (!condition->negated)
-        condition->negated = negate(graph, condition);
-    return condition->negated;
+    return graph_binary(graph, IR_XOR, condition, graph_const(graph, IR_I1, 1));
 }
 
 Node *graph_both(Graph *graph, Node *x, Node *y)
 {
-    return x && y && x != y ? graph_binary(graph, IR_AND, x, y) : x ? x : y;
+    return x && y ? graph_binary(graph, IR_AND, x, y) : x ? x : y;
 }
 
 Node *graph_resize(Graph *graph, Node *x, IrType type, bool is_signed)
 {
     IrOp op = ir_bits(type) < ir_bits(x->type) ? IR_TRUNC : is_signed ? IR_SEXT : IR_ZEXT;
-    return x->type == type ? x : graph_unary(graph, op, type, x);
+    return graph_unary(graph, op, type, x);
 }

@@ -7,6 +7,7 @@
 #define VECTORIZE_LANES_GRAPH_H
 
 #include "analysis/range.h"
+#include "opt/rules/rules.h"
 #include "reduce/recurrence.h"
 #include "vectorize/lanes/survey.h"
 #include "vectorize/plan.h"
@@ -77,7 +78,7 @@ struct Node {
     unsigned least_bits;  /* of its narrowest load; 0 if it has none */
     unsigned height;      /* of the longest chain of operands below it */
     unsigned nesting;     /* of batches within batches */
-    Node *narrowed[IR_I64 + 1], *negated;
+    Node *narrowed[IR_I64 + 1];
 };
 
 typedef struct {
@@ -113,7 +114,10 @@ static inline bool graph_varies(const Graph *graph, const IrValue *value)
 Node *graph_node(Graph *graph, Node model);
 Node *graph_scalars(Graph *graph, IrValue *const *values, unsigned count);
 Node *graph_const(Graph *graph, IrType type, IrBits bits);
-/* These fold constants and identities. */
+/* What the first matching rule of `set` makes of the operation `model`, or NULL. In the sets that
+ * narrow, a truncation in a rule's result stands for graph_narrow. */
+Node *graph_rewrite(Graph *graph, unsigned set, const Node *model, IrType narrow);
+/* These fold constants and apply the rules for lanes. */
 Node *graph_operation(Graph *graph, Node model);
 Node *graph_unary(Graph *graph, IrOp op, IrType type, Node *x);
 Node *graph_binary(Graph *graph, IrOp op, Node *x, Node *y);

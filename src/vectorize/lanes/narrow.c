@@ -1,5 +1,5 @@
-/* C widens everything to int, and a vector of narrow lanes holds more. Wrapping operations need
- * only as many bits as their result keeps; the others need their operands to fit. */
+/* C widens everything to int, and a vector of narrow lanes holds more. This chooses the types;
+ * the rules for narrowing say which operations may be done in them. */
 #include "vectorize/lanes/graph.h"
 
 static bool fits(const Node *node, IrType type, bool is_signed)
@@ -20,55 +20,13 @@ static IrType type_for(const Node *x, const Node *y, unsigned bits, bool *is_sig
     return x->type;
 }
 
-static Node *with_operands(Graph *graph, const Node *node, IrOp op, IrType type)
+/* The same operation, with whatever can be narrowed within its operands. */
+static Node *with_narrow_parts(Graph *graph, const Node *node)
 {
     Node model = *node;
-    model.op = op;
-    model.type = type;
     for (unsigned i = 0; i < COUNT_OF(model.in) && model.in[i]; i++)
-        model.in[i] = graph_narrow(graph, model.in[i],
-                                   model.in[i]->type == node->type ? type : model.in[i]->type);
+        model.in[i] = graph_narrow(graph, model.in[i], model.in[i]->type);
     return graph_operation(graph, model);
-}
-
-static Node *narrow_shift(Graph *graph, const Node *node, IrType type)
-{
-    const Node *x = node->in[0], *count = node->in[1];
-    /* Bytes shift by one count at best. */
-    if (range_as(count->range, count->type, false).hi >= ir_bits(type) ||
-        (type == IR_I8 && !node_const(count)))
-        return NULL;
-    if (node->op == IR_SHL)
-        return with_operands(graph, node, IR_SHL, type);
-    if (fits(x, type, false))
-        return with_operands(graph, node, IR_LSHR, type);
-    return node->op == IR_ASHR && fits(x, type, true) ? with_operands(graph, node, IR_ASHR, type)
-                                                      : NULL;
-}
-
-static Node *narrow_extreme(Graph *graph, const Node *node, IrType type)
-{
-    bool greatest = node->op == IR_SMAX || node->op == IR_UMAX;
-    bool is_signed = node->op == IR_SMIN || node->op == IR_SMAX;
-    if (fits(node->in[0], type, false) && fits(node->in[1], type, false))
-        is_signed = false;
-    else if (!fits(node->in[0], type, true) || !fits(node->in[1], type, true))
-        return NULL;
-    return with_operands(graph, node, kind_of_extreme(type, greatest, is_signed)->op, type);
-}
-
-/* The distance between two numbers fits where they do, though their difference does not. */
-static Node *narrow_absolute(Graph *graph, const Node *node, IrType type)
-{
-    const Node *x = node->in[0];
-    if (fits(x, type, true))
-        return with_operands(graph, node, IR_ABS, type);
-    for (int sign = 0; sign < 2 && node_is(x, IR_SUB); sign++)
-        if (fits(x->in[0], type, sign) && fits(x->in[1], type, sign))
-            return graph_binary(
-                graph, IR_SUB, with_operands(graph, x, kind_of_extreme(type, true, sign)->op, type),
-                with_operands(graph, x, kind_of_extreme(type, false, sign)->op, type));
-    return NULL;
 }
 
 static Node *narrow_previous(Graph *graph, const Node *node, IrType type)
@@ -79,93 +37,31 @@ static Node *narrow_previous(Graph *graph, const Node *node, IrType type)
     return graph_node(graph, model);
 }
 
-/* The operation done in `type`, which is narrower than its own; NULL if that would change it. */
-static Node *compute_in(Graph *graph, const Node *node, IrType type)
-{
-    switch (node->op) {
-    case IR_MUL:
-        return type == IR_I8 ? NULL : with_operands(graph, node, node->op, type);
-    case IR_ADD:
-    case IR_SUB:
-    case IR_AND:
-    case IR_OR:
-    case IR_XOR:
-    case IR_SELECT:
-        return with_operands(graph, node, node->op, type);
-    case IR_SHL:
-    case IR_LSHR:
-    case IR_ASHR:
-        return narrow_shift(graph, node, type);
-    case IR_SMIN:
-    case IR_SMAX:
-    case IR_UMIN:
-    case IR_UMAX:
-        return narrow_extreme(graph, node, type);
-    case IR_ABS:
-        return narrow_absolute(graph, node, type);
-    case IR_CTPOP:
-        return fits(node->in[0], type, false) ? with_operands(graph, node, IR_CTPOP, type) : NULL;
-    default:
-        return NULL;
-    }
-}
-
-static unsigned source_bits(const Node *x, const Node *y)
-{
-    return x->source_bits > y->source_bits ? x->source_bits : y->source_bits;
-}
-
-/* Compares narrow numbers with one that is the same for all, but may lie beyond them. Those then
- * all compare with it as the nearest of them does. NULL if that gains nothing. */
-static Node *compare_with_limit(Graph *graph, IrPredicate predicate, Node *x, Node *limit)
-{
-    bool is_signed = true,
-         reads_signed = predicate & IR_SIGNED || predicate == IR_EQ || predicate == IR_NE;
-    IrType type = type_for(x, x, x->source_bits, &is_signed);
-    if (limit->traits != NODE_UNKNOWN || !x->source_bits || type >= x->type ||
-        fits(limit, type, is_signed) || (is_signed && !reads_signed))
-        return NULL;
-    Range room = range_whole(ir_bits(type), is_signed);
-    Node *nearest = graph_binary(graph, reads_signed ? IR_SMIN : IR_UMIN, limit,
-                                 graph_const(graph, x->type, (IrBits)room.hi));
-    if (reads_signed)
-        nearest =
-            graph_binary(graph, IR_SMAX, nearest, graph_const(graph, x->type, (IrBits)room.lo));
-    Node *within =
-        graph_compare(graph, is_signed ? predicate : predicate & ~(unsigned)IR_SIGNED,
-                      graph_narrow(graph, x, type), graph_resize(graph, nearest, type, false));
-    return graph_binary(graph, predicate & IR_EQ ? IR_AND : IR_OR, within,
-                        graph_compare(graph, predicate, nearest, limit));
-}
-
+/* NULL if no rule narrows its operands. */
 static Node *narrow_comparison(Graph *graph, const Node *node)
 {
-    Node *x = node->in[0], *y = node->in[1];
-    if (node_is(x, IR_ZEXT) && x->in[0]->type == IR_I1 && node_is_const(y, 0) &&
-        (node->predicate == IR_NE || node->predicate == IR_EQ))
-        return graph_narrow(graph, node->predicate == IR_NE ? x->in[0] : graph_not(graph, x->in[0]),
-                            IR_I1);
-    Node *limited = compare_with_limit(graph, node->predicate, x, y);
-    limited =
-        limited ? limited : compare_with_limit(graph, ir_swap_predicate(node->predicate), y, x);
-    if (limited)
-        return limited;
-    bool is_signed = true;
-    IrType type = type_for(x, y, source_bits(x, y), &is_signed);
-    IrPredicate predicate = is_signed ? node->predicate : node->predicate & ~(unsigned)IR_SIGNED;
-    return graph_compare(graph, predicate, graph_narrow(graph, x, type),
-                         graph_narrow(graph, y, type));
+    const Node *x = node->in[0], *y = node->in[1];
+    bool is_signed = false;
+    Node *narrow = NULL;
+    for (unsigned side = 0; !narrow && side < 2; side++) {
+        const Node *own = node->in[side];
+        if (own->source_bits)
+            narrow = graph_rewrite(graph, RULES_NARROW_LIMIT, node,
+                                   type_for(own, own, own->source_bits, &is_signed));
+    }
+    unsigned bits = x->source_bits > y->source_bits ? x->source_bits : y->source_bits;
+    return narrow
+               ? narrow
+               : graph_rewrite(graph, RULES_NARROW_LANES, node, type_for(x, y, bits, &is_signed));
 }
 
-/* Signed 32-bit integers convert fastest. */
+/* Signed 32-bit integers convert fastest. NULL as above. */
 static Node *narrow_conversion(Graph *graph, const Node *node)
 {
-    Node *x = node->in[0];
-    Range values = range_as(x->range, x->type, node->op == IR_SITOFP);
-    bool small = x->type >= IR_I32 && x->source_bits <= 32 && values.lo >= INT32_MIN &&
-                 values.hi <= INT32_MAX;
-    return graph_unary(graph, small ? IR_SITOFP : node->op, node->type,
-                       graph_narrow(graph, x, small ? IR_I32 : x->type));
+    const Node *x = node->in[0];
+    return x->type >= IR_I32 && x->source_bits <= 32
+               ? graph_rewrite(graph, RULES_NARROW_LANES, node, IR_I32)
+               : NULL;
 }
 
 static Node *narrow_integer(Graph *graph, Node *node, IrType type)
@@ -181,11 +77,12 @@ static Node *narrow_integer(Graph *graph, Node *node, IrType type)
     /* What is only chosen by a mask is chosen as cheaply in wide lanes. */
     least = least < type && node->source_bits ? least : type;
     for (; least < node->type && least != IR_I1; least++) {
-        Node *narrow = compute_in(graph, node, least);
+        Node truncation = {.op = IR_TRUNC, .type = least, .in = {node}};
+        Node *narrow = graph_rewrite(graph, RULES_NARROW_LANES, &truncation, IR_VOID);
         if (narrow)
             return graph_resize(graph, narrow, type, is_signed);
     }
-    return graph_resize(graph, with_operands(graph, node, node->op, node->type), type, false);
+    return graph_resize(graph, with_narrow_parts(graph, node), type, false);
 }
 
 static Node *narrow_node(Graph *graph, Node *node, IrType type)
@@ -202,13 +99,13 @@ static Node *narrow_node(Graph *graph, Node *node, IrType type)
                                         .step = node->step});
     if (node->kind != NODE_OPERATION)
         return graph_resize(graph, node, type, false);
-    if (node->op == IR_ICMP)
-        return narrow_comparison(graph, node);
-    if (node->op == IR_SITOFP || node->op == IR_UITOFP)
-        return narrow_conversion(graph, node);
-    if (ir_is_int(type))
+    if (node->op != IR_ICMP && ir_is_int(type))
         return narrow_integer(graph, node, type);
-    return with_operands(graph, node, node->op, type);
+    bool converts = node->op == IR_SITOFP || node->op == IR_UITOFP;
+    Node *narrow = node->op == IR_ICMP ? narrow_comparison(graph, node)
+                   : converts          ? narrow_conversion(graph, node)
+                                       : NULL;
+    return narrow ? narrow : with_narrow_parts(graph, node);
 }
 
 Node *graph_narrow(Graph *graph, Node *node, IrType type)

@@ -2,7 +2,7 @@
  * and shifts; and a look-up in a table that holds the counts. */
 #include "analysis/range.h"
 #include "opt/edit.h"
-#include "opt/folder.h"
+#include "opt/simplify/simplifier.h"
 
 #include <string.h>
 
@@ -76,15 +76,15 @@ static IrValue *counted_by_fields(IrValue *value)
     return sum ? counts_in(sum, 8) : counts_in(value, bits);
 }
 
-IrValue *fold_counted_fields(Folder *f, IrValue *value)
+IrValue *simplify_counted_fields(Simplifier *s, IrValue *value)
 {
     bool may = (value->op == IR_LSHR || value->op == IR_AND || value->op == IR_ADD) &&
                (value->type == IR_I32 || value->type == IR_I64);
     IrValue *source = may ? counted_by_fields(value) : NULL;
-    return source ? fold_unary(f, IR_CTPOP, source) : NULL;
+    return source ? simplify_unary(s, IR_CTPOP, source) : NULL;
 }
 
-IrValue *fold_counting_table(Folder *f, const IrValue *load, Address address)
+IrValue *simplify_counting_table(Simplifier *s, const IrValue *load, Address address)
 {
     const IrGlobal *table = address.origin->base->global;
     IrValue *index = address.origin->terms[0].value;
@@ -100,20 +100,6 @@ IrValue *fold_counting_table(Folder *f, const IrValue *load, Address address)
         if (entry != (uint64_t)__builtin_popcount(i))
             return NULL;
     }
-    IrValue *byte = fold_cast(f, ir_bits(index->type) < 8 ? IR_ZEXT : IR_TRUNC, IR_I8, index);
-    return fold_cast(f, IR_ZEXT, load->type, fold_unary(f, IR_CTPOP, byte));
-}
-
-/* `x ? ctpop(x) : 0` */
-IrValue *fold_guarded_count(Folder *f, IrValue *select)
-{
-    const IrValue *test = select->operands[0];
-    (void)f;
-    if (test->op != IR_ICMP || !ir_is_const(test->operands[1], 0) ||
-        (test->predicate != IR_NE && test->predicate != IR_EQ))
-        return NULL;
-    unsigned arm = test->predicate == IR_NE ? 1 : 2;
-    const IrValue *count = edit_without_resize(select->operands[arm]);
-    bool is_count = count->op == IR_CTPOP && count->operands[0] == test->operands[0];
-    return is_count && ir_is_const(select->operands[3 - arm], 0) ? select->operands[arm] : NULL;
+    IrValue *byte = simplify_cast(s, ir_bits(index->type) < 8 ? IR_ZEXT : IR_TRUNC, IR_I8, index);
+    return simplify_cast(s, IR_ZEXT, load->type, simplify_unary(s, IR_CTPOP, byte));
 }

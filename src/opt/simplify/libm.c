@@ -1,5 +1,5 @@
-/* Rules for calls of libm that plain operations can do. */
-#include "opt/folder.h"
+/* Replaces calls of libm that plain operations can do. */
+#include "opt/simplify/simplifier.h"
 
 #include <string.h>
 
@@ -14,14 +14,14 @@ static bool calls(const IrValue *call, const char *name, uint32_t arguments)
 }
 
 /* Adding a whole half would take the greatest number below a half to 1. */
-static IrValue *round_away(Folder *f, IrValue *x)
+static IrValue *round_away(Simplifier *s, IrValue *x)
 {
-    IrValue *nearly_half = fold_const(f, x->type, ir_float_bits(x->type, 0.5) - 1);
-    IrValue *step = fold_binary(f, IR_COPYSIGN, nearly_half, x);
-    return fold_unary(f, IR_FTRUNC, fold_binary(f, IR_FADD, x, step));
+    IrValue *nearly_half = simplify_const(s, x->type, ir_float_bits(x->type, 0.5) - 1);
+    IrValue *step = simplify_binary(s, IR_COPYSIGN, nearly_half, x);
+    return simplify_unary(s, IR_FTRUNC, simplify_binary(s, IR_FADD, x, step));
 }
 
-static IrValue *rounding(Folder *f, const IrValue *call)
+static IrValue *rounding(Simplifier *s, const IrValue *call)
 {
     static const struct {
         const char *name;
@@ -35,20 +35,20 @@ static IrValue *rounding(Folder *f, const IrValue *call)
             call->type != (functions[i].to_integer ? IR_I64 : call->operands[1]->type))
             continue;
         IrValue *x = call->operands[1];
-        return fold_cast(f, IR_FPTOSI, call->type,
-                         functions[i].away ? round_away(f, x) : fold_unary(f, IR_RINT, x));
+        return simplify_cast(s, IR_FPTOSI, call->type,
+                             functions[i].away ? round_away(s, x) : simplify_unary(s, IR_RINT, x));
     }
     return NULL;
 }
 
-IrValue *fold_call_rules(Folder *f, IrValue *value)
+IrValue *simplify_call(Simplifier *s, IrValue *value)
 {
     if (ir_traits(value) != 0 || value->operands[0]->function->first)
         return NULL;
     /* pow(x, 2) is a product, as it is to other compilers. It is rounded once, so it is never
      * fused. */
     if (calls(value, "pow", 2) && value->type == value->operands[1]->type &&
-        value->operands[2] == fold_const(f, value->type, ir_float_bits(value->type, 2)))
-        return fold_binary(f, IR_FMUL, value->operands[1], value->operands[1]);
-    return rounding(f, value);
+        value->operands[2] == simplify_const(s, value->type, ir_float_bits(value->type, 2)))
+        return simplify_binary(s, IR_FMUL, value->operands[1], value->operands[1]);
+    return rounding(s, value);
 }
