@@ -18,7 +18,7 @@ const char trace_prelude[] =
     "         void (*term)(double), (*factor)(double); } hooks;\n"
     "#define LOAD(buffer, x) (*(__typeof__(&(x)))hooks.touch(buffer, &(x), 0))\n"
     "#define STORE(buffer, x) (*(__typeof__(&(x)))hooks.touch(buffer, &(x), 1))\n"
-    "#define INDEX(x) ({ __auto_type index = (x); index; })\n"
+    "#define CHECKED(x) ({ __auto_type checked = (x); checked; })\n"
     "#define TERM(x) ({ __auto_type noted = (x); hooks.term(noted); noted; })\n"
     "#define FACTOR(x) ({ __auto_type noted = (x); hooks.factor(noted); noted; })\n"
     "#define STEP hooks.step();\n";

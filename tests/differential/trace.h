@@ -2,10 +2,9 @@
  * scalar C reads and writes. The body marks these things for the reference:
  *
  *     LOAD(buffer, lvalue), STORE(buffer, lvalue)    each access, with the buffer's number
- *     INDEX(x)                                       each index, or gcc would fold a constant in it
- *                                                    into the address before UBSan sees it overflow
- *     TERM(x), FACTOR(x)                             each operand of a float sum or product
- *     STEP                                           each iteration of a loop
+ *     CHECKED(x)                                     arithmetic that gcc must not fold into its
+ * use, which it does before UBSan sees an overflow TERM(x), FACTOR(x) each operand of a float sum
+ * or product STEP                                           each iteration of a loop
  */
 #ifndef DIFFERENTIAL_TRACE_H
 #define DIFFERENTIAL_TRACE_H

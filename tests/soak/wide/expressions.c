@@ -39,9 +39,9 @@ static const char *const integer_terms[] = {
     "(($T)$a << $h)",
     "(~$a)",
     "(($W)$a)",
-    "(($W)($a + $b))",
-    "(($W)($a * $b))",
-    "abs($a - $b)",
+    "(($W)(`CHECKED(`$a + $b`)`))",
+    "(($W)(`CHECKED(`$a * $b`)`))",
+    "abs(`CHECKED(`$a - $b`)`)",
     "($a * $i)",
     "($a + $i)",
     "($a ^ $i)",
@@ -218,7 +218,7 @@ static const char *term_pattern(Writer *w, Type type)
 
 const char *term_of(Writer *w, Type type)
 {
-    return expand(w, term_pattern(w, type), type, &(Slots){0});
+    return checked(w, expand(w, term_pattern(w, type), type, &(Slots){0}));
 }
 
 /* From an array of flags, or of bits. */

@@ -29,7 +29,7 @@ static const Fold folds[] = {
     {1, FOR_ANY, FOLD_SUM, "if ($c) $S = 0; else $S += $t;"},
     {6, FOR_INTEGER, FOLD_SUM, "if ($c) $S += 1;"},
     {3, FOR_INTEGER, FOLD_SUM, "$S += $c;"},
-    {1, FOR_INTEGER, FOLD_SUM, "$S = $s + $x > 200 ? 200 : $s + $x;"},
+    {1, FOR_INTEGER, FOLD_SUM, "$S = `CHECKED(`$s + $x`)` > 200 ? 200 : $s + $x;"},
     {7, FOR_ANY, FOLD_PRODUCT, "$S *= $t;"},
     {10, FOR_ANY, FOLD_SELECT, "if ($x $< $s) $S = $x;"},
     {7, FOR_ANY, FOLD_SELECT, "$S = $x $< $s ? $x : $s;"},
@@ -268,7 +268,8 @@ void write_tree(Writer *w)
         join = &real_max;
     Type type = accumulator_type(w, join, w->data_type);
     const char *leaf = join->family == FOLD_PRODUCT ? "($T)$a" : TEXT_OF(w, "$e", "($T)$e");
-    const char *tree = tree_of(w, type, join->pattern, marked(w, leaf, join->family, type));
+    const char *tree =
+        checked(w, tree_of(w, type, join->pattern, marked(w, leaf, join->family, type)));
     Variable result = {new_name(w, "s"), type, w->depth, false, 0};
     Variables results = {0};
     w->kernel.any_zero |= join == &real_max;

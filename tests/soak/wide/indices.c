@@ -83,7 +83,7 @@ static const char *wrapped(Writer *w, const char *index, unsigned level)
         const char *start = outside(w, level, counter_start, type);
         index = TEXT(w, "(%s + %s)", declare_before(w, level, type, "base", start).text, index);
     }
-    return TEXT(w, "(%s)%s", type_info[type].name, index);
+    return TEXT(w, "(%s)%s", type_info[type].name, checked(w, index));
 }
 
 static const char *odd_coordinate(Writer *w, const Loop *loop)

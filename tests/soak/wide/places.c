@@ -50,7 +50,7 @@ unsigned all_levels(const Writer *w)
 
 Place element_at(Writer *w, unsigned buffer, const char *index)
 {
-    return (Place){TEXT(w, "%s[`INDEX(`%s`)`]", w->kernel.buffers[buffer].name, bare(w, index)),
+    return (Place){TEXT(w, "%s[`CHECKED(`%s`)`]", w->kernel.buffers[buffer].name, bare(w, index)),
                    buffer, index};
 }
 
@@ -66,7 +66,8 @@ static const char *declare_pointer(Writer *w, unsigned buffer, unsigned level, c
     const Buffer *array = &w->kernel.buffers[buffer];
     const char *name = new_name(w, "p"), *start = array->name;
     if (level > 1)
-        start = TEXT(w, "%s + `INDEX(`%s%s`)`", start, outside(w, level, index_of_row, I64), pitch);
+        start =
+            TEXT(w, "%s + `CHECKED(`%s%s`)`", start, outside(w, level, index_of_row, I64), pitch);
     add_line(w, &w->loops[level].before,
              TEXT(w, "%s%s *%s = %s;", array->written ? "" : "const ", type_info[array->type].name,
                   name, start));
@@ -82,7 +83,7 @@ static Place walking_place(Writer *w, unsigned buffer)
     if (innermost(w)->kind == LOOP_TREE || (!is_column && chance(w, 40))) {
         if (first < level)
             add_steps(w, name, first, level - 1, pitch_of(w, level));
-        return (Place){TEXT(w, "%s[`INDEX(`%s`)`]", name, index_over(w, 1u << level)), buffer,
+        return (Place){TEXT(w, "%s[`CHECKED(`%s`)`]", name, index_over(w, 1u << level)), buffer,
                        NULL};
     }
     add_steps(w, name, first, level, is_column ? pitch_of(w, level - 1) : NULL);

@@ -31,6 +31,12 @@ const char *bare(Writer *w, const char *expression)
     return *end ? expression : arena_string(w->arena, expression + 1, strlen(expression) - 2);
 }
 
+const char *checked(Writer *w, const char *expression)
+{
+    const char *inside = bare(w, expression);
+    return inside == expression ? expression : TEXT(w, "(`CHECKED(`%s`)`)", inside);
+}
+
 const char *with_number(Writer *w, const char *text, unsigned number)
 {
     for (const char *mark; (mark = strchr(text, '#'));)

@@ -118,7 +118,8 @@ static inline Loop *innermost(Writer *w)
 void add_line(Writer *w, const char **lines, const char *line);
 void say(Writer *w, const char *line);
 const char *new_name(Writer *w, const char *stem);
-const char *bare(Writer *w, const char *expression); /* without its outer parentheses */
+const char *bare(Writer *w, const char *expression);    /* without its outer parentheses */
+const char *checked(Writer *w, const char *expression); /* see CHECKED in trace.h */
 const char *with_number(Writer *w, const char *text, unsigned number);
 const char *parameter(Writer *w, const char *name, Type type, Role role);
 Type some_integer_type(Writer *w);
