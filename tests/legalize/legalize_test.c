@@ -127,7 +127,8 @@ static void try_without_rows(Workspace *workspace, void *unused)
                     .features = bare.features,
                     .vector_bits = bare.vector_bits,
                     .vector_registers = bare.vector_registers,
-                    .gcc_flags = bare.gcc_flags};
+                    .gcc_flags = bare.gcc_flags,
+                    .costs = bare.costs};
     instruction_index(&workspace->arena, &bare, &(InstructionSet){0});
     run_trials(workspace, &bare);
 }
