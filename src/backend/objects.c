@@ -6,8 +6,9 @@
  *
  * - If an object is only accessed in place, each address in it is given as the object plus one
  *   offset. The offsets are summed as integers, so a pointer is inside whenever it is accessed.
- * - If pointers to it travel, through phis, calls, comparisons or memory, its address goes through
- *   an empty asm statement. GCC then knows no more of it than of a parameter. */
+ *   Phis and selects may choose among such addresses, if the result is only accessed.
+ * - If pointers to it travel further, or into calls, comparisons or memory, its address goes
+ *   through an empty asm statement. GCC then knows no more of it than of a parameter. */
 #include "backend/emitter.h"
 
 /* A constant is left out, as no store can be misplaced against it. */
@@ -35,10 +36,9 @@ static bool travels(const Emitter *e, const IrValue *object)
     return map_get(&e->travelling, &key, sizeof key);
 }
 
-static bool is_used_in_place(const Emitter *e, const IrValue *user, uint32_t index)
+static bool is_accessed_by(const Emitter *e, const IrValue *user, uint32_t index)
 {
     switch (user->op) {
-    case IR_PTRADD:
     case IR_LOAD:
     case IR_LOAD_IF:
     case IR_MEMMOVE:
@@ -55,22 +55,36 @@ static bool is_used_in_place(const Emitter *e, const IrValue *user, uint32_t ind
     }
 }
 
+static bool chooses(const IrValue *value)
+{
+    return value->op == IR_PHI || value->op == IR_SELECT;
+}
+
 static void find_travelling_in(Emitter *e, IrFunction *function)
 {
     IrBlocks order = ir_find_dominators(e->arena, function).order;
-    const IrValue **bases = ARENA_ARRAY(e->arena, const IrValue *, function->value_count);
-    VEC_FOR (block, &order)
-        IR_FOR_VALUES (value, *block) {
-            const IrValue *from = value->op == IR_PTRADD ? value->operands[0] : NULL;
-            bases[value->id] = from && bases[from->id] ? bases[from->id] : from;
-        }
+    const IrValue **objects = ARENA_ARRAY(e->arena, const IrValue *, function->value_count);
+    IrValues leaving = {0};
     VEC_FOR (block, &order)
         IR_FOR_VALUES (user, *block)
             for (uint32_t i = 0; i < user->operand_count; i++) {
-                const IrValue *x = user->operands[i], *base = bases[x->id] ? bases[x->id] : x;
-                if (is_object(e, function, base) && !is_used_in_place(e, user, i))
-                    mark_travelling(e, identity(base));
+                IrValue *x = user->operands[i];
+                if (is_object(e, function, x))
+                    objects[x->id] = x;
+                if (user->op == IR_PTRADD && objects[x->id])
+                    objects[user->id] = objects[x->id];
+                else if (x->type == IR_PTR && !chooses(user) && !is_accessed_by(e, user, i))
+                    VEC_PUSH(e->arena, &leaving, x);
             }
+    bool *seen = ARENA_ARRAY(e->arena, bool, function->value_count);
+    while (leaving.count) {
+        const IrValue *x = VEC_POP(&leaving);
+        if (objects[x->id])
+            mark_travelling(e, identity(objects[x->id]));
+        for (uint32_t i = 0; chooses(x) && !seen[x->id] && i < x->operand_count; i++)
+            VEC_PUSH(e->arena, &leaving, x->operands[i]);
+        seen[x->id] = true;
+    }
 }
 
 void find_travelling_objects(Emitter *e, const IrModule *module)

@@ -9,11 +9,11 @@
 
 int fesetround(int mode);
 
-#ifdef __aarch64__
-enum { MODE_SHIFT = 22 };
-#else
-enum { MODE_SHIFT = 10 };
-#endif
+/* x86-64 and AArch64 number the modes in different bits, and each refuses the other's. */
+static int sets_mode(int mode)
+{
+    return fesetround(mode << 10) == 0 || fesetround(mode << 22) == 0;
+}
 
 enum { COUNT = 67 };
 
@@ -87,7 +87,7 @@ int check(void)
 {
     int line = 0;
     for (int mode = 0; mode < 4 && !line; mode++)
-        line = fesetround(mode << MODE_SHIFT) ? __LINE__ : check_mode();
+        line = sets_mode(mode) ? check_mode() : __LINE__;
     fesetround(0);
     return line;
 }

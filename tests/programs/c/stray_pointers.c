@@ -34,6 +34,13 @@ APART static int through_choice(long i, int which)
     return a[0] + 2 * b[0];
 }
 
+APART static int by_choice_of_element(long i, int which)
+{
+    int a[2] = {0, 0}, b[2] = {0, 0};
+    *(which ? &a[i + 1] : &b[i + 1]) = 7;
+    return a[0] + 2 * b[0];
+}
+
 typedef struct {
     long cells[3];
 } Row;
@@ -59,6 +66,7 @@ int check(void)
     EXPECT(in_static(-1) == 7 && in_static(0) == 0);
     EXPECT(through_parameter(shared, -1) == 7 && through_parameter(shared, 0) == 0);
     EXPECT(through_choice(-1, 1) == 7 && through_choice(-1, 0) == 14);
+    EXPECT(by_choice_of_element(-1, 1) == 7 && by_choice_of_element(-1, 0) == 14);
     EXPECT(in_copy((Row){{1, 2, 3}}, -2) == 7);
     int v[2] = {0, 0};
     in_section(v, 1);
