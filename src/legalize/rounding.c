@@ -20,12 +20,23 @@ static void expand_conversion(IrValue *conversion)
 }
 
 /* A whole number is passed by, which keeps an infinity and the sign of a zero. */
-static void expand_round(IrValue *round)
+static void expand_vector_round(IrValue *round)
 {
     IrBuilder b = ir_builder_before(round);
     IrValue *x = round->operands[0], *whole = ir_unary(&b, IR_FTRUNC, x);
     IrValue *moved = double_fraction(&b, x, whole);
     round->operands[0] = ir_select(&b, ir_compare(&b, IR_NE | IR_UNORDERED, x, whole), moved, x);
+    round->op = IR_FTRUNC;
+}
+
+/* A scalar select would be a branch. Here the maximum keeps an infinity, whose fraction is NaN. */
+static void expand_scalar_round(IrValue *round)
+{
+    IrBuilder b = ir_builder_before(round);
+    IrValue *x = round->operands[0], *size = ir_unary(&b, IR_FABS, x);
+    IrValue *whole = ir_unary(&b, IR_FTRUNC, size);
+    IrValue *moved = ir_binary(&b, IR_GREATER, double_fraction(&b, size, whole), whole);
+    round->operands[0] = ir_binary(&b, IR_COPYSIGN, moved, x);
     round->op = IR_FTRUNC;
 }
 
@@ -43,5 +54,5 @@ void legal_expand_rounding(Legalizer *l, const IrBlocks *blocks)
                 expand_conversion(value);
         }
     VEC_FOR (round, &rounds)
-        expand_round(*round);
+        (ir_is_vector((*round)->type) ? expand_vector_round : expand_scalar_round)(*round);
 }
