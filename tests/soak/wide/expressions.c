@@ -65,8 +65,10 @@ static const char *const real_terms[] = {
     "($a != $a ? 0 : $a)", "($a > 0 ? $a : 0)", "($e + $E)",    "($e * $a)",
 };
 
-/* These seldom give a number that sums exactly. */
-static const char *const rounding_terms[] = {"($a / $b)", "sqrt$f(fabs$f($a))", "($a * 0.1$f)"};
+/* These seldom give a number that sums exactly. The divisor is never -0, because fmin and fmax may
+ * give either zero, and the quotient would tell which. */
+static const char *const rounding_terms[] = {"($a / ($b + 0.0$f))", "sqrt$f(fabs$f($a))",
+                                             "($a * 0.1$f)"};
 
 static const char *const conditions[] = {
     "($a $< $v)", "($a $< $v)", "($a $= $k)", "($a == $v)", "($a == $v)",
