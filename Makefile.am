@@ -28,6 +28,7 @@ include src/cfront/module.am
 include src/cfront/preprocess/module.am
 include src/analysis/module.am
 include src/opt/module.am
+include src/math/module.am
 include src/reduce/module.am
 include src/parallel/module.am
 include src/plan/module.am

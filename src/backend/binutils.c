@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/names.h"
+#include "ir/libm.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -50,13 +51,11 @@ static bool calls_out(const IrModule *module)
     return false;
 }
 
-static bool needs_libgomp(const IrModule *module)
+static bool declares(const IrModule *module, const char *prefix)
 {
-    VEC_FOR (it, &module->functions) {
-        const char *name = (*it)->name;
-        if (!(*it)->first && (name_starts_with(name, "GOMP_") || name_starts_with(name, "omp_")))
+    VEC_FOR (function, &module->functions)
+        if (!(*function)->first && name_starts_with((*function)->name, prefix))
             return true;
-    }
     return false;
 }
 
@@ -91,8 +90,10 @@ static Tool start_linker(const Binutils *tools, bool with_libraries, bool early)
     VEC_PUSH(arena, &arguments, tools->object);
     for (size_t i = 0; with_libraries && i < COUNT_OF(libraries); i++)
         VEC_PUSH(arena, &arguments, libraries[i]);
-    if (with_libraries && needs_libgomp(module))
+    if (with_libraries && (declares(module, "GOMP_") || declares(module, "omp_")))
         VEC_PUSH(arena, &arguments, "-l:libgomp.so.1");
+    if (with_libraries && declares(module, IR_VECTOR_ABI_PREFIX))
+        VEC_PUSH(arena, &arguments, "-l:libmvec.so.1");
     /* It waits by reading a script that changes nothing. */
     VEC_PUSH(arena, &arguments, early ? "--script=/dev/stdin" : NULL);
     VEC_PUSH(arena, &arguments, NULL);

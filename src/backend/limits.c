@@ -1,6 +1,7 @@
 /* What valid IR may hold and the back end cannot emit. */
 #include "backend/emitter.h"
 #include "base/names.h"
+#include "ir/libm.h"
 #include "target/instruction.h"
 
 #include <limits.h>
@@ -65,6 +66,10 @@ static bool is_legal(const Target *target, const IrValue *value)
             return false;
     }
     switch (value->op) {
+    case IR_SCALE:
+    case IR_MANTISSA:
+        return false;
+    case IR_CALL:
     case IR_PHI:
     case IR_BITCAST:
     case IR_LOAD:
@@ -81,13 +86,14 @@ static bool is_legal(const Target *target, const IrValue *value)
                value->operand_count <= MAX_MACHINE_OPERANDS &&
                (value->type != IR_VOID || value->operands[0]->type == IR_PTR);
     default:
-        return !has_vectors;
+        return !has_vectors && !ir_is_libm(value->op);
     }
 }
 
 static void check_value(const Checker *c, const IrValue *value)
 {
-    if (value->op == IR_CALL)
+    const IrValue *callee = value->op == IR_CALL ? value->operands[0] : NULL;
+    if (callee && !(callee->op == IR_FUNCTION && ir_libm_is_vector_variant(callee->function)))
         check_signature(c, value->loc, value->signature);
     if (value->op == IR_ALLOCA && value->slot.size > INT_MAX)
         diag_fail(c->diag, value->loc, "this local is too large: an object must be under 2 GiB");
@@ -108,7 +114,8 @@ void check_limits(const IrModule *module, const Target *target)
             check_name(&c, function->loc, function->name);
         if (function->exported)
             check_shadowing(module, function->name, function->loc);
-        check_signature(&c, function->loc, &function->signature);
+        if (!ir_libm_is_vector_variant(function))
+            check_signature(&c, function->loc, &function->signature);
         IR_FOR_BLOCKS (block, function)
             IR_FOR_VALUES (value, block)
                 check_value(&c, value);

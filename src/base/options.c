@@ -28,7 +28,7 @@ static unsigned choose(const Setting *setting, const char *const *choices)
 
 static void set_fp(const Setting *setting)
 {
-    setting->options->fp = CHOOSE(setting, "exact", "reassoc", "reproducible", "accurate");
+    setting->options->fp = CHOOSE(setting, "exact", "reassoc", "reproducible", "accurate", "fast");
 }
 
 static void set_target(const Setting *setting)
@@ -102,7 +102,7 @@ static const struct {
     void (*apply)(const Setting *setting);
     const char *help;
 } table[] = {
-    {"--fp", "=MODE", set_fp, "exact (default), reassoc, reproducible or accurate"},
+    {"--fp", "=MODE", set_fp, "exact (default), reassoc, reproducible, accurate or fast"},
     {"--target", "=CPU", set_target, "native (default), x86-64, x86-64-v2 to -v4, armv8-a"},
     {"-D", " NAME[=VALUE]", add_define, "define a macro"},
     {"-I", " FOLDER", add_include_dir, "search a folder for included files"},

@@ -6,7 +6,13 @@
 
 #include <stdio.h>
 
-typedef enum { FP_MODE_EXACT, FP_MODE_REASSOC, FP_MODE_REPRODUCIBLE, FP_MODE_ACCURATE } FpMode;
+typedef enum {
+    FP_MODE_EXACT,
+    FP_MODE_REASSOC,
+    FP_MODE_REPRODUCIBLE,
+    FP_MODE_ACCURATE,
+    FP_MODE_FAST
+} FpMode;
 
 typedef enum { LANGUAGE_BY_NAME, LANGUAGE_C, LANGUAGE_LLVM } Language;
 

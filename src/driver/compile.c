@@ -176,6 +176,7 @@ static void run_job(void *argument)
     Options options = options_parse(job->arena, request->options.items, request->options.count);
     Pipeline pipeline = {
         .options = &options,
+        .host_symbols = &request->host_symbols,
         .target = target_within(job->arena, select_target(job, options.target), options.width)};
     pipeline.module = read_source(job, &options);
     bind_parameters(pipeline.module, &options);

@@ -3,6 +3,7 @@
 #include "ir/clone.h"
 #include "ir/verify.h"
 #include "legalize/legalize.h"
+#include "math/math.h"
 #include "opt/accurate.h"
 #include "opt/opt.h"
 #include "parallel/mergeable.h"
@@ -14,7 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DEFAULT_PASSES "openmp,inline,mergeable,vectorize,legalize"
+#define DEFAULT_PASSES "openmp,inline,mergeable,find-math,vectorize,expand-math,legalize"
 
 static bool if_convert(IrFunction *function)
 {
@@ -36,6 +37,34 @@ static bool canonicalize_guarded(IrFunction *function)
     return opt_canonicalize(function, true);
 }
 
+static MathContext math_context(const Pipeline *pipeline)
+{
+    return (MathContext){pipeline->target, pipeline->host_symbols};
+}
+
+/* Under `reproducible` a call stays one, which keeps the sum around it in order. */
+static void find_math(Pipeline *pipeline, IrFunction *function)
+{
+    FpMode fp = pipeline->options->fp;
+    MathContext context = math_context(pipeline);
+    if (fp == FP_MODE_FAST || fp == FP_MODE_REPRODUCIBLE || fp == FP_MODE_ACCURATE)
+        math_permit(function, fp == FP_MODE_FAST);
+    if (fp != FP_MODE_REPRODUCIBLE)
+        math_recognize(&context, function);
+}
+
+static void expand_math(Pipeline *pipeline, IrFunction *function)
+{
+    math_expand(function, pipeline->target);
+}
+
+static void prepare(const Pipeline *pipeline, IrFunction *function, bool guard_loads)
+{
+    MathContext context = math_context(pipeline);
+    opt_canonicalize(function, guard_loads);
+    math_simplify(&context, function, guard_loads);
+}
+
 /* The form that vectorises best is slow as scalar code, so it is made in a copy. */
 static void vectorize(Pipeline *pipeline, IrFunction *function)
 {
@@ -43,7 +72,7 @@ static void vectorize(Pipeline *pipeline, IrFunction *function)
     if (reroll_trees(function))
         opt_clean_up(function);
     IrFunction *copy = ir_copy_function(function);
-    opt_canonicalize(copy, true);
+    prepare(pipeline, copy, true);
     Schedule schedule = {.arena = function->module->arena};
     transform_loops(copy, &schedule);
     bool changed = pipeline->options->fp == FP_MODE_ACCURATE && accurate_sums(copy);
@@ -54,7 +83,7 @@ static void vectorize(Pipeline *pipeline, IrFunction *function)
     Planner planner = {pipeline->options, pipeline->target, &pipeline->report, .function = copy};
     changed |= plan_loops(&planner);
     if (!plan_trees(&planner) && !changed) {
-        opt_canonicalize(function, false);
+        prepare(pipeline, function, false);
         return;
     }
     opt_simplify_cfg(copy);
@@ -102,7 +131,9 @@ static const Pass passes[] = {
     {"respell", .on_function = opt_respell},
     {"canonicalize", .on_function = canonicalize},
     {"canonicalize-guarded", .on_function = canonicalize_guarded},
+    {"find-math", .with_pipeline = find_math},
     {"vectorize", .with_pipeline = vectorize},
+    {"expand-math", .with_pipeline = expand_math},
     {"legalize", .with_pipeline = legalize},
 };
 

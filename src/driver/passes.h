@@ -2,6 +2,7 @@
 #ifndef DRIVER_PASSES_H
 #define DRIVER_PASSES_H
 
+#include "base/names.h"
 #include "base/options.h"
 #include "ir/ir.h"
 #include "plan/report.h"
@@ -11,7 +12,8 @@ typedef struct {
     IrModule *module;
     const Options *options;
     const Target *target;
-    Report report; /* filled by the passes */
+    const Strings *host_symbols; /* sorted; may be NULL */
+    Report report;               /* filled by the passes */
 } Pipeline;
 
 /* Runs the comma-separated passes in `names`, or for NULL all that the back end needs. Fails

@@ -1,6 +1,10 @@
 #include "ir/evaluate.h"
 
+#include "ir/libm.h"
+
 #include <math.h>
+
+enum { MOST_OCTAVES = 4096 }; /* more than lie between any two doubles */
 
 static bool divide(IrOp op, IrType type, IrBits x, IrBits y, IrBits *result)
 {
@@ -79,6 +83,14 @@ static IrBits compute_int(IrOp op, IrType type, IrBits x, IrBits y)
     }
 }
 
+static double mantissa(double x)
+{
+    if (!(x > 0 && isfinite(x)))
+        return x >= 0 ? 1 : NAN;
+    double fraction = frexp(x, &(int){0});
+    return fraction < 0.75 ? 2 * fraction : fraction;
+}
+
 /* A double has over twice the digits of a float, so rounding twice changes none of these; a fused
  * multiply-add is the exception. */
 static double compute_real(IrOp op, IrType type, double x, double y, double z)
@@ -94,6 +106,10 @@ static double compute_real(IrOp op, IrType type, double x, double y, double z)
         return x / y;
     case IR_SQRT:
         return sqrt(x);
+    case IR_SCALE:
+        return ldexp(x, (int)fmin(fmax(y, -MOST_OCTAVES), MOST_OCTAVES));
+    case IR_MANTISSA:
+        return mantissa(x);
     case IR_FLOOR:
         return floor(x);
     case IR_CEIL:
@@ -201,7 +217,10 @@ bool ir_evaluate(const IrValue *value, const IrBits *operands, IrBits *result)
             return false;
         break;
     case IR_FORM_FLOAT:
-        bits = compute_float(op, type, in);
+        if (!ir_is_libm(op))
+            bits = compute_float(op, type, in);
+        else if (!ir_libm_evaluate(op, type, in, &bits))
+            return false;
         break;
     case IR_FORM_COMPARE:
         bits = holds(value->predicate, from, in[0], in[1]);

@@ -1,8 +1,8 @@
 #include "ir/interpret.h"
 
 #include "ir/evaluate.h"
+#include "ir/libm.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 struct IrInterpreter {
@@ -195,20 +195,12 @@ static bool is_math_function(const IrFunction *function)
 
 static IrBits call_library(Diag *diag, const IrFunction *function, const IrBits *arguments)
 {
-    union {
-        void *address;
-        float (*unary_single)(float), (*binary_single)(float, float);
-        double (*unary)(double), (*binary)(double, double);
-    } code = {is_math_function(function) ? dlsym(RTLD_DEFAULT, function->name) : NULL};
-    if (!code.address)
+    IrBits result = 0;
+    if (!is_math_function(function) ||
+        !ir_libm_call(function->name, function->signature.result.type,
+                      function->signature.params.count, arguments, &result))
         diag_fail(diag, function->loc, "'%s' cannot be interpreted", function->name);
-    IrType type = function->signature.result.type;
-    bool is_unary = function->signature.params.count == 1;
-    double x = ir_float_value(type, arguments[0]), y = ir_float_value(type, arguments[!is_unary]);
-    if (type == IR_F64)
-        return ir_float_bits(type, is_unary ? code.unary(x) : code.binary(x, y));
-    return ir_float_bits(type, is_unary ? code.unary_single((float)x)
-                                        : code.binary_single((float)x, (float)y));
+    return result;
 }
 
 static IrBits run_call(Frame *frame, const IrValue *call)

@@ -27,7 +27,18 @@ enum {
     IR_CONTRACT = 1 << 2, /* may be fused, as part of a recognised reduction only */
     IR_VOLATILE = 1 << 3,
     IR_COMPENSATED = 1 << 4, /* may be regrouped along with the sum of its errors; never printed */
+    IR_FUSE = 1 << 5,       /* may be fused anywhere; printed as IR_CONTRACT, which it comes with */
+    IR_RECIPROCAL = 1 << 6, /* a division that may multiply by the divisor's reciprocal */
+    IR_APPROXIMATE = 1 << 7, /* a function of math.h that may be a few ulps off */
+    IR_FAST = IR_FUSE | IR_RECIPROCAL | IR_APPROXIMATE,
 };
+
+/* The flags that mean something on a float operation. */
+static inline unsigned ir_float_flags(IrOp op)
+{
+    return IR_REASSOC | IR_CONTRACT | IR_FUSE | (op == IR_FDIV ? IR_RECIPROCAL : 0) |
+           (ir_is_libm(op) ? IR_APPROXIMATE : 0);
+}
 
 /* A struct or union as the calling convention sees it, in C's natural layout. */
 typedef struct IrShape {

@@ -10,6 +10,8 @@ enum {
     PINNED = IR_PINNED,
     ENDS = IR_ENDS,
     POISON_FLAG = IR_POISON_FLAG,
+    LIBM = IR_LIBM,
+    UNIFORM = IR_UNIFORM,
 };
 
 const IrOpInfo ir_ops[IR_OP_COUNT] = {

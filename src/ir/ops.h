@@ -33,6 +33,8 @@ enum {
     IR_PINNED = 1 << 6,      /* its place is part of its meaning */
     IR_ENDS = 1 << 7,        /* ends a block */
     IR_POISON_FLAG = 1 << 8, /* LLVM's intrinsic has one more argument, written `i1 false` */
+    IR_LIBM = 1 << 9,        /* a function of math.h: see libm.h */
+    IR_UNIFORM = 1 << 10,    /* its approximation takes as long for any argument */
 };
 
 typedef struct {
@@ -48,6 +50,11 @@ extern const IrOpInfo ir_ops[IR_OP_COUNT];
 static inline bool ir_can_regroup(IrOp op)
 {
     return op == IR_FADD || op == IR_FSUB || op == IR_FMUL || op == IR_FMA;
+}
+
+static inline bool ir_is_libm(IrOp op)
+{
+    return ir_ops[op].traits & IR_LIBM;
 }
 
 /* A predicate is the set of outcomes for which it holds. IR_UNORDERED is for floats, and

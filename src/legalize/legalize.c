@@ -3,6 +3,7 @@
 #include "legalize/legalize.h"
 
 #include "ir/dominators.h"
+#include "ir/libm.h"
 #include "legalize/legalizer.h"
 
 /* Whether each lane of `x` is the extension of its low half. */
@@ -230,7 +231,10 @@ static bool has_vectors(Legalizer *l, const IrValue *value)
                       "a vector must have a power of two of lanes, "
                       "and they must be numbers of at most 64 bits");
     }
-    if (found && (value->op == IR_CALL || value->op == IR_RET))
+    const IrValue *callee = value->op == IR_CALL ? value->operands[0] : NULL;
+    bool in_register = callee && callee->op == IR_FUNCTION &&
+                       ir_libm_is_vector_variant(callee->function) && legal_fits(l, value->type);
+    if (found && !in_register && (value->op == IR_CALL || value->op == IR_RET))
         diag_fail(l->scratch->diag, value->loc, "vectors cannot be passed or returned");
     return found;
 }
@@ -267,6 +271,11 @@ static void legalize_blocks(const IrBlocks *blocks, uint32_t first_id, const Tar
                 continue;
             changed = true;
             l.b = ir_builder_before(value);
+            if (value->op == IR_CALL) {
+                for (uint32_t i = 1; i < value->operand_count; i++)
+                    value->operands[i] = legal_whole(&l, ir_resolve(value->operands[i]));
+                continue;
+            }
             if (value->op != IR_PHI) {
                 ir_replace(value, lower(&l, value));
                 continue;

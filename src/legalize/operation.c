@@ -105,6 +105,11 @@ static IrValue *as_instruction(Legalizer *l, Operation o)
         return legal_select_registers(l, o);
     case IR_FMA:
         return LEGAL_TRY(l, IR_FMA, o.type, IR_VOID, o.z, o.x, o.y);
+    case IR_MANTISSA: {
+        enum { AROUND_ONE = 3, NAN_IF_NEGATIVE = 3 << 2 };
+        return LEGAL_TRY(l, o.op, o.type, IR_VOID, o.x,
+                         legal_immediate(l, AROUND_ONE | NAN_IF_NEGATIVE));
+    }
     case IR_DOT4:
     case IR_SDOT4:
     case IR_UDOT4:

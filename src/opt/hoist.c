@@ -73,7 +73,8 @@ static bool hoist_value(const Survey *survey, IrValue *value)
     if (traits & IR_READS)
         return value->op == IR_LOAD && hoist_load(survey, value);
     if (!is_certain(survey, value)) {
-        if (!edit_is_movable(value) || value->block->cold)
+        bool is_call = ir_is_libm(value->op) && !(value->flags & IR_APPROXIMATE);
+        if (!edit_is_movable(value) || is_call || value->block->cold)
             return false;
         value->flags &= ~(unsigned)IR_NSW;
     }

@@ -191,6 +191,8 @@ static bool close_branch(Converter *c)
                        arm_cost(c, arms[1], arms[0].block, afterwards) +
                        count_selects(c, arms[0], arms[1])))
         return false;
+    if (arms[0].block && arms[1].block)
+        speculate_shared_calls(c->speculator, arms[0].block, arms[1].block);
     for (unsigned side = 0; side < 2; side++)
         if (arms[side].block)
             absorb(c, arms[side].block, condition_for(c, head->last, side));

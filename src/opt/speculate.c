@@ -2,6 +2,8 @@
  * if the place is written in any case: it then writes back what is there. */
 #include "opt/speculate.h"
 
+#include "ir/libm.h"
+
 enum { LOOK_AHEAD = 64, SLOW = 8 };
 
 /* An arm that loads more neighbours than a pixel has holds a tree, which masks would only hinder.
@@ -116,6 +118,8 @@ static unsigned operation_cost(const Speculator *s, const IrValue *value)
     case IR_STORE_IF:
         return s->may_guard ? 1 : SPECULATE_NEVER;
     default:
+        if (ir_is_libm(value->op))
+            return s->may_guard ? SLOW : SPECULATE_NEVER;
         return edit_is_movable(value) ? 1 : SPECULATE_NEVER;
     }
 }
@@ -176,17 +180,51 @@ static void guard_access(Speculator *s, IrBuilder *b, IrValue *access, IrValue *
     }
 }
 
-void speculate_block(Speculator *s, IrBlock *block, IrValue *condition)
+/* Stops short of `end`. */
+static void speculate_up_to(Speculator *s, IrBlock *block, const IrValue *end, IrValue *condition)
 {
-    while (block->first != block->last) {
+    while (block->first != end) {
         IrValue *value = block->first;
         edit_move(value, s->head->last);
         value->flags &= ~(unsigned)IR_NSW;
         IrBuilder b = ir_builder_before(value);
         if (ir_traits(value) & (IR_READS | IR_WRITES))
             guard_access(s, &b, value, condition);
+        else if (ir_is_libm(value->op))
+            ir_libm_guard(value, condition);
         else if (ir_traits(value) & IR_TRAPS && may_trap_dividing(value))
             value->operands[1] =
                 ir_select(&b, condition, value->operands[1], ir_const(b.function, value->type, 1));
+    }
+}
+
+void speculate_block(Speculator *s, IrBlock *block, IrValue *condition)
+{
+    speculate_up_to(s, block, block->last, condition);
+}
+
+static IrValue *find_like(const IrBlock *block, const IrValue *call)
+{
+    IR_FOR_VALUES (value, block)
+        if (value->op == call->op && value->type == call->type && value->flags == call->flags)
+            return value;
+    return NULL;
+}
+
+/* Only one arm's effects happen, so the two may be interleaved in any way. */
+void speculate_shared_calls(Speculator *s, IrBlock *then, IrBlock *otherwise)
+{
+    IrBuilder b = ir_builder_before(s->head->last);
+    IrValue *condition = b.before->operands[0];
+    IR_FOR_VALUES (call, then) {
+        IrValue *twin = ir_is_libm(call->op) ? find_like(otherwise, call) : NULL;
+        if (!twin)
+            continue;
+        speculate_up_to(s, then, call, condition);
+        speculate_up_to(s, otherwise, twin, ir_binary_const(&b, IR_XOR, condition, 1));
+        for (uint32_t i = 0; i < call->operand_count; i++)
+            call->operands[i] = ir_select(&b, condition, call->operands[i], twin->operands[i]);
+        edit_move(call, b.before);
+        ir_replace(twin, call);
     }
 }

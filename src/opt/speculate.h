@@ -24,4 +24,8 @@ unsigned speculate_cost(Speculator *s, const IrBlock *block, const IrBlock *inst
  * it has an effect only if `condition` holds. */
 void speculate_block(Speculator *s, IrBlock *block, IrValue *condition);
 
+/* For the two arms of the head's branch, before speculate_block: a function of math.h that both
+ * call is called once, in the head, on the arguments that the condition picks. */
+void speculate_shared_calls(Speculator *s, IrBlock *then, IrBlock *otherwise);
+
 #endif

@@ -1,6 +1,8 @@
 /* For each width, the knobs are turned one at a time, and only those that made a difference. */
 #include "plan/choose.h"
 
+#include "math/math.h"
+
 enum { NARROWEST = 128 };
 
 /* A plan must be this much cheaper than the one it displaces, since the figures are rough. */
@@ -90,6 +92,19 @@ bool plan_choose(const Planner *planner, PlanCost scalar, PlanPricer *pricer, vo
     return entry->width != 0;
 }
 
+void plan_blame_math(const Planner *planner, const IrValue *value, Refusal *refusal)
+{
+    /* --fp=fast allows regrouping too. */
+    bool is_cured = refusal->code == REFUSAL_NONE || refusal->code == REFUSAL_SLOWER ||
+                    refusal->code == REFUSAL_ORDERED || refusal->code == REFUSAL_ORDERED_PRODUCT;
+    /* Under --fp=reproducible the function is still a call, and a branch may be left around it. */
+    is_cured |= value->op == IR_CALL &&
+                (refusal->code == REFUSAL_CALL || refusal->code == REFUSAL_BRANCHES ||
+                 refusal->code == REFUSAL_UNLIKE_LEAVES);
+    if (is_cured && value->block && math_wants_permission(planner->target, value))
+        *refusal = (Refusal){REFUSAL_MATH, value->loc};
+}
+
 void plan_report(const Planner *planner, ReportEntry entry, IrType type, Refusal refusal)
 {
     static const char *const types[] = {"void", "i1",   "i8",    "i16",    "i32", "i64",
@@ -101,6 +116,7 @@ void plan_report(const Planner *planner, ReportEntry entry, IrType type, Refusal
     entry.type = types[ir_element(type)];
     entry.reason = refusal_reason(refusal.code);
     entry.remedy = refusal_remedy(refusal.code);
+    entry.advice = refusal.code == REFUSAL_MATH ? entry.remedy : NULL;
     if (refusal.loc.line && refusal.loc.line != entry.loc.line)
         entry.reason = arena_format(arena, "%s (line %u)", entry.reason, refusal.loc.line);
     /* In the order of the source, within a function. */

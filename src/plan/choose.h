@@ -47,4 +47,7 @@ void plan_report(const Planner *planner, ReportEntry entry, IrType type, Refusal
 bool plan_loops(Planner *planner);
 bool plan_trees(Planner *planner);
 
+/* Makes `value` the reason, if it calls libm and --fp=fast would overcome the refusal. */
+void plan_blame_math(const Planner *planner, const IrValue *value, Refusal *refusal);
+
 #endif

@@ -283,6 +283,9 @@ static void report(const Candidate *c, const Model *m, ReportEntry entry)
     refuse(&refusal,
            entry.costs.count == 1 && m->outputs.count ? REFUSAL_DEPENDENCE : REFUSAL_SLOWER,
            NO_LOC);
+    VEC_FOR (block, &m->loop->blocks)
+        IR_FOR_VALUES (value, *block)
+            plan_blame_math(c->planner, value, &refusal);
     VEC_FOR (r, &m->recurrences->all)
         if ((entry.kind = kind_name(r)))
             plan_report(c->planner, entry, (r->best ? r->best : r)->phi->type, refusal);

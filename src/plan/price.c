@@ -3,6 +3,7 @@
 #include "plan/price.h"
 
 #include "legalize/legalize.h"
+#include "math/math.h"
 
 #include <math.h>
 
@@ -53,7 +54,7 @@ static Work float_work(const IrValue *value)
     case IR_GREATER:
         return (Work){CLASS_FLOAT_PICK, 1};
     default:
-        return (Work){CLASS_CONVERT, 1};
+        return (Work){ir_is_libm(value->op) ? CLASS_CALL : CLASS_CONVERT, 1};
     }
 }
 
@@ -262,6 +263,7 @@ void rehearsal_output(Rehearsal *rehearsal, IrValue *value)
 
 const IrValue *rehearsal_end(Rehearsal *rehearsal, const Target *target)
 {
+    math_rehearse(rehearsal->b.block, target);
     legalize_block(rehearsal->b.block, rehearsal->first_id, target);
     ir_remove_block(rehearsal->b.block);
     return rehearsal->early.before;

@@ -37,6 +37,8 @@ static void print_entry(FILE *out, const ReportEntry *entry)
         fprintf(out, "%s: left scalar: %s\n", entry->type, entry->reason);
     if (!entry->width && entry->remedy)
         fprintf(out, "    to vectorise it: %s\n", entry->remedy);
+    if (entry->width && entry->advice)
+        fprintf(out, "    to speed it up: %s\n", entry->advice);
     if (entry->costs.count)
         fputs("    plan      cycles  loads  shuffles  extracts  arithmetic  fold  latency\n", out);
     for (unsigned i = 0; i < entry->costs.count; i++)
@@ -79,14 +81,15 @@ static json_t *costs_json(const ReportEntry *entry)
 static json_t *entry_json(const ReportEntry *entry)
 {
     bool vectorized = entry->width != 0;
-    return json_pack(
-        "{so so si si si ss ss ss so* sb so* ss* ss* so}", "function", name_json(entry->function),
-        "file", name_json(file_name(entry->loc)), "line", (int)entry->loc.line, "column",
-        (int)entry->loc.column, "count", (int)entry->copies + 1, "form", entry->form, "kind",
-        entry->kind, "type", entry->type, "leaves",
-        entry->leaves ? json_integer(entry->leaves) : NULL, "vectorized", vectorized, "width",
-        vectorized ? json_integer(entry->width) : NULL, "reason", vectorized ? NULL : entry->reason,
-        "remedy", vectorized ? NULL : entry->remedy, "costs", costs_json(entry));
+    return json_pack("{so so si si si ss ss ss so* sb so* ss* ss* ss* so}", "function",
+                     name_json(entry->function), "file", name_json(file_name(entry->loc)), "line",
+                     (int)entry->loc.line, "column", (int)entry->loc.column, "count",
+                     (int)entry->copies + 1, "form", entry->form, "kind", entry->kind, "type",
+                     entry->type, "leaves", entry->leaves ? json_integer(entry->leaves) : NULL,
+                     "vectorized", vectorized, "width",
+                     vectorized ? json_integer(entry->width) : NULL, "reason",
+                     vectorized ? NULL : entry->reason, "remedy", vectorized ? NULL : entry->remedy,
+                     "advice", vectorized ? entry->advice : NULL, "costs", costs_json(entry));
 }
 
 bool report_print_json(FILE *out, const Report *report)

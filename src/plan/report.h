@@ -23,6 +23,7 @@ typedef struct {
     unsigned copies;             /* how many more there are in the same place, all alike */
     unsigned width;              /* 0 if left scalar, for this reason: */
     const char *reason, *remedy; /* there may be no remedy */
+    const char *advice;          /* on how to speed up what is vectorised; or NULL */
     VEC(PlanCost) costs;
     unsigned chosen; /* of `costs`, if there are any */
 } ReportEntry;

@@ -92,6 +92,16 @@ static bool price_pack(void *context, Plan *plan, PlanCost *cost)
     return works;
 }
 
+enum { LEAF_SEARCH_DEPTH = 5 };
+
+static void blame_math(const Planner *planner, const IrValue *value, unsigned depth,
+                       Refusal *refusal)
+{
+    plan_blame_math(planner, value, refusal);
+    for (uint32_t i = 0; depth > 0 && value->op != IR_PHI && i < value->operand_count; i++)
+        blame_math(planner, value->operands[i], depth - 1, refusal);
+}
+
 static void report(Scan *scan, Item *item, ReportEntry entry, RefusalCode refusal)
 {
     const Tree *tree = item->tree;
@@ -109,8 +119,10 @@ static void report(Scan *scan, Item *item, ReportEntry entry, RefusalCode refusa
                  : tree->form == TREE_MATCH        ? (tree->from_top ? "find-last" : "find-first")
                  : tree->kind->traits & KIND_LEAST ? "argmin"
                                                    : "argmax";
-    plan_report(scan->planner, entry, (tree->start ? tree->start : tree->root)->type,
-                (Refusal){refusal, NO_LOC});
+    Refusal why = {refusal, NO_LOC};
+    if (tree->leaves.count)
+        blame_math(scan->planner, VEC_LAST(&tree->leaves).value, LEAF_SEARCH_DEPTH, &why);
+    plan_report(scan->planner, entry, (tree->start ? tree->start : tree->root)->type, why);
 }
 
 /* Whether the pack would compute in order a sum that is regrouped if the pack is not taken. */

@@ -22,6 +22,8 @@
             "move calls and inner loops out from under conditions")                                \
     REFUSAL(CALL, "the loop makes a call or a volatile access",                                    \
             "define the function in the same source, so that it is inlined")                       \
+    REFUSAL(MATH, "a function of math.h is called for each element",                               \
+            "allow vector math with --fp=fast")                                                    \
     REFUSAL(TYPE, "no vector holds this type", "compute in numbers of at most 64 bits")            \
     REFUSAL(TOO_DEEP, "an expression is nested too deeply", NULL)                                  \
     REFUSAL(SINGLE_LOADS, "too many loads would have to be done lane by lane", NULL)               \

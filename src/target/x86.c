@@ -100,6 +100,9 @@ static const Instruction rows[] = {
     FLOATS(IR_FMA, "fmadd231", FMA, TIED | SWAP, FLOAT_MULTIPLY), /* the addend first */
     FLOATS(IR_LESSER, "min", SSE2, 0, FLOAT_PICK),
     FLOATS(IR_GREATER, "max", SSE2, 0, FLOAT_PICK),
+    FLOATS(IR_SCALE, "scalef", AVX512F, 0, FLOAT_MULTIPLY),
+    FLOATS(IR_LOGB, "getexp", AVX512F, 0, CONVERT),
+    FLOATS(IR_MANTISSA, "getmant", AVX512F, 0, CONVERT),
     FLOATS(ROLE_ROUND, "rndscale", AVX512F, 0, CONVERT),
     FLOATS(ROLE_ROUND, "round", SSE41, 0, CONVERT),
 

@@ -56,7 +56,7 @@ Test(options, says_what_is_wrong)
         {"--widths=128", "unknown option"},
         {"--scalar=yes", "unknown option"},
         {"", "unknown option ''"},
-        {"--fp=fast", "--fp takes exact"},
+        {"--fp=quick", "--fp takes exact"},
         {"--fp=", "--fp needs a value"},
         {"-D", "-D needs a value"},
         {"--width=100", "--width takes 128, 256 or 512, not '100'"},

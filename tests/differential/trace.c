@@ -10,23 +10,30 @@
 
 enum { MOST_CHUNKS = 4096, TABLE_SIZE = 4 * MOST_CHUNKS, MOST_DOUBLINGS = 100 };
 
+static const double ROUGH_ERROR = 32 * FLT_EPSILON;
+
 /* The reference's pointers are made from this address, and never followed. */
 #define ORIGIN ((intptr_t)1 << 44)
 
 const char trace_prelude[] =
     "struct { void *(*touch)(int, const void *, int); void (*step)(void);\n"
-    "         void (*term)(double), (*factor)(double); } hooks;\n"
+    "         void (*term)(double), (*factor)(double);\n"
+    "         int (*inexact)(void); void (*rough)(double, int); } hooks;\n"
     "#define LOAD(buffer, x) (*(__typeof__(&(x)))hooks.touch(buffer, &(x), 0))\n"
     "#define STORE(buffer, x) (*(__typeof__(&(x)))hooks.touch(buffer, &(x), 1))\n"
     "#define CHECKED(x) ({ __auto_type checked = (x); checked; })\n"
     "#define TERM(x) ({ __auto_type noted = (x); hooks.term(noted); noted; })\n"
     "#define FACTOR(x) ({ __auto_type noted = (x); hooks.factor(noted); noted; })\n"
+    "#define ROUGH(x) ({ int was = hooks.inexact(); __auto_type noted = (x); \\\n"
+    "                    hooks.rough(noted, was); noted; })\n"
     "#define STEP hooks.step();\n";
 
 typedef struct {
     void *(*touch)(int, const void *, int);
     void (*step)(void);
     void (*term)(double), (*factor)(double);
+    int (*inexact)(void);
+    void (*rough)(double, int);
 } Hooks;
 
 /* The hooks are called from the reference, which has nothing to pass this in. */
@@ -101,6 +108,22 @@ static void on_factor(double factor)
         give_up(TRACE_ROUNDED);
 }
 
+static int on_inexact(void)
+{
+    return fetestexcept(FE_INEXACT);
+}
+
+/* An approximation rounds to the same whole number, unless it is close to a half. Then the rounding
+ * errors that made it do not count. */
+static void on_rough(double number, int was_inexact)
+{
+    double margin = 0.5 - fabs(number - nearbyint(number));
+    if (isfinite(number) && margin < ROUGH_ERROR * (1 + fabs(number)))
+        give_up(TRACE_ROUNDED);
+    if (!was_inexact)
+        feclearexcept(FE_INEXACT);
+}
+
 /* What is loaded may be where a sum starts. */
 static void note_load(Type type, const char *element)
 {
@@ -139,7 +162,8 @@ static void on_step(void)
 
 void trace_attach(void *library)
 {
-    *(Hooks *)dlsym(library, "hooks") = (Hooks){on_touch, on_step, on_term, on_factor};
+    *(Hooks *)dlsym(library, "hooks") =
+        (Hooks){on_touch, on_step, on_term, on_factor, on_inexact, on_rough};
 }
 
 static int by_place(const void *left, const void *right)

@@ -1,10 +1,12 @@
 /* Runs the reference of a traced kernel on simulated memory, and so learns exactly which bytes the
  * scalar C reads and writes. The body marks these things for the reference:
  *
- *     LOAD(buffer, lvalue), STORE(buffer, lvalue)    each access, with the buffer's number
- *     CHECKED(x)                                     arithmetic that gcc must not fold into its
- * use, which it does before UBSan sees an overflow TERM(x), FACTOR(x) each operand of a float sum
- * or product STEP                                           each iteration of a loop
+ *     LOAD(buffer, lvalue)    each read, with the buffer's number
+ *     STORE(buffer, lvalue)   each write
+ *     CHECKED(x)              arithmetic that gcc would fold away before UBSan saw an overflow
+ *     TERM(x), FACTOR(x)      each operand of a float sum or product
+ *     ROUGH(x)                what --fp=fast approximates, just before it is made a whole number
+ *     STEP                    each iteration of a loop
  */
 #ifndef DIFFERENTIAL_TRACE_H
 #define DIFFERENTIAL_TRACE_H

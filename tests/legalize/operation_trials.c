@@ -1,4 +1,5 @@
 #include "legalize/trials.h"
+#include "target/instruction.h"
 
 IrValue *random_constant(Trials *trials, Trial *trial, IrType type)
 {
@@ -109,6 +110,22 @@ static void add_masked_start(Trials *trials, IrType type)
     trial_end(trial, ir_select(&trial->b, mask, sum, start));
 }
 
+/* These operations exist only where they are instructions. */
+static void add_octaves(Trials *trials, IrType type)
+{
+    static const IrOp ops[] = {IR_SCALE, IR_LOGB, IR_MANTISSA};
+    for (unsigned i = 0; i < COUNT_OF(ops); i++) {
+        if (!instruction_find(trials->target, ops[i], type, IR_VOID, 0))
+            continue;
+        Trial *trial =
+            trial_begin(trials, "%s %s", ir_ops[ops[i]].spelling, trial_type(trials, type));
+        IrValue *x = trial_input(trial, type, DOMAIN_ANY);
+        trial_end(trial, ops[i] == IR_SCALE ? ir_binary(&trial->b, IR_SCALE, x,
+                                                        random_constant(trials, trial, type))
+                                            : ir_unary(&trial->b, ops[i], x));
+    }
+}
+
 static void add_masked_operations(Trials *trials, IrType type, bool merges)
 {
     static const IrOp for_ints[] = {IR_ADD, IR_SUB, IR_MUL, IR_XOR, IR_SMAX, IR_ABS, IR_CTPOP};
@@ -134,6 +151,7 @@ void add_operation_trials(Trials *trials, IrType type)
         add_integer_extras(trials, type);
     else if (ir_element(type) != IR_F16)
         add_masked_start(trials, type);
+    add_octaves(trials, type);
     for (int merges = 0; merges < 2 && ir_element(type) != IR_F16; merges++)
         add_masked_operations(trials, type, merges);
 }

@@ -157,7 +157,7 @@ void batch_try(Soak *soak, uint64_t first, unsigned count)
     Arena arena = {0};
     Kernel kernels[LARGEST_BATCH];
     for (unsigned k = 0; k < count; k++)
-        kernels[k] = soak->generator->generate(&arena, first + k, mode_for(soak, first).exact_sums);
+        kernels[k] = soak->generator->generate(&arena, first + k, mode_for(soak, first));
     if (soak->verbose && count == 1)
         fputs(kernels_source(&arena, kernels, 1, ""), soak->out);
     try_or_split(soak, &arena, kernels, first, count);

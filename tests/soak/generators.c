@@ -37,14 +37,20 @@ static bool shaped_agrees(Soak *soak, Contest contest, uint64_t seed)
     return true;
 }
 
+static Kernel shaped_generate(Arena *arena, uint64_t seed, Mode mode)
+{
+    return kernel_generate(arena, seed, mode.exact_sums);
+}
+
 static const Mode shaped_modes[] = {
-    {"exact", false, false},       {"reassoc", true, false},      {"exact", false, false},
-    {"reassoc", true, false},      {"reproducible", false, true}, {"accurate", true, false},
-    {"reproducible", true, false},
+    {"exact", false, false, false},       {"reassoc", true, false, false},
+    {"exact", false, false, false},       {"reassoc", true, false, false},
+    {"reproducible", false, true, false}, {"accurate", true, false, false},
+    {"reproducible", true, false, false},
 };
 
 const Generator shaped_generator = {
-    "shaped", 16, 2, shaped_modes, COUNT_OF(shaped_modes), kernel_generate, shaped_agrees,
+    "shaped", 16, 2, shaped_modes, COUNT_OF(shaped_modes), shaped_generate, shaped_agrees,
 };
 
 /* Short calls come first here too. The last is long enough to overflow a 16-bit count. */
@@ -85,8 +91,10 @@ static bool wide_agrees(Soak *soak, Contest contest, uint64_t seed)
 }
 
 static const Mode wide_modes[] = {
-    {"exact", false, false},   {"reassoc", true, false}, {"exact", false, false},
-    {"accurate", true, false}, {"reassoc", true, false}, {"reproducible", true, false},
+    {"exact", false, false, false},       {"reassoc", true, false, false},
+    {"fast", true, false, true},          {"exact", false, false, false},
+    {"accurate", true, false, false},     {"reassoc", true, false, false},
+    {"reproducible", true, false, false},
 };
 
 /* Compiling takes most of the time, and a new kernel finds more than a second build would. */

@@ -5,6 +5,7 @@
 
 #include "differential/compilers.h"
 #include "differential/traced_rig.h"
+#include "soak/mode.h"
 #include "soak/tally.h"
 
 enum { MOST_BUILDS = 2, LARGEST_BATCH = 32 };
@@ -12,18 +13,12 @@ enum { MOST_BUILDS = 2, LARGEST_BATCH = 32 };
 typedef struct Soak Soak;
 
 typedef struct {
-    const char *fp;
-    bool exact_sums;    /* the data and the terms make every order give one answer */
-    bool against_first; /* no order is right, but all builds must choose the same */
-} Mode;
-
-typedef struct {
     const char *name;
     unsigned batch;  /* this many neighbouring seeds share a module, and so their options */
     unsigned builds; /* of each module */
     const Mode *modes;
     unsigned mode_count;
-    Kernel (*generate)(Arena *arena, uint64_t seed, bool exact_sums);
+    Kernel (*generate)(Arena *arena, uint64_t seed, Mode mode);
     /* Calls the builds many times. False, and described, at the first call that fails. */
     bool (*agrees)(Soak *soak, Contest contest, uint64_t seed);
 } Generator;

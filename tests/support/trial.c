@@ -74,7 +74,9 @@ static void add_arithmetic(Trials *trials, IrOp op, IrType type)
 {
     bool is_bit = ir_element(type) == IR_I1;
     bool is_partial = op == IR_BSWAP || second_operand_domain(op) != DOMAIN_ANY;
-    if (ir_element(type) == IR_F16 || (is_bit && is_partial))
+    /* These come from math/, or are gone after it. */
+    bool is_math = ir_is_libm(op) || op == IR_SCALE || op == IR_MANTISSA;
+    if (ir_element(type) == IR_F16 || (is_bit && is_partial) || is_math)
         return;
     Trial *trial = trial_begin(trials, "%s %s", ir_ops[op].spelling, trial_type(trials, type));
     IrValue *operands[3];

@@ -63,7 +63,7 @@ IrValue *ll_operate(LlReader *r, IrOp op, const LlType *type, IrValue *const *op
         return operate_on_halves(r, op, type->ir, operands);
     IrValue *result = ir_emit(&r->b, op, type->ir, (uint32_t)ir_ops[op].arity, operands);
     bool may_overflow = op == IR_ADD || op == IR_SUB || op == IR_MUL || op == IR_SHL;
-    result->flags = r->flags & (on_floats ? IR_REASSOC | IR_CONTRACT : may_overflow ? IR_NSW : 0);
+    result->flags = r->flags & (on_floats ? ir_float_flags(op) : may_overflow ? IR_NSW : 0);
     return result;
 }
 

@@ -110,14 +110,14 @@ static const Keyword FLAGS[] = {
     {"inbounds", LL_IN_BOUNDS},
     {"nusw", LL_IN_BOUNDS},
     {"volatile", IR_VOLATILE},
-    {"fast", IR_REASSOC | IR_CONTRACT | LL_NO_NANS | LL_NO_SIGNED_ZEROS},
+    {"fast", IR_REASSOC | IR_CONTRACT | IR_FAST | LL_NO_NANS | LL_NO_SIGNED_ZEROS},
     {"reassoc", IR_REASSOC},
-    {"contract", IR_CONTRACT},
+    {"contract", IR_CONTRACT | IR_FUSE},
     {"nnan", LL_NO_NANS},
     {"nsz", LL_NO_SIGNED_ZEROS},
     {"ninf", 0},
-    {"arcp", 0},
-    {"afn", 0},
+    {"arcp", IR_RECIPROCAL},
+    {"afn", IR_APPROXIMATE},
 };
 
 static bool accept_keyword(LlReader *r, const Keyword *table, size_t count, unsigned *flags)

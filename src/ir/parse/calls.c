@@ -107,6 +107,7 @@ static LlValue emit_call(LlReader *r, const LlCall *call, IrValue *callee, IrSig
         VEC_PUSH(r->arena, &arguments, pass(r, *argument));
     const IrSignature *kept = arena_copy(r->module->arena, &signature, sizeof signature);
     IrValue *result = ir_call(&r->b, kept, callee, arguments.items);
+    result->flags = r->flags & IR_APPROXIMATE;
     return result_slot ? ll_load(r, call->result, result_slot)
                        : ll_single(r, call->result, ll_wrap(r, call->result, result));
 }
@@ -172,6 +173,8 @@ IrValue *ll_call_library(LlReader *r, const char *name, IrType result, uint32_t 
     } else if (!function || symbol->defined || !same_types(&signature, &function->signature)) {
         LL_FAIL(r, r->b.loc, "this needs the C library's '%s', but the module has another", name);
     }
-    return ir_call(&r->b, &function->signature, ir_function_address(r->b.function, function),
-                   arguments);
+    IrValue *call = ir_call(&r->b, &function->signature,
+                            ir_function_address(r->b.function, function), arguments);
+    call->flags = r->flags & IR_APPROXIMATE;
+    return call;
 }

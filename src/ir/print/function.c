@@ -195,7 +195,9 @@ static void print_flags(Printer *p, const IrValue *value)
         PUT(p, " volatile");
     if (ir_ops[op].form == IR_FORM_FLOAT)
         PUT(p, "%s%s", value->flags & IR_REASSOC ? " reassoc" : "",
-            value->flags & IR_CONTRACT ? " contract" : "");
+            value->flags & (IR_CONTRACT | IR_FUSE) ? " contract" : "");
+    PUT(p, "%s%s", value->flags & IR_RECIPROCAL ? " arcp" : "",
+        value->flags & IR_APPROXIMATE ? " afn" : "");
 }
 
 static void print_instruction(Printer *p, const IrValue *value)

@@ -1,5 +1,7 @@
 #include "vectorize/lanes/widen.h"
 
+#include "ir/libm.h"
+
 enum { LONGEST_ADDRESS = 16 };
 
 IrValue *vector_pick(IrBuilder *b, IrValue *x, IrValue *y, unsigned lanes, int first, int stride)
@@ -324,6 +326,9 @@ static IrValue *widen_operation(Chunk *chunk, const Node *node)
     IrValue *value =
         ir_emit(chunk->b, node->op, ir_vector(node->type, chunk->lanes), count, operands);
     value->predicate = node->predicate;
+    value->flags = node->flags & IR_FAST;
+    if (ir_is_libm(node->op) && chunk_running(chunk))
+        ir_libm_guard(value, chunk_running(chunk));
     return value;
 }
 

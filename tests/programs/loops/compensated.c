@@ -1,6 +1,7 @@
 /* Code that relies on rounding gives in every mode what it gives under --fp=exact. */
 // OPTIONS: --fp=exact
 // OPTIONS: --fp=reassoc
+// OPTIONS: --fp=fast
 // OPTIONS: --fp=accurate
 // OPTIONS: --fp=accurate --scalar
 #include "../c/expect.h"

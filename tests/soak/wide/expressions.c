@@ -65,10 +65,51 @@ static const char *const real_terms[] = {
     "($a != $a ? 0 : $a)", "($a > 0 ? $a : 0)", "($e + $E)",    "($e * $a)",
 };
 
-/* These seldom give a number that sums exactly. The divisor is never -0, because fmin and fmax may
- * give either zero, and the quotient would tell which. */
-static const char *const rounding_terms[] = {"($a / ($b + 0.0$f))", "sqrt$f(fabs$f($a))",
-                                             "($a * 0.1$f)"};
+/* These seldom give a number that sums exactly. Where the sign of a zero would show, adding 0 takes
+ * it off, because fmin and fmax may give either zero. */
+static const char *const rounding_terms[] = {
+    "($a / ($b + 0.0$f))",
+    "sqrt$f(fabs$f($a))",
+    "($a * 0.1$f)",
+    "exp$f($a)",
+    "log$f($a)",
+    "atan2$f($a + 0.0$f, $b + 0.0$f)",
+    "ldexp$f($a, (int)$i)",
+    "($c ? sin$f($a) : sin$f($b))",
+};
+
+/* What --fp=fast approximates. Each is scaled and then rounded to a whole number, on which foldjit
+ * and the reference agree. No step cancels, so the error stays a few ulps of the result or of 1. */
+static const char *const rough_terms[] = {
+    "exp$f(-fabs$f($a))",
+    "exp$f($a - $v)",
+    "exp2$f($a / 8)",
+    "expm1$f(-fabs$f($a))",
+    "log$f($a)",
+    "log$f(fabs$f($a))",
+    "($a > 0 ? log2$f($a) : 0)",
+    "($c ? log10$f($a) : -log10$f($b))",
+    "log1p$f(exp$f(-$a))",
+    "(float)log(1 + $a * $a)",
+    "(float)tanh($a)",
+    "tanh$f($a)",
+    "erf$f($a)",
+    "sin$f($a)",
+    "cos$f($a * 65536)",
+    "(sin$f($a) - cos$f($a))",
+    "pow$f(fabs$f($a), 0.3$f)",
+    "pow$f($a, 1.5$f)",
+    "pow$f($a + 0.0$f, -1)",
+    "pow$f($a + 0.0$f, -fabs$f($b))",
+    "pow$f($v + 0.0$f, -fabs$f($a))",
+    "atan$f($a)",
+    "atan2$f($a + 0.0$f, $b + 0.0$f)",
+    "($c ? cbrt$f($a) : $k)",
+    "($c ? fmod$f($a, 3) : fdim$f($a, $b))",
+    "($a / ($v + 0.0$f))",
+    "($a / 3.3$f)",
+    "(fabs$f($a) * 0.7$f + 0.1$f)",
+};
 
 static const char *const conditions[] = {
     "($a $< $v)", "($a $< $v)", "($a $= $k)", "($a == $v)", "($a == $v)",
@@ -209,6 +250,8 @@ static const char *term_pattern(Writer *w, Type type)
 {
     if (!chance(w, 55) && is_odd(w, ODD_TERM))
         return "$a";
+    if (w->approximates && type_is_real(type) && chance(w, 60))
+        return TEXT(w, "nearbyint$f(`ROUGH(`2.7$f * %s`)`)", RANDOM_ITEM(&w->random, rough_terms));
     if (chance(w, 55))
         return RANDOM_ITEM(&w->random, common_terms);
     if (!type_is_real(type))

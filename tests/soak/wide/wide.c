@@ -21,8 +21,11 @@ static void choose_tastes(Writer *w)
     for (unsigned count = ONE_OF(w, unsigned, 1, 1, 2, 2, 3); count > 0; count--)
         w->percent[some_taste(w)] = 65;
     w->lasting_percent = ONE_OF(w, unsigned, 0, 0, 20, 50, 90);
-    w->data_type =
-        chance(w, w->regrouped ? 50 : 20) ? ONE_OF(w, Type, F32, F32, F64) : some_integer_type(w);
+    w->data_type = chance(w, w->approximates ? 90
+                             : w->regrouped  ? 50
+                                             : 20)
+                       ? ONE_OF(w, Type, F32, F32, F64)
+                       : some_integer_type(w);
     w->index_type = chance(w, 10) ? some_integer_type(w) : ONE_OF(w, Type, I32, I32, I64, U64, U32);
     w->restrict_percent = ONE_OF(w, unsigned, 0, 0, 0, 0, 30, 100);
 }
@@ -66,9 +69,13 @@ static void write_nest(Writer *w, unsigned depth)
     use_results(w, close_loop(w));
 }
 
-Kernel wide_generate(Arena *arena, uint64_t seed, bool regrouped)
+Kernel wide_generate(Arena *arena, uint64_t seed, Mode mode)
 {
-    Writer writer = {.arena = arena, .random = {seed}, .regrouped = regrouped}, *w = &writer;
+    Writer writer = {.arena = arena,
+                     .random = {seed},
+                     .regrouped = mode.exact_sums,
+                     .approximates = mode.approximates};
+    Writer *w = &writer;
     w->kernel =
         (Kernel){.name = TEXT(w, "kernel_%" PRIu64, seed), .is_traced = true, .fixed_steps = 1};
     choose_tastes(w);
@@ -79,7 +86,7 @@ Kernel wide_generate(Arena *arena, uint64_t seed, bool regrouped)
         depth = between(w, 1, depth);
     }
     for (unsigned i = 0; i < w->kernel.buffer_count; i++)
-        w->kernel.is_regrouped |= regrouped && type_is_real(w->kernel.buffers[i].type);
+        w->kernel.is_regrouped |= w->regrouped && type_is_real(w->kernel.buffers[i].type);
     w->kernel.any_zero |= w->kernel.is_regrouped;
     w->kernel.body = w->loops[0].body;
     return w->kernel;

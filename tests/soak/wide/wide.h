@@ -4,8 +4,9 @@
 #define SOAK_WIDE_WIDE_H
 
 #include "differential/kernel.h"
+#include "soak/mode.h"
 
-/* With `regrouped`, the floats are such that most sums are exact in any order. */
-Kernel wide_generate(Arena *arena, uint64_t seed, bool regrouped);
+/* With `exact_sums`, the floats are such that most sums are exact in any order. */
+Kernel wide_generate(Arena *arena, uint64_t seed, Mode mode);
 
 #endif

@@ -77,7 +77,7 @@ typedef struct {
     unsigned percent[ODD_COUNT], lasting_percent;
     Type data_type, index_type;
     unsigned restrict_percent, names, result_count;
-    bool regrouped;
+    bool regrouped, approximates;
 } Writer;
 
 /* The text for each `$x` of a pattern, by its letter. */

@@ -1,0 +1,70 @@
+/* Sine and cosine. A multiple of pi is taken off in parts (Cody and Waite), which keeps enough bits
+ * even beside a zero of the function. Larger arguments are left to the C library. */
+#include "math/formula.h"
+
+#include <math.h>
+
+/* x - n * scale * pi. Without fusing, each product must be exact by itself. */
+static IrValue *reduce(Formula *f, IrValue *x, IrValue *n, double scale)
+{
+    return formula_reduce(f, x, n, f->fuses ? NUMBERS_PI : NUMBERS_PI_SHORT, scale);
+}
+
+static void mend(Formula *f, IrValue *x, const IrOp *ops, IrValue **results, unsigned count)
+{
+    double limit = f->is_double ? 0x1p23 : f->fuses ? 0x1p17 : 0x1p12;
+    formula_mend(f, holds(f, magnitude(f, x), IR_GT, limit), &x, ops, results, count);
+}
+
+/* 1 + z P(z) */
+static IrValue *series(Formula *f, NumbersName name, IrValue *z)
+{
+    return formula_mad(f, formula_polynomial(f, name, z), z, number(f, 1));
+}
+
+/* Bit `place` of each lane, at its top. */
+static IrValue *to_top(Formula *f, IrValue *bits, unsigned place)
+{
+    return ir_binary_const(&f->b, IR_SHL, bits, ir_bits(f->ints) - 1 - place);
+}
+
+/* `op` of x, given that it is (-1)^k sin(x - n pi), where k is in the low bits of `parity`. */
+static IrValue *by_half_turns(Formula *f, IrOp op, IrValue *x, IrValue *n, IrValue *parity)
+{
+    IrValue *r = reduce(f, x, n, 1);
+    IrValue *result = times(f, series(f, NUMBERS_SIN_WIDE, times(f, r, r)),
+                            formula_flip(f, r, to_top(f, parity, 0)));
+    /* Rounding may take it past 1, where a caller's sqrt(1 - s * s) would fail. */
+    result = formula_clamp(f, result, -1, 1);
+    mend(f, x, &op, &result, 1);
+    return result;
+}
+
+IrValue *formula_sin(Formula *f, IrValue *const *in)
+{
+    Whole n = formula_round(f, in[0], M_1_PI, 0);
+    return by_half_turns(f, IR_SIN, in[0], n.value, n.bits);
+}
+
+/* cos x = (-1)^k sin(x - (k - 1/2) pi) */
+IrValue *formula_cos(Formula *f, IrValue *const *in)
+{
+    IrValue *half = number(f, 0.5);
+    Whole k = formula_round(f, formula_mad(f, in[0], number(f, M_1_PI), half), 1, 0);
+    return by_half_turns(f, IR_COS, in[0], minus(f, k.value, half), k.bits);
+}
+
+/* By quarter turns: each odd one exchanges the two short polynomials. */
+void formula_sincos(Formula *f, IrValue *x, IrValue *results[2])
+{
+    IrBuilder *b = &f->b;
+    Whole n = formula_round(f, x, M_2_PI, 0);
+    IrValue *r = reduce(f, x, n.value, 0.5), *z = times(f, r, r);
+    IrValue *sine = times(f, series(f, NUMBERS_SIN, z), r), *cosine = series(f, NUMBERS_COS, z);
+    IrValue *is_even = ir_compare(b, IR_EQ, ir_binary_const(b, IR_AND, n.bits, 1),
+                                  ir_const(b->function, f->ints, 0));
+    results[0] = formula_flip(f, ir_select(b, is_even, sine, cosine), to_top(f, n.bits, 1));
+    results[1] = formula_flip(f, ir_select(b, is_even, cosine, sine),
+                              to_top(f, ir_binary_const(b, IR_ADD, n.bits, 1), 1));
+    mend(f, x, (IrOp[]){IR_SIN, IR_COS}, results, 2);
+}

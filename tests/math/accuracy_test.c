@@ -1,0 +1,158 @@
+/* A sample of what `make check-accuracy` measures, on each target that this machine runs. */
+#include "differential/compilers.h"
+#include "math/ulps.h"
+#include "support/jit.h"
+#include "support/shell.h"
+#include "support/workspace.h"
+
+#include <criterion/criterion.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SAMPLE = 12000, EMULATED_SAMPLE = 2000, COMPARED = 1021 };
+
+/* Each function in each type, alone and with its partner. */
+typedef struct {
+    const MathFunction *function;
+    bool is_double, with_partner;
+} Variant;
+
+static bool variant_number(unsigned number, Variant *variant)
+{
+    *variant = (Variant){&math_functions[number / 4], number & 1, number & 2};
+    return !variant->with_partner || variant->function->partner;
+}
+
+static fj_module *compile_all(bool only_inline, const char *options)
+{
+    const char *source = "";
+    Variant v;
+    for (unsigned i = 0; i < 4 * math_function_count; i++)
+        if (variant_number(i, &v) && (v.function->is_inline || !only_inline)) {
+            char *own = ulps_source(v.function, v.is_double, v.with_partner);
+            source = text_format("%s%s", source, own);
+            free(own);
+        }
+    return jit_compile(NULL, source, text_format("--fp=fast %s", options));
+}
+
+static MathKernel *kernel_of(const fj_module *module, Variant v)
+{
+    char *name = ulps_kernel_name(v.function, v.is_double, v.with_partner);
+    MathKernel *kernel = (MathKernel *)jit_function(module, name);
+    free(name);
+    return kernel;
+}
+
+static void assert_within_limit(Variant v, Worst worst, const char *target)
+{
+    cr_assert(worst.ulps <= v.function->limit, "%s%s(%a, %a) gives %a on %s: %g ulps",
+              v.function->name, v.is_double ? "" : "f", worst.x, worst.y, worst.got, target,
+              worst.ulps);
+}
+
+static void measure_each_target(Workspace *workspace, void *unused)
+{
+    (void)unused;
+    Level levels[MAX_LEVELS];
+    fj_module *modules[MAX_LEVELS];
+    unsigned count = levels_here(&workspace->arena, levels);
+    /* Native has the math of the level before it. */
+    count -= count > 1;
+    for (unsigned i = 0; i < count; i++)
+        modules[i] = compile_all(false, text_format("--target=%s --width=%u --accumulators=1",
+                                                    levels[i].name, levels[i].widest));
+    Variant v;
+    for (unsigned number = 0; number < 4 * math_function_count; number++) {
+        if (!variant_number(number, &v))
+            continue;
+        Entrant entrants[MAX_LEVELS] = {0};
+        for (unsigned i = 0; i < count; i++)
+            entrants[i].kernel = kernel_of(modules[i], v);
+        ulps_try_chosen(v.function, v.is_double, is_emulated() ? EMULATED_SAMPLE : SAMPLE, entrants,
+                        count);
+        for (unsigned i = 0; i < count; i++)
+            assert_within_limit(v, entrants[i].worst, levels[i].name);
+    }
+    for (unsigned i = 0; i < count; i++)
+        fj_module_free(modules[i]);
+}
+
+Test(math, is_within_its_limits_on_every_target)
+{
+    workspace_run(workspace_new(), measure_each_target, NULL);
+}
+
+static void assert_same_results(Variant v, MathKernel *one, MathKernel *two)
+{
+    static double x[COMPARED], y[COMPARED], out[2][COMPARED], other[COMPARED];
+    Type type = v.is_double ? F64 : F32;
+    for (unsigned i = 0; i < COMPARED; i++) {
+        double in[2];
+        inputs_choose(v.function, v.is_double, i, &in[0], &in[1]);
+        element_write(type, x, i, ir_float_bits(type_info[type].ir, in[0]));
+        element_write(type, y, i, ir_float_bits(type_info[type].ir, in[1]));
+    }
+    one(out[0], other, x, y, COMPARED);
+    two(out[1], other, x, y, COMPARED);
+    for (unsigned i = 0; i < COMPARED; i++)
+        cr_assert(element_matches(&(Kernel){0}, type, element_read(type, out[0], i),
+                                  element_read(type, out[1], i)),
+                  "%s of %s differs on input %u", v.function->name, type_info[type].name, i);
+}
+
+Test(math, gives_a_scalar_the_bits_of_a_lane)
+{
+    fj_module *vectors = compile_all(true, "--width=128 --accumulators=1");
+    fj_module *scalars = compile_all(true, "--scalar");
+    Variant v;
+    for (unsigned number = 0; number < 4 * math_function_count; number++)
+        /* A function with no vector pow calls libm's. */
+        if (variant_number(number, &v) && v.function->is_inline && !v.function->for_two_floats)
+            assert_same_results(v, kernel_of(vectors, v), kernel_of(scalars, v));
+    fj_module_free(vectors);
+    fj_module_free(scalars);
+}
+
+Test(math, keeps_a_constant_power_within_the_limit_of_pow)
+{
+    static const double exponents[] = {0,    1,   -1, 2,  -2, 0.5, -0.5, 1.5, -1.5, 2.5,
+                                       -2.5, 3.5, 3,  -3, 5,  6,   -7,   64,  101,  0x1p40};
+    const MathFunction *power = math_functions;
+    while (strcmp(power->name, "pow") != 0)
+        power++;
+    const char *source = "#include <math.h>\n";
+    for (unsigned i = 0; i < 2 * COUNT_OF(exponents); i++)
+        source = text_format("%svoid power_%u(%s *out, void *other, const %s *x, void *y, long n)\n"
+                             "{ for (long i = 0; i < n; i++) out[i] = pow%s(x[i], %a); }\n",
+                             source, i, i % 2 ? "double" : "float", i % 2 ? "double" : "float",
+                             i % 2 ? "" : "f", exponents[i / 2]);
+    fj_module *module = jit_compile(NULL, source, "--fp=fast --width=128 --accumulators=1");
+    for (unsigned i = 0; i < 2 * COUNT_OF(exponents); i++) {
+        MathFunction fixed = *power;
+        fixed.second = &exponents[i / 2];
+        Entrant entrant = {.kernel =
+                               (MathKernel *)jit_function(module, text_format("power_%u", i))};
+        ulps_try_chosen(&fixed, i % 2, is_emulated() ? EMULATED_SAMPLE : SAMPLE, &entrant, 1);
+        assert_within_limit((Variant){power, i % 2, false}, entrant.worst, "native");
+    }
+    fj_module_free(module);
+}
+
+static void one_ulp_off(void *out, void *other, const void *x, const void *y, size_t n)
+{
+    (void)other;
+    (void)y;
+    for (size_t i = 0; i < n; i++) {
+        float argument = ((const float *)x)[i], right = (float)exp((double)argument);
+        ((float *)out)[i] = argument > 1 && argument < 2 ? nextafterf(right, 0) : right;
+    }
+}
+
+Test(math, measures_a_known_error)
+{
+    Entrant entrant = {.kernel = one_ulp_off};
+    ulps_try_chosen(&math_functions[0], false, SAMPLE, &entrant, 1);
+    cr_assert(entrant.worst.ulps > 1.4 && entrant.worst.ulps <= 1.5, "%g", entrant.worst.ulps);
+}
