@@ -242,6 +242,13 @@ Address address_with(Addresses *addresses, Address address, const IrValue *old, 
     return (Address){fits ? intern_origin(addresses, &sum) : NULL, (int64_t)sum.offset};
 }
 
+int address_compare(Address x, Address y)
+{
+    if (x.origin != y.origin)
+        return x.origin->id < y.origin->id ? -1 : 1;
+    return (x.offset > y.offset) - (x.offset < y.offset);
+}
+
 uint64_t address_access_size(const IrValue *access)
 {
     if (access->op == IR_STORE || access->op == IR_STORE_IF)

@@ -33,6 +33,8 @@ Address address_of(Addresses *addresses, IrValue *pointer);
 /* What `address` would be if its base or term `old` were `value`. The origin is NULL if that would
  * have too many terms. */
 Address address_with(Addresses *addresses, Address address, const IrValue *old, IrValue *value);
+/* As for qsort: by origin, and then by offset. */
+int address_compare(Address x, Address y);
 
 /* The size of an access whose length is not constant. */
 #define ADDRESS_ANY_SIZE UINT64_MAX

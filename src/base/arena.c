@@ -82,3 +82,16 @@ void arena_release(Arena *arena)
     arena->next = NULL;
     arena->left = 0;
 }
+
+Arena arena_set_aside(Arena *arena)
+{
+    Arena held = *arena;
+    *arena = (Arena){.diag = held.diag};
+    return held;
+}
+
+void arena_take_back(Arena *arena, Arena held)
+{
+    arena_release(arena);
+    *arena = held;
+}

@@ -19,6 +19,9 @@ char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Frees everything; the arena can be used again. */
 void arena_release(Arena *arena);
+/* Leaves the arena empty and returns what it held. Taking that back frees what came between. */
+Arena arena_set_aside(Arena *arena);
+void arena_take_back(Arena *arena, Arena held);
 
 #define ARENA_ARRAY(arena, type, count) ((type *)arena_alloc(arena, count, sizeof(type)))
 #define ARENA_NEW(arena, type) ARENA_ARRAY(arena, type, 1)

@@ -86,6 +86,11 @@ static void set_require_vector(const Setting *setting)
     setting->options->require_vector = true;
 }
 
+static void set_count_checks(const Setting *setting)
+{
+    setting->options->count_checks = true;
+}
+
 static void set_name(const Setting *setting)
 {
     setting->options->name = setting->value;
@@ -113,6 +118,7 @@ static const struct {
      "overrule the cost model for loops: 1, 2, 4, 8 or 16"},
     {"--scalar", NULL, set_scalar, "vectorise nothing"},
     {"--require-vector", NULL, set_require_vector, "make a reduction left scalar an error"},
+    {"--count-checks", NULL, set_count_checks, "count the checks that fail at run time"},
     {"--name", "=FILE", set_name, "what to call the source in messages"},
     {"--language", "=LANGUAGE", set_language, "c or llvm; by default llvm for a name in .ll"},
 };

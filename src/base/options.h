@@ -34,6 +34,7 @@ typedef struct {
     unsigned accumulators;          /* likewise */
     bool scalar;
     bool require_vector;
+    bool count_checks;
 } Options;
 
 /* Applies the option that `words` starts with and returns how many words it took, or 0 if there is

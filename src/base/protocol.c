@@ -81,6 +81,7 @@ static void code_request(Codec *codec, void *message)
     code_bytes(codec, &request->source);
     code_strings(codec, &request->options);
     code_string(codec, &request->passes);
+    code_string(codec, &request->stop_after);
     request->wants_header = code_number(codec, request->wants_header);
     code_strings(codec, &request->host_symbols);
     request->features = code_number(codec, request->features);

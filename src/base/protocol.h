@@ -24,7 +24,8 @@ typedef struct {
     Goal goal;
     Bytes source;
     Strings options;
-    const char *passes; /* for GOAL_IR; empty for all */
+    const char *passes;     /* for GOAL_IR; empty for all */
+    const char *stop_after; /* one of them, or empty */
     bool wants_header;
     Strings host_symbols;  /* for GOAL_MODULE: the sorted names that the host will define */
     uint32_t features;     /* those that the host can use; pool_ask fills them in */

@@ -24,7 +24,7 @@ void command_print_help(FILE *out)
     fputs("usage: foldjit build FILE -o OUT [--header H] [OPTION...]\n"
           "       foldjit explain FILE [--json] [OPTION...]\n"
           "       foldjit bench FILE [--set KEY=VALUE]... [--function NAME] [--json] [OPTION...]\n"
-          "       foldjit opt FILE [--passes=PASS,...] [OPTION...]\n"
+          "       foldjit opt FILE [--passes=PASS,...] [--stop-after=PASS] [OPTION...]\n"
           "       foldjit doctor | --help | --version\n"
           "\n"
           "  build     write a .so, .o or .s, and with --header its prototypes\n"
@@ -83,8 +83,11 @@ static unsigned parse_own_option(Arena *arena, Command *command, const char *con
         command->time_limit_ms = 1000 * parse_seconds(arena, seconds);
         return taken;
     }
-    if (command->action == ACTION_OPT)
-        return options_match(arena, words, "--passes", &command->request.passes);
+    if (command->action == ACTION_OPT) {
+        taken = options_match(arena, words, "--passes", &command->request.passes);
+        return taken ? taken
+                     : options_match(arena, words, "--stop-after", &command->request.stop_after);
+    }
     if (command->action == ACTION_BUILD) {
         taken = options_match(arena, words, "-o", &command->output);
         return taken ? taken : options_match(arena, words, "--header", &command->header);

@@ -180,15 +180,16 @@ static void run_job(void *argument)
         .target = target_within(job->arena, select_target(job, options.target), options.width)};
     pipeline.module = read_source(job, &options);
     bind_parameters(pipeline.module, &options);
-    passes_run(&pipeline, *request->passes ? request->passes : NULL);
-    write_reports(job, &pipeline.report);
-
-    if (request->goal == GOAL_IR) {
-        ir_print(begin_text(job), pipeline.module);
+    FILE *ir = request->goal == GOAL_IR ? begin_text(job) : NULL;
+    passes_run(&pipeline, *request->passes ? request->passes : NULL,
+               *request->stop_after ? request->stop_after : NULL, ir);
+    if (ir) {
+        ir_print(ir, pipeline.module);
         job->reply.output = bytes_of(end_text(job));
-    } else if (request->goal != GOAL_REPORT) {
-        write_code(job, &pipeline);
     }
+    write_reports(job, &pipeline.report);
+    if (!ir && request->goal != GOAL_REPORT)
+        write_code(job, &pipeline);
 }
 
 Reply compile_request(Arena *arena, const Request *request, const char *folder)

@@ -1,21 +1,23 @@
 #include "driver/passes.h"
 
-#include "ir/clone.h"
 #include "ir/verify.h"
 #include "legalize/legalize.h"
 #include "math/math.h"
-#include "opt/accurate.h"
 #include "opt/opt.h"
 #include "parallel/mergeable.h"
 #include "parallel/openmp.h"
-#include "plan/choose.h"
+#include "plan/planner.h"
 #include "vectorize/block/reroll.h"
-#include "vectorize/transform/transform.h"
+#include "vectorize/loop/checks.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define DEFAULT_PASSES "openmp,inline,mergeable,find-math,vectorize,expand-math,legalize"
+static const char DEFAULT_PASSES[] =
+    "openmp,inline,mergeable,find-math,vectorize,expand-math,legalize";
+/* What "vectorize" stands for. */
+static const char VECTORIZER[] =
+    "reroll,transform-loops,plan-loops,emit-loops,plan-slp,emit-slp,finish-vectorize";
 
 static bool if_convert(IrFunction *function)
 {
@@ -37,58 +39,25 @@ static bool canonicalize_guarded(IrFunction *function)
     return opt_canonicalize(function, true);
 }
 
-static MathContext math_context(const Pipeline *pipeline)
-{
-    return (MathContext){pipeline->target, pipeline->host_symbols};
-}
-
 /* Under `reproducible` a call stays one, which keeps the sum around it in order. */
-static void find_math(Pipeline *pipeline, IrFunction *function)
+static void find_math(Planner *planner)
 {
-    FpMode fp = pipeline->options->fp;
-    MathContext context = math_context(pipeline);
+    FpMode fp = planner->options->fp;
     if (fp == FP_MODE_FAST || fp == FP_MODE_REPRODUCIBLE || fp == FP_MODE_ACCURATE)
-        math_permit(function, fp == FP_MODE_FAST);
+        math_permit(planner->function, fp == FP_MODE_FAST);
     if (fp != FP_MODE_REPRODUCIBLE)
-        math_recognize(&context, function);
+        math_recognize(&planner->math, planner->function);
 }
 
-static void expand_math(Pipeline *pipeline, IrFunction *function)
+static void expand_math(Planner *planner)
 {
-    math_expand(function, pipeline->target);
+    math_expand(planner->function, planner->target);
 }
 
-static void prepare(const Pipeline *pipeline, IrFunction *function, bool guard_loads)
-{
-    MathContext context = math_context(pipeline);
-    opt_canonicalize(function, guard_loads);
-    math_simplify(&context, function, guard_loads);
-}
-
-/* The form that vectorises best is slow as scalar code, so it is made in a copy. */
-static void vectorize(Pipeline *pipeline, IrFunction *function)
+static bool reroll(IrFunction *function)
 {
     opt_clean_up(function);
-    if (reroll_trees(function))
-        opt_clean_up(function);
-    IrFunction *copy = ir_copy_function(function);
-    prepare(pipeline, copy, true);
-    Schedule schedule = {.arena = function->module->arena};
-    transform_loops(copy, &schedule);
-    bool changed = pipeline->options->fp == FP_MODE_ACCURATE && accurate_sums(copy);
-    if (changed)
-        opt_clean_up(copy);
-    if (!pipeline->options->scalar)
-        transform_selections(copy, &schedule);
-    Planner planner = {pipeline->options, pipeline->target, &pipeline->report, .function = copy};
-    changed |= plan_loops(&planner);
-    if (!plan_trees(&planner) && !changed) {
-        prepare(pipeline, function, false);
-        return;
-    }
-    opt_simplify_cfg(copy);
-    opt_remove_dead(copy);
-    ir_move_body(function, copy);
+    return reroll_trees(function);
 }
 
 static void export_parts(Pipeline *pipeline)
@@ -97,18 +66,19 @@ static void export_parts(Pipeline *pipeline)
         mergeable_export(pipeline->module, *name);
 }
 
-static void legalize(Pipeline *pipeline, IrFunction *function)
+static void legalize(Planner *planner)
 {
-    legalize_function(function, pipeline->target);
+    legalize_function(planner->function, planner->target);
 }
 
-/* A pass has one of the four forms. */
+/* A pass has one of the first four forms. */
 typedef struct {
     const char *name;
     bool (*on_module)(IrModule *module);
     bool (*on_function)(IrFunction *function);
-    void (*with_pipeline)(Pipeline *pipeline, IrFunction *function);
+    void (*stage)(Planner *planner);
     void (*once)(Pipeline *pipeline);
+    void (*plans_from)(Planner *planner); /* the stage whose plans it carries out */
 } Pass;
 
 static const Pass passes[] = {
@@ -131,10 +101,16 @@ static const Pass passes[] = {
     {"respell", .on_function = opt_respell},
     {"canonicalize", .on_function = canonicalize},
     {"canonicalize-guarded", .on_function = canonicalize_guarded},
-    {"find-math", .with_pipeline = find_math},
-    {"vectorize", .with_pipeline = vectorize},
-    {"expand-math", .with_pipeline = expand_math},
-    {"legalize", .with_pipeline = legalize},
+    {"find-math", .stage = find_math},
+    {"reroll", .on_function = reroll},
+    {"transform-loops", .stage = plan_transform_loops},
+    {"plan-loops", .stage = plan_loops},
+    {"emit-loops", .stage = plan_emit_loops, .plans_from = plan_loops},
+    {"plan-slp", .stage = plan_slp},
+    {"emit-slp", .stage = plan_emit_slp, .plans_from = plan_slp},
+    {"finish-vectorize", .stage = plan_finish},
+    {"expand-math", .stage = expand_math},
+    {"legalize", .stage = legalize},
 };
 
 static const Pass *find_pass(Arena *arena, const char *name)
@@ -145,62 +121,124 @@ static const Pass *find_pass(Arena *arena, const char *name)
     const char *known = passes[0].name;
     for (size_t i = 1; i < COUNT_OF(passes); i++)
         known = arena_format(arena, "%s, %s", known, passes[i].name);
-    diag_fail(arena->diag, NO_LOC, "unknown pass '%s'; the passes are %s", name, known);
+    diag_fail(arena->diag, NO_LOC,
+              "unknown pass '%s'; the passes are %s, and vectorize for those from reroll to "
+              "finish-vectorize",
+              name, known);
 }
 
-static void run_pass(Pipeline *pipeline, const Pass *pass)
+typedef VEC(const Pass *) Passes;
+
+static void add_passes(Arena *arena, Passes *list, const char *names)
+{
+    char *rest = arena_format(arena, "%s", names);
+    for (const char *name; (name = strtok_r(rest, ",", &rest));)
+        if (strcmp(name, "vectorize") == 0)
+            add_passes(arena, list, VECTORIZER);
+        else if (strcmp(name, "none") != 0)
+            VEC_PUSH(arena, list, find_pass(arena, name));
+}
+
+static Passes list_passes(Arena *arena, const char *names, const char *last)
+{
+    Passes list = {0}, stop = {0};
+    add_passes(arena, &list, names ? names : DEFAULT_PASSES);
+    add_passes(arena, &stop, last ? last : "");
+    for (uint32_t i = 0; stop.count && i < list.count; i++)
+        if (list.items[i] == VEC_LAST(&stop))
+            return (Passes){list.items, i + 1, list.capacity};
+    if (last)
+        diag_fail(arena->diag, NO_LOC, "--stop-after: '%s' is not among the passes that run", last);
+    return list;
+}
+
+static bool verifies(void)
+{
+    return getenv("FOLDJIT_VERIFY") != NULL;
+}
+
+static void run_on_function(Planner *planner, const Pass *const *first, const Pass *const *end)
+{
+    for (const Pass *const *it = first; it < end; it++) {
+        const Pass *pass = *it;
+        if (it > first && (!pass->plans_from || it[-1]->stage != pass->plans_from))
+            plan_forget(planner);
+        if (pass->on_function)
+            pass->on_function(planner->function);
+        else
+            pass->stage(planner);
+        if (verifies()) {
+            ir_verify_function(planner->function, pass->name);
+            plan_verify(planner, pass->name);
+        }
+        arena_release(planner->function->module->scratch);
+    }
+}
+
+/* One function goes through them all before the next, so that only its plans are held. */
+static void run_on_functions(Pipeline *pipeline, const Pass *const *first, const Pass *const *end,
+                             FILE *plans)
 {
     IrModule *module = pipeline->module;
-    if (pass->on_module || pass->once) {
-        if (pass->once)
-            pass->once(pipeline);
-        else
-            pass->on_module(module);
-        arena_release(module->scratch);
-        return;
-    }
     /* By index, as a pass may declare a function that it wants to call. */
     for (uint32_t i = 0; i < module->functions.count; i++) {
-        IrFunction *function = module->functions.items[i];
-        if (!function->first)
+        if (!module->functions.items[i]->first)
             continue;
-        if (pass->on_function)
-            pass->on_function(function);
-        else
-            pass->with_pipeline(pipeline, function);
-        arena_release(module->scratch);
+        Planner planner = {pipeline->options,
+                           pipeline->target,
+                           &pipeline->report,
+                           plans != NULL,
+                           module->functions.items[i],
+                           .math = {pipeline->target, pipeline->host_symbols},
+                           .arena.diag = module->arena->diag};
+        run_on_function(&planner, first, end);
+        if (plans)
+            plan_print(plans, &planner);
+        plan_forget(&planner);
     }
 }
 
-static void verify_if_asked(IrModule *module, const char *after)
+static void verify_module(IrModule *module, const char *after)
 {
-    if (getenv("FOLDJIT_VERIFY"))
+    if (verifies())
         ir_verify(module, after);
     arena_release(module->scratch);
 }
 
 static void require_vector(const Pipeline *pipeline)
 {
-    VEC_FOR (entry, &pipeline->report)
-        if (!entry->width)
+    VEC_FOR (entry, &pipeline->report.entries)
+        if (!entry->width && !entry->is_minor)
             diag_fail(pipeline->module->arena->diag, entry->loc,
                       "this %s reduction is left scalar: %s%s%s", entry->kind, entry->reason,
                       entry->remedy ? "; " : "", entry->remedy ? entry->remedy : "");
 }
 
-void passes_run(Pipeline *pipeline, const char *names)
+void passes_run(Pipeline *pipeline, const char *names, const char *last, FILE *plans)
 {
-    Arena *arena = pipeline->module->arena;
-    char *rest = arena_format(arena, "%s", names ? names : DEFAULT_PASSES);
+    IrModule *module = pipeline->module;
+    Passes list = list_passes(module->arena, names, last);
     /* Which branches become selects decides what is regrouped, and so a sum's bits. */
     if (pipeline->options->fp != FP_MODE_REPRODUCIBLE)
-        pipeline->module->costs = pipeline->target->costs;
-    verify_if_asked(pipeline->module, "the front end");
-    for (const char *name; (name = strtok_r(rest, ",", &rest));) {
-        if (strcmp(name, "none") == 0)
+        module->costs = pipeline->target->costs;
+    if (pipeline->options->count_checks)
+        checks_count_failures(module);
+    verify_module(module, "the front end");
+    for (uint32_t next = 0, end = 0; next < list.count; next = end) {
+        const Pass *pass = list.items[next];
+        while (end < list.count && (list.items[end]->on_function || list.items[end]->stage))
+            end++;
+        if (end > next) {
+            run_on_functions(pipeline, list.items + next, list.items + end,
+                             end == list.count ? plans : NULL);
             continue;
-        run_pass(pipeline, find_pass(arena, name));
-        verify_if_asked(pipeline->module, name);
+        }
+        if (pass->once)
+            pass->once(pipeline);
+        else
+            pass->on_module(module);
+        verify_module(module, pass->name);
+        end++;
     }
     if (pipeline->options->require_vector)
         require_vector(pipeline);

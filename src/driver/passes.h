@@ -16,8 +16,9 @@ typedef struct {
     Report report;               /* filled by the passes */
 } Pipeline;
 
-/* Runs the comma-separated passes in `names`, or for NULL all that the back end needs. Fails
- * through the module's diagnostics: on an unknown name, and as --require-vector asks. */
-void passes_run(Pipeline *pipeline, const char *names);
+/* Runs the comma-separated passes in `names`, or for NULL all that the back end needs, as far as
+ * `last` unless that is NULL. Plans that are left at the end go to `plans`, which may be NULL.
+ * Fails through the module's diagnostics: on an unknown name, and as --require-vector asks. */
+void passes_run(Pipeline *pipeline, const char *names, const char *last, FILE *plans);
 
 #endif

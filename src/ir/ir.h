@@ -30,6 +30,7 @@ enum {
     IR_FUSE = 1 << 5,       /* may be fused anywhere; printed as IR_CONTRACT, which it comes with */
     IR_RECIPROCAL = 1 << 6, /* a division that may multiply by the divisor's reciprocal */
     IR_APPROXIMATE = 1 << 7, /* a function of math.h that may be a few ulps off */
+    IR_TERM = 1 << 8,        /* is one term of an unrolled loop's sum or product; never printed */
     IR_FAST = IR_FUSE | IR_RECIPROCAL | IR_APPROXIMATE,
 };
 
@@ -75,7 +76,7 @@ struct IrValue {
     IrOp op;
     IrType type;
     uint32_t id; /* below function->value_count */
-    uint8_t flags;
+    uint16_t flags;
     uint8_t predicate;
     uint32_t operand_count, block_count;
     IrValue **operands;

@@ -98,4 +98,13 @@ static inline IrSigned ir_sign_extend(IrType type, IrBits bits)
 double ir_float_value(IrType type, IrBits bits);
 IrBits ir_float_bits(IrType type, double value);
 
+/* Modulo 2^128. */
+static inline IrBits ir_wrapping_power(IrBits base, uint64_t exponent)
+{
+    IrBits result = 1;
+    for (; exponent; exponent /= 2, base *= base)
+        result *= exponent % 2 ? base : 1;
+    return result;
+}
+
 #endif

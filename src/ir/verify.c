@@ -366,12 +366,16 @@ static void verify_body(Verifier *v)
             verify_value(v, value);
 }
 
+void ir_verify_function(IrFunction *function, const char *after)
+{
+    Verifier v = {.arena = function->module->scratch, .after = after, .function = function};
+    verify_signature(&v);
+    if (function->first)
+        verify_body(&v);
+}
+
 void ir_verify(IrModule *module, const char *after)
 {
-    VEC_FOR (function, &module->functions) {
-        Verifier v = {.arena = module->scratch, .after = after, .function = *function};
-        verify_signature(&v);
-        if (v.function->first)
-            verify_body(&v);
-    }
+    VEC_FOR (function, &module->functions)
+        ir_verify_function(*function, after);
 }

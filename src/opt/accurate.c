@@ -24,7 +24,7 @@ typedef struct {
 
 static IrValue *with_flags(IrValue *value, unsigned flags)
 {
-    value->flags = (uint8_t)flags;
+    value->flags = (uint16_t)flags;
     return value;
 }
 

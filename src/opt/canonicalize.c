@@ -9,11 +9,9 @@ enum { MAX_CLEAN_UP_ROUNDS = 16, MAX_RESHAPING_ROUNDS = 32 };
 /* Frees the pass's side tables, and leaves alone whatever the caller keeps in scratch. */
 static bool run(Pass *pass, IrFunction *function)
 {
-    Arena *scratch = function->module->scratch, callers = *scratch;
-    *scratch = (Arena){.diag = callers.diag};
+    Arena callers = arena_set_aside(function->module->scratch);
     bool changed = pass(function);
-    arena_release(scratch);
-    *scratch = callers;
+    arena_take_back(function->module->scratch, callers);
     return changed;
 }
 
@@ -43,21 +41,34 @@ static bool convert_all_branches(IrFunction *function)
 
 /* A pass runs only when those before it have nothing left to do. Branches go late, because the
  * others can do more with a plain access than with a guarded one. */
-static bool reshape(IrFunction *function, bool guard_loads)
+static bool reshape(IrFunction *function, bool guard_loads, Schedule *schedule)
 {
-    return run(guard_loads ? opt_unroll : opt_unroll_short, function) ||
-           run(opt_rotate, function) || run(opt_hoist, function) ||
+    Arena callers = arena_set_aside(function->module->scratch);
+    bool unrolled = guard_loads ? opt_unroll_by(function, schedule) : opt_unroll_short(function);
+    arena_take_back(function->module->scratch, callers);
+    return unrolled || run(opt_rotate, function) || run(opt_hoist, function) ||
            (guard_loads && run(opt_join_loads, function)) ||
            run(guard_loads ? convert_all_branches : convert_cheap_branches, function) ||
            run(opt_count_bits, function) || (guard_loads && run(opt_respell, function));
 }
 
-bool opt_canonicalize(IrFunction *function, bool guard_loads)
+static bool canonicalize(IrFunction *function, bool guard_loads, Schedule *schedule)
 {
     bool changed = opt_clean_up(function);
-    for (unsigned i = 0; i < MAX_RESHAPING_ROUNDS && reshape(function, guard_loads); i++) {
+    for (unsigned i = 0; i < MAX_RESHAPING_ROUNDS && reshape(function, guard_loads, schedule);
+         i++) {
         opt_clean_up(function);
         changed = true;
     }
     return changed;
+}
+
+bool opt_canonicalize(IrFunction *function, bool guard_loads)
+{
+    return canonicalize(function, guard_loads, NULL);
+}
+
+bool opt_canonicalize_by(IrFunction *function, Schedule *schedule)
+{
+    return canonicalize(function, true, schedule);
 }

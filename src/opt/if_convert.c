@@ -76,8 +76,7 @@ static unsigned count_selects(Converter *c, Arm one, Arm other)
 
 static const BranchTuning *tuning_of(const IrFunction *function)
 {
-    const CostTable *costs = function->module->costs;
-    return &(costs ? costs : &general_costs)->branches;
+    return &costs_or_general(function->module->costs)->branches;
 }
 
 static bool afford(Converter *c, unsigned cost)

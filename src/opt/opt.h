@@ -3,6 +3,7 @@
 #define OPT_OPT_H
 
 #include "ir/ir.h"
+#include "opt/schedule.h"
 
 /* Inlines calls, callees first, and drops the internal functions that are no longer used. */
 bool opt_inline(IrModule *module);
@@ -20,6 +21,8 @@ bool opt_simplify_cfg(IrFunction *function);
 bool opt_remove_dead(IrFunction *function);
 /* Unrolls loops with a constant trip count completely, where that can expose a tree. */
 bool opt_unroll(IrFunction *function);
+/* The same, as far as the schedule allows. */
+bool opt_unroll_by(IrFunction *function, Schedule *schedule);
 /* The same, for only those loops that are faster unrolled as scalar code too. */
 bool opt_unroll_short(IrFunction *function);
 /* Gives every loop a preheader and one latch, and moves its test to the bottom. */
@@ -41,5 +44,7 @@ bool opt_clean_up(IrFunction *function);
 /* Runs the function passes above until the function is in canonical form. With `guard_loads` that
  * is the form to vectorise; without, it stops short of whatever would slow scalar code down. */
 bool opt_canonicalize(IrFunction *function, bool guard_loads);
+/* The form to vectorise, with loops unrolled as the schedule allows. */
+bool opt_canonicalize_by(IrFunction *function, Schedule *schedule);
 
 #endif

@@ -2,8 +2,7 @@
  *
  *     sign = -sign           is one of two invariants, by the parity of a counter
  *     h = (h + x) * base     is h * base + x * base
- *     h += x * w; w *= odd   is h = start + w * g, where g = (g + x) / odd, as numbers wrap
- *     h = rotl(h, c) ^ x     is h = rotl(g, c * n), where g ^= rotr(x, c * n) in turn n */
+ *     h += x * w; w *= odd   is h = start + w * g, where g = (g + x) / odd, as numbers wrap */
 #include "analysis/loops.h"
 #include "opt/edit.h"
 #include "opt/opt.h"
@@ -99,54 +98,6 @@ static bool take_out_powers(const Loop *loop, IrValue *phi, IrValue *update, con
     return false;
 }
 
-/* x, if `value` is x rotated left by a constant, which goes to `count`; else NULL. */
-static IrValue *unrotated(const IrValue *value, unsigned *count)
-{
-    for (unsigned side = 0; value->op == IR_OR && side < 2; side++) {
-        const IrValue *up = value->operands[side];
-        if (up->op != IR_SHL || up->operands[1]->op != IR_CONST)
-            continue;
-        *count = (unsigned)up->operands[1]->bits;
-        if (edit_without(value->operands[!side], IR_LSHR, ir_bits(value->type) - *count) ==
-            up->operands[0])
-            return up->operands[0];
-    }
-    return NULL;
-}
-
-static IrValue *rotate(IrBuilder *b, IrValue *x, IrValue *count, bool left)
-{
-    IrValue *back = ir_binary(b, IR_SUB, ir_const(b->function, x->type, 0), count), *parts[2];
-    for (unsigned i = 0; i < 2; i++)
-        parts[i] = ir_binary(b, i == left ? IR_SHL : IR_LSHR, x,
-                             ir_binary_const(b, IR_AND, i ? count : back, ir_bits(x->type) - 1));
-    return ir_binary(b, IR_OR, parts[0], parts[1]);
-}
-
-static bool take_out_rotation(const Loop *loop, IrValue *phi, IrValue *update)
-{
-    unsigned count = 0;
-    IrValue *mixed = unrotated(update, &count), *term = NULL;
-    if (mixed && mixed->op == IR_XOR)
-        term = other_operand(mixed, phi);
-    for (unsigned side = 0; !term && update->op == IR_XOR && side < 2; side++)
-        if (unrotated(update->operands[side], &count) == phi)
-            term = update->operands[!side];
-    if (!term || (phi->type != IR_I32 && phi->type != IR_I64))
-        return false;
-    IrBuilder b = ir_builder_before(update);
-    IrValue *turned = ir_phi(loop->header, phi->type, phi->loc),
-            *g = ir_phi(loop->header, phi->type, phi->loc);
-    IrValue *next = ir_binary_const(&b, IR_ADD, turned, count);
-    IrValue *g_next = ir_binary(&b, IR_XOR, g, rotate(&b, term, mixed ? turned : next, false));
-    ir_phi_add(turned, ir_const(b.function, phi->type, 0), loop->preheader);
-    ir_phi_add(turned, next, loop->latch);
-    ir_phi_add(g, ir_phi_value(phi, loop->preheader), loop->preheader);
-    ir_phi_add(g, g_next, loop->latch);
-    ir_replace(update, rotate(&b, g_next, next, true));
-    return true;
-}
-
 bool opt_respell(IrFunction *function)
 {
     const Loops *loops = loop_find(function->module->scratch, function);
@@ -162,7 +113,6 @@ bool opt_respell(IrFunction *function)
             IrValue *update = ir_phi_value(phi, loop->latch);
             if (phi->id < known && !loop_is_invariant(loop, update) && !ir_is_vector(phi->type))
                 changed |= count_alternations(loop, phi, update) || distribute(loop, phi, update) ||
-                           take_out_rotation(loop, phi, update) ||
                            (!changed && take_out_powers(loop, phi, update, uses));
         }
     }

@@ -6,6 +6,7 @@
 #include "opt/loop_edit.h"
 #include "opt/opt.h"
 #include "opt/variables.h"
+#include "target/costs.h"
 
 /* The size is that of all the copies, in instructions. */
 typedef struct {
@@ -16,15 +17,15 @@ typedef struct {
     Limit tree;  /* for a loop that may become a tree, or frees a local array from memory */
     Limit other; /* for one that at best puts trees side by side */
     bool keeps_loops;
+    Schedule *schedule;
 } Limits;
 
 /* A function stops growing here, whatever its loops. */
 enum { LARGEST_FUNCTION = 100000 };
 
-enum { LEAST_CHECKED_TRIPS = 8, MOST_CHECKED_STORES = 8 };
-
-/* Only a loop can align its loads, which pays from here on. */
-enum { LEAST_ALIGNED_BYTES = 2560 };
+/* A loop of fewer trips does not fill a vector step. One that is better kept is tried unrolled only
+ * if that is little code. */
+enum { LEAST_PRICED_TRIPS = 8, LARGEST_TRIAL = 1024, MOST_CHECKED_STORES = 8 };
 
 typedef struct {
     uint32_t size, loaded_bytes;
@@ -135,6 +136,19 @@ typedef struct {
     TripCount trips;
 } Choice;
 
+/* The first guess is to keep a loop that needs checks, or that is long enough to gain from aligning
+ * its loads. The planner tries the other way by forbidding that. */
+static bool takes_unrolled(Schedule *schedule, TripCount trips, uint64_t bodies, uint64_t size,
+                           const Survey *survey)
+{
+    const CostTable *costs = costs_or_general(trips.test->function->module->costs);
+    Loc loc = trips.test->last->loc;
+    if ((survey->needs_checks || bodies * survey->loaded_bytes >= costs->variants.aligned_bytes) &&
+        (size > LARGEST_TRIAL || schedule_take(schedule, (Move){SCHEDULE_KEEP_LOOP, loc})))
+        return false;
+    return schedule_take(schedule, (Move){SCHEDULE_UNROLL, loc});
+}
+
 static TripCount choose(Addresses *addresses, const Loop *loop, const Limits *limits,
                         uint64_t *room)
 {
@@ -147,20 +161,53 @@ static TripCount choose(Addresses *addresses, const Loop *loop, const Limits *li
     if (trips.count == 0)
         return trips;
     uint64_t bodies = trips.count - (trips.test != loop->latch);
-    if (limits->keeps_loops && bodies >= LEAST_CHECKED_TRIPS &&
-        (survey.needs_checks || bodies * survey.loaded_bytes >= LEAST_ALIGNED_BYTES))
-        return (TripCount){0};
     uint64_t size = bodies * survey.size * (loop->children.count > 0 ? bodies : 1);
     if (bodies > 1 && (survey.calls || bodies > limit.trips || size > limit.size || size > *room))
         return (TripCount){0};
+    if (limits->keeps_loops && bodies >= LEAST_PRICED_TRIPS &&
+        !takes_unrolled(limits->schedule, trips, bodies, size, &survey))
+        return (TripCount){0};
     *room -= size < *room ? size : *room;
     return trips;
+}
+
+/* Whether `value` is the float that the loop carries, in a phi or in memory, with some terms. */
+static bool is_accumulator(const Loop *loop, const Map *known, const IrValue *value)
+{
+    if (value->op == IR_LOAD)
+        return loop_is_invariant(loop, value->operands[0]);
+    if (value->op == IR_PHI && value->block == loop->header)
+        return true;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (map_get(known, &value->operands[i]->id, sizeof value->id))
+            return true;
+    return false;
+}
+
+/* Once the loop is gone, only a mark tells the terms of `s += end - start` from its steps. */
+static void mark_terms(const Loop *loop)
+{
+    Map known = {0};
+    VEC_FOR (block, &loop->blocks)
+        IR_FOR_VALUES (value, *block) {
+            if (!ir_is_float(value->type) || !is_accumulator(loop, &known, value))
+                continue;
+            *map_slot((*block)->function->module->scratch, &known, &value->id, sizeof value->id) =
+                value;
+            for (uint32_t i = 0; ir_can_regroup(value->op) && i < value->operand_count; i++) {
+                IrValue *x = value->operands[i];
+                if (x->flags & IR_REASSOC && !loop_is_invariant(loop, x) &&
+                    !map_get(&known, &x->id, sizeof x->id))
+                    x->flags |= IR_TERM;
+            }
+        }
 }
 
 static void unroll(IrFunction *function, const Loop *loop, TripCount trips)
 {
     IrClone clone = {.from = function, .to = function};
     IrBlock *entry = loop->preheader, *place = loop->preheader;
+    mark_terms(loop);
     bool stays_if = loop_contains(loop, trips.test->last->blocks[0]);
     for (uint32_t trip = 1; trip <= trips.count; trip++) {
         loop_edit_peel(&clone, loop->blocks, entry, &place);
@@ -209,10 +256,14 @@ static bool unroll_within(IrFunction *function, const Limits *limits)
     return true;
 }
 
+bool opt_unroll_by(IrFunction *function, Schedule *schedule)
+{
+    return unroll_within(function, &(Limits){{1024, 16384}, {32, 8192}, true, schedule});
+}
+
 bool opt_unroll(IrFunction *function)
 {
-    return unroll_within(
-        function, &(Limits){.tree = {1024, 16384}, .other = {32, 8192}, .keeps_loops = true});
+    return opt_unroll_by(function, NULL);
 }
 
 bool opt_unroll_short(IrFunction *function)

@@ -35,20 +35,20 @@ static IrSignature leading(const Split *s, IrType result, unsigned count)
     return calls_signature(s->function->module->arena, result, count, params);
 }
 
-static IrValue *load_field(IrBuilder *b, IrValue *state, const Field *field)
+static IrValue *load_slot(IrBuilder *b, IrValue *state, const Slot *slot)
 {
-    IrType type = field->phi->type;
-    IrValue *value = ir_load(b, type == IR_I1 ? IR_I8 : type, ir_offset(b, state, field->offset));
+    IrType type = slot->phi->type;
+    IrValue *value = ir_load(b, type == IR_I1 ? IR_I8 : type, ir_offset(b, state, slot->offset));
     return ir_cast(b, IR_TRUNC, type, value);
 }
 
-static void store_field(IrBuilder *b, IrValue *state, const Field *field, IrValue *value)
+static void store_slot(IrBuilder *b, IrValue *state, const Slot *slot, IrValue *value)
 {
-    ir_store(b, ir_offset(b, state, field->offset),
+    ir_store(b, ir_offset(b, state, slot->offset),
              value->type == IR_I1 ? ir_cast(b, IR_ZEXT, IR_I8, value) : value);
 }
 
-/* Values by the offset of their field. */
+/* Values by the offset of their slot. */
 static IrValue **new_values(const Split *s)
 {
     return ARENA_ARRAY(s->function->module->scratch, IrValue *, s->size);
@@ -57,22 +57,23 @@ static IrValue **new_values(const Split *s)
 static IrValue **load_state(IrBuilder *b, const Split *s, IrValue *state)
 {
     IrValue **values = new_values(s);
-    VEC_FOR (field, &s->fields)
-        values[(*field)->offset] = load_field(b, state, *field);
+    VEC_FOR (slot, &s->slots)
+        values[(*slot)->offset] = load_slot(b, state, *slot);
     return values;
 }
 
-static IrValue *merge(IrBuilder *b, const Field *field, IrValue **earlier, IrValue **later)
+static Summary summary_of(IrBuilder *b, const Slot *slot, IrValue **values)
 {
-    if (field->kind)
-        return ir_binary(b, field->kind->op, earlier[field->offset], later[field->offset]);
-    IrValue *wins = ir_const(b->function, IR_I1, 1);
-    if (field->judge)
-        wins = ir_compare(b, field->predicate, later[field->judge->offset],
-                          earlier[field->judge->offset]);
-    if (field->taken)
-        wins = ir_binary(b, IR_AND, wins, ir_cast(b, IR_TRUNC, IR_I1, later[field->taken->offset]));
-    return ir_select(b, wins, later[field->offset], earlier[field->offset]);
+    return (Summary){values[slot->offset], slot->best ? values[slot->best->offset] : NULL,
+                     slot->taken ? ir_cast(b, IR_TRUNC, IR_I1, values[slot->taken->offset]) : NULL};
+}
+
+static IrValue *merge(IrBuilder *b, const Slot *slot, IrValue **earlier, IrValue **later)
+{
+    if (!slot->reduction)
+        return ir_binary(b, IR_OR, earlier[slot->offset], later[slot->offset]);
+    Summary first = summary_of(b, slot, earlier);
+    return reduction_merge(b, slot->reduction, first, summary_of(b, slot, later));
 }
 
 static void export_size_and_init(const Split *s)
@@ -85,10 +86,9 @@ static void export_size_and_init(const Split *s)
     IrValue *clear[] = {state, ir_const(b.function, IR_I8, 0),
                         ir_const(b.function, IR_I64, s->size)};
     ir_emit(&b, IR_MEMSET, IR_VOID, COUNT_OF(clear), clear);
-    VEC_FOR (field, &s->fields)
-        if ((*field)->neutral)
-            store_field(&b, state, *field,
-                        kind_neutral((*field)->neutral, b.function, (*field)->phi->type));
+    VEC_FOR (slot, &s->slots)
+        if ((*slot)->reduction)
+            store_slot(&b, state, *slot, reduction_identity(b.function, (*slot)->reduction));
     ir_ret(&b, NULL);
 }
 
@@ -97,8 +97,8 @@ static void export_combine(const Split *s)
     IrBuilder b = define_part(s, "combine", leading(s, IR_VOID, 2));
     IrValue **earlier = load_state(&b, s, b.function->params[0]);
     IrValue **later = load_state(&b, s, b.function->params[1]);
-    VEC_FOR (field, &s->fields)
-        store_field(&b, b.function->params[0], *field, merge(&b, *field, earlier, later));
+    VEC_FOR (slot, &s->slots)
+        store_slot(&b, b.function->params[0], *slot, merge(&b, *slot, earlier, later));
     ir_ret(&b, NULL);
 }
 
@@ -118,10 +118,10 @@ static IrValue *compare_and_swap(IrBuilder *b, IrValue *pointer, IrValue *old, I
 }
 
 /* Starts from a guess of zero, as a failed swap tells the true value. */
-static void merge_atomically(IrBuilder *b, const Field *field)
+static void merge_atomically(IrBuilder *b, const Slot *slot)
 {
-    IrValue *later = load_field(b, b->function->params[1], field);
-    IrValue *pointer = ir_offset(b, b->function->params[0], field->offset);
+    IrValue *later = load_slot(b, b->function->params[1], slot);
+    IrValue *pointer = ir_offset(b, b->function->params[0], slot->offset);
     IrType type = later->type, bits = ir_int_type(type == IR_I1 ? 8 : ir_bits(type));
     IrBlock *again = ir_new_block(b->function, NULL), *done = ir_new_block(b->function, NULL);
     IrValue *guess = ir_phi(again, bits, b->loc);
@@ -129,7 +129,8 @@ static void merge_atomically(IrBuilder *b, const Field *field)
     ir_br(b, again);
     b->block = again;
     IrValue *earlier = ir_cast(b, type == IR_I1 ? IR_TRUNC : IR_BITCAST, type, guess);
-    IrValue *merged = ir_binary(b, field->kind->op, earlier, later);
+    IrValue *merged =
+        reduction_merge(b, slot->reduction, (Summary){.value = earlier}, (Summary){.value = later});
     merged = ir_cast(b, type == IR_I1 ? IR_ZEXT : IR_BITCAST, bits, merged);
     IrValue *found = compare_and_swap(b, pointer, guess, merged);
     ir_phi_add(guess, found, again);
@@ -139,13 +140,12 @@ static void merge_atomically(IrBuilder *b, const Field *field)
 
 static void export_combine_atomic(const Split *s)
 {
-    VEC_FOR (field, &s->fields)
-        if (!(*field)->kind || !((*field)->kind->traits & KIND_ATOMIC) ||
-            ir_bits((*field)->phi->type) > 64)
+    VEC_FOR (slot, &s->slots)
+        if (!(*slot)->reduction || !((*slot)->reduction->traits & PERMITS_ATOMIC_MERGING))
             return;
     IrBuilder b = define_part(s, "combine_atomic", leading(s, IR_VOID, 2));
-    VEC_FOR (field, &s->fields)
-        merge_atomically(&b, *field);
+    VEC_FOR (slot, &s->slots)
+        merge_atomically(&b, *slot);
     ir_ret(&b, NULL);
     ir_find_preds(b.function);
 }
@@ -264,8 +264,8 @@ static void export_accumulate(const Split *s)
     IR_FOR_PHIS (phi, s->loop->header)
         if (induction_known(s->inductions, phi, &step))
             set_start(s, &clone, phi, induction_at(&b, s, &clone, phi, begin));
-    VEC_FOR (field, &s->fields)
-        set_start(s, &clone, (*field)->phi, load_field(&b, state, *field));
+    VEC_FOR (slot, &s->slots)
+        set_start(s, &clone, (*slot)->phi, load_slot(&b, state, *slot));
     drop_all_after_loop(s, &clone);
     b = replace_branch(b.block);
     ir_condbr(&b, ir_compare(&b, IR_LT | IR_SIGNED, begin, end),
@@ -273,8 +273,8 @@ static void export_accumulate(const Split *s)
 
     b.block = ir_new_block(b.function, NULL);
     count_range(s, &clone, begin, end, b.block);
-    VEC_FOR (field, &s->fields)
-        store_field(&b, state, *field, ir_cloned(&clone, (*field)->update));
+    VEC_FOR (slot, &s->slots)
+        store_slot(&b, state, *slot, ir_cloned(&clone, (*slot)->update));
     ir_ret(&b, NULL);
     ir_find_preds(b.function);
     opt_simplify_cfg(b.function);
@@ -299,13 +299,13 @@ static void export_finish(const Split *s)
     IrBuilder b = copy_as_part(s, "finish", signature, &clone);
     IrValue **state = load_state(&b, s, b.function->params[signature.params.count - 1]);
     IrValue **start = new_values(s);
-    VEC_FOR (field, &s->fields)
-        start[(*field)->offset] = ir_cloned(&clone, (*field)->start);
+    VEC_FOR (slot, &s->slots)
+        start[(*slot)->offset] = ir_cloned(&clone, (*slot)->start);
     IrValue **results = new_values(s);
-    VEC_FOR (field, &s->fields)
-        results[(*field)->offset] = merge(&b, *field, start, state);
-    VEC_FOR (field, &s->fields)
-        ir_replace(ir_cloned(&clone, (*field)->update), results[(*field)->offset]);
+    VEC_FOR (slot, &s->slots)
+        results[(*slot)->offset] = merge(&b, *slot, start, state);
+    VEC_FOR (slot, &s->slots)
+        ir_replace(ir_cloned(&clone, (*slot)->update), results[(*slot)->offset]);
 
     IrBlock *exit = ir_cloned_block(&clone, s->exit);
     ir_move_phi_source(exit, ir_cloned_block(&clone, s->loop->latch), b.block);

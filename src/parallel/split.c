@@ -63,92 +63,48 @@ static void check_effects(Split *s)
     }
 }
 
-static Field *add_field(Split *s, IrValue *phi)
+static Slot *add_slot(Split *s, IrValue *phi)
 {
     uint64_t size = phi->type == IR_I1 ? 1 : ir_size(phi->type);
-    Field *field = ARENA_NEW(scratch_of(s), Field);
-    *field = (Field){phi, ir_phi_value(phi, s->loop->preheader), ir_phi_value(phi, s->loop->latch),
-                     .offset = (int64_t)align_up(s->size, size)};
-    s->size = (uint64_t)field->offset + size;
-    VEC_PUSH(scratch_of(s), &s->fields, field);
-    return field;
+    Slot *slot = ARENA_NEW(scratch_of(s), Slot);
+    *slot = (Slot){phi, ir_phi_value(phi, s->loop->preheader), ir_phi_value(phi, s->loop->latch),
+                   .offset = (int64_t)align_up(s->size, size)};
+    s->size = (uint64_t)slot->offset + size;
+    VEC_PUSH(scratch_of(s), &s->slots, slot);
+    return slot;
 }
 
 /* Becomes odd when `r` takes its payload. It is made of the counter, so that it too depends on
  * which iteration is the last to do so, and one search serves both. */
-static const Field *add_taken(Split *s, const Recurrence *r)
+static const Slot *add_taken(Split *s, const Reduction *r)
 {
-    IrBuilder b = ir_builder_before(r->update);
+    IrBuilder b = ir_builder_before(r->result);
     IrValue *phi = ir_phi(s->loop->header, IR_I32, r->phi->loc);
     IrValue *number = s->counted;
     if (number->type == IR_PTR)
         number = ir_cast(&b, IR_PTRTOINT, IR_I64, number);
     IrValue *odd = ir_binary_const(&b, IR_OR, ir_resize(&b, IR_I32, number, false), 1);
-    bool when = r->update->operands[2] == r->phi;
+    bool when = r->result->operands[2] == r->phi;
     ir_phi_add(phi, ir_const(s->function, IR_I32, 0), s->loop->preheader);
-    ir_phi_add(phi, ir_select(&b, r->update->operands[0], when ? odd : phi, when ? phi : odd),
+    ir_phi_add(phi, ir_select(&b, r->result->operands[0], when ? odd : phi, when ? phi : odd),
                s->loop->latch);
-    Field *field = add_field(s, phi);
-    field->kind = field->neutral = kind_of(IR_OR);
-    return field;
+    return add_slot(s, phi);
 }
 
-static bool is_selection(const Recurrence *r)
+static bool describe(Split *s, const Recurrences *rs, const Reduction *r)
 {
-    return r->update->op == IR_SELECT &&
-           (r->update->operands[1] == r->phi || r->update->operands[2] == r->phi);
-}
-
-static bool passes_over_nans(Choice choice)
-{
-    return !choice.takes_nan && !choice.leaves_nan;
-}
-
-static bool describe_fold(Field *field, const Recurrence *r)
-{
-    const Kind *kind = field->neutral = r->kind;
-    if (kind->op == IR_LESSER || kind->op == IR_GREATER) {
-        field->judge = field;
-        field->predicate = choice_predicate(kind, r->choice.takes_tie);
-        return passes_over_nans(r->choice);
-    }
-    field->kind = kind;
-    return !r->cap && !r->inner_sums.count && r->bits == ir_bits(r->phi->type);
-}
-
-/* A best that is still neutral beats nothing, but it can tie. */
-static bool describe_position(Split *s, Field *field, const Recurrences *rs, const Recurrence *r)
-{
-    field->judge = s->fields.items[r->best - rs->all.items];
-    field->predicate = choice_predicate(r->choice.kind, r->choice.takes_tie);
-    if (!is_selection(r) || !passes_over_nans(r->choice) || r->best->kind != r->choice.kind)
+    Slot *slot = s->slots.items[r->index];
+    const Reduction *best = r->search ? r->search->best : NULL;
+    uint64_t own = recurrence_bit(r) | (best ? recurrence_bit(best) : 0);
+    if (!(r->traits & PERMITS_MERGING) || recurrence_sources(rs, r->result) & ~own)
         return false;
-    field->taken = r->choice.takes_tie ? add_taken(s, r) : NULL;
+    slot->reduction = r;
+    slot->best = best ? s->slots.items[best->index] : NULL;
+    slot->taken = r->traits & NEEDS_TAKEN ? add_taken(s, r) : NULL;
     return true;
 }
 
-static bool describe(Split *s, Field *field, const Recurrences *rs, const Recurrence *r)
-{
-    uint64_t own = recurrence_bit(rs, r) | (r->best ? recurrence_bit(rs, r->best) : 0);
-    if (recurrence_sources(rs, r->update) & ~own)
-        return false;
-    switch (r->form) {
-    case RECURRENCE_FOLD:
-    case RECURRENCE_BEST:
-        return describe_fold(field, r);
-    case RECURRENCE_POSITION:
-        return r->best && describe_position(s, field, rs, r);
-    case RECURRENCE_LAST:
-        if (!is_selection(r))
-            return r->kind && describe_fold(field, r);
-        field->taken = add_taken(s, r);
-        return true;
-    default:
-        return false;
-    }
-}
-
-static void find_fields(Split *s)
+static void find_slots(Split *s)
 {
     Arena *scratch = scratch_of(s);
     Recurrences *rs = recurrence_find(scratch, s->inductions, ir_count_uses(scratch, s->function));
@@ -157,24 +113,24 @@ static void find_fields(Split *s)
     if (!rs->all.count)
         fail(s, s->loop->latch->last->loc, "the loop reduces nothing");
     VEC_FOR (r, &rs->all)
-        add_field(s, r->phi);
+        add_slot(s, r->phi);
     VEC_FOR (r, &rs->all) {
-        if (r->form == RECURRENCE_ORDERED)
-            fail(s, r->update->loc, "floats must keep their order; allow more with --fp=reassoc");
-        if (!describe(s, s->fields.items[r - rs->all.items], rs, r))
-            fail(s, r->update->loc, "the results of two ranges cannot be combined for this value");
+        if (r->serial)
+            fail(s, r->result->loc, "floats must keep their order; allow more with --fp=reassoc");
+        if (!describe(s, rs, r))
+            fail(s, r->result->loc, "the results of two ranges cannot be combined for this value");
     }
     /* A partial result may overflow where the whole does not. */
     VEC_FOR (block, &s->loop->blocks)
         IR_FOR_VALUES (value, *block)
             if (recurrence_sources(rs, value))
-                value->flags &= (uint8_t)~IR_NSW;
+                value->flags &= ~(unsigned)IR_NSW;
 }
 
 static bool is_result(const Split *s, const IrValue *value)
 {
-    VEC_FOR (field, &s->fields)
-        if ((*field)->update == value)
+    VEC_FOR (slot, &s->slots)
+        if ((*slot)->update == value)
             return true;
     return false;
 }
@@ -196,7 +152,7 @@ Split split_function(IrFunction *function)
     opt_canonicalize(s.function, true);
     find_loop(&s);
     check_effects(&s);
-    find_fields(&s);
+    find_slots(&s);
     check_results(&s);
     s.size = align_up(s.size, sizeof(uint64_t));
     return s;

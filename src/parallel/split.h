@@ -5,16 +5,13 @@
 #include "reduce/recurrence.h"
 
 /* One value of the state that stands for a range of iterations. */
-typedef struct Field {
+typedef struct Slot {
     IrValue *phi, *start, *update;
     int64_t offset;
-    const Kind *kind; /* combines two of these; NULL if one of the two is picked: */
-    /* The later one is picked if its `judge` beats the earlier's by `predicate`, and if its
-     * `taken` is odd. Either may be NULL. */
-    const struct Field *judge, *taken;
-    IrPredicate predicate;
-    const Kind *neutral; /* whose neutral value it starts as; NULL for zero */
-} Field;
+    const Reduction *reduction; /* NULL for a `taken`, which is merged by `or` */
+    /* For a Summary. Either may be NULL; the second is odd once the search has succeeded. */
+    const struct Slot *best, *taken;
+} Slot;
 
 typedef struct {
     IrFunction *function; /* a copy in canonical form, which the module does not list */
@@ -23,7 +20,7 @@ typedef struct {
     Inductions *inductions;
     IrValue *counted;  /* the phi that the latch tests, before or after its step */
     bool *before_loop; /* by block id: whether the loop can follow */
-    VEC(Field *) fields;
+    VEC(Slot *) slots;
     uint64_t size;
 } Split;
 

@@ -32,7 +32,8 @@ static void print_entry(FILE *out, const ReportEntry *entry)
     if (entry->leaves)
         fprintf(out, "%u x ", entry->leaves);
     if (entry->width)
-        fprintf(out, "%s: vectorised at %u bits\n", entry->type, entry->width);
+        fprintf(out, "%s: %svectorised at %u bits\n", entry->type,
+                entry->is_inner ? "only its inner loop is " : "", entry->width);
     else
         fprintf(out, "%s: left scalar: %s\n", entry->type, entry->reason);
     if (!entry->width && entry->remedy)
@@ -47,10 +48,13 @@ static void print_entry(FILE *out, const ReportEntry *entry)
 
 void report_print_text(FILE *out, const Report *report)
 {
-    if (report->count == 0)
+    if (report->entries.count == 0)
         fputs("no reductions found\n", out);
-    VEC_FOR (entry, report)
+    VEC_FOR (entry, &report->entries)
         print_entry(out, entry);
+    VEC_FOR (move, &report->moves)
+        fprintf(out, "%s:%u:%u: in %s: loop transformed: %s\n", file_name(move->loc),
+                move->loc.line, move->loc.column, move->function, move->name);
 }
 
 /* JSON holds only UTF-8, and a name may be any bytes. */
@@ -81,13 +85,14 @@ static json_t *costs_json(const ReportEntry *entry)
 static json_t *entry_json(const ReportEntry *entry)
 {
     bool vectorized = entry->width != 0;
-    return json_pack("{so so si si si ss ss ss so* sb so* ss* ss* ss* so}", "function",
+    return json_pack("{so so si si si ss ss ss so* sb so* so* ss* ss* ss* so}", "function",
                      name_json(entry->function), "file", name_json(file_name(entry->loc)), "line",
                      (int)entry->loc.line, "column", (int)entry->loc.column, "count",
                      (int)entry->copies + 1, "form", entry->form, "kind", entry->kind, "type",
                      entry->type, "leaves", entry->leaves ? json_integer(entry->leaves) : NULL,
                      "vectorized", vectorized, "width",
-                     vectorized ? json_integer(entry->width) : NULL, "reason",
+                     vectorized ? json_integer(entry->width) : NULL, "inner",
+                     vectorized && entry->is_inner ? json_true() : NULL, "reason",
                      vectorized ? NULL : entry->reason, "remedy", vectorized ? NULL : entry->remedy,
                      "advice", vectorized ? entry->advice : NULL, "costs", costs_json(entry));
 }
@@ -96,9 +101,16 @@ bool report_print_json(FILE *out, const Report *report)
 {
     json_t *entries = json_array();
     bool complete = true;
-    VEC_FOR (entry, report)
+    VEC_FOR (entry, &report->entries)
         complete &= json_array_append_new(entries, entry_json(entry)) == 0;
-    json_t *root = json_pack("{so}", "reductions", entries);
+    json_t *moves = json_array();
+    VEC_FOR (move, &report->moves)
+        complete &=
+            json_array_append_new(
+                moves, json_pack("{so so si si ss}", "function", name_json(move->function), "file",
+                                 name_json(file_name(move->loc)), "line", (int)move->loc.line,
+                                 "column", (int)move->loc.column, "name", move->name)) == 0;
+    json_t *root = json_pack("{so so}", "reductions", entries, "transformations", moves);
     complete = complete && json_dumpf(root, out, JSON_INDENT(2) | JSON_REAL_PRECISION(6)) == 0;
     json_decref(root);
     fputc('\n', out);

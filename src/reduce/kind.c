@@ -1,26 +1,24 @@
 #include "reduce/kind.h"
 
-#include <math.h>
+#include "ir/identity.h"
 
 /* A float minimum's lanes use LESSER, which is one instruction and passes over a NaN leaf. */
 static const Kind kinds[] = {
-    {"add", IR_ADD, IR_ADD, NEUTRAL_ZERO, REPEAT_SCALED, KIND_WRAPS | KIND_ATOMIC},
-    {"mul", IR_MUL, IR_MUL, NEUTRAL_ONE, REPEAT_KEPT, KIND_WRAPS},
-    {"and", IR_AND, IR_AND, NEUTRAL_ALL_ONES, REPEAT_DROPPED, KIND_WRAPS | KIND_ATOMIC},
-    {"or", IR_OR, IR_OR, NEUTRAL_ZERO, REPEAT_DROPPED, KIND_WRAPS | KIND_ATOMIC},
-    {"xor", IR_XOR, IR_XOR, NEUTRAL_ZERO, REPEAT_CANCELS, KIND_WRAPS | KIND_ATOMIC},
-    {"smin", IR_SMIN, IR_SMIN, NEUTRAL_HIGHEST, REPEAT_DROPPED,
-     KIND_LEAST | KIND_SIGNED | KIND_ATOMIC},
-    {"smax", IR_SMAX, IR_SMAX, NEUTRAL_LOWEST, REPEAT_DROPPED,
-     KIND_GREATEST | KIND_SIGNED | KIND_ATOMIC},
-    {"umin", IR_UMIN, IR_UMIN, NEUTRAL_ALL_ONES, REPEAT_DROPPED, KIND_LEAST | KIND_ATOMIC},
-    {"umax", IR_UMAX, IR_UMAX, NEUTRAL_ZERO, REPEAT_DROPPED, KIND_GREATEST | KIND_ATOMIC},
-    {"fadd", IR_FADD, IR_FADD, NEUTRAL_MINUS_ZERO, REPEAT_SCALED, KIND_ROUNDS | KIND_ATOMIC},
-    {"fmul", IR_FMUL, IR_FMUL, NEUTRAL_ONE, REPEAT_KEPT, KIND_ROUNDS},
-    {"fmin", IR_FMIN, IR_LESSER, NEUTRAL_NAN, REPEAT_DROPPED, KIND_LEAST},
-    {"fmax", IR_FMAX, IR_GREATER, NEUTRAL_NAN, REPEAT_DROPPED, KIND_GREATEST},
-    {"select-min", IR_LESSER, IR_LESSER, NEUTRAL_HIGHEST, REPEAT_DROPPED, KIND_LEAST},
-    {"select-max", IR_GREATER, IR_GREATER, NEUTRAL_LOWEST, REPEAT_DROPPED, KIND_GREATEST},
+    {"add", IR_ADD, IR_ADD, REPEAT_SCALED, KIND_WRAPS | KIND_ATOMIC},
+    {"mul", IR_MUL, IR_MUL, REPEAT_KEPT, KIND_WRAPS},
+    {"and", IR_AND, IR_AND, REPEAT_DROPPED, KIND_WRAPS | KIND_ATOMIC},
+    {"or", IR_OR, IR_OR, REPEAT_DROPPED, KIND_WRAPS | KIND_ATOMIC},
+    {"xor", IR_XOR, IR_XOR, REPEAT_CANCELS, KIND_WRAPS | KIND_ATOMIC},
+    {"smin", IR_SMIN, IR_SMIN, REPEAT_DROPPED, KIND_LEAST | KIND_SIGNED | KIND_ATOMIC},
+    {"smax", IR_SMAX, IR_SMAX, REPEAT_DROPPED, KIND_GREATEST | KIND_SIGNED | KIND_ATOMIC},
+    {"umin", IR_UMIN, IR_UMIN, REPEAT_DROPPED, KIND_LEAST | KIND_ATOMIC},
+    {"umax", IR_UMAX, IR_UMAX, REPEAT_DROPPED, KIND_GREATEST | KIND_ATOMIC},
+    {"fadd", IR_FADD, IR_FADD, REPEAT_SCALED, KIND_ROUNDS | KIND_ATOMIC},
+    {"fmul", IR_FMUL, IR_FMUL, REPEAT_KEPT, KIND_ROUNDS},
+    {"fmin", IR_FMIN, IR_LESSER, REPEAT_DROPPED, KIND_LEAST},
+    {"fmax", IR_FMAX, IR_GREATER, REPEAT_DROPPED, KIND_GREATEST},
+    {"select-min", IR_LESSER, IR_LESSER, REPEAT_DROPPED, KIND_LEAST},
+    {"select-max", IR_GREATER, IR_GREATER, REPEAT_DROPPED, KIND_GREATEST},
 };
 
 const Kind *kind_of(IrOp op)
@@ -50,16 +48,12 @@ const Kind *kind_of_extreme(IrType type, bool greatest, bool is_signed)
 
 IrValue *kind_neutral(const Kind *kind, IrFunction *function, IrType type)
 {
-    static const double floats[] = {[NEUTRAL_ONE] = 1,
-                                    [NEUTRAL_LOWEST] = -INFINITY,
-                                    [NEUTRAL_HIGHEST] = INFINITY,
-                                    [NEUTRAL_MINUS_ZERO] = -0.0,
-                                    [NEUTRAL_NAN] = NAN};
-    if (ir_is_float(type))
-        return ir_const_float(function, type, floats[kind->neutral]);
-    const IrBits ints[] = {[NEUTRAL_ONE] = 1,
-                           [NEUTRAL_ALL_ONES] = ir_ones(type),
-                           [NEUTRAL_LOWEST] = ir_sign_bit(type),
-                           [NEUTRAL_HIGHEST] = ir_sign_bit(type) - 1};
-    return ir_const(function, type, ints[kind->neutral]);
+    return ir_left_identity(function, kind->op, type);
+}
+
+bool kind_starts_at_zero(const Kind *kind)
+{
+    IrBits bits = 0;
+    return ir_ops[kind->op].form == IR_FORM_INT && ir_identity_bits(kind->op, IR_I32, &bits) &&
+           !bits;
 }

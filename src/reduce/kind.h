@@ -1,18 +1,8 @@
-/* The kinds of reduction. Trees, loops and masks all read this one table. */
+/* The associative operations by which the fields of reductions take in their leaves. */
 #ifndef REDUCE_KIND_H
 #define REDUCE_KIND_H
 
 #include "ir/ir.h"
-
-typedef enum {
-    NEUTRAL_ZERO,
-    NEUTRAL_ONE,
-    NEUTRAL_ALL_ONES,
-    NEUTRAL_LOWEST, /* the least signed integer, or minus infinity */
-    NEUTRAL_HIGHEST,
-    NEUTRAL_MINUS_ZERO,
-    NEUTRAL_NAN,
-} Neutral;
 
 /* What becomes of a leaf that occurs again. */
 typedef enum { REPEAT_KEPT, REPEAT_SCALED, REPEAT_CANCELS, REPEAT_DROPPED } Repeat;
@@ -30,7 +20,6 @@ typedef struct {
     const char *name;
     IrOp op;      /* combines two partial results */
     IrOp lane_op; /* takes a leaf, as its first operand, into a lane that began as neutral */
-    Neutral neutral;
     Repeat repeat;
     unsigned traits;
 } Kind;
@@ -44,5 +33,7 @@ const Kind *kind_of_extreme(IrType type, bool greatest, bool is_signed);
 
 /* The value, in every lane of `type`, that leaves the other operand as it is. */
 IrValue *kind_neutral(const Kind *kind, IrFunction *function, IrType type);
+/* Whether that value has no bit set. */
+bool kind_starts_at_zero(const Kind *kind);
 
 #endif

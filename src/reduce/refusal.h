@@ -20,6 +20,7 @@
             NULL)                                                                                  \
     REFUSAL(BRANCHES, "the loop has branches that cannot become selects",                          \
             "move calls and inner loops out from under conditions")                                \
+    REFUSAL(INNER_LOOP, "its inner loops cannot run for several of its iterations at once", NULL)  \
     REFUSAL(CALL, "the loop makes a call or a volatile access",                                    \
             "define the function in the same source, so that it is inlined")                       \
     REFUSAL(MATH, "a function of math.h is called for each element",                               \
@@ -28,8 +29,14 @@
     REFUSAL(TOO_DEEP, "an expression is nested too deeply", NULL)                                  \
     REFUSAL(SINGLE_LOADS, "too many loads would have to be done lane by lane", NULL)               \
     REFUSAL(SCATTER, "a store does not go to neighbouring elements", NULL)                         \
-    REFUSAL(DEPENDENCE, "a store may change what a nearby iteration reads or writes",              \
+    REFUSAL(POINTER, "the loop loads or picks pointers", NULL)                                     \
+    REFUSAL(DEPENDENCE, "a store may change what a nearby iteration reads or writes", NULL)        \
+    REFUSAL(MAY_ALIAS, "a store may overlap another array in a way that cannot be checked",        \
             "declare the pointers restrict if they never overlap")                                 \
+    REFUSAL(NO_PLAN, "no vector width suits it", NULL)                                             \
+    REFUSAL(FEW_ITERATIONS, "it has too few iterations to fill a vector", NULL)                    \
+    REFUSAL(NO_TREE, "it has become straight code, in which no four terms are alike", NULL)        \
+    REFUSAL(UNLIKELY, "it lies on a path that is marked as unlikely", NULL)                        \
     REFUSAL(MAY_WRAP, "an index may wrap round, and no check ahead of the loop can tell",          \
             "index with int, long or size_t")                                                      \
     REFUSAL(STORE_AND_SEARCH, "the loop both stores and searches",                                 \

@@ -1,37 +1,35 @@
 /* Terms that are not negative only ever push a sum up, so it can be limited once, at the end. */
-#include "reduce/recurrence.h"
+#include "reduce/descriptor.h"
 
 #include "analysis/range.h"
 
-static const IrValue *unextended(const IrValue *value)
+static IrValue *unextended(IrValue *value)
 {
     return value->op == IR_ZEXT ? value->operands[0] : value;
 }
 
-/* What `sum` adds to the phi, which it may have extended; NULL if it is no such sum. */
-static IrValue *term_of(const Recurrence *r, const IrValue *sum)
+/* Takes apart `previous + leaf`, where `previous` may have been extended from `type`. */
+static bool take_sum(const IrValue *sum, unsigned side, IrType type, Link *link)
 {
-    for (unsigned side = 0; side < 2 && sum->op == IR_ADD; side++)
-        if (unextended(sum->operands[side]) == r->phi)
-            return sum->operands[!side];
-    return NULL;
+    if (sum->op != IR_ADD || sum->type > IR_I64)
+        return false;
+    link->previous = sum->type == type ? sum->operands[side] : unextended(sum->operands[side]);
+    link->leaf = sum->operands[!side];
+    return link->previous->type == type && range_fits(range_of(link->leaf), sum->type, 32, false);
 }
 
-/* `min(phi + term, cap)`, where the addition cannot wrap. */
-static IrValue *limited_term(Recurrence *r, const IrValue *next)
+/* `min(previous + leaf, limit)`, where the addition cannot wrap. */
+static bool link_limited(const IrValue *value, unsigned side, Link *link)
 {
-    const IrValue *least = next->op == IR_TRUNC ? next->operands[0] : next;
-    if ((least->op != IR_UMIN && least->op != IR_SMIN) || least->operands[1]->op != IR_CONST)
-        return NULL;
-    IrValue *term = term_of(r, least->operands[0]);
-    IrSigned cap = (IrSigned)least->operands[1]->bits,
-             start = range_as(range_of(r->start), r->phi->type, false).hi;
-    r->cap = least->operands[1];
-    return term && (start <= cap || !r->guards.count) && r->cap->bits <= ir_ones(r->phi->type) &&
-                   (cap > start ? cap : start) + range_as(range_of(term), term->type, false).hi <=
-                       range_whole(ir_bits(least->type), least->op == IR_SMIN).hi
-               ? term
-               : NULL;
+    const IrValue *least = value->op == IR_TRUNC ? value->operands[0] : value;
+    if ((least->op != IR_UMIN && least->op != IR_SMIN) || least->operands[1]->op != IR_CONST ||
+        !take_sum(least->operands[0], side, value->type, link))
+        return false;
+    IrBits limit = least->operands[1]->bits;
+    link->limit = ir_const(value->block->function, value->type, limit);
+    link->greatest = range_whole(ir_bits(least->type), least->op == IR_SMIN).hi -
+                     range_as(range_of(link->leaf), least->type, false).hi;
+    return limit <= ir_ones(value->type) && (IrSigned)limit <= link->greatest;
 }
 
 static bool is_complement(const IrValue *value, const IrValue *x)
@@ -46,55 +44,63 @@ static bool is_complement(const IrValue *value, const IrValue *x)
 static bool is_overflow(IrPredicate predicate, const IrValue *x, const IrValue *y,
                         const IrValue *sum, const IrValue *kept)
 {
-    const IrValue *a = sum->operands[0], *b = sum->operands[1];
+    IrValue *a = sum->operands[0], *b = sum->operands[1];
     if (sum != kept)
         return predicate == IR_NE && x == sum && y->op == IR_ZEXT && y->operands[0] == kept &&
-               unextended(a)->type == kept->type && unextended(b)->type <= kept->type;
+               unextended(a)->type <= kept->type && unextended(b)->type <= kept->type;
     return predicate == IR_LT &&
            ((x == sum && (y == a || y == b)) || (y == a && is_complement(x, b)) ||
             (y == b && is_complement(x, a)));
 }
 
-/* `overflows ? all ones : phi + term` */
-static IrValue *checked_term(Recurrence *r, const IrValue *select)
+/* `overflows ? all ones : previous + leaf` */
+static bool link_checked(const IrValue *select, unsigned side, Link *link)
 {
-    if (select->op != IR_SELECT || select->operands[0]->op != IR_ICMP)
-        return NULL;
     unsigned when = ir_is_const(select->operands[1], ~(IrBits)0);
     const IrValue *test = select->operands[0], *kept = select->operands[1 + when];
     const IrValue *sum = kept->op == IR_TRUNC ? kept->operands[0] : kept;
+    link->limit = select->operands[2 - when];
+    if (test->op != IR_ICMP || !ir_is_const(link->limit, ~(IrBits)0) ||
+        !take_sum(sum, side, select->type, link))
+        return false;
     IrPredicate predicate = when ? test->predicate : ir_invert_predicate(IR_ICMP, test->predicate);
-    IrValue *term = term_of(r, sum);
-    r->cap = select->operands[2 - when];
-    return term && ir_is_const(r->cap, ~(IrBits)0) &&
-                   (is_overflow(predicate, test->operands[0], test->operands[1], sum, kept) ||
-                    is_overflow(ir_swap_predicate(predicate), test->operands[1], test->operands[0],
-                                sum, kept))
-               ? term
-               : NULL;
+    return is_overflow(predicate, test->operands[0], test->operands[1], sum, kept) ||
+           is_overflow(ir_swap_predicate(predicate), test->operands[1], test->operands[0], sum,
+                       kept);
 }
 
-bool recurrence_as_saturating(Recurrences *recurrences, Recurrence *r)
+static bool link(IrValue *value, unsigned side, Link *link)
 {
-    IrValue *term = NULL, *next = r->update;
-    if (next->op == IR_SELECT && !recurrence_sources(recurrences, next->operands[0]) &&
-        (next->operands[1] == r->phi || next->operands[2] == r->phi)) {
-        bool when = next->operands[2] == r->phi;
-        VEC_PUSH(recurrences->arena, &r->guards, (Guard){next->operands[0], when});
-        next = next->operands[2 - when];
-    }
-    if (ir_is_int(r->type) && r->bits <= 32)
-        term = next->op == IR_SELECT ? checked_term(r, next) : limited_term(r, next);
-    if (!term || term->type > IR_I64 || recurrence_sources(recurrences, term) ||
-        !range_fits(range_of(term), term->type, 32, false)) {
-        r->cap = NULL;
-        r->guards.count = 0;
+    if (!ir_is_int(value->type) || ir_bits(value->type) > 32)
         return false;
-    }
-    VEC_PUSH(recurrences->arena, &r->leaves, (Leaf){.value = term, .weight = 1});
-    r->form = RECURRENCE_FOLD;
-    r->kind = kind_of(IR_ADD);
-    r->type = IR_I64;
-    r->bits = 64;
-    return true;
+    return value->op == IR_SELECT ? link_checked(value, side, link)
+                                  : link_limited(value, side, link);
 }
+
+static void describe(Arena *arena, Reduction *r)
+{
+    reduction_add_field(arena, r, IR_ADD, IR_I64, NULL);
+    r->capacity = INT32_MAX / r->leaves.count;
+    r->traits = PERMITS_POOLING | PERMITS_MERGING;
+}
+
+static IrValue *add_limited(IrBuilder *b, const Reduction *r, IrValue *before, IrValue *more)
+{
+    IrValue *sum = ir_binary(b, IR_ADD, more, ir_resize(b, IR_I64, before, false));
+    return ir_resize(b, r->type, ir_binary_const(b, IR_UMIN, sum, r->details->limit->bits), false);
+}
+
+static IrValue *finish(IrBuilder *b, const Reduction *r, const Folded *folded)
+{
+    IrValue *before = folded->before[r->index], *total = folded_field(folded, r, 0);
+    return add_limited(b, r, before,
+                       total ? total
+                             : ir_const(b->function, ir_vector(IR_I64, ir_lanes(before->type)), 0));
+}
+
+static IrValue *merge(IrBuilder *b, const Reduction *r, Summary earlier, Summary later)
+{
+    return add_limited(b, r, earlier.value, ir_resize(b, IR_I64, later.value, false));
+}
+
+const Descriptor saturating_descriptor = {"saturating-add", link, describe, finish, .merge = merge};

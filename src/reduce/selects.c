@@ -1,5 +1,5 @@
 /* Trees of selects: float minima and maxima, and chains that pick a leaf's number. */
-#include "reduce/tree.h"
+#include "reduce/descriptor.h"
 
 /* How `value` chooses; `best` is the operand that it keeps when either is a NaN, if one is. */
 static Choice float_choice(const IrValue *value, IrValue **key, IrValue **best)
@@ -14,48 +14,52 @@ static Choice float_choice(const IrValue *value, IrValue **key, IrValue **best)
     return choice_of_value(value, *key, *best);
 }
 
-bool tree_of_float_choices(Arena *arena, IrValue *root, Tree *tree)
+bool selects_match_extreme(Arena *arena, Reduction *r)
 {
-    IrValue *key = NULL, *best = NULL;
-    *tree = (Tree){.root = root, .kind = float_choice(root, &key, &best).kind};
+    IrValue *root = r->result, *key = NULL, *best = NULL;
+    Choice all = {.kind = float_choice(root, &key, &best).kind};
+    if (!all.kind)
+        return false;
     Map seen = {0};
     IrValues work = {0};
     IrValue *spine = root; /* the value whose NaN would win */
     VEC_PUSH(arena, &work, root);
-    while (tree->kind && work.count) {
+    while (work.count) {
         IrValue *value = VEC_POP(&work);
         void **visited = map_slot(arena, &seen, &value->id, sizeof value->id);
         if (*visited) {
-            tree->nan_matters |= value == spine;
+            all.takes_nan |= value == spine;
             continue;
         }
         *visited = value;
         Choice choice = float_choice(value, &key, &best);
-        if (choice.kind != tree->kind || value->block != root->block) {
-            VEC_PUSH(arena, &tree->leaves, (Leaf){value, 1, false, 0});
+        if (choice.kind != all.kind || value->block != root->block) {
+            VEC_PUSH(arena, &r->leaves, (Leaf){.value = value, .weight = 1});
             continue;
         }
-        tree->nan_matters |= value != spine || choice.takes_nan || choice.leaves_nan;
-        tree->takes_tie |= choice.takes_tie;
+        all.takes_nan |= value != spine || choice.takes_nan || choice.leaves_nan;
+        all.takes_tie |= choice.takes_tie;
         spine = value == spine ? best : spine;
-        VEC_PUSH(arena, &tree->inner, value);
+        VEC_PUSH(arena, &r->inner, value);
         VEC_PUSH(arena, &work, best);
         VEC_PUSH(arena, &work, key);
     }
-    if (tree->kind && !tree->nan_matters)
-        tree->start = VEC_POP(&tree->leaves).value;
-    return tree->kind != NULL;
+    r->start = all.takes_nan ? NULL : VEC_POP(&r->leaves).value;
+    r->details->descriptor = &extreme_descriptor;
+    r->details->kind = all.kind;
+    r->details->choice = all;
+    return true;
 }
 
 /* One select of a chain: `number` if `condition` is `when`, else `rest`. */
 typedef struct {
     IrValue *value, *condition, *rest;
     IrBits number;
-} Link;
+} Pick;
 
-typedef VEC(Link) Links;
+typedef VEC(Pick) Picks;
 
-static bool link_of(IrValue *value, bool when, Link *link)
+static bool pick_of(IrValue *value, bool when, Pick *pick)
 {
     IrFunction *function = value->block->function;
     IrValue *arms[2];
@@ -71,24 +75,24 @@ static bool link_of(IrValue *value, bool when, Link *link)
     }
     if (arms[when]->op != IR_CONST)
         return false;
-    *link = (Link){value, value->operands[0], arms[!when], arms[when]->bits};
+    *pick = (Pick){value, value->operands[0], arms[!when], arms[when]->bits};
     return true;
 }
 
 /* From the root inwards, for as long as the numbers are evenly spaced. */
-static Links chain_of(Arena *arena, IrValue *root, bool when)
+static Picks chain_of(Arena *arena, IrValue *root, bool when)
 {
-    Links links = {0};
-    Link link;
-    for (IrValue *value = root; value->block == root->block && link_of(value, when, &link);
-         value = link.rest) {
-        if (links.count >= 2 && (link.number - VEC_LAST(&links).number -
-                                 (links.items[1].number - links.items[0].number)) &
+    Picks picks = {0};
+    Pick pick;
+    for (IrValue *value = root; value->block == root->block && pick_of(value, when, &pick);
+         value = pick.rest) {
+        if (picks.count >= 2 && (pick.number - VEC_LAST(&picks).number -
+                                 (picks.items[1].number - picks.items[0].number)) &
                                     ir_ones(root->type))
             break;
-        VEC_PUSH(arena, &links, link);
+        VEC_PUSH(arena, &picks, pick);
     }
-    return links;
+    return picks;
 }
 
 static bool is_comparison(const IrValue *value)
@@ -97,15 +101,15 @@ static bool is_comparison(const IrValue *value)
 }
 
 /* The key of `inner`, if `best` is what comparing it leaves as the best; else NULL. */
-static IrValue *key_before(Tree *tree, const Link *inner, IrValue **best)
+static IrValue *key_before(const Details *own, const Pick *inner, IrValue **best)
 {
     for (unsigned side = 0; side < 2 && is_comparison(inner->condition); side++) {
         IrValue *key = inner->condition->operands[side];
         IrValue *before = inner->condition->operands[!side];
-        Choice number = choice_of_condition(inner->condition, tree->when, key, before);
+        Choice number = choice_of_condition(inner->condition, own->search.when, key, before);
         Choice value = *best ? choice_of_value(*best, key, before) : number;
-        if (number.kind == tree->kind && value.kind == tree->kind &&
-            number.takes_tie == tree->takes_tie && !number.takes_nan && !number.leaves_nan &&
+        if (number.kind == own->choice.kind && value.kind == own->choice.kind &&
+            number.takes_tie == own->choice.takes_tie && !number.takes_nan && !number.leaves_nan &&
             !value.takes_nan && !value.leaves_nan) {
             *best = before;
             return key;
@@ -114,66 +118,64 @@ static IrValue *key_before(Tree *tree, const Link *inner, IrValue **best)
     return NULL;
 }
 
-/* Takes as many links as compare a key with the best of those before, which is on `side` of the
+/* Takes as many picks as compare a key with the best of those before, which is on `side` of the
  * outermost comparison. */
-static void take_positions(Arena *arena, const Links *links, unsigned side, Tree *tree)
+static bool take_positions(Arena *arena, const Picks *picks, unsigned side, Reduction *r)
 {
-    IrValue *outermost = links->items[0].condition;
-    Choice choice = choice_of_condition(outermost, tree->when, outermost->operands[!side],
-                                        outermost->operands[side]);
-    tree->form = TREE_POSITION;
-    tree->kind = choice.kind;
-    tree->takes_tie = choice.takes_tie;
-    tree->start = NULL;
-    tree->leaves.count = 0;
-    for (uint32_t i = 0; choice.kind && i < links->count; i++) {
-        IrValue *key = key_before(tree, &links->items[i], &tree->start);
+    Details *own = r->details;
+    IrValue *outermost = picks->items[0].condition, *start = NULL;
+    Leaves keys = {0};
+    own->choice = choice_of_condition(outermost, own->search.when, outermost->operands[!side],
+                                      outermost->operands[side]);
+    for (uint32_t i = 0; own->choice.kind && i < picks->count; i++) {
+        IrValue *key = key_before(own, &picks->items[i], &start);
         if (!key)
             break;
-        VEC_PUSH(arena, &tree->leaves, (Leaf){key, 1, false, 0});
+        VEC_PUSH(arena, &keys, (Leaf){.value = key, .weight = 1});
     }
-}
-
-static void take_leaves(Arena *arena, const Links *links, Tree *tree)
-{
-    for (unsigned side = 0; side < 2 && is_comparison(links->items[0].condition); side++) {
-        take_positions(arena, links, side, tree);
-        if (tree->leaves.count > 1)
-            return;
-    }
-    *tree = (Tree){.form = TREE_MATCH, .root = tree->root, .when = tree->when};
-    VEC_FOR (link, links)
-        VEC_PUSH(arena, &tree->leaves, (Leaf){link->condition, 1, false, 0});
-}
-
-bool tree_of_numbers(Arena *arena, IrValue *root, Tree *tree)
-{
-    if (root->op != IR_SELECT || !ir_is_int(root->type) || ir_is_vector(root->type) ||
-        ir_bits(root->type) > 64)
+    if (keys.count < 2)
         return false;
-    *tree = (Tree){.root = root, .when = root->operands[1]->op == IR_CONST};
-    Links links = chain_of(arena, root, tree->when);
-    if (links.count < 2)
-        return false;
-    take_leaves(arena, &links, tree);
-    uint32_t count = tree->leaves.count;
-    for (uint32_t i = 0; i < count; i++)
-        VEC_PUSH(arena, &tree->inner, links.items[i].value);
-    tree->otherwise = links.items[count - 1].rest;
-    tree->first = links.items[0].number;
-    tree->stride = links.items[1].number - tree->first;
+    r->leaves = keys;
+    r->start = start;
+    own->descriptor = &position_descriptor;
+    own->search.best = r;
     /* The outermost select has the last word, unless it is for a better key only. */
-    tree->from_top = tree->form == TREE_POSITION && !tree->takes_tie;
-    if (ir_sign_extend(root->type, tree->stride) >= 0)
-        return true;
+    own->search.takes_last = !own->choice.takes_tie;
+    return true;
+}
+
+bool selects_match_numbers(Arena *arena, Reduction *r)
+{
+    IrValue *root = r->result;
+    if (root->op != IR_SELECT || !ir_is_int(root->type) || ir_bits(root->type) > 64)
+        return false;
+    Search *search = &r->details->search;
+    search->when = root->operands[1]->op == IR_CONST;
+    Picks picks = chain_of(arena, root, search->when);
+    if (picks.count < 2)
+        return false;
+    if (!is_comparison(picks.items[0].condition) ||
+        !(take_positions(arena, &picks, 0, r) || take_positions(arena, &picks, 1, r)))
+        VEC_FOR (pick, &picks)
+            VEC_PUSH(arena, &r->leaves, (Leaf){.value = pick->condition, .weight = 1});
+    uint32_t count = r->leaves.count;
+    for (uint32_t i = 0; i < count; i++)
+        VEC_PUSH(arena, &r->inner, picks.items[i].value);
+    search->otherwise = picks.items[count - 1].rest;
+    search->first = picks.items[0].number;
+    search->stride = picks.items[1].number - search->first;
     /* Rising numbers mostly go with rising addresses. */
-    for (uint32_t i = 0; i < count / 2; i++) {
-        Leaf leaf = tree->leaves.items[i];
-        tree->leaves.items[i] = tree->leaves.items[count - 1 - i];
-        tree->leaves.items[count - 1 - i] = leaf;
+    if (ir_sign_extend(root->type, search->stride) < 0) {
+        for (uint32_t i = 0; i < count / 2; i++) {
+            Leaf leaf = r->leaves.items[i];
+            r->leaves.items[i] = r->leaves.items[count - 1 - i];
+            r->leaves.items[count - 1 - i] = leaf;
+        }
+        search->first = picks.items[count - 1].number;
+        search->stride = -search->stride;
+        search->takes_last = !search->takes_last;
     }
-    tree->first = links.items[count - 1].number;
-    tree->stride = -tree->stride;
-    tree->from_top = !tree->from_top;
+    if (!search->best)
+        r->details->descriptor = search->takes_last ? &last_descriptor : &first_descriptor;
     return true;
 }

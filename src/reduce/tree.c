@@ -7,15 +7,17 @@ enum { SUM_SEARCH = 32 };
 typedef struct {
     IrValue *value;
     IrBits weight;
-    bool shared; /* under an instruction that is used elsewhere too */
-} Step;
+    bool shared; /* it must stay whole, or is under an instruction that is used elsewhere too */
+} Visit;
 
 typedef struct {
     Arena *arena;
     const uint32_t *uses;
     Tree *tree;
     unsigned bits;
-    VEC(Step) work;
+    bool (*may_open)(const void *context, const IrValue *value);
+    const void *context;
+    VEC(Visit) work;
     Map places; /* of the leaves, counted from 1 */
 } Walk;
 
@@ -50,7 +52,7 @@ static void add_leaf(Walk *w, Leaf leaf)
 
 static void visit(Walk *w, IrValue *value, IrBits weight, bool shared)
 {
-    VEC_PUSH(w->arena, &w->work, (Step){value, weight, shared});
+    VEC_PUSH(w->arena, &w->work, (Visit){value, weight, shared});
 }
 
 /* The constant that `value` multiplies by, if that distributes over the tree; else 0. */
@@ -81,12 +83,24 @@ static bool is_transparent(const Walk *w, const IrValue *value)
 static bool is_step(const Walk *w, const IrValue *value)
 {
     const Tree *tree = w->tree;
-    return kind_of_step(value) == tree->kind &&
-           (!(tree->kind->traits & KIND_ROUNDS) ||
-            (value->flags & IR_REASSOC) == (tree->root->flags & IR_REASSOC));
+    if (kind_of_step(value) != tree->kind)
+        return false;
+    if (!(tree->kind->traits & KIND_ROUNDS) || value == tree->root)
+        return true;
+    return (value->flags & IR_REASSOC) == (tree->root->flags & IR_REASSOC) &&
+           !(value->flags & IR_TERM) && (!w->may_open || w->may_open(w->context, value));
 }
 
-static void take_step(Walk *w, Step step)
+/* Whether operand `side` of a float sum is a difference of two numbers that stands as one term, as
+ * in `s + (end - start)`. Taken apart, it would be rounded at their size and not at its own. */
+static bool is_difference(const Walk *w, const IrValue *sum, unsigned side)
+{
+    const IrValue *value = sum->operands[side], *other = sum->operands[!side];
+    return value->op == IR_FSUB && !w->may_open && !is_step(w, value->operands[0]) &&
+           !is_step(w, value->operands[1]) && (side || other->op == IR_CONST || is_step(w, other));
+}
+
+static void take_step(Walk *w, Visit step)
 {
     IrValue *value = step.value, *root = w->tree->root;
     bool open =
@@ -95,18 +109,19 @@ static void take_step(Walk *w, Step step)
     if (factor) {
         visit(w, value->operands[0], step.weight * factor, !open);
     } else if (open && is_step(w, value) && value->op == IR_FMA) {
-        add_leaf(w, (Leaf){value, step.weight, true, 0});
+        add_leaf(w, (Leaf){.value = value, .weight = step.weight, .is_product = true});
         visit(w, value->operands[2], step.weight, false);
     } else if (open && is_step(w, value)) {
         bool subtracts = value->op == IR_SUB || value->op == IR_FSUB;
-        visit(w, value->operands[1], subtracts ? -step.weight : step.weight, false);
-        visit(w, value->operands[0], step.weight, false);
+        visit(w, value->operands[1], subtracts ? -step.weight : step.weight,
+              is_difference(w, value, 1));
+        visit(w, value->operands[0], step.weight, is_difference(w, value, 0));
     } else if (open && value->op == IR_FNEG && w->tree->kind->op == IR_FADD) {
         visit(w, value->operands[0], -step.weight, false);
     } else if (open && is_transparent(w, value)) {
         visit(w, value->operands[0], step.weight, false);
     } else {
-        add_leaf(w, (Leaf){value, step.weight, false, 0});
+        add_leaf(w, (Leaf){.value = value, .weight = step.weight});
         return;
     }
     if (open)
@@ -148,10 +163,12 @@ static RefusalCode order_of(const Walk *w)
     return REFUSAL_NONE;
 }
 
-Tree tree_flatten(Arena *arena, const uint32_t *uses, IrValue *root, unsigned bits)
+Tree tree_flatten_within(Arena *arena, const uint32_t *uses, IrValue *root, unsigned bits,
+                         bool (*may_open)(const void *context, const IrValue *value),
+                         const void *context)
 {
     Tree tree = {.root = root, .kind = kind_of_step(root)};
-    Walk w = {.arena = arena, .uses = uses, .tree = &tree, .bits = bits};
+    Walk w = {arena, uses, &tree, bits, may_open, .context = context};
     visit(&w, root, 1, false);
     while (w.work.count)
         take_step(&w, VEC_POP(&w.work));
@@ -167,17 +184,7 @@ Tree tree_flatten(Arena *arena, const uint32_t *uses, IrValue *root, unsigned bi
     return tree;
 }
 
-bool tree_at(Arena *arena, const uint32_t *uses, IrValue *value, Tree *tree)
+Tree tree_flatten(Arena *arena, const uint32_t *uses, IrValue *root, unsigned bits)
 {
-    if (value->op == IR_SELECT || value->op == IR_LESSER || value->op == IR_GREATER)
-        return tree_of_float_choices(arena, value, tree) || tree_of_numbers(arena, value, tree);
-    if (!kind_of_step(value))
-        return false;
-    unsigned bits = tree_mask_bits(value);
-    IrValue *masked = value->operands[0];
-    if (bits && masked->op == IR_ADD && masked->block == value->block && uses[masked->id] == 1)
-        *tree = tree_flatten(arena, uses, masked, bits);
-    else
-        *tree = tree_flatten(arena, uses, value, ir_bits(value->type));
-    return true;
+    return tree_flatten_within(arena, uses, root, bits, NULL, NULL);
 }

@@ -7,6 +7,17 @@
     {.issue_weight = 0.2, .exposed_latency = 0.1, .clearing_cycles = 0.3, \
      .bit_count = 15, .constant_divide = 3, .guarded_access = 4}
 #define USUAL_BRANCHES {.scalar_budget = 6, .vector_budget = 96, .most_cases = 16}
+#define USUAL_VARIANTS \
+    {.margin = 0.9, .unrolling_margin = 0.7, .aligned_bytes = 2560, \
+     .short_row = 256, .short_rows = 64, .long_rows = 8, .patience = 64}
+#define USUAL_LOOPS \
+    {.most_accumulators = 8, .column_accumulators = 4, .separate_chunks = 8, \
+     .shared_accumulators = 4, .chains = 4, .short_step = 8, .longest_turn = 800, \
+     .shortest_step = 4, .few_steps = 16, .least_long_steps = 8, .aligning_cycles = 18, \
+     .long_run_bytes = 1 << 16, .searched_steps = 256, .searched_vectors = 4, .most_rows = 8, \
+     .longest_row_steps = 16, .far_step = 32, .run_cycles = 8, .loop_instructions = 2, \
+     .exposed_wait = 0.85, .skipped_share = 0.4}
+#define USUAL_PACKS {.margin = 0.98, .chunks_per_chain = 4, .guarded_load = 16}
 #define USUAL_LEGALIZE \
     {.long_chain = 12, .free_registers = 0.5, .most_registers = 0.875, \
      .repeats_cheaply = 1U << CLASS_SIMPLE | 1U << CLASS_SHIFT | 1U << CLASS_SHUFFLE}
@@ -45,6 +56,9 @@ const CostTable zen5_costs = {
         },
     .price = USUAL_PRICE,
     .branches = USUAL_BRANCHES,
+    .variants = USUAL_VARIANTS,
+    .loops = USUAL_LOOPS,
+    .packs = USUAL_PACKS,
     .legalize = USUAL_LEGALIZE,
     .backend = USUAL_BACKEND,
 };
@@ -79,6 +93,9 @@ const CostTable general_costs = {
         },
     .price = USUAL_PRICE,
     .branches = USUAL_BRANCHES,
+    .variants = USUAL_VARIANTS,
+    .loops = USUAL_LOOPS,
+    .packs = USUAL_PACKS,
     .legalize = USUAL_LEGALIZE,
     .backend = USUAL_BACKEND,
 };
@@ -114,6 +131,25 @@ const CostTable neon_costs = {
         },
     .price = USUAL_PRICE,
     .branches = USUAL_BRANCHES,
+    .variants = USUAL_VARIANTS,
+    .loops = USUAL_LOOPS,
+    .packs = USUAL_PACKS,
     .legalize = USUAL_LEGALIZE,
     .backend = USUAL_BACKEND,
+};
+
+const CostTable portable_costs = {
+    .loops = {.column_accumulators = 4,
+              .separate_chunks = 8,
+              .shared_accumulators = 4,
+              .shortest_step = 4,
+              .few_steps = 16,
+              .least_long_steps = 8,
+              .long_run_bytes = 1 << 16,
+              .searched_steps = 256,
+              .searched_vectors = 4,
+              .most_rows = 8,
+              .longest_row_steps = 16,
+              .far_step = 32},
+    .packs = {.chunks_per_chain = 4},
 };

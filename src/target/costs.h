@@ -73,6 +73,46 @@ typedef struct {
     unsigned most_cases;    /* of a switch that becomes selects */
 } BranchTuning;
 
+/* vectorize/transform/ and plan/variants.c */
+typedef struct {
+    double margin;           /* the share of the price below which a transformation is left out */
+    double unrolling_margin; /* the same for unrolling or keeping a loop with a constant count */
+    unsigned aligned_bytes;  /* loaded, from which such a loop is kept so that it can align them */
+    unsigned short_row;      /* elements; the prefetcher follows only so many longer rows at once */
+    unsigned short_rows, long_rows; /* in a tile */
+    unsigned patience;              /* iterations that take as long as starting a search */
+} VariantTuning;
+
+/* vectorize/loop/ and plan/steps.c */
+typedef struct {
+    unsigned most_accumulators, column_accumulators;
+    unsigned separate_chunks;     /* of a step that each get an accumulator */
+    unsigned shared_accumulators; /* for more chunks than that */
+    unsigned chains;              /* long ones that are overlapped */
+    unsigned short_step;          /* instructions, up to which short runs go by 4, 2 and 1 steps */
+    unsigned longest_turn;        /* instructions */
+    unsigned shortest_step;       /* iterations that a step of batches is cut down to */
+    unsigned few_steps;           /* that gain nothing from being aligned */
+    unsigned least_long_steps, aligning_cycles;
+    unsigned long_run_bytes;    /* that repay a masked load from a page that is not there */
+    unsigned searched_steps;    /* a position is looked for again within about so many */
+    unsigned searched_vectors;  /* that a long search tests at once */
+    unsigned most_rows;         /* of a nest, at once: each takes a register for its address */
+    unsigned longest_row_steps; /* longer rows gain more from being aligned than from one fold */
+    unsigned far_step;          /* bytes, beyond which each iteration has a load of its own */
+    unsigned run_cycles;        /* that any run takes, to be called and to begin */
+    unsigned loop_instructions; /* that count and branch */
+    double exposed_wait;        /* the share of a wait for a chain that other work does not fill */
+    double skipped_share;       /* of a scalar iteration, that a branch around a load saves */
+} LoopTuning;
+
+/* vectorize/block/, plan/slp.c and plan/choose.c */
+typedef struct {
+    double margin; /* the share of a plan's price that another must be under to displace it */
+    unsigned chunks_per_chain;
+    unsigned guarded_load; /* instructions, where scalar code would have stopped early */
+} PackTuning;
+
 /* legalize/ */
 typedef struct {
     unsigned long_chain;      /* instructions, from which a loop's chains are interleaved */
@@ -95,10 +135,21 @@ struct CostTable {
     ClassCost classes[CLASS_COUNT];
     PriceTuning price;
     BranchTuning branches;
+    VariantTuning variants;
+    LoopTuning loops;
+    PackTuning packs;
     LegalizeTuning legalize;
     BackendTuning backend;
 };
 
 extern const CostTable zen5_costs, general_costs, neon_costs;
+/* For the plans of --fp=reproducible: it has no prices, and a change to it changes results. */
+extern const CostTable portable_costs;
+
+/* What passes that get no target go by. */
+static inline const CostTable *costs_or_general(const CostTable *costs)
+{
+    return costs ? costs : &general_costs;
+}
 
 #endif

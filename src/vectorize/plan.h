@@ -2,7 +2,7 @@
 #ifndef VECTORIZE_PLAN_H
 #define VECTORIZE_PLAN_H
 
-#include "target/target.h"
+#include "target/costs.h"
 
 /* KNOB(name, settings). Setting 0 is the usual best; the cost model tries the others. */
 #define KNOBS(KNOB)                                                                                \
@@ -41,18 +41,16 @@ typedef struct {
     unsigned count;        /* of the loop's iterations, if that is a small constant; else 0 */
     bool ladder;           /* a short run takes its steps by 4, 2 and 1 */
     uint8_t settings[KNOB_COUNT];
-    bool is_fixed;     /* it depends on the source alone, and so does the order of its float sums */
-    bool is_rehearsal; /* its code is only priced, and must stay in one block */
+    bool is_fixed;    /* it depends on the source alone, and so does the order of its float sums */
     bool is_for_rows; /* of a nest, whose accumulators are folded together and so must be vectors */
-    bool regroups;    /* carrying it out has regrouped a float sum or product */
-    unsigned consulted; /* a bit for each knob that has mattered */
 } Plan;
 
-static inline unsigned plan_setting(Plan *plan, Knob knob)
-{
-    plan->consulted |= 1U << knob;
-    return plan->settings[knob];
-}
+/* One carrying out of a plan, and what that has shown. */
+typedef struct {
+    bool is_rehearsal;  /* its code is only priced, and must stay in one block */
+    bool regroups;      /* it has regrouped a float sum or product */
+    unsigned consulted; /* a bit for each knob that has mattered */
+} Attempt;
 
 static inline unsigned power_of_two_above(unsigned n)
 {

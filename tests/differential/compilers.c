@@ -70,7 +70,7 @@ Verdict verdict_of(Arena *arena, const char *explanation, const char *function)
         entry = arena_string(arena, entry, strcspn(entry, "\n"));
         if (strstr(entry, ": vectorised at "))
             verdict.vectorised++;
-        else if (verdict.scalar++ == 0)
+        else if (strstr(entry, ": left scalar: ") && verdict.scalar++ == 0)
             verdict.reason = entry;
     }
     return verdict;

@@ -26,8 +26,11 @@ void fuzz_compile(Arena *arena, const SourceFile *source, const char *name)
     static const char *const targets[] = {"armv8-a"};
 #endif
     /* The size picks the options, so that a saved input is enough to repeat a failure. */
-    Request request = {
-        .goal = GOAL_IR, .source = {source->text, source->size}, .passes = "", .directory = "."};
+    Request request = {.goal = GOAL_IR,
+                       .source = {source->text, source->size},
+                       .passes = "",
+                       .stop_after = "",
+                       .directory = "."};
     VEC_PUSH(arena, &request.options, arena_format(arena, "--name=%s", name));
     VEC_PUSH(arena, &request.options,
              arena_format(arena, "--fp=%s", modes[source->size % COUNT_OF(modes)]));

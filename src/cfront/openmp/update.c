@@ -41,27 +41,57 @@ static bool belongs_to_update(const Expr *parent, const Expr *x)
            !(is_operation(x, IR_FADD) || is_operation(x, IR_FSUB));
 }
 
+static bool reads(const Expr *x, const Symbol *symbol)
+{
+    while (x->kind == EXPR_SHARED || x->kind == EXPR_OBJECT ||
+           (x->kind == EXPR_OPERATION && x->op == IR_PTRADD))
+        x = x->operands[0];
+    return x->kind == EXPR_ADDRESS && x->symbol == symbol;
+}
+
+static Expr *expanded(Expr *x)
+{
+    return x->kind == EXPR_CALL && x->expansion ? x->expansion : x;
+}
+
+/* Only the way from the variable to its new value may be regrouped, and not a term's own sums.
+ * `parts` has each expression before its operands. */
+static void allow_regrouping(Parser *p, const Symbol *symbol, Exprs parts)
+{
+    Map on_the_way = {0};
+    while (parts.count) {
+        Expr *x = VEC_POP(&parts);
+        bool is_step = false;
+        for (size_t i = 0; i < COUNT_OF(x->operands) && x->operands[i]; i++) {
+            const Expr *operand = expanded(x->operands[i]);
+            is_step |= reads(operand, symbol) || map_get(&on_the_way, &operand, sizeof operand);
+        }
+        if (is_step)
+            *map_slot(p->arena, &on_the_way, &x, sizeof x) = x;
+        if (expr_can_regroup(x))
+            x->flags |= is_step ? IR_REASSOC | IR_CONTRACT : x->op == IR_FMUL ? IR_CONTRACT : 0;
+    }
+}
+
 void openmp_note_assignment(Parser *p, const Expr *target, Expr *assignment)
 {
     const Symbol *symbol = openmp_updated_symbol(target);
     if (!type_is_arithmetic(target->type) || !symbol || !symbol->in_reduction)
         return;
-    Exprs work = {0};
+    Exprs work = {0}, parts = {0};
     Map seen = {0};
     VEC_PUSH(p->arena, &work, assignment);
     while (work.count) {
-        Expr *x = VEC_POP(&work);
-        if (x->kind == EXPR_CALL && x->expansion)
-            x = x->expansion;
+        Expr *x = expanded(VEC_POP(&work));
         void **mark = map_slot(p->arena, &seen, &x, sizeof x);
         if (*mark || !passes_terms(x))
             continue;
         *mark = x;
         x->flags &= (uint8_t)~IR_NSW;
-        if (expr_can_regroup(x))
-            x->flags |= IR_REASSOC | IR_CONTRACT;
+        VEC_PUSH(p->arena, &parts, x);
         for (size_t i = 0; i < COUNT_OF(x->operands) && x->operands[i]; i++)
             if (belongs_to_update(x, x->operands[i]))
                 VEC_PUSH(p->arena, &work, x->operands[i]);
     }
+    allow_regrouping(p, symbol, parts);
 }

@@ -22,7 +22,8 @@ enum { RULE_OPERANDS = 3 };
 typedef struct {
     IrOp op; /* IR_PARAM for anything that is opaque */
     IrType type;
-    uint8_t predicate, flags;
+    uint8_t predicate;
+    uint16_t flags;
     bool is_uniform; /* an IR_CONST that is `bits` in every lane */
     void *operands[RULE_OPERANDS];
     IrBits bits;

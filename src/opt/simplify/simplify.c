@@ -128,8 +128,11 @@ typedef struct {
 
 static Number number_of(const IrValue *value)
 {
-    Number number = {
-        value->op, value->type, value->flags & ~(unsigned)IR_NSW, value->predicate, {0}};
+    Number number = {value->op,
+                     value->type,
+                     value->flags & ~(unsigned)(IR_NSW | IR_TERM),
+                     value->predicate,
+                     {0}};
     for (uint32_t i = 0; i < value->operand_count; i++)
         number.operands[i] = value->operands[i]->id + 1;
     bool symmetric =

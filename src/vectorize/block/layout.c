@@ -14,7 +14,7 @@ static Pieces cut_row(Graph *graph, unsigned length, unsigned lanes)
     for (unsigned done = 0; done < length;) {
         unsigned rest = length - done, size = rest < 2 ? 2 : power_of_two_above(rest);
         size = size < lanes ? size : lanes;
-        Tail tail = size > rest ? plan_setting(graph->plan, KNOB_TAIL) : TAIL_OVERLAP;
+        Tail tail = size > rest ? graph_setting(graph, KNOB_TAIL) : TAIL_OVERLAP;
         bool overlaps = tail != TAIL_MASK && tail != TAIL_WIDE_MASK;
         if (tail == TAIL_WIDE_MASK || (tail == TAIL_WIDE_OVERLAP && length >= lanes))
             size = length >= lanes ? lanes : size;
@@ -31,7 +31,7 @@ static Pieces cut_row(Graph *graph, unsigned length, unsigned lanes)
 Chunks layout_chunks(Graph *graph, IrBuilder *b, unsigned size, unsigned row, unsigned lanes)
 {
     /* Rows of a power of two fall into pieces by themselves. */
-    if (row == size || !(row & (row - 1)) || plan_setting(graph->plan, KNOB_ROWS))
+    if (row == size || !(row & (row - 1)) || graph_setting(graph, KNOB_ROWS))
         row = size;
     Pieces pieces = cut_row(graph, row, lanes);
     Chunks chunks = {0};

@@ -1,15 +1,7 @@
 /* All of a pack's loads come before any of its stores, and its trees are folded together. */
 #include "vectorize/block/pack.h"
 
-enum { MOST_CHAINS = 4, CHUNKS_PER_CHAIN = 4, LANE_COUNTS = 7 };
-
-/* Each tree has two totals: its value, and whether a leaf is a NaN. */
-typedef struct {
-    Graph *graph;
-    IrBuilder *b;
-    const Tree *tree;
-    Total *value, *nan;
-} Emitter;
+enum { MOST_CHAINS = 4, LANE_COUNTS = 7 };
 
 static bool has_bits(const Sum *sum)
 {
@@ -30,7 +22,7 @@ static void take_group(Graph *graph, IrBuilder *b, const Group *group, Total *to
     sum_take(&sum, group->node, NULL);
     Chunks chunks = layout_chunks(graph, b, group->size, has_bits(&sum) ? group->size : group->row,
                                   node_lanes(graph->plan, group->node));
-    unsigned chains = chunks.count / CHUNKS_PER_CHAIN;
+    unsigned chains = chunks.count / graph->plan->target->costs->packs.chunks_per_chain;
     chains = chains < 1 ? 1 : chains < MOST_CHAINS ? chains : MOST_CHAINS;
     VEC_FOR (term, &sum.terms) {
         IrValue *accumulators[LANE_COUNTS * MOST_CHAINS] = {0};
@@ -49,19 +41,17 @@ static void take_group(Graph *graph, IrBuilder *b, const Group *group, Total *to
         total_take(b, total, constant);
 }
 
-static void take_scalar(const Emitter *e, const Leaf *leaf)
+static void take_scalar(IrBuilder *b, Total *total, const Leaf *leaf)
 {
-    IrBuilder *b = e->b;
-    Total *total = e->value;
     IrValue *value = leaf->value;
+    if (leaf->map)
+        value = leaf->map(b, value, ir_const(b->function, total->type, 0));
     if (ir_is_int(total->type)) {
         value = ir_resize(b, total->type, value, false);
         total_take(b, total,
                    leaf->weight == 1 ? value : ir_binary_const(b, IR_MUL, value, leaf->weight));
         return;
     }
-    if (e->tree->nan_matters)
-        total_take(b, e->nan, ir_compare(b, IR_UNORDERED, value, value));
     IrValue *first = leaf->is_product ? value->operands[0] : value;
     if (leaf->weight != 1)
         first = ir_binary(b, IR_FMUL, first,
@@ -84,53 +74,63 @@ static bool is_worth_widening(Graph *graph, const Group *group)
 {
     static const unsigned least[] = {4, 2, 8};
     return group->size >= 8 ||
-           (group->size > 1 && group->size >= least[plan_setting(graph->plan, KNOB_SMALL_GROUPS)]);
+           (group->size > 1 && group->size >= least[graph_setting(graph, KNOB_SMALL_GROUPS)]);
 }
 
-static bool take_leaves(const Emitter *e)
+/* Returns whether any of them went into vectors. */
+static bool take_leaves(Graph *graph, IrBuilder *b, const Field *field, Total *total)
 {
-    Graph *graph = e->graph;
-    Groups groups = graph_group(graph, &e->tree->leaves);
+    Groups groups = graph_group(graph, &field->leaves);
     bool widened = false;
-    e->value->result = e->tree->start;
-    e->value->from_zero = graph_take_zero(e->tree->kind, &groups);
+    total->from_zero = graph_take_zero(field->kind, &groups);
     VEC_FOR (group, &groups)
         if (is_worth_widening(graph, group))
-            group->node = graph_bundle_leaves(graph, group->leaves, group->size, e->value->type);
+            group->node = graph_bundle_leaves(graph, group->leaves, group->size, field->type);
     VEC_FOR (group, &groups) {
-        if (!group->node || group->node->kind == NODE_SCALARS) {
-            for (unsigned i = 0; i < group->size; i++)
-                take_scalar(e, &group->leaves[i]);
-            continue;
-        }
-        widened = true;
-        take_group(graph, e->b, group, e->value);
-        if (e->tree->nan_matters) {
-            group->node = graph_compare(graph, IR_UNORDERED, group->node, group->node);
-            take_group(graph, e->b, group, e->nan);
-        }
+        bool widens = group->node && group->node->kind != NODE_SCALARS;
+        if (widens)
+            take_group(graph, b, group, total);
+        for (unsigned i = 0; !widens && i < group->size; i++)
+            take_scalar(b, total, &group->leaves[i]);
+        widened |= widens;
     }
     return widened;
 }
 
-/* The float extremes whose lanes may not have given what the scalar code does. */
-static IrValue *redo_condition(const Emitter *e)
+static bool is_seeded(const Reduction *tree)
 {
-    const Tree *tree = e->tree;
-    IrValue *value = e->value->result, *suspect = NULL;
-    bool one_zero = !tree->start || choice_has_one_zero(tree->start), has_number = false;
-    VEC_FOR (leaf, &tree->leaves) {
-        one_zero &= choice_has_one_zero(leaf->value);
-        has_number |= choice_is_number(leaf->value);
+    return tree->traits & PERMITS_SEEDING;
+}
+
+/* A search needs its leaves in their order, as `keys`. */
+static bool take_tree(Graph *graph, IrBuilder *b, const Reduction *tree, Total *totals, Group *keys)
+{
+    bool widened = false;
+    FOR_FIELDS (field, tree)
+        totals[field->index] = total_of(field);
+    if (tree->search) {
+        *keys = position_group(graph, tree);
+        if (keys->node && tree->field_count)
+            take_group(graph, b, keys, totals);
+        return keys->node != NULL;
     }
-    if (tree->kind->op != tree->kind->lane_op && !has_number)
-        suspect = kind_neutral(kind_of(tree->kind->lane_op), e->b->function, value->type);
-    else if (!one_zero && choice_may_take_zero(tree->kind, tree->start, tree->takes_tie))
-        suspect = ir_const(e->b->function, value->type, 0);
-    /* Letting a NaN through too saves a branch, and costs only time. */
-    if (suspect)
-        total_take(e->b, e->nan, ir_compare(e->b, IR_EQ | IR_UNORDERED, value, suspect));
-    return e->nan->result;
+    totals->result = is_seeded(tree) ? tree->start : NULL;
+    FOR_FIELDS (field, tree)
+        widened |= take_leaves(graph, b, field, &totals[field->index]);
+    return widened;
+}
+
+static Outcome finish_tree(Graph *graph, IrBuilder *b, const Reduction *tree, Total *totals,
+                           const Group *keys)
+{
+    if (tree->search)
+        return (Outcome){position_emit(graph, b, tree, keys, totals->result), NULL};
+    Held fields[MAX_FIELDS];
+    FOR_FIELDS (field, tree)
+        fields[field->index] = total_held(b, field, &totals[field->index]);
+    Folded folded = {(IrValue *[]){is_seeded(tree) ? NULL : tree->start}, .fields = fields};
+    IrValue *value = reduction_finish(b, tree, &folded);
+    return (Outcome){value, reduction_doubt(b, tree, &folded, value)};
 }
 
 typedef struct {
@@ -167,36 +167,19 @@ bool pack_emit(Graph *graph, const Pack *pack, IrBuilder *b, Outcome *outcomes)
     Arena *arena = graph->survey->arena;
     uint32_t count = pack->trees.count;
     graph->addresses = (Map){0};
-    Total *totals = ARENA_ARRAY(arena, Total, 2 * count);
+    Total *totals = ARENA_ARRAY(arena, Total, MAX_FIELDS * count);
     Group *keys = ARENA_ARRAY(arena, Group, count);
-    Emitter *emitters = ARENA_ARRAY(arena, Emitter, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const Tree *tree = pack->trees.items[i];
-        Emitter *e = &emitters[i];
-        *e = (Emitter){graph, b, tree, &totals[2 * i], &totals[2 * i + 1]};
-        *e->value =
-            (Total){.kind = tree->kind, .type = tree->start ? tree->start->type : tree->root->type};
-        *e->nan = (Total){.kind = kind_of(IR_OR), .type = IR_I1};
-        if (tree->form != TREE_FOLD)
-            keys[i] = position_group(graph, tree);
-        if (tree->form == TREE_FOLD ? !take_leaves(e) : !keys[i].node)
+    for (uint32_t i = 0; i < count; i++)
+        if (!take_tree(graph, b, pack->trees.items[i], &totals[MAX_FIELDS * i], &keys[i]))
             return false;
-        if (tree->form == TREE_POSITION)
-            take_group(graph, b, &keys[i], e->value);
-    }
     Stores stores = {0};
     VEC_FOR (run, &pack->runs)
         if (!widen_run(graph, b, run, &stores))
             return false;
-    totals_fold(b, graph->plan, totals, 2 * count);
-    for (uint32_t i = 0; i < count; i++) {
-        const Emitter *e = &emitters[i];
-        if (e->tree->form == TREE_FOLD)
-            outcomes[i] = (Outcome){e->value->result, redo_condition(e)};
-        else
-            outcomes[i] =
-                (Outcome){position_emit(graph, b, e->tree, &keys[i], e->value->result), NULL};
-    }
+    totals_fold(b, graph->plan, totals, MAX_FIELDS * count);
+    for (uint32_t i = 0; i < count; i++)
+        outcomes[i] =
+            finish_tree(graph, b, pack->trees.items[i], &totals[MAX_FIELDS * i], &keys[i]);
     VEC_FOR (store, &stores)
         vector_store(b, store->pointer, store->value, store->mask);
     return true;

@@ -6,7 +6,7 @@
 
 /* Trees, and runs of stores to neighbouring elements, that are vectorised in one place. */
 typedef struct {
-    VEC(const Tree *) trees;
+    VEC(const Reduction *) trees;
     VEC(IrValues) runs; /* each by rising address */
     IrValues stores;    /* of all the runs */
     IrValue *place;     /* the last of the roots and stores */
@@ -27,14 +27,13 @@ typedef VEC(Chunk) Chunks;
 Chunks layout_chunks(Graph *graph, IrBuilder *b, unsigned size, unsigned row, unsigned lanes);
 
 /* position.c: the keys of a position as a group, or the conditions of a match. */
-Group position_group(Graph *graph, const Tree *tree);
+Group position_group(Graph *graph, const Reduction *tree);
 /* `best` is the fold of that group, for a position. */
-IrValue *position_emit(Graph *graph, IrBuilder *b, const Tree *tree, const Group *group,
+IrValue *position_emit(Graph *graph, IrBuilder *b, const Reduction *tree, const Group *group,
                        IrValue *best);
 
 /* runs.c: the runs of stores in `block` that can each be put off until its last. */
-typedef VEC(IrValues) StoreRuns;
-StoreRuns runs_find(const Survey *survey, const IrBlock *block);
+StoreGroups runs_find(const Survey *survey, const IrBlock *block);
 IrValue *run_last(const Survey *survey, const IrValues *run);
 /* Whether the run can be put off further, until just before `place`. */
 bool run_can_wait(const Survey *survey, const IrValues *run, const IrValue *place);

@@ -4,15 +4,20 @@
 
 #include <string.h>
 
+static bool takes_tie(const Reduction *tree)
+{
+    return tree->search->wins & IR_EQ;
+}
+
 /* A start that is computed like the keys fills a vector with them: 1 + 15 keys are 16. */
-static bool start_is_key(const Graph *graph, const Tree *tree)
+static bool start_is_key(const Graph *graph, const Reduction *tree)
 {
     const Facts *first = survey_facts(graph->survey, tree->leaves.items[0].value);
-    return tree->form == TREE_POSITION && tree->from_top == tree->takes_tie &&
+    return tree->search->best && tree->search->takes_last == takes_tie(tree) &&
            survey_facts(graph->survey, tree->start)->shape == first->shape;
 }
 
-Group position_group(Graph *graph, const Tree *tree)
+Group position_group(Graph *graph, const Reduction *tree)
 {
     unsigned extra = start_is_key(graph, tree), size = tree->leaves.count + extra;
     Leaf *leaves = ARENA_ARRAY(graph->survey->arena, Leaf, size);
@@ -42,31 +47,33 @@ static IrValue **mask_words(Graph *graph, IrBuilder *b, const Group *group, Node
     return words;
 }
 
-static IrValue *number_in(IrBuilder *b, const Tree *tree, IrValue *word, IrBits first_leaf)
+static IrValue *number_in(IrBuilder *b, const Reduction *tree, IrValue *word, IrBits first_leaf)
 {
-    IrValue *number = ir_resize(b, tree->root->type, mask_position(b, word, tree->from_top), false);
-    if ((tree->stride & ir_ones(number->type)) != 1)
-        number = ir_binary_const(b, IR_MUL, number, tree->stride);
-    IrBits first = (tree->first + first_leaf * tree->stride) & ir_ones(number->type);
+    IrValue *number =
+        ir_resize(b, tree->result->type, mask_position(b, word, tree->search->takes_last), false);
+    if ((tree->search->stride & ir_ones(number->type)) != 1)
+        number = ir_binary_const(b, IR_MUL, number, tree->search->stride);
+    IrBits first =
+        (tree->search->first + first_leaf * tree->search->stride) & ir_ones(number->type);
     return first ? ir_binary_const(b, IR_ADD, number, first) : number;
 }
 
-IrValue *position_emit(Graph *graph, IrBuilder *b, const Tree *tree, const Group *group,
+IrValue *position_emit(Graph *graph, IrBuilder *b, const Reduction *tree, const Group *group,
                        IrValue *best)
 {
-    Node *test = tree->when ? group->node : NULL;
+    Node *test = tree->search->when ? group->node : NULL;
     if (best)
         test = graph_equals(graph, group->node, best);
     IrValue **words = mask_words(
         graph, b, group, graph_narrow(graph, test ? test : graph_not(graph, group->node), IR_I1));
     unsigned extra = group->size - tree->leaves.count, count = (group->size - 1) / MAX_LANES + 1;
-    if (extra && tree->takes_tie)
+    if (extra && takes_tie(tree))
         words[0] = ir_binary_const(b, IR_AND, words[0], ~(IrBits)1);
     /* A key that beats the start is certain to be found. */
-    bool certain = best && !tree->takes_tie;
-    IrValue *result = certain ? NULL : tree->otherwise;
+    bool certain = best && !takes_tie(tree);
+    IrValue *result = certain ? NULL : tree->search->otherwise;
     for (unsigned i = 0; i < count; i++) {
-        unsigned word = tree->from_top ? i : count - 1 - i;
+        unsigned word = tree->search->takes_last ? i : count - 1 - i;
         IrValue *number = number_in(b, tree, words[word], (IrBits)word * MAX_LANES - extra);
         IrValue *any =
             result ? ir_compare(b, IR_NE, words[word], ir_const(b->function, IR_I64, 0)) : NULL;
@@ -74,6 +81,6 @@ IrValue *position_emit(Graph *graph, IrBuilder *b, const Tree *tree, const Group
     }
     if (!best)
         return result;
-    IrValue *wins = ir_compare(b, choice_predicate(tree->kind, tree->takes_tie), best, tree->start);
-    return ir_select(b, wins, result, tree->otherwise);
+    IrValue *wins = ir_compare(b, tree->search->wins, best, tree->start);
+    return ir_select(b, wins, result, tree->search->otherwise);
 }

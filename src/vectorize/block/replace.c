@@ -12,7 +12,7 @@ IrValues pack_own_code(const Survey *survey, const Pack *pack)
 {
     IrValues code = {0};
     VEC_FOR (tree, &pack->trees)
-        VEC_PUSH(survey->arena, &code, (*tree)->root);
+        VEC_PUSH(survey->arena, &code, (*tree)->result);
     VEC_FOR (store, &pack->stores)
         VEC_PUSH(survey->arena, &code, *store);
     for (uint32_t next = 0; next < code.count; next++) {
@@ -40,6 +40,18 @@ static void count_uses(const Survey *survey, const IrValue *value, uint32_t chan
             survey->uses[value->operands[i]->id] += change;
 }
 
+void pack_retire(const Survey *survey, const Pack *pack, const IrValues *own_code,
+                 const IrBlock *code)
+{
+    IR_FOR_VALUES (value, code)
+        count_uses(survey, value, 1);
+    VEC_FOR (tree, &pack->trees)
+        survey->uses[(*tree)->result->id] = 0;
+    for (uint32_t i = own_code->count; i-- > 0;)
+        if (survey->uses[own_code->items[i]->id] == 0)
+            count_uses(survey, own_code->items[i], (uint32_t)-1);
+}
+
 /* Copies the pack's own code to a cold block; what `root` does not need is dropped later. A load
  * that would not give the same value there is not copied, and so stays where it is. */
 static IrValue *copy_scalar_code(Graph *graph, const IrValues *own_code, IrValue *root,
@@ -57,7 +69,6 @@ static IrValue *copy_scalar_code(Graph *graph, const IrValues *own_code, IrValue
         for (uint32_t i = 0; i < copy->operand_count; i++)
             copy->operands[i] = ir_cloned(&clone, copy->operands[i]);
         ir_insert(cold, NULL, copy);
-        count_uses(graph->survey, copy, 1);
         ir_clone_set(&clone, value, copy);
     }
     return ir_cloned(&clone, root);
@@ -67,7 +78,6 @@ void pack_replace(Graph *graph, const Pack *pack, const IrValues *own_code, Redo
 {
     const Survey *survey = graph->survey;
     IrBuilder b = ir_builder_before(pack->place);
-    IrValue *before = pack->place->prev;
     Outcome *outcomes = ARENA_ARRAY(survey->arena, Outcome, pack->trees.count);
     pack_emit(graph, pack, &b, outcomes);
     for (uint32_t i = 0; i < pack->trees.count; i++) {
@@ -75,25 +85,14 @@ void pack_replace(Graph *graph, const Pack *pack, const IrValues *own_code, Redo
             continue;
         IrBlock *cold = ir_new_block(b.function, NULL);
         cold->cold = true;
-        IrValue *again = copy_scalar_code(graph, own_code, pack->trees.items[i]->root, cold);
+        IrValue *again = copy_scalar_code(graph, own_code, pack->trees.items[i]->result, cold);
         outcomes[i].value = ir_select(&b, outcomes[i].redo, again, outcomes[i].value);
         VEC_PUSH(survey->arena, redos, (Redo){outcomes[i].value, cold});
     }
-    for (IrValue *value = before ? before->next : b.block->first; value != pack->place;
-         value = value->next)
-        count_uses(survey, value, 1);
-    for (uint32_t i = 0; i < pack->trees.count; i++) {
-        IrValue *root = pack->trees.items[i]->root;
-        root->replacement = outcomes[i].value;
-        survey->uses[root->id] = 0;
-    }
-    for (uint32_t i = own_code->count; i-- > 0;) {
-        IrValue *value = own_code->items[i];
-        if (survey->uses[value->id] == 0) {
-            count_uses(survey, value, (uint32_t)-1);
-            ir_remove(value);
-        }
-    }
+    for (uint32_t i = 0; i < pack->trees.count; i++)
+        ir_replace(pack->trees.items[i]->result, outcomes[i].value);
+    VEC_FOR (store, &pack->stores)
+        ir_remove(*store);
 }
 
 void redos_branch(const Redos *redos)

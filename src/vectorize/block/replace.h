@@ -7,6 +7,10 @@
 /* The instructions that only the pack needs, with definitions before uses. */
 IrValues pack_own_code(const Survey *survey, const Pack *pack);
 
+/* Makes the survey count uses as it would with `code` in the place of the pack. */
+void pack_retire(const Survey *survey, const Pack *pack, const IrValues *own_code,
+                 const IrBlock *code);
+
 /* A value that is computed again, out of the way, when the vector code cannot be trusted. */
 typedef struct {
     IrValue *select; /* stands for the branch until the blocks may be split */
@@ -15,7 +19,7 @@ typedef struct {
 
 typedef VEC(Redo) Redos;
 
-/* Keeps the survey's counts of uses up to date. Replacements are left to be applied. */
+/* Replacements are left to be applied, and dead code to be removed. */
 void pack_replace(Graph *graph, const Pack *pack, const IrValues *own_code, Redos *redos);
 
 /* Turns the selects into branches, once the survey is no longer needed. */

@@ -1,20 +1,13 @@
 /* Finds stores to neighbouring elements that nothing between them reads or overwrites. */
 #include "vectorize/block/pack.h"
 
-#include <stdlib.h>
-
 enum { MOST_PENDING = 8, MOST_STORES = 1024, LONGEST_WAIT = 4096 };
-
-typedef struct {
-    int64_t offset;
-    IrValue *store;
-} Placed;
 
 /* Stores of one type from one origin, all within `bytes` of `start`. */
 typedef struct {
     Address start;
     int64_t bytes;
-    VEC(Placed) stores;
+    IrValues stores;
 } Pending;
 
 static bool touches(const Survey *survey, IrValue *value, Address start, int64_t bytes)
@@ -23,40 +16,23 @@ static bool touches(const Survey *survey, IrValue *value, Address start, int64_t
            dependence_may_write(survey->addresses, value, start, (uint64_t)bytes);
 }
 
-static int by_offset(const void *left, const void *right)
+static void flush(const Survey *survey, Pending *pending, StoreGroups *runs)
 {
-    const Placed *x = left, *y = right;
-    return (x->offset > y->offset) - (x->offset < y->offset);
-}
-
-static void flush(const Survey *survey, Pending *pending, StoreRuns *runs)
-{
-    const Placed *stores = pending->stores.items;
-    uint32_t count = pending->stores.count;
-    if (count)
-        qsort(pending->stores.items, count, sizeof *stores, by_offset);
-    IrValues run = {0};
-    for (uint32_t i = 0; i < count; i++) {
-        VEC_PUSH(survey->arena, &run, stores[i].store);
-        if (i + 1 < count &&
-            stores[i + 1].offset == stores[i].offset + ir_size(accessed_type(stores[i].store)))
-            continue;
-        if (run.count > 1)
-            VEC_PUSH(survey->arena, runs, run);
-        run = (IrValues){0};
-    }
+    StoreGroups groups = survey_group_stores(survey, pending->stores);
+    VEC_FOR (group, &groups)
+        if (group->count > 1)
+            VEC_PUSH(survey->arena, runs, *group);
     *pending = (Pending){0};
 }
 
-static bool belongs(const Pending *pending, const IrValue *store, Address address)
+static bool belongs(const Survey *survey, const Pending *pending, IrValue *store, Address address)
 {
-    int64_t size = ir_size(accessed_type(store));
+    IrType type = accessed_type(store);
     if (!pending->stores.items || pending->start.origin != address.origin ||
-        pending->stores.count == MOST_STORES ||
-        accessed_type(pending->stores.items[0].store) != accessed_type(store))
+        pending->stores.count == MOST_STORES || accessed_type(pending->stores.items[0]) != type)
         return false;
     VEC_FOR (other, &pending->stores)
-        if (other->offset < address.offset + size && address.offset < other->offset + size)
+        if (dependence_may_write(survey->addresses, *other, address, ir_size(type)))
             return false;
     return true;
 }
@@ -69,12 +45,12 @@ static void add_store(const Survey *survey, Pending *pending, IrValue *store, Ad
     if (!pending->stores.count || address.offset < pending->start.offset)
         pending->start = address;
     pending->bytes = end - pending->start.offset;
-    VEC_PUSH(survey->arena, &pending->stores, (Placed){address.offset, store});
+    VEC_PUSH(survey->arena, &pending->stores, store);
 }
 
-StoreRuns runs_find(const Survey *survey, const IrBlock *block)
+StoreGroups runs_find(const Survey *survey, const IrBlock *block)
 {
-    StoreRuns runs = {0};
+    StoreGroups runs = {0};
     Pending pending[MOST_PENDING] = {0};
     IR_FOR_VALUES (value, block) {
         if (!(ir_traits(value) & (IR_READS | IR_WRITES)))
@@ -84,7 +60,7 @@ StoreRuns runs_find(const Survey *survey, const IrBlock *block)
         Address address = plain ? survey_address(survey, value) : (Address){0};
         Pending *home = NULL, *unused = NULL;
         for (Pending *it = pending; it < pending + MOST_PENDING; it++) {
-            if (plain && !home && belongs(it, value, address))
+            if (plain && !home && belongs(survey, it, value, address))
                 home = it;
             else if (it->stores.count && touches(survey, value, it->start, it->bytes))
                 flush(survey, it, &runs);

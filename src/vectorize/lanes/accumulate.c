@@ -6,14 +6,6 @@
 
 enum { LEAST_GROUPED_BYTES = 16 };
 
-IrBits wrapping_power(IrBits base, uint64_t exponent)
-{
-    IrBits result = 1;
-    for (; exponent; exponent /= 2, base *= base)
-        result *= exponent % 2 ? base : 1;
-    return result;
-}
-
 static IrType grouped_element(const Term *term)
 {
     return term->op == IR_DOT2 || term->op == IR_DOT4 || term->op == IR_SDOT4 ||
@@ -31,17 +23,17 @@ bool term_pads(const Term *term, unsigned lanes)
 
 IrType term_accumulator(const Plan *plan, const Term *term, unsigned lanes, bool compact)
 {
-    if (term->form == TERM_COUNT || term->form == TERM_BITS || term->form == TERM_ORDERED)
+    if (term->form == TERM_COUNT || term->form == TERM_BITS || term->form == TERM_SERIAL)
         return term->type;
-    if (term->form == TERM_COMPENSATED)
-        return ir_vector(term->type, 2 * lanes);
-    if (term->form != TERM_PLAIN && term->form != TERM_POWERS) {
+    if (term->form == TERM_COMBINED)
+        return ir_vector(term->type, term->field->combiner->parts * lanes);
+    if (term->form != TERM_PLAIN) {
         unsigned bytes = lanes * ir_size(term->x->type);
         lanes = (bytes < LEAST_GROUPED_BYTES ? LEAST_GROUPED_BYTES : bytes) /
                 ir_size(grouped_element(term));
     }
     /* A NaN must meet an accumulator to be passed over, and not another leaf. */
-    while (compact && term->form != TERM_POWERS && term->type != IR_I1 && ir_is_int(term->type) &&
+    while (compact && term->type != IR_I1 && ir_is_int(term->type) &&
            lanes * ir_bits(term->type) > plan->target->vector_bits)
         lanes /= 2;
     return ir_vector(term->type, lanes);
@@ -67,9 +59,9 @@ static bool is_zero_unless(const IrValue *x, const IrValue *mask)
 
 static IrValue *or_neutral(IrBuilder *b, const Term *term, IrValue *mask, IrValue *x)
 {
-    if (!mask || (ir_is_const(x, 0) && term->kind->neutral == NEUTRAL_ZERO))
+    if (!mask || (ir_is_const(x, 0) && kind_starts_at_zero(term->kind)))
         return x;
-    if (is_zero_unless(x, mask) && term->kind->neutral == NEUTRAL_ZERO)
+    if (is_zero_unless(x, mask) && kind_starts_at_zero(term->kind))
         return x;
     if (ir_element(x->type) != IR_I1)
         return ir_select(b, mask, x, term_neutral(b, term, x->type));
@@ -171,38 +163,28 @@ static IrValue *in_order(Chunk *chunk, const Term *term, IrValue *accumulator, I
     return accumulator;
 }
 
-Accurate term_halves(IrBuilder *b, IrValue *accumulator)
+Held term_parts(IrBuilder *b, const Term *term, IrValue *accumulator)
 {
-    IrValue *high = vector_half(b, accumulator, 0);
-    return (Accurate){high, vector_half(b, accumulator, 1)};
+    Held held = {{accumulator}};
+    for (unsigned i = 0; term->field->combiner->parts > 1 && i < MAX_PARTS; i++)
+        held.parts[i] = vector_half(b, accumulator, i);
+    return held;
 }
 
-static IrValue *compensated(IrBuilder *b, IrValue *accumulator, Accurate x)
+static IrValue *combined(IrBuilder *b, const Term *term, IrValue *accumulator, Held later,
+                         unsigned distance)
 {
-    Accurate sum = accurate_add(b, term_halves(b, accumulator), x);
-    return vector_join(b, (IrValue *[]){sum.high, sum.low}, 2);
-}
-
-/* The exponent is a power of two. */
-static IrValue *power_in_lanes(IrBuilder *b, const Term *term, unsigned exponent, unsigned lanes)
-{
-    IrValue *power = term->multiplier;
-    if (power->op == IR_CONST)
-        return ir_const(b->function, ir_vector(term->type, lanes),
-                        wrapping_power(power->bits, exponent));
-    for (power = ir_resize(b, term->type, power, false); exponent > 1; exponent /= 2)
-        power = ir_binary(b, IR_MUL, power, power);
-    return ir_splat(b, power, lanes);
+    const Combiner *combiner = term->field->combiner;
+    Held both =
+        combiner->combine(b, term->field, term_parts(b, term, accumulator), later, distance);
+    return vector_join(b, both.parts, combiner->parts);
 }
 
 IrValue *term_combine(IrBuilder *b, const Term *term, IrValue *earlier, IrValue *later,
                       unsigned distance)
 {
-    if (term->form == TERM_COMPENSATED)
-        return compensated(b, earlier, term_halves(b, later));
-    if (term->form == TERM_POWERS)
-        earlier = ir_binary(b, IR_MUL, earlier,
-                            power_in_lanes(b, term, distance, ir_lanes(earlier->type)));
+    if (term->form == TERM_COMBINED)
+        return combined(b, term, earlier, term_parts(b, term, later), distance);
     /* LESSER and GREATER pass over a NaN in their first operand only. */
     IrOp op = term->kind->lane_op;
     return op == IR_LESSER || op == IR_GREATER ? ir_binary(b, op, later, earlier)
@@ -234,7 +216,7 @@ static IrValue *lane_by_lane(Chunk *chunk, const Term *term, IrValue *accumulato
 {
     IrBuilder *b = chunk->b;
     IrValue *result = fused(chunk, term, accumulator);
-    bool merges = result || term->form == TERM_POWERS ||
+    bool merges = result || term_is_positional(term) ||
                   (chunk->graph->plan->target->mask_registers && term->type != IR_I1);
     if (!result)
         result = term_combine(b, term, accumulator,
@@ -263,22 +245,22 @@ static IrValue *mask_of_term(Chunk *chunk, const Term *term)
 IrValue *term_accumulate(Chunk *chunk, const Term *term, IrValue *accumulator, unsigned distance)
 {
     IrBuilder *b = chunk->b;
-    chunk->graph->plan->regroups |= term_regroups(term);
+    chunk->graph->attempt->regroups |= term_regroups(term);
     IrValue *mask = mask_of_term(chunk, term), *value = NULL;
     IrType type = ir_vector(term->type, chunk->lanes);
     if (!accumulator && (term->from_zero ||
                          (term->kind->traits & (KIND_LEAST | KIND_GREATEST) && ir_is_float(type))))
         accumulator = term_neutral(b, term, type);
-    if (term->form == TERM_COMPENSATED)
-        return compensated(b, accumulator,
-                           (Accurate){or_neutral(b, term, mask, widen(chunk, term->x)), NULL});
-    if (term->form == TERM_ORDERED)
+    if (term->form == TERM_COMBINED && !term_is_positional(term))
+        return combined(b, term, accumulator,
+                        (Held){{or_neutral(b, term, mask, widen(chunk, term->x))}}, distance);
+    if (term->form == TERM_SERIAL)
         return in_order(chunk, term, accumulator, mask);
     if (term->form == TERM_COUNT && accumulator && ir_is_vector(accumulator->type))
         return counted_in_lanes(chunk, accumulator, mask);
     if (term->form == TERM_COUNT || term->form == TERM_BITS)
         value = mask_value(chunk, term, mask);
-    else if (term->form != TERM_PLAIN && term->form != TERM_POWERS)
+    else if (term->form != TERM_PLAIN && term->form != TERM_COMBINED)
         value = grouped_value(chunk, term, mask);
     else if (accumulator && accumulator->type == type && !term->weight)
         return lane_by_lane(chunk, term, accumulator, mask, distance);

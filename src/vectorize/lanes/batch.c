@@ -82,9 +82,9 @@ static Sum sum_of_leaves(const Batch *batch, unsigned run)
 
 static IrValue *widen_group(Chunk *outer, const Node *node, const Group *group)
 {
-    Plan *plan = outer->graph->plan;
+    const Plan *plan = outer->graph->plan;
     unsigned lanes = node_lanes(plan, group->node), piece = power_of_two_above(group->size);
-    piece = (piece < lanes ? piece : lanes) >> plan_setting(plan, KNOB_PIECES);
+    piece = (piece < lanes ? piece : lanes) >> graph_setting(outer->graph, KNOB_PIECES);
     Batch batch = {outer, node, group, piece ? piece : 1, 0};
     batch.trees = lanes / batch.piece < outer->lanes ? lanes / batch.piece : outer->lanes;
     Sum sum = sum_of_leaves(&batch, batch.piece);
@@ -107,7 +107,7 @@ static IrValue *widen_group(Chunk *outer, const Node *node, const Group *group)
 IrValue *widen_batch(Chunk *chunk, const Node *node)
 {
     Total total = {.kind = node->batch_kind, .type = node->type};
-    plan_setting(chunk->graph->plan, KNOB_FEWER_LANES);
+    graph_setting(chunk->graph, KNOB_FEWER_LANES);
     VEC_FOR (group, &node->groups)
         total_take(chunk->b, &total, widen_group(chunk, node, group));
     return total.result;

@@ -2,8 +2,6 @@
  * cannot fail: values that are not alike are left as scalars and put into lanes. */
 #include "vectorize/lanes/graph.h"
 
-enum { FAR_STEP = 32 };
-
 /* Budgets, which keep the work on a graph linear in the size of the scalar code. */
 enum {
     MAX_DEPTH = 200,   /* of the recursion here */
@@ -159,7 +157,8 @@ static Node *bundle_loads(const Bundle *bundle)
     if (!step_is_zero(model.step) && !are_neighbours(bundle, model.step))
         model.traits |= NODE_SCATTERED;
     /* A far step means a load for each iteration. */
-    if (model.step.factor || model.step.scale > FAR_STEP || model.step.scale < -FAR_STEP)
+    int64_t far = graph->plan->target->costs->loops.far_step;
+    if (model.step.factor || model.step.scale > far || model.step.scale < -far)
         model.traits |= model.traits & NODE_SCATTERED ? NODE_UNMASKED : 0;
     if (model.in[0] && graph_varies(graph, first) && !are_neighbours(bundle, model.step))
         return single_loads(bundle, NODE_LOAD, model);
@@ -229,13 +228,13 @@ static Node *bundle_with_identities(const Bundle *bundle)
 }
 
 /* Under permission to regroup, a float that grows by an invariant is start + i * amount. */
-static Node *float_induction(Graph *graph, const Recurrence *r)
+static Node *float_induction(Graph *graph, const Reduction *r)
 {
-    if (r->form != RECURRENCE_FOLD || r->kind->op != IR_FADD || r->leaves.count != 1 ||
-        graph_varies(graph, r->leaves.items[0].value))
+    const Leaf *growth = recurrence_growth(graph->recurrences, r);
+    if (!growth)
         return NULL;
     graph->reads_sum = true;
-    Node *amount = graph_bundle_leaves(graph, r->leaves.items, 1, r->type);
+    Node *amount = graph_bundle_leaves(graph, growth, 1, r->type);
     Node *number =
         graph_node(graph, (Node){.kind = NODE_INDUCTION, .type = IR_I64, .step = {.scale = 1}});
     Node *start = graph_scalars(graph, &r->start, 1);
@@ -247,10 +246,10 @@ static Node *float_induction(Graph *graph, const Recurrence *r)
 }
 
 /* Masks do not shuffle, so a condition is carried as a number. */
-static Node *bundle_previous(const Bundle *bundle, const Recurrence *r)
+static Node *bundle_previous(const Bundle *bundle, const Reduction *r)
 {
     Graph *graph = bundle->graph;
-    Node *now = graph_bundle(graph, &r->update, 1);
+    Node *now = graph_bundle(graph, &r->result, 1);
     if (!now)
         return NULL;
     IrType type =
@@ -272,8 +271,8 @@ static Node *bundle_phis(const Bundle *bundle)
         return model_node(bundle, NODE_INDUCTION, model);
     if (bundle->count > 1)
         return NULL;
-    const Recurrence *r = recurrence_of(graph->recurrences, phi);
-    if (r && r->form == RECURRENCE_PREVIOUS)
+    const Reduction *r = recurrence_of(graph->recurrences, phi);
+    if (r && recurrence_is_previous(graph->recurrences, r))
         return bundle_previous(bundle, r);
     Node *induction = r ? float_induction(graph, r) : NULL;
     return induction ? induction : fail(bundle, REFUSAL_PARTIAL_RESULT_USED);
@@ -343,7 +342,7 @@ static Node *make_bundle(const Bundle *bundle)
         from_memory |= survey_facts(graph->survey, bundle->values[i])->loads[0] != NULL;
     }
     if (first->type == IR_PTR || first->type == IR_I128 || ir_is_vector(first->type))
-        return fail(bundle, REFUSAL_TYPE);
+        return fail(bundle, first->type == IR_PTR ? REFUSAL_POINTER : REFUSAL_TYPE);
     Node *node = NULL;
     if (varies && bundle->count == 1 && graph_loop(graph)->children.count)
         node = bundle_inner(bundle);
@@ -367,7 +366,9 @@ static Node *make_bundle(const Bundle *bundle)
     Node model = {0};
     if (common_step(bundle, false, &model.step))
         return model_node(bundle, NODE_INDUCTION, model);
-    return fail(bundle, first->op == IR_CALL || is_load(first) ? REFUSAL_CALL : REFUSAL_TYPE);
+    if (first->op == IR_CALL || is_load(first))
+        return fail(bundle, REFUSAL_CALL);
+    return fail(bundle, first->operands[0]->type == IR_PTR ? REFUSAL_POINTER : REFUSAL_TYPE);
 }
 
 Node *graph_bundle(Graph *graph, IrValue *const *values, unsigned count)
@@ -404,7 +405,7 @@ Node *graph_bundle_leaves(Graph *graph, const Leaf *leaves, unsigned count, IrTy
     IrValue **values = ARENA_ARRAY(graph->survey->arena, IrValue *, count);
     IrValue **weights = ARENA_ARRAY(graph->survey->arena, IrValue *, count);
     for (unsigned i = 0; i < count; i++) {
-        if (leaves[i].is_product != leaves[0].is_product ||
+        if (leaves[i].is_product != leaves[0].is_product || leaves[i].map != leaves[0].map ||
             leaves[i].value->type != leaves[0].value->type)
             return NULL;
         values[i] = leaves[i].value;
@@ -417,6 +418,7 @@ Node *graph_bundle_leaves(Graph *graph, const Leaf *leaves, unsigned count, IrTy
     Node *factors = graph_scalars(graph, weights, count);
     if (!node)
         return NULL;
+    node = leaves[0].map ? graph_map(graph, leaves[0].map, node, type) : node;
     if (ir_is_int(type))
         return graph_binary(graph, IR_MUL, graph_resize(graph, node, type, false), factors);
     if (node_is_const(factors, ir_float_bits(type, -1)))

@@ -30,9 +30,13 @@ typedef struct {
     bool from_zero; /* as in a Sum */
     VEC(Partial) partials;
     IrValue *result; /* of all that is scalar so far; NULL for nothing */
+    IrValue *second; /* its other part, if it has two */
 } Total;
 
 /* total.c */
+Total total_of(const Field *field);
+/* What the field holds, once its total is folded. */
+Held total_held(IrBuilder *b, const Field *field, Total *total);
 void total_add(Arena *arena, Total *total, const Term *term, IrValue *accumulator, unsigned period);
 /* Combines `value` with the result, as a later operand. */
 void total_take(IrBuilder *b, Total *total, IrValue *value);

@@ -60,7 +60,8 @@ struct Node {
     NodeKind kind;
     IrOp op;
     IrType type; /* of one element */
-    uint8_t predicate, flags;
+    uint8_t predicate;
+    uint16_t flags;
     bool from_zero; /* each tree of a batch also has +0 as a leaf */
     IrValue **members;
     Node *in[3];
@@ -83,7 +84,8 @@ struct Node {
 
 typedef struct {
     Survey *survey;
-    Plan *plan;
+    const Plan *plan;
+    Attempt *attempt;
     const IrValue *place;           /* that the vector code will stand before */
     const IrValues *moved;          /* stores that are put off until after it */
     const Recurrences *recurrences; /* in a loop; else NULL */
@@ -97,6 +99,12 @@ typedef struct {
     uint64_t members;
     Refusal refusal;
 } Graph;
+
+static inline unsigned graph_setting(const Graph *graph, Knob knob)
+{
+    graph->attempt->consulted |= 1U << knob;
+    return graph->plan->settings[knob];
+}
 
 static inline const Loop *graph_loop(const Graph *graph)
 {
@@ -149,6 +157,9 @@ static inline bool node_is_const(const Node *node, IrBits bits)
 Node *graph_bundle(Graph *graph, IrValue *const *values, unsigned count);
 /* The same for leaves, as `type`, times their weights. */
 Node *graph_bundle_leaves(Graph *graph, const Leaf *leaves, unsigned count, IrType type);
+
+/* map.c: what a field of `type` takes in for the leaves `x`. */
+Node *graph_map(Graph *graph, LeafMap *map, Node *x, IrType type);
 
 /* table.c: the node for loads of one small constant table, if the target has a way; else NULL. */
 Node *graph_table(Graph *graph, IrValue *const *loads, unsigned count);

@@ -122,10 +122,9 @@ static Entry entry_of(Graph *graph, Map *shapes, Leaf leaf, uint32_t place)
     if (!load ||
         (!graph_varies(graph, load) && !survey_is_fresh(survey, load, graph->place, graph->moved)))
         return entry;
-    bool loose =
-        entry.facts.shape != entry.facts.loose_shape && plan_setting(graph->plan, KNOB_LOOSE);
+    bool loose = entry.facts.shape != entry.facts.loose_shape && graph_setting(graph, KNOB_LOOSE);
     uint64_t key[] = {loose ? entry.facts.loose_shape : entry.facts.shape, leaf.is_product,
-                      leaf.value->type};
+                      leaf.value->type, (uintptr_t)leaf.map};
     void **first = map_slot(survey->arena, shapes, key, sizeof key);
     *first = *first ? *first : (void *)(uintptr_t)(place + 1);
     entry.group = (uint32_t)(uintptr_t)*first - 1;

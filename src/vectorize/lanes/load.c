@@ -105,7 +105,7 @@ static IrValue *load_within_page(const Chunk *chunk, IrType type, IrValue *point
 {
     IrBuilder *b = chunk->b;
     IrValue *bits = mask_bits(b, mask), *any = ir_compare(b, IR_NE, bits, flow_number(b, 0));
-    IrValue *slot = chunk->graph->plan->is_rehearsal ? pointer : ir_alloca(b, ir_size(type), 1);
+    IrValue *slot = chunk->graph->attempt->is_rehearsal ? pointer : ir_alloca(b, ir_size(type), 1);
     IrValue *within =
         ir_binary_const(b, IR_AND, ir_cast(b, IR_PTRTOINT, IR_I64, pointer), PAGE_BYTES - 1);
     IrValue *crosses = ir_compare(b, IR_GT, within, flow_number(b, PAGE_BYTES - ir_size(type)));
@@ -314,7 +314,7 @@ static IrValue *load_column(const Loader *l, const Place *places)
     for (unsigned i = 0; i < lanes; i++)
         if (lead % l->size || rows[i].offset - lead < rows[i].first_byte)
             return NULL;
-    if (lanes < count || (!l->chunk->turns && !plan_setting(l->chunk->graph->plan, KNOB_TRANSPOSE)))
+    if (lanes < count || (!l->chunk->turns && !graph_setting(l->chunk->graph, KNOB_TRANSPOSE)))
         return NULL;
     IrValue *vectors[LANE_BLOCK] = {0}, *blocks[MAX_LANES];
     for (unsigned i = 0; i < count; i++) {

@@ -133,10 +133,7 @@ static Facts facts_of(const Survey *survey, IrValue *value)
 
 static int by_address(const void *left, const void *right)
 {
-    const Address *x = left, *y = right;
-    if (x->origin != y->origin)
-        return x->origin->id < y->origin->id ? -1 : 1;
-    return (x->offset > y->offset) - (x->offset < y->offset);
+    return address_compare(*(const Address *)left, *(const Address *)right);
 }
 
 /* Loads that always run together vouch for one another's bytes. */
@@ -194,9 +191,8 @@ bool survey_each_loop(IrFunction *function, bool (*visit)(Survey *, const Loop *
     Arena *arena = function->module->scratch;
     uint32_t original_blocks = function->block_count;
     bool *tried = ARENA_ARRAY(arena, bool, original_blocks), changed = false;
-    Arena callers = *arena;
     for (bool stale = true; stale; changed |= stale) {
-        *arena = (Arena){.diag = callers.diag};
+        Arena callers = arena_set_aside(arena);
         const Loops *loops = loop_find(arena, function);
         Survey *survey = NULL;
         stale = false;
@@ -210,9 +206,8 @@ bool survey_each_loop(IrFunction *function, bool (*visit)(Survey *, const Loop *
             survey = survey ? survey : survey_function(arena, function);
             stale = visit(survey, loop, context);
         }
-        arena_release(arena);
+        arena_take_back(arena, callers);
     }
-    *arena = callers;
     return changed;
 }
 

@@ -56,6 +56,10 @@ int survey_skippable(const Survey *survey, const IrValue *value);
 bool survey_is_fresh(const Survey *survey, IrValue *load, const IrValue *place,
                      const IrValues *moved);
 
+/* stores.c: groups of like stores that each fill a stretch of memory, by rising address. */
+typedef VEC(IrValues) StoreGroups;
+StoreGroups survey_group_stores(const Survey *survey, IrValues stores);
+
 /* Whether `value` works on each lane alone. */
 bool is_lanewise(const IrValue *value);
 

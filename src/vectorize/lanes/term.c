@@ -124,7 +124,7 @@ static bool add_wide_product(Sum *sum, Node *x, Node *y, Context at)
         x->range.lo < room.lo || y->range.lo < room.lo || x->range.hi > room.hi ||
         y->range.hi > room.hi || !(x->traits & NODE_UNKNOWN) ||
         !target_does(sum, is_signed ? IR_SDOT2 : IR_UDOT2, y) ||
-        plan_setting(sum->graph->plan, KNOB_NO_PAIRS))
+        graph_setting(sum->graph, KNOB_NO_PAIRS))
         return false;
     push(sum,
          (Term){TERM_GROUPED, .op = is_signed ? IR_SDOT2 : IR_UDOT2, .x = narrowed(sum, x, IR_I32),
@@ -232,7 +232,7 @@ static bool add_byte_product(Sum *sum, Node *x, Node *y, Context at)
     }
     if (!term.op ||
         (by_pairs && 2 * magnitude(range_product(best[0].range, best[1].range)) > INT16_MAX) ||
-        plan_setting(sum->graph->plan, KNOB_WORD_DOTS))
+        graph_setting(sum->graph, KNOB_WORD_DOTS))
         return false;
     add_dot(sum, term, best[0], best[1], at);
     return true;
@@ -521,7 +521,7 @@ static void take_other(Sum *sum, Node *node, Context at)
     bool extended = node_is(term.x, IR_ZEXT) || node_is(term.x, IR_SEXT);
     /* If no lane is on, the narrow neutral value must extend to the wide one. */
     if (extended && kind->op != IR_MUL && (!sum->run || term.x->in[0]->type != IR_I1) &&
-        (!at.guard || kind->neutral == NEUTRAL_ZERO)) {
+        (!at.guard || kind_starts_at_zero(kind))) {
         term.is_signed = term.x->op == IR_SEXT;
         term.x = term.x->in[0];
         term.type = term.x->type;

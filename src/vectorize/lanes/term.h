@@ -2,20 +2,17 @@
 #ifndef VECTORIZE_LANES_TERM_H
 #define VECTORIZE_LANES_TERM_H
 
-#include "opt/accurate.h"
 #include "vectorize/lanes/widen.h"
 
 typedef enum {
-    TERM_PLAIN,       /* x */
-    TERM_GROUPED,     /* op(x, y), which adds up neighbouring lanes */
-    TERM_BYTE_PAIRS,  /* IR_DOT4 by way of pairs, which do not saturate */
-    TERM_WORD_BITS,   /* the set bits of x, counted in whole words */
-    TERM_COUNT,       /* the lanes where the guard holds, in a scalar */
-    TERM_BITS,        /* the guard as a word, element e in bit e */
-    TERM_ORDERED,     /* x, lane after lane, into a scalar */
-    TERM_COMPENSATED, /* x, into the lower half of an accumulator whose upper half takes the errors
-                       */
-    TERM_POWERS,      /* x, added to the accumulator times a power of `multiplier` */
+    TERM_PLAIN,      /* x */
+    TERM_GROUPED,    /* op(x, y), which adds up neighbouring lanes */
+    TERM_BYTE_PAIRS, /* IR_DOT4 by way of pairs, which do not saturate */
+    TERM_WORD_BITS,  /* the set bits of x, counted in whole words */
+    TERM_COUNT,      /* the lanes where the guard holds, in a scalar */
+    TERM_BITS,       /* the guard as a word, element e in bit e */
+    TERM_SERIAL,     /* x, lane after lane, into a scalar */
+    TERM_COMBINED,   /* x, by the combiner of `field`; an accumulator holds its parts in a row */
 } TermForm;
 
 typedef struct {
@@ -31,12 +28,18 @@ typedef struct {
     bool keeps_order; /* each lane is a whole float reduction of its own */
     bool negated;     /* before they are widened, so that two products of -32768 fit */
     IrBits scale;     /* multiplies the folded result */
-    IrValue *multiplier;
+    const Field *field;
 } Term;
+
+/* Whether each lane must stand for iterations that follow one another at even distances. */
+static inline bool term_is_positional(const Term *term)
+{
+    return term->form == TERM_COMBINED && term->field->order == ORDER_RUNS;
+}
 
 static inline bool term_regroups(const Term *term)
 {
-    return term->kind->traits & KIND_ROUNDS && term->form != TERM_ORDERED && !term->keeps_order;
+    return term->kind->traits & KIND_ROUNDS && term->form != TERM_SERIAL && !term->keeps_order;
 }
 
 /* A reduction of nodes, as terms. Set the fields up to `from_zero`, and zero the rest. */
@@ -71,9 +74,7 @@ IrValue *term_accumulate(Chunk *chunk, const Term *term, IrValue *accumulator, u
 IrValue *term_combine(IrBuilder *b, const Term *term, IrValue *earlier, IrValue *later,
                       unsigned distance);
 
-/* A compensated accumulator's sums and errors. */
-Accurate term_halves(IrBuilder *b, IrValue *accumulator);
-
-IrBits wrapping_power(IrBits base, uint64_t exponent);
+/* The parts of a combined term's accumulator. */
+Held term_parts(IrBuilder *b, const Term *term, IrValue *accumulator);
 
 #endif

@@ -1,6 +1,19 @@
 /* Brings a reduction's accumulators together, so that as few vectors as possible are folded. */
 #include "vectorize/lanes/fold.h"
 
+Total total_of(const Field *field)
+{
+    return (Total){.kind = field->kind, .type = field->type};
+}
+
+Held total_held(IrBuilder *b, const Field *field, Total *total)
+{
+    /* Lanes that it shares with another field have not begun as +0. */
+    if (field->from_zero && !total->from_zero && total->result)
+        total_take(b, total, ir_const(b->function, total->result->type, 0));
+    return (Held){{total->result, total->second}};
+}
+
 void total_add(Arena *arena, Total *total, const Term *term, IrValue *accumulator, unsigned period)
 {
     total->from_zero |= term->from_zero;

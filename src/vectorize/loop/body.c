@@ -4,19 +4,14 @@
 #include "vectorize/loop/outer.h"
 
 enum {
-    LEAST_PASS = 4096,    /* iterations that a narrow accumulator must last */
-    SEARCHED_STEPS = 256, /* a position is looked for again within about so many */
-    MOST_SEPARATE = 8,    /* chunks of a step that each get an accumulator */
-    SHARED_ACCUMULATORS = 4,
-    SHORTEST_STEP = 4,
-    FEW_STEPS = 16,
-    MOST_FIXED_LANES = 16,
-    MOST_ROWS = 8, /* of a nest, at once: each takes a register for its address */
+    LEAST_PASS = 4096, /* iterations that a narrow accumulator must last */
+    MOST_FIXED_LANES = 16
 };
 
-static const Recurrence *owner_of(const Body *body, const Stream *stream)
+const char *body_ending(const Body *body)
 {
-    return &body->model->recurrences->all.items[stream->owners[0]];
+    static const char *const endings[] = {"mask", "overlap", "scalar"};
+    return endings[body->ending];
 }
 
 /* The fewest iterations whose elements fill whole vectors, if those are few. */
@@ -24,10 +19,13 @@ static unsigned iterations_for(const Plan *plan, const Node *node, unsigned peri
 {
     unsigned lanes = node_lanes(plan, node), even = period & -period;
     unsigned iterations = even < lanes ? lanes / even : 1;
-    return iterations * period <= MOST_SEPARATE * lanes || period < lanes ? iterations : 1;
+    return iterations * period <= plan->target->costs->loops.separate_chunks * lanes ||
+                   period < lanes
+               ? iterations
+               : 1;
 }
 
-static unsigned choose_iterations(const Model *m, Plan *plan)
+static unsigned choose_iterations(const Model *m, const Plan *plan)
 {
     unsigned most = 1, wide = plan->width / (m->least_bits ? m->least_bits : 32);
     bool by_lane = m->leaves_early || m->revisits;
@@ -39,17 +37,17 @@ static unsigned choose_iterations(const Model *m, Plan *plan)
         by_lane |= stream->period == 1 && stream->node->least_bits;
     }
     VEC_FOR (output, &m->outputs) {
-        unsigned own = iterations_for(plan, output->node, output->period);
+        unsigned own = iterations_for(plan, output->node, output->stores.count);
         most = own > most ? own : most;
-        by_lane |= output->period == 1;
+        by_lane |= output->stores.count == 1;
     }
     most = by_lane && wide > most ? wide : most;
-    if (m->inner && m->inner->by_rows && most > MOST_ROWS)
-        most = MOST_ROWS;
+    if (m->inner && m->inner->by_rows && most > plan->target->costs->loops.most_rows)
+        most = plan->target->costs->loops.most_rows;
     /* No cost model holds a fixed plan back, and each of these lanes is much code. */
     if (plan->is_fixed && m->traits & (NODE_BATCHES | NODE_SCATTERED) && most > MOST_FIXED_LANES)
         most = MOST_FIXED_LANES;
-    for (unsigned i = m->traits & NODE_UNMASKED ? plan_setting(plan, KNOB_FEWER_LANES) : 0;
+    for (unsigned i = m->traits & NODE_UNMASKED ? graph_setting(&m->graph, KNOB_FEWER_LANES) : 0;
          i > 0 && most > 2; i--)
         most /= 2;
     return m->traits & NODE_FROM_ZERO && most < 8 ? 8 : most;
@@ -72,11 +70,13 @@ static void add_track(Body *body, const Stream *stream, Term term)
 {
     Track track = {stream, term, body_chunk_lanes(body, stream->node, stream->period),
                    .first = body->accumulators};
+    const LoopTuning *tuning = body_tuning(body);
     bool rounds = term_regroups(&term);
     track.chunks = (body->iterations * stream->period + track.lanes - 1) / track.lanes;
-    bool separate = stream->shared || (rounds && track.chunks <= MOST_SEPARATE);
-    track.count =
-        separate || track.chunks < SHARED_ACCUMULATORS ? track.chunks : SHARED_ACCUMULATORS;
+    bool separate = stream->shared || (rounds && track.chunks <= tuning->separate_chunks);
+    track.count = separate || track.chunks < tuning->shared_accumulators
+                      ? track.chunks
+                      : tuning->shared_accumulators;
     track.type = term_accumulator(body->plan, &term, track.lanes, !separate && !rounds);
     track.count = ir_is_vector(track.type) ? track.count : 1;
     track.long_type = track.type;
@@ -85,11 +85,11 @@ static void add_track(Body *body, const Stream *stream, Term term)
         track.long_type = ir_vector(ir_int_type(term.guard->least_bits), track.lanes);
     body->accumulators += track.count;
     body->rounds |= rounds;
-    body->in_order |= term.form == TERM_ORDERED || term.keeps_order;
-    if ((rounds && track.count < track.chunks) || term.form == TERM_POWERS)
+    body->in_order |= term.form == TERM_SERIAL || term.keeps_order;
+    if ((rounds && track.count < track.chunks) || term_is_positional(&term))
         body->aligned.access = NULL;
-    if (term.form == TERM_POWERS &&
-        (body->ending == ENDING_OVERLAP || term.multiplier->op != IR_CONST))
+    if (term_is_positional(&term) &&
+        (body->ending == ENDING_OVERLAP || term.field->rate->op != IR_CONST))
         body->ending = ENDING_SCALAR;
     VEC_PUSH(body->model->graph.survey->arena, &body->tracks, track);
 }
@@ -97,45 +97,35 @@ static void add_track(Body *body, const Stream *stream, Term term)
 static void add_tracks(Body *body, const Stream *stream)
 {
     Graph *graph = &body->model->graph;
-    const Recurrence *r = owner_of(body, stream);
-    TermForm form = r->errors                       ? TERM_COMPENSATED
-                    : r->form == RECURRENCE_POWERS  ? TERM_POWERS
-                    : r->form == RECURRENCE_ORDERED ? TERM_ORDERED
-                                                    : TERM_PLAIN;
-    if (form != TERM_PLAIN) {
+    const Field *field = stream->fields[0];
+    if (field->combiner || field->order == ORDER_SERIAL) {
         add_track(body, stream,
-                  (Term){.form = stream->shared ? TERM_PLAIN : form,
+                  (Term){.form = stream->shared    ? TERM_PLAIN
+                                 : field->combiner ? TERM_COMBINED
+                                                   : TERM_SERIAL,
                          .keeps_order = stream->shared,
-                         .kind = r->kind,
-                         .x = graph_narrow(graph, stream->node, r->type),
-                         .type = r->type,
+                         .kind = field->kind,
+                         .x = graph_narrow(graph, stream->node, field->type),
+                         .type = field->type,
                          .scale = 1,
-                         .multiplier = r->multiplier});
-        return;
-    }
-    if (r->is_wide) {
-        Node *guard = stream->guard ? graph_narrow(graph, stream->guard, IR_I1) : NULL;
-        add_track(
-            body, stream,
-            (Term){.kind = r->kind, .x = stream->node, .guard = guard, .type = IR_I64, .scale = 1});
+                         .field = field});
         return;
     }
     Sum sum = {.graph = graph,
-               .kind = stream->is_second && !r->is_wide ? kind_of(IR_OR) : r->kind,
-               .type = stream->node->type,
+               .kind = field->kind,
+               .type = field->type,
                .elements = (uint64_t)LEAST_PASS * stream->period,
                .run = stream->shared,
                .from_zero = true};
     for (unsigned i = 0; i < stream->period; i++)
-        sum.from_zero &= !stream->is_second &&
-                         model_from_zero(&body->model->recurrences->all.items[stream->owners[i]]);
+        sum.from_zero &= stream->fields[i]->from_zero;
     sum_take(&sum, stream->node, stream->guard);
     VEC_FOR (term, &sum.terms)
         add_track(body, stream, *term);
     if (sum.capacity)
         limit_pass(body, sum.capacity * LEAST_PASS / sum.elements);
     for (unsigned i = 0; i < stream->period; i++)
-        body->constants[stream->owners[i]] += sum.each + (i ? 0 : sum.all);
+        body->constants[stream->fields[i]->index] += sum.each + (i ? 0 : sum.all);
 }
 
 static void find_previous(Body *body, Map *seen, const Node *node)
@@ -181,8 +171,8 @@ static Ending choose_ending(const Model *m, const Plan *plan)
     if (m->traits & NODE_UNMASKED || (plan->is_fixed && m->traits & NODE_SCATTERED))
         return ENDING_SCALAR;
     bool rounds = false;
-    VEC_FOR (r, &m->recurrences->all)
-        rounds |= r->form == RECURRENCE_FOLD && r->kind->traits & KIND_ROUNDS;
+    VEC_FOR (field, &m->recurrences->fields)
+        rounds |= (*field)->order == ORDER_ANY && (*field)->kind->traits & KIND_ROUNDS;
     /* Only masks let a float sum be aligned. */
     if (plan->target->mask_registers ||
         (rounds && !m->outputs.count && !m->inner &&
@@ -202,18 +192,21 @@ static unsigned choose_fewest(const Body *body)
     VEC_FOR (track, &body->tracks)
         shortens &= track->stream->period == 1 && track->term.form == TERM_PLAIN &&
                     track->type == ir_vector(track->term.type, body->iterations);
-    return shortens && body->iterations > SHORTEST_STEP ? SHORTEST_STEP : body->iterations;
+    unsigned shortest = body_tuning(body)->shortest_step;
+    return shortens && body->iterations > shortest ? shortest : body->iterations;
 }
 
-bool body_plan(Body *body, Model *model, Plan *plan)
+bool body_plan(Body *body, Model *model, const Plan *plan, Attempt *attempt)
 {
     Map seen = {0};
     model->graph.plan = plan;
-
+    model->graph.attempt = attempt;
     *body = (Body){.model = model, .plan = plan, .iterations = choose_iterations(model, plan)};
+    body->constants = ARENA_ARRAY(model->nest->arena, IrBits, model->recurrences->fields.count);
     /* A few whole steps leave nothing over, and gain nothing from being aligned. */
     bool is_whole = plan->count && plan->count % body->iterations == 0 &&
-                    plan->count <= FEW_STEPS * body->iterations && !model->finishes_in_scalar;
+                    plan->count <= body_tuning(body)->few_steps * body->iterations &&
+                    !model->finishes_in_scalar;
     body->ending = body->iterations == 1 || is_whole ? ENDING_SCALAR : choose_ending(model, plan);
     choose_aligned(body);
     VEC_FOR (stream, &model->streams)
@@ -228,8 +221,10 @@ bool body_plan(Body *body, Model *model, Plan *plan)
         find_previous(body, &seen, output->guard);
     }
     VEC_FOR (r, &model->recurrences->all)
-        if (r->best || r->cap || r->is_wide)
-            limit_pass(body, r->best ? 2 * SEARCHED_STEPS * body->iterations : INT32_MAX);
+        if (r->search && r->search->best && !r->search->only_for_zero)
+            limit_pass(body, 2 * body_tuning(body)->searched_steps * body->iterations);
+        else if (r->capacity)
+            limit_pass(body, r->capacity);
     if (body->ending == ENDING_SCALAR || body->in_order ||
         (body->ending == ENDING_OVERLAP && body->rounds))
         body->aligned.access = NULL;

@@ -23,13 +23,13 @@ typedef struct {
 
 typedef struct Body {
     Model *model;
-    Plan *plan;
+    const Plan *plan;
     unsigned iterations; /* in a step */
     unsigned fewest;     /* that a step may be cut down to, where the ending is scalar */
     Ending ending;
     VEC(Track) tracks;
-    unsigned accumulators;             /* that a step has */
-    IrBits constants[MAX_RECURRENCES]; /* added in each iteration */
+    unsigned accumulators; /* that a step has */
+    IrBits *constants;     /* by field: added in each iteration */
     VEC(const Node *) previous;
     uint64_t longest_pass; /* iterations between two folds; 0 for any number */
     bool rounds;           /* some accumulator is a float sum or product */
@@ -52,9 +52,17 @@ typedef struct {
 
 /* body.c */
 /* False if the plan does not suit the loop. */
-bool body_plan(Body *body, Model *model, Plan *plan);
+bool body_plan(Body *body, Model *model, const Plan *plan, Attempt *attempt);
 /* Whether the plan may be carried out with so many sets of accumulators, and on what conditions. */
 bool body_is_legal(const Body *body, unsigned sets, Predicates *predicates);
+
+static inline const LoopTuning *body_tuning(const Body *body)
+{
+    return &body->plan->target->costs->loops;
+}
+
+/* The ending's name. */
+const char *body_ending(const Body *body);
 
 /* The fewest iterations that the vector code can do. */
 static inline int64_t body_least_count(const Body *body)
@@ -85,10 +93,12 @@ bool body_takes_turns(const Body *body, bool keeps);
  */
 void body_settle(const Body *body, IrBuilder *b, State *state, const State *kept);
 
-/* Puts one set, if there is one, into `totals`: recurrence k's is at 2 k, and that of its second
- * streams next. `last` is how many iterations the last step had, or NULL for all. */
-void body_totals(const Body *body, IrBuilder *b, IrValue *const *set, IrValue *last, Total *totals);
-/* What `count` iterations add to the recurrence besides; NULL for nothing. */
-IrValue *body_constant(const Body *body, IrBuilder *b, const Recurrence *r, IrValue *count);
+/* A total for each field, of one set if there is one. `last` is how many iterations the last step
+ * had, or NULL for all. */
+Total *body_totals(const Body *body, IrBuilder *b, IrValue *const *set, IrValue *last);
+/* Folds those, and adds the constants of `count` iterations unless that is NULL. */
+Held *body_fold(const Body *body, IrBuilder *b, Total *totals, IrValue *count);
+/* What `count` iterations add to the field besides its total; NULL for nothing. */
+IrValue *body_constant(const Body *body, IrBuilder *b, const Field *field, IrValue *count);
 
 #endif

@@ -2,17 +2,29 @@
 
 #include "analysis/range.h"
 
-#include <string.h>
-
 /* For a loop with no counter: more iterations than there are bytes. */
 static const int64_t ENDLESS = (int64_t)1 << 62;
 /* No sum of a nest's strides overflows if each stays within this. */
 static const int64_t FARTHEST = (int64_t)1 << 58, LONGEST_UNKNOWN_STEP = (int64_t)1 << 27;
 
+static const char FAILURE_COUNTS[] = "fj.failure_counts";
+
+void checks_count_failures(IrModule *module)
+{
+    IrGlobal *counts = ir_new_global(module, FAILURE_COUNTS);
+    counts->align = sizeof(int64_t);
+    counts->size = PREDICATE_KINDS * sizeof(int64_t);
+    IrFunction *getter =
+        ir_new_function(module, "fj_failed_checks", (IrSignature){.result.type = IR_PTR});
+    getter->exported = true;
+    ir_ret(&(IrBuilder){.function = getter, .block = ir_new_block(getter, NULL)},
+           ir_global_address(getter, counts));
+}
+
 static IrGlobal *failure_counts(const IrModule *module)
 {
     VEC_FOR (global, &module->globals)
-        if (strcmp((*global)->name, CHECKS_FAILED) == 0)
+        if ((*global)->name == FAILURE_COUNTS)
             return *global;
     return NULL;
 }

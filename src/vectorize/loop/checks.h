@@ -6,8 +6,9 @@
 #include "vectorize/lanes/flow.h"
 #include "vectorize/lanes/frame.h"
 
-/* If the module has this global, an i64 for each PredicateKind, failed checks are counted in it. */
-#define CHECKS_FAILED "fj_failed_checks"
+/* Makes the checks count their failures, in an i64 for each PredicateKind. The module exports a
+ * function `fj_failed_checks`, which returns their address. */
+void checks_count_failures(IrModule *module);
 
 /* Set the fields up to `ignores_steps`, and zero the rest. It must not be moved afterwards. */
 typedef struct {

@@ -58,43 +58,35 @@ void body_settle(const Body *body, IrBuilder *b, State *state, const State *kept
     }
 }
 
-/* Horner's rule, by halves. */
-static IrValue *fold_powers(IrBuilder *b, const Term *term, IrValue *vector)
+/* Each lane weighed by the iterations that came after its last, for a step of `last`. */
+static IrValue *weighed(IrBuilder *b, const Track *track, IrValue *accumulator, IrValue *last)
 {
-    for (unsigned half = ir_lanes(vector->type) / 2; half > 0; half /= 2) {
-        IrValue *earlier = vector_half(b, vector, 0);
-        vector = term_combine(b, term, earlier, vector_half(b, vector, 1), half);
-    }
-    return vector;
-}
-
-/* Each lane times the power for the iterations that came after its last. */
-static IrValue *with_powers(IrBuilder *b, const Track *track, IrValue *accumulator, IrValue *last)
-{
-    if (!last)
-        return fold_powers(b, &track->term, accumulator);
-    IrModule *module = b->function->module;
-    unsigned lanes = track->lanes, size = ir_size(track->term.type);
-    uint8_t *bytes = ARENA_ARRAY(module->arena, uint8_t, 2 * lanes * size);
+    const Field *field = track->term.field;
+    unsigned lanes = track->lanes, size = ir_size(field->type);
+    uint8_t *bytes = ARENA_ARRAY(b->function->module->arena, uint8_t, 2 * lanes * size);
     for (unsigned i = 0; i < 2 * lanes * size; i++)
         bytes[i] =
-            (uint8_t)(wrapping_power(track->term.multiplier->bits, lanes - 1 - i / size % lanes) >>
-                      i % size * 8);
+            (uint8_t)(field->combiner->weight(field, lanes - 1 - i / size % lanes) >> i % size * 8);
     IrValue *end =
         ir_offset(b, ir_constant_table(b->function, bytes, 2 * lanes * size), lanes * size);
     IrValue *start = ir_binary(b, IR_PTRADD, end, ir_binary_const(b, IR_MUL, last, -(IrBits)size));
-    return ir_binary(b, IR_MUL, accumulator, ir_load(b, track->type, start));
+    return field->combiner->weigh(b, accumulator, ir_load(b, track->type, start));
 }
 
-static Accurate fold_accurately(IrBuilder *b, Accurate x)
+static void fold_by_combiner(IrBuilder *b, const Track *track, IrValue *accumulator, Total *total)
 {
-    for (unsigned half = ir_lanes(x.high->type) / 2; half > 0; half /= 2) {
-        Accurate parts[2];
-        for (unsigned i = 0; i < 2; i++)
-            parts[i] = (Accurate){vector_half(b, x.high, i), vector_half(b, x.low, i)};
-        x = accurate_add(b, parts[0], parts[1]);
+    const Field *field = track->term.field;
+    Held all = term_parts(b, &track->term, accumulator);
+    for (unsigned half = track->lanes / 2; half > 0; half /= 2) {
+        Held halves[2] = {0};
+        for (unsigned i = 0; i < 2 * field->combiner->parts; i++)
+            halves[i % 2].parts[i / 2] = vector_half(b, all.parts[i / 2], i % 2);
+        all = field->combiner->combine(b, field, halves[0], halves[1], half);
     }
-    return x;
+    if (total->result)
+        all = field->combiner->combine(b, field, (Held){{total->result, total->second}}, all, 0);
+    total->result = all.parts[0];
+    total->second = all.parts[1];
 }
 
 static void fold_track(const Body *body, IrBuilder *b, const Track *track, IrValue *const *own,
@@ -103,15 +95,7 @@ static void fold_track(const Body *body, IrBuilder *b, const Track *track, IrVal
     Arena *arena = body->model->graph.survey->arena;
     const Stream *stream = track->stream;
     unsigned period = stream->period;
-    Total *total = &totals[2 * stream->owners[0] + stream->is_second];
-    if (track->term.form == TERM_COMPENSATED) {
-        Accurate sum = fold_accurately(b, term_halves(b, *own));
-        sum = total->result ? accurate_add(b, (Accurate){total[0].result, total[1].result}, sum)
-                            : sum;
-        total[0].result = sum.high;
-        total[1].result = sum.low;
-        return;
-    }
+    Total *total = &totals[stream->fields[0]->index];
     if (!stream->shared && (!is_rotated(body, track) || is_uneven(track))) {
         for (unsigned i = 0; i < track->count; i++)
             total_add(arena, total, &track->term, own[i], period);
@@ -121,33 +105,48 @@ static void fold_track(const Body *body, IrBuilder *b, const Track *track, IrVal
     if (!stream->shared)
         total_add(arena, total, &track->term, all, period);
     for (unsigned member = 0; stream->shared && member < period; member++)
-        total_add(arena, &totals[2 * stream->owners[member]], &track->term,
+        total_add(arena, &totals[stream->fields[member]->index], &track->term,
                   lanes_of_member(body, b, track, all, member), 1);
 }
 
-void body_totals(const Body *body, IrBuilder *b, IrValue *const *set, IrValue *last, Total *totals)
+Total *body_totals(const Body *body, IrBuilder *b, IrValue *const *set, IrValue *last)
 {
     const Recurrences *recurrences = body->model->recurrences;
-    for (uint32_t i = 0; i < recurrences->all.count; i++) {
-        totals[2 * i] =
-            (Total){.kind = recurrences->all.items[i].kind, .type = recurrences->all.items[i].type};
-        totals[2 * i + 1] = recurrences->all.items[i].is_wide
-                                ? totals[2 * i]
-                                : (Total){.kind = kind_of(IR_OR), .type = IR_I1};
-    }
+    Total *totals = ARENA_ARRAY(recurrences->arena, Total, recurrences->fields.count);
+    VEC_FOR (field, &recurrences->fields)
+        totals[(*field)->index] = total_of(*field);
     for (uint32_t i = 0; set && i < body->tracks.count; i++) {
         const Track *track = &body->tracks.items[i];
         IrValue *const *own = set + track->first;
-        IrValue *weighted =
-            track->term.form == TERM_POWERS ? with_powers(b, track, *own, last) : NULL;
-        fold_track(body, b, track, weighted ? &weighted : own, totals);
+        if (last && term_is_positional(&track->term))
+            fold_track(body, b, track, (IrValue *[]){weighed(b, track, *own, last)}, totals);
+        else if (track->term.form == TERM_COMBINED)
+            fold_by_combiner(b, track, *own, &totals[track->term.field->index]);
+        else
+            fold_track(body, b, track, own, totals);
     }
+    return totals;
 }
 
-IrValue *body_constant(const Body *body, IrBuilder *b, const Recurrence *r, IrValue *count)
+IrValue *body_constant(const Body *body, IrBuilder *b, const Field *field, IrValue *count)
 {
-    IrBits each = body->constants[r - body->model->recurrences->all.items];
-    if (!each || !(each & ir_ones(r->type)))
+    IrBits each = body->constants[field->index];
+    if (!each || !(each & ir_ones(field->type)))
         return NULL;
-    return ir_binary_const(b, IR_MUL, ir_resize(b, r->type, count, false), each);
+    return ir_binary_const(b, IR_MUL, ir_resize(b, field->type, count, false), each);
+}
+
+Held *body_fold(const Body *body, IrBuilder *b, Total *totals, IrValue *count)
+{
+    const Recurrences *recurrences = body->model->recurrences;
+    Held *fields = ARENA_ARRAY(recurrences->arena, Held, recurrences->fields.count);
+    totals_fold(b, body->plan, totals, recurrences->fields.count);
+    VEC_FOR (field, &recurrences->fields) {
+        Total *total = &totals[(*field)->index];
+        IrValue *constant = count ? body_constant(body, b, *field, count) : NULL;
+        if (constant)
+            total_take(b, total, constant);
+        fields[(*field)->index] = total_held(b, *field, total);
+    }
+    return fields;
 }

@@ -5,22 +5,22 @@
 #include "opt/loop_edit.h"
 
 /* Whether nothing in the outer loop sees the sum but the inner loop that adds to it. */
-static bool only_passes_through(const Model *m, const Recurrence *r)
+static bool only_passes_through(const Model *m, const Reduction *r)
 {
     const Loop *outer = m->loop->parent;
     IrValue *phi = r->start;
     if (phi->op != IR_PHI || phi->block != outer->header ||
-        ir_phi_value(phi, outer->latch) != r->update || m->graph.survey->uses[phi->id] != 1)
+        ir_phi_value(phi, outer->latch) != r->result || m->graph.survey->uses[phi->id] != 1)
         return false;
     VEC_FOR (block, &outer->blocks)
         IR_FOR_VALUES (user, *block)
             for (uint32_t i = 0; i < user->operand_count; i++)
-                if (user->operands[i] == r->update && user != phi && user != r->phi)
+                if (user->operands[i] == r->result && user != phi && user != r->phi)
                     return false;
     return true;
 }
 
-static bool can_keep(const Body *body)
+bool loop_keeps_accumulators(const Body *body)
 {
     const Model *m = body->model;
     const Loop *outer = m->loop->parent;
@@ -32,12 +32,11 @@ static bool can_keep(const Body *body)
     LoopExits exits = loop_exits(m->graph.survey->arena, outer);
     bool can = exits.count == 1 && exits.items[0].from == outer->latch;
     VEC_FOR (r, &m->recurrences->all)
-        can = can && (r->form == RECURRENCE_FOLD || r->form == RECURRENCE_BEST) &&
-              !r->inner_sums.count && only_passes_through(m, r);
+        can = can && r->traits & PERMITS_POOLING && only_passes_through(m, r);
     VEC_FOR (value, &m->results) {
         bool is_update = false;
         VEC_FOR (r, &m->recurrences->all)
-            is_update |= r->update == *value;
+            is_update |= r->result == *value;
         can &= is_update || !recurrence_sources(m->recurrences, *value);
     }
     VEC_FOR (track, &body->tracks)
@@ -46,21 +45,11 @@ static bool can_keep(const Body *body)
     return can;
 }
 
-/* While an extreme is a NaN that may give way, the rows are done by the scalar loop. If it still is
- * one at the end, the accumulators have taken nothing in. */
-static IrValue *final_value(IrBuilder *b, const Recurrence *r, Total *total)
-{
-    IrValue *value = loop_value_after(b, r, r->update, total);
-    if (!ir_is_float(value->type) || !(r->kind->traits & (KIND_LEAST | KIND_GREATEST)))
-        return value;
-    return ir_select(b, ir_compare(b, IR_UNORDERED, r->update, r->update), r->update, value);
-}
-
 void loop_keep_accumulators(LoopEmitter *e)
 {
     const Body *body = e->body;
     const Model *m = body->model;
-    if (!can_keep(body))
+    if (!loop_keeps_accumulators(body))
         return;
     const Loop *outer = m->loop->parent;
     Arena *arena = m->graph.survey->arena;
@@ -73,15 +62,15 @@ void loop_keep_accumulators(LoopEmitter *e)
         ir_store(&before, slot, start);
         state.values[i] = ir_load(&after, start->type, slot);
     }
-    Total *totals = ARENA_ARRAY(arena, Total, 2 * m->recurrences->all.count);
-    body_totals(body, &after, state.values, NULL, totals);
-    totals_fold(&after, body->plan, totals, 2 * m->recurrences->all.count);
-    IrClone sums = {.from = after.function, .to = after.function};
-    VEC_FOR (r, &m->recurrences->all)
-        ir_clone_set(&sums, r->update,
-                     final_value(&after, r, &totals[2 * (r - m->recurrences->all.items)]));
-
+    IrValue *sums[MAX_RECURRENCES];
+    Folded folded = {sums, .fields = body_fold(
+                               body, &after, body_totals(body, &after, state.values, NULL), NULL)};
+    IrClone results = {.from = after.function, .to = after.function};
+    VEC_FOR (r, &m->recurrences->all) {
+        sums[r->index] = r->result;
+        ir_clone_set(&results, r->result, reduction_finish(&after, r, &folded));
+    }
     IR_FOR_BLOCKS (block, after.function)
         if (block != after.block && !loop_contains(outer, block))
-            ir_clone_redirect(&sums, block);
+            ir_clone_redirect(&results, block);
 }

@@ -5,7 +5,9 @@
 #include "vectorize/loop/body.h"
 #include "vectorize/loop/checks.h"
 
-/* `predicates` are those of body_is_legal. */
+/* Analyses the loop and cuts it by the plan. False if that is not legal, even with `predicates`. */
+bool loop_prepare(Body *body, Survey *survey, const Loop *loop, const Plan *plan, Attempt *attempt,
+                  Predicates *predicates);
 void loop_vectorize(const Body *body, Predicates predicates);
 
 /* What the parts of that share. Iterations are numbered from 0, as i64s. */
@@ -18,23 +20,19 @@ typedef struct {
     Join scalar;         /* runs the loop from its start */
 } LoopEmitter;
 
-/* The recurrence's value, given that before some iterations and their folded total. All three
- * may be vectors. */
-IrValue *loop_value_after(IrBuilder *b, const Recurrence *r, IrValue *before, const Total *total);
-
 /* sweep.c */
 /* Does the iterations from `begin` to `end`, at least one, and gives totals as body_totals does.
  * `values` are the recurrences' before them. */
-void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *values,
-                Total *totals);
-/* The same for an inner loop, in each lane of `outer`; the totals come row after row. In a
- * rehearsal it does what one step at the target's full width would. */
-Total *loop_sweep_rows(const Body *body, const Chunk *outer);
+Total *loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *values);
+/* The same for an inner loop, with totals for each lane of `outer`. In a rehearsal it does what one
+ * step at the target's full width would. */
+Total **loop_sweep_rows(const Body *body, const Chunk *outer);
 /* How many iterations before the frame's the step that is aligned in memory begins. */
 IrValue *loop_misalignment(const Body *body, Frame *frame);
 
-/* keep.c: if the loop only adds to what the loop around it accumulates, sets `kept` and puts the
- * fold after that one. */
+/* keep.c: whether the loop only adds to what the loop around it accumulates. If so, the second sets
+ * `kept` and puts the fold after that one. */
+bool loop_keeps_accumulators(const Body *body);
 void loop_keep_accumulators(LoopEmitter *e);
 
 /* search.c */

@@ -5,54 +5,43 @@
  *     the loads that are done again, to find a position or to start over */
 #include "vectorize/loop/model.h"
 
-enum { MOST_STORES = 256, MOST_PAIRS = 1 << 16 };
+enum { MOST_PAIRS = 1 << 16 };
 
-static Node *bundle_operand(Model *m, IrValue *const *stores, unsigned count, unsigned index)
+static Node *bundle_operand(Model *m, IrValues stores, unsigned index)
 {
-    IrValue *values[MOST_STORES] = {0};
-    for (unsigned i = 0; i < count && stores[i]; i++)
-        values[i] = stores[i]->operands[index];
-    Node *node = graph_bundle(&m->graph, values, count);
-    if (!node || (count > 1 && node->traits & NODE_IN_TURN))
+    IrValue **values = ARENA_ARRAY(m->nest->arena, IrValue *, stores.count);
+    for (unsigned i = 0; i < stores.count; i++)
+        values[i] = stores.items[i]->operands[index];
+    Node *node = graph_bundle(&m->graph, values, stores.count);
+    if (!node || (stores.count > 1 && node->traits & NODE_IN_TURN))
         return NULL;
     return model_use(m, graph_narrow(&m->graph, node, node->type));
 }
 
-/* Takes the stores from the origin of `first` out of `stores`; they must fill one step. */
-static bool add_output(Model *m, IrValues *stores, IrValue *first)
+/* The stores must fill one step. */
+static bool add_output(Model *m, IrValues stores)
 {
-    const Survey *survey = m->graph.survey;
-    IrValue *members[MOST_STORES] = {0};
-    Address start = survey_address(survey, first);
-    int64_t size = ir_size(accessed_type(first));
-    Output output = {0};
-    VEC_FOR (store, stores) {
-        Address own = *store ? survey_address(survey, *store) : (Address){0};
-        output.period += own.origin == start.origin;
-        start.offset =
-            own.origin == start.origin && own.offset < start.offset ? own.offset : start.offset;
-    }
-    VEC_FOR (store, stores) {
-        if (!*store || survey_address(survey, *store).origin != start.origin)
-            continue;
-        int64_t lead = survey_address(survey, *store).offset - start.offset;
-        if (lead % size || lead / size >= output.period || members[lead / size] ||
-            (*store)->op != first->op || accessed_type(*store) != accessed_type(first))
+    const IrValue *first = stores.items[0];
+    int64_t bytes = (int64_t)stores.count * ir_size(accessed_type(first));
+    Output output = {.stores = stores};
+    VEC_FOR (store, &stores)
+        if (nest_access(m->nest, *store)->level != m->level)
             return false;
-        members[lead / size] = *store;
-        VEC_PUSH(survey->arena, &output.stores, *store);
-        *store = NULL;
-    }
-    output.store = members[0];
     if (!induction_step(m->level->inductions, first->operands[0], &output.step) ||
-        !(step_is(output.step, output.period * size) ||
-          (output.period == 1 && step_is(output.step, -size))))
+        !(step_is(output.step, bytes) || (stores.count == 1 && step_is(output.step, -bytes))) ||
+        !(output.node = bundle_operand(m, stores, 1)) ||
+        (first->op == IR_STORE_IF && !(output.guard = bundle_operand(m, stores, 2))))
         return false;
-    output.node = bundle_operand(m, members, output.period, 1);
-    if (first->op == IR_STORE_IF && !(output.guard = bundle_operand(m, members, output.period, 2)))
-        return false;
-    VEC_PUSH(survey->arena, &m->outputs, output);
-    return output.node != NULL;
+    /* In the source's order, so that arrays may be one and the same. */
+    VEC_PUSH(m->nest->arena, &m->outputs, output);
+    for (Output *at = &VEC_LAST(&m->outputs);
+         at > m->outputs.items &&
+         nest_access(m->nest, at[-1].stores.items[0]) > nest_access(m->nest, first);
+         at--) {
+        *at = at[-1];
+        at[-1] = output;
+    }
+    return true;
 }
 
 bool model_find_outputs(Model *model)
@@ -63,13 +52,10 @@ bool model_find_outputs(Model *model)
             VEC_PUSH(model->nest->arena, &stores, access->instruction);
     if ((uint64_t)stores.count * model->nest->accesses.count > MOST_PAIRS)
         return refuse(&model->graph.refusal, REFUSAL_TOO_DEEP, NO_LOC);
-    VEC_FOR (it, &stores) {
-        IrValue *store = *it;
-        if (store && (stores.count > MOST_STORES ||
-                      loop_of(model->loop->forest, store->block) != model->loop ||
-                      !add_output(model, &stores, store)))
-            return refuse(&model->graph.refusal, REFUSAL_SCATTER, store->loc);
-    }
+    StoreGroups groups = survey_group_stores(model->graph.survey, stores);
+    VEC_FOR (group, &groups)
+        if (!add_output(model, *group))
+            return refuse(&model->graph.refusal, REFUSAL_SCATTER, group->items[0]->loc);
     return true;
 }
 
@@ -101,19 +87,30 @@ static bool may_overtake(const Model *m, const IrValue *mover, const IrValue *pa
                                    nest_access(m->nest, passed), in_flight, predicates);
 }
 
+/* `restrict` helps only where the two come from different pointers. */
+static RefusalCode conflict(const Model *m, const IrValue *x, const IrValue *y)
+{
+    Addresses *addresses = m->nest->addresses;
+    const IrValue *one = address_object(addresses, nest_access(m->nest, x)->address);
+    const IrValue *other = address_object(addresses, nest_access(m->nest, y)->address);
+    return one && other && one != other && (one->op == IR_PARAM || other->op == IR_PARAM)
+               ? REFUSAL_MAY_ALIAS
+               : REFUSAL_DEPENDENCE;
+}
+
 static RefusalCode check_store(const Model *m, const Output *output, const IrValue *store,
                                int64_t in_flight, Predicates *predicates)
 {
     VEC_FOR (access, &m->nest->accesses)
         if (!access->writes && !may_overtake(m, access->instruction, store, in_flight, predicates))
-            return REFUSAL_DEPENDENCE;
+            return conflict(m, access->instruction, store);
     for (const Output *earlier = m->outputs.items; earlier < output; earlier++)
         VEC_FOR (other, &earlier->stores)
             if (!may_overtake(m, *other, store, in_flight, predicates))
-                return REFUSAL_DEPENDENCE;
+                return conflict(m, *other, store);
     VEC_FOR (load, &m->searched)
         if (!may_overtake(m, *load, store, ALL_ITERATIONS, predicates))
-            return REFUSAL_DEPENDENCE;
+            return conflict(m, *load, store);
     VEC_FOR (load, &m->reread)
         if (!may_overtake(m, store, *load, ALL_ITERATIONS, predicates))
             return REFUSAL_STORE_AND_SEARCH;

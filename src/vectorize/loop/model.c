@@ -153,7 +153,7 @@ static bool is_derived(const Model *m, const IrValue *value, unsigned depth)
     if (!graph_varies(&m->graph, value))
         return true;
     VEC_FOR (r, &m->recurrences->all)
-        if (r->update == value && r->form != RECURRENCE_PREVIOUS)
+        if (r->result == value && !recurrence_is_previous(m->recurrences, r))
             return true;
     if (loop_of(m->loop->forest, value->block) != m->loop)
         return false;
@@ -196,12 +196,12 @@ static bool find_direction(Model *m)
             if (is_load(value) && induction_known(m->level->inductions, value->operands[0], &step))
                 balance += (step.scale < 0) - (step.scale > 0);
         }
-    VEC_FOR (r, &m->recurrences->all)
-        in_order |= r->form == RECURRENCE_ORDERED || r->form == RECURRENCE_POWERS;
+    VEC_FOR (field, &m->recurrences->fields)
+        in_order |= (*field)->order != ORDER_ANY;
     m->backwards = m->outputs.count ? m->outputs.items[0].step.scale < 0 : balance > 0 && !in_order;
     VEC_FOR (output, &m->outputs)
         if ((output->step.scale < 0) != m->backwards || (m->backwards && in_order))
-            return refuse_loop(m, REFUSAL_SCATTER, output->store->loc);
+            return refuse_loop(m, REFUSAL_SCATTER, output->stores.items[0]->loc);
     return true;
 }
 
@@ -214,13 +214,15 @@ static bool check_order(Model *m)
     return !m->graph.refusal.code;
 }
 
-Model *model_of_level(Survey *survey, const Nest *nest, const Level *level, Plan *plan)
+Model *model_of_level(Survey *survey, const Nest *nest, const Level *level, const Plan *plan,
+                      Attempt *attempt)
 {
     Model *m = ARENA_NEW(survey->arena, Model);
     *m = (Model){.nest = nest, .level = level, .loop = level->loop};
     m->recurrences = recurrence_find(survey->arena, level->inductions, survey->uses);
     m->graph = (Graph){.survey = survey,
                        .plan = plan,
+                       .attempt = attempt,
                        .place = m->loop->preheader->last,
                        .recurrences = m->recurrences};
     if (!check_instructions(m) || (m->loop->children.count && !outer_find(m)) || !find_exits(m))
@@ -233,10 +235,10 @@ Model *model_of_level(Survey *survey, const Nest *nest, const Level *level, Plan
     return m;
 }
 
-Model *model_of_loop(Survey *survey, const Loop *loop, Plan *plan)
+Model *model_of_loop(Survey *survey, const Loop *loop, const Plan *plan, Attempt *attempt)
 {
     const Nest *nest = nest_analyse(survey->arena, survey->addresses, loop);
-    Model *m = model_of_level(survey, nest, nest_root(nest), plan);
+    Model *m = model_of_level(survey, nest, nest_root(nest), plan, attempt);
     if (!m->graph.refusal.code && check_order(m))
         find_results(m);
     return m;

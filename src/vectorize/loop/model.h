@@ -8,18 +8,14 @@
 typedef struct {
     Node *node, *guard;
     unsigned period;
-    uint8_t *owners; /* the recurrence of each member */
-    bool shared;     /* between several of them */
-    bool
-        is_second; /* it tests its owner's key for NaN, or is the upper half of a wide sum's leaf */
+    const Field **fields; /* that take in each member */
+    bool shared;          /* between several of them */
 } Stream;
 
 /* Stores that fill an array. */
 typedef struct {
     Node *node, *guard;
-    unsigned period;
-    IrValue *store; /* with the lowest address */
-    IrValues stores;
+    IrValues stores; /* by rising address */
     Step step;
 } Output;
 
@@ -66,14 +62,11 @@ typedef struct {
 } Model;
 
 /* `graph.refusal` says if the loop cannot be vectorised. The recurrences are always there. */
-Model *model_of_loop(Survey *survey, const Loop *loop, Plan *plan);
+Model *model_of_loop(Survey *survey, const Loop *loop, const Plan *plan, Attempt *attempt);
 /* The same for a loop within a nest, short of what only the whole nest can tell. */
-Model *model_of_level(Survey *survey, const Nest *nest, const Level *level, Plan *plan);
+Model *model_of_level(Survey *survey, const Nest *nest, const Level *level, const Plan *plan,
+                      Attempt *attempt);
 
-/* Whether a float extreme must look up which of the zeros it is, or else be done again. */
-bool model_zero_matters(const Recurrence *r);
-/* Whether it is a float sum that begins as +0, as its lanes then may too. */
-bool model_from_zero(const Recurrence *r);
 /* Notes that the vector code will compute `node`, which may be NULL, and returns it. */
 Node *model_use(Model *model, Node *node);
 

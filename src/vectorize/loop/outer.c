@@ -5,15 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Longer rows gain more from being aligned than from sharing a fold. */
-enum { LONGEST_ROW_STEPS = 16 };
-
 /* One recurrence's phi may be the update of another, which then lags behind it. */
-static const Recurrence *recurrence_for(const InnerLoop *inner, const IrValue *value)
+static const Reduction *recurrence_for(const InnerLoop *inner, const IrValue *value)
 {
-    const Recurrence *found = recurrence_of(inner->model->recurrences, value);
+    const Reduction *found = recurrence_of(inner->model->recurrences, value);
     VEC_FOR (r, &inner->model->recurrences->all)
-        found = !found && value == r->update ? r : found;
+        found = !found && value == r->result ? r : found;
     return found;
 }
 
@@ -35,12 +32,13 @@ bool outer_find(Model *model)
 {
     const Level *level = nest_only_child(model->nest, model->level);
     if (!level || model->level->outer)
-        return refuse(&model->graph.refusal, REFUSAL_BRANCHES, NO_LOC);
+        return refuse(&model->graph.refusal, REFUSAL_INNER_LOOP, NO_LOC);
     InnerLoop *inner = model->inner = ARENA_NEW(model->graph.survey->arena, InnerLoop);
     inner->loop = level->loop;
-    inner->model = model_of_level(model->graph.survey, model->nest, level, model->graph.plan);
+    inner->model = model_of_level(model->graph.survey, model->nest, level, model->graph.plan,
+                                  model->graph.attempt);
     return (has_plain_results(model) && nest_is_counted(model->nest, level)) ||
-           refuse(&model->graph.refusal, REFUSAL_BRANCHES, NO_LOC);
+           refuse(&model->graph.refusal, REFUSAL_INNER_LOOP, NO_LOC);
 }
 
 static InnerValue *value_for(const InnerLoop *inner, const Node *node)
@@ -59,10 +57,10 @@ static Node *narrowed_bundle(Graph *graph, IrValue *value)
 
 static bool add_value(Model *m, const Node *node)
 {
-    const Recurrence *r = recurrence_for(m->inner, node->members[0]);
+    const Reduction *r = recurrence_for(m->inner, node->members[0]);
     if (value_for(m->inner, node))
         return true;
-    if (!r || recurrence_sources(m->recurrences, r->update) || node->type == IR_I1)
+    if (!r || recurrence_sources(m->recurrences, r->result) || node->type == IR_I1)
         return false;
     InnerValue value = {r, model_use(m, narrowed_bundle(&m->graph, r->start)), NULL};
     VEC_PUSH(m->graph.survey->arena, &m->inner->values, value);
@@ -88,8 +86,7 @@ static bool suits_rows(const Model *m)
                  !(inner->traits & (NODE_UNMASKED | NODE_IN_TURN)) &&
                  !(inner->traits & NODE_SCATTERED && columns_are_neighbours(m));
     VEC_FOR (r, &inner->recurrences->all)
-        suits &= (r->form == RECURRENCE_FOLD || r->form == RECURRENCE_BEST) && !r->cap &&
-                 !r->choice.leaves_nan && !r->is_wide && !r->inner_sums.count && r->type != IR_I1;
+        suits &= r->traits & PERMITS_POOLING && !r->assumptions.count && r->type != IR_I1;
     VEC_FOR (stream, &inner->streams)
         suits &= !stream->shared;
     VEC_FOR (node, &m->graph.inner)
@@ -102,12 +99,13 @@ static bool find_columns(Model *m)
     InnerLoop *inner = m->inner;
     inner->columns = (Graph){.survey = m->graph.survey,
                              .plan = m->graph.plan,
+                             .attempt = m->graph.attempt,
                              .place = m->graph.place,
                              .recurrences = m->recurrences,
                              .within_inner = true};
     for (uint32_t i = 0, known = 0; i < inner->values.count; i++) {
         Node *next = model_use(
-            m, narrowed_bundle(&inner->columns, inner->values.items[i].recurrence->update));
+            m, narrowed_bundle(&inner->columns, inner->values.items[i].recurrence->result));
         inner->values.items[i].next = next;
         for (; next && known < inner->columns.inner.count; known++)
             if (!add_value(m, inner->columns.inner.items[known]))
@@ -136,7 +134,7 @@ bool outer_complete(Model *model)
         model->traits |= NODE_UNMASKED;
     }
     return inner->by_rows || (works && find_columns(model)) ||
-           refuse(&model->graph.refusal, REFUSAL_BRANCHES, NO_LOC);
+           refuse(&model->graph.refusal, REFUSAL_INNER_LOOP, NO_LOC);
 }
 
 /* How many inner iterations read a block of a row, if the rows lie apart; else 1. */
@@ -166,11 +164,13 @@ bool outer_plan(Body *body)
     Plan *plan = arena_copy(m->nest->arena, body->plan, sizeof *plan);
     plan->is_for_rows = true;
     inner->columns.plan = plan;
+    inner->columns.attempt = m->graph.attempt;
     body->turns = inner->by_rows || turns_in_block(m) > body->iterations ? 1 : turns_in_block(m);
     if (!inner->by_rows)
         return true;
     body->rows = ARENA_NEW(m->nest->arena, Body);
-    if (!body_plan(body->rows, inner->model, plan) || body->rows->ending == ENDING_SCALAR)
+    if (!body_plan(body->rows, inner->model, plan, m->graph.attempt) ||
+        body->rows->ending == ENDING_SCALAR)
         return false;
     VEC_FOR (track, &body->rows->tracks)
         if (!ir_is_vector(track->type) || ir_element(track->type) == IR_I1)
@@ -184,7 +184,7 @@ bool outer_limit_count(const Body *body, Predicates *predicates)
     const Body *rows = body->rows;
     int64_t longest = rows ? (int64_t)rows->longest_pass : 0;
     if (rows && !inner->shares_loads)
-        longest = LONGEST_ROW_STEPS * rows->iterations;
+        longest = body_tuning(body)->longest_row_steps * rows->iterations;
     return predicates_count(predicates, body->model->nest, inner->model->level,
                             rows ? body_least_count(rows) : 1, longest ? longest : ALL_ITERATIONS);
 }
@@ -273,26 +273,35 @@ static void run_columns(const Body *body, Chunk *chunks, unsigned count)
         }
 }
 
+/* One field of all the rows, a lane for each. */
+static Held fold_rows(const Body *body, Chunk *chunk, Total *const *totals, const Field *field)
+{
+    IrBuilder *b = chunk->b;
+    Total rows[MAX_LANES] = {{0}}, all = total_of(field);
+    for (unsigned row = 0; row < chunk->lanes; row++)
+        rows[row] = totals[row][field->index];
+    all.from_zero = rows[0].from_zero;
+    all.result = batch_fold(chunk, rows, chunk->lanes);
+    IrValue *count = chunk->inner_count ? chunk->inner_count : flow_number(b, 1);
+    IrValue *constant = body_constant(body->rows, b, field, count);
+    if (constant)
+        total_take(b, &all, ir_splat(b, constant, chunk->lanes));
+    return total_held(b, field, &all);
+}
+
 static void run_rows(const Body *body, Chunk *chunk)
 {
     const InnerLoop *inner = body->model->inner;
-    const Recurrences *all_inner = inner->model->recurrences;
-    IrBuilder *b = chunk->b;
-    Total *totals = loop_sweep_rows(body->rows, chunk);
+    Total **totals = loop_sweep_rows(body->rows, chunk);
+    IrValue *starts[MAX_RECURRENCES];
+    Held fields[MAX_RECURRENCES * MAX_FIELDS];
     VEC_FOR (node, &body->model->graph.inner) {
         const InnerValue *value = value_for(inner, *node);
-        const Recurrence *r = value->recurrence;
-        unsigned number = (unsigned)(r - all_inner->all.items);
-        Total rows[MAX_LANES] = {{0}}, all = {.kind = r->kind, .type = r->type};
-        for (unsigned row = 0; row < chunk->lanes; row++)
-            rows[row] = totals[2 * (row * all_inner->all.count + number)];
-        all.from_zero = rows[0].from_zero;
-        all.result = batch_fold(chunk, rows, chunk->lanes);
-        IrValue *constant = body_constant(
-            body->rows, b, r, chunk->inner_count ? chunk->inner_count : flow_number(b, 1));
-        if (constant)
-            total_take(b, &all, ir_splat(b, constant, chunk->lanes));
-        chunk_set(chunk, *node, loop_value_after(b, r, widen(chunk, value->start), &all));
+        const Reduction *r = value->recurrence;
+        FOR_FIELDS (field, r)
+            fields[field->index] = fold_rows(body, chunk, totals, field);
+        starts[r->index] = widen(chunk, value->start);
+        chunk_set(chunk, *node, reduction_finish(chunk->b, r, &(Folded){starts, .fields = fields}));
     }
 }
 
@@ -302,5 +311,4 @@ void outer_run(const Body *body, Chunk *chunks, unsigned count)
         run_columns(body, chunks, count);
     for (unsigned i = 0; body->rows && i < count; i++)
         run_rows(body, &chunks[i]);
-    body->plan->regroups |= body->model->inner->columns.plan->regroups;
 }

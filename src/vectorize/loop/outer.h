@@ -7,7 +7,7 @@
 
 /* A phi of the inner loop that is no induction, and that the outer loop needs. */
 typedef struct {
-    const Recurrence *recurrence;
+    const Reduction *recurrence;
     Node *start;
     Node *next; /* its update, by columns */
 } InnerValue;

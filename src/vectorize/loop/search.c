@@ -2,7 +2,7 @@
  * at a time. */
 #include "vectorize/loop/loop.h"
 
-enum { VECTORS_AT_ONCE = 4, LEAST_LONG_VECTORS = 8 };
+enum { CHAINED_TESTS = 6 };
 
 typedef struct {
     LoopEmitter *e;
@@ -12,9 +12,9 @@ typedef struct {
     int64_t lanes;
     Frame origin; /* what the test compares with may be newer than the loop's own */
     Join found;   /* with the vector's first iteration and its bits */
-} Search;
+} Searcher;
 
-static Chunk chunk_at(Search *s, Chunk place, unsigned index)
+static Chunk chunk_at(Searcher *s, Chunk place, unsigned index)
 {
     place.graph = &s->e->body->model->graph;
     place.b = &s->e->b;
@@ -23,63 +23,65 @@ static Chunk chunk_at(Search *s, Chunk place, unsigned index)
 }
 
 /* One condition after another, so that each comparison can take the last as its mask. */
-static IrValue *widen_within(Chunk *chunk, Node *test, IrValue *mask)
+static IrValue *widen_within(Chunk *chunk, Node *test, IrValue *mask, unsigned depth)
 {
-    if (!node_is(test, IR_AND))
+    if (depth == 0 || !node_is(test, IR_AND))
         return mask_both(chunk->b, mask, widen(chunk, test));
-    return widen_within(chunk, test->in[1], widen_within(chunk, test->in[0], mask));
+    mask = widen_within(chunk, test->in[0], mask, depth - 1);
+    return widen_within(chunk, test->in[1], mask, depth - 1);
 }
 
-static IrValue *any_in_stretch(Search *s, Chunk place)
+static IrValue *any_in_stretch(Searcher *s, Chunk place)
 {
     IrBuilder *b = &s->e->b;
     bool by_misses = s->e->body->plan->target->mask_registers && !node_is(s->test, IR_AND);
     Node *miss = graph_not(&s->e->body->model->graph, s->test);
     IrValue *mask = NULL;
-    for (unsigned i = 0; i < VECTORS_AT_ONCE; i++) {
+    for (unsigned i = 0; i < body_tuning(s->e->body)->searched_vectors; i++) {
         Chunk chunk = chunk_at(s, place, i);
-        IrValue *own = by_misses ? widen_within(&chunk, miss, mask) : widen(&chunk, s->test);
+        IrValue *own =
+            by_misses ? widen_within(&chunk, miss, mask, CHAINED_TESTS) : widen(&chunk, s->test);
         mask = by_misses || !mask ? own : ir_binary(b, IR_OR, mask, own);
     }
     return ir_compare(b, IR_NE, mask_bits(b, mask),
                       flow_number(b, by_misses ? (int64_t)low_lanes((unsigned)s->lanes) : 0));
 }
 
-static void try_vector(Search *s, Chunk place)
+static void try_vector(Searcher *s, Chunk place)
 {
     IrBuilder *b = &s->e->b;
     Chunk chunk = chunk_at(s, place, 0);
-    IrValue *bits = mask_bits(b, widen_within(&chunk, s->test, chunk_mask(&chunk)));
+    IrValue *bits = mask_bits(b, widen_within(&chunk, s->test, chunk_mask(&chunk), CHAINED_TESTS));
     join_jump_if(b, ir_compare(b, IR_NE, bits, flow_number(b, 0)), true, &s->found,
                  (IrValue *[]){place.iteration, bits});
 }
 
 /* `edge` is where the iterations that are left begin or, for the last, end. */
-static IrValue *has_more_than(Search *s, IrValue *edge, int64_t iterations)
+static IrValue *has_more_than(Searcher *s, IrValue *edge, int64_t iterations)
 {
     IrBuilder *b = &s->e->b;
     return s->last ? flow_less(b, flow_add(b, s->begin, iterations), edge)
                    : flow_less(b, edge, flow_add(b, s->end, -iterations));
 }
 
-static Chunk place_at(Search *s, IrValue *edge, int64_t iterations)
+static Chunk place_at(Searcher *s, IrValue *edge, int64_t iterations)
 {
     return (Chunk){.iteration = flow_add(&s->e->b, edge, s->last ? -iterations : 0)};
 }
 
-static IrValue *moved(Search *s, IrValue *edge, int64_t iterations)
+static IrValue *moved(Searcher *s, IrValue *edge, int64_t iterations)
 {
     return flow_add(&s->e->b, edge, s->last ? -iterations : iterations);
 }
 
 /* Passes over what has no match, and returns the new edge. */
-static IrValue *skip_ahead(Search *s, IrValue *edge)
+static IrValue *skip_ahead(Searcher *s, IrValue *edge)
 {
     IrBuilder *b = &s->e->b;
-    int64_t stretch = VECTORS_AT_ONCE * s->lanes;
+    int64_t stretch = body_tuning(s->e->body)->searched_vectors * s->lanes;
     Join near = join_new(b, 1), again = join_new(b, 1), far = join_new(b, 0);
     far.block->cold = true;
-    join_jump_if(b, has_more_than(s, edge, LEAST_LONG_VECTORS * s->lanes), true, &far, NULL);
+    join_jump_if(b, has_more_than(s, edge, 2 * stretch), true, &far, NULL);
     join_jump(b, &near, &edge);
     join_enter(b, &far);
     if (s->e->body->aligned.access) {
@@ -96,7 +98,7 @@ static IrValue *skip_ahead(Search *s, IrValue *edge)
 }
 
 /* The vector that has the 1 to `lanes` iterations that are left. */
-static Chunk last_place(Search *s, IrValue *edge)
+static Chunk last_place(Searcher *s, IrValue *edge)
 {
     IrBuilder *b = &s->e->b;
     bool exist = s->e->body->ending != ENDING_MASK;
@@ -114,14 +116,14 @@ IrValue *loop_search(LoopEmitter *e, Node *test, IrValue *begin, IrValue *end, b
                      Join *missing, IrValue *const *values)
 {
     IrBuilder *b = &e->b;
-    Search s = {e,
-                graph_narrow(&e->body->model->graph, test, IR_I1),
-                begin,
-                end,
-                last,
-                e->body->iterations,
-                e->checks.origin,
-                join_new(b, 2)};
+    Searcher s = {e,
+                  graph_narrow(&e->body->model->graph, test, IR_I1),
+                  begin,
+                  end,
+                  last,
+                  e->body->iterations,
+                  e->checks.origin,
+                  join_new(b, 2)};
     Join rest = join_new(b, 1), again = join_new(b, 1);
     IrBuilder early = flow_mark(b);
     s.origin = frame_origin(&early, e->checks.origin.inductions, NULL);

@@ -36,18 +36,18 @@ State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigne
                 neutral;
         for (unsigned i = 0; track->term.keeps_order && i < track->stream->period; i++) {
             IrValue **own = &state.values[track->first + i / track->lanes];
-            *own = with_lane(b, *own, values[track->stream->owners[i]], i % track->lanes);
+            *own = with_lane(b, *own, values[track->stream->fields[i]->owner->index],
+                             i % track->lanes);
         }
         IrValue **last = &state.values[(sets - 1) * body->accumulators + track->first];
-        if (track->term.form != TERM_ORDERED && track->term.form != TERM_POWERS)
-            continue;
-        IrValue *start = values[track->stream->owners[0]];
-        if (track->term.form == TERM_ORDERED)
-            *last = start;
+        const Field *field = track->term.field;
+        if (track->term.form == TERM_SERIAL)
+            *last = values[field->owner->index];
         /* It is the element before the first. */
-        if (track->term.form == TERM_POWERS && !ir_is_const(start, 0))
-            *last = ir_insert_lane(b, neutral, ir_resize(b, track->term.type, start, false),
-                                   track->lanes - 1);
+        if (term_is_positional(&track->term))
+            *last =
+                with_lane(b, neutral, field->combiner->seed(b, field, values[field->owner->index]),
+                          track->lanes - 1);
     }
     for (uint32_t i = 0; i < body->previous.count; i++)
         previous_of(body, &state)[i] =
@@ -87,11 +87,13 @@ static void do_step(const Body *body, Chunk *whole, const State *state, unsigned
             *own = term_accumulate(chunk, &track->term, *own, state->sets * body->iterations);
         }
     VEC_FOR (output, &body->model->outputs) {
-        unsigned period = output->period, lanes = body_chunk_lanes(body, output->node, period);
+        unsigned period = output->stores.count,
+                 lanes = body_chunk_lanes(body, output->node, period);
         for (unsigned i = 0; i * lanes < body->iterations * period; i++) {
             Chunk *chunk = chunk_within(body, whole, period, lanes, i);
             int64_t first = chunk->elements[0];
-            IrValue *pointer = chunk_address(chunk, output->store, output->step, first / period);
+            IrValue *pointer =
+                chunk_address(chunk, output->stores.items[0], output->step, first / period);
             IrValue *guard = output->guard ? widen(chunk, output->guard) : NULL;
             VEC_PUSH(
                 whole->graph->survey->arena, &stores,

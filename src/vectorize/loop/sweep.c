@@ -9,7 +9,7 @@
 
 #include "vectorize/loop/outer.h"
 
-enum { LADDER_STEPS = 4, LONG_RUN_BYTES = 1 << 16 };
+enum { LADDER_STEPS = 4 };
 
 typedef struct {
     const Body *body;
@@ -65,7 +65,7 @@ IrValue *loop_misalignment(const Body *body, Frame *frame)
     IrValue *units = ir_binary_const(b, IR_LSHR, ir_cast(b, IR_PTRTOINT, IR_I64, at), twos);
     /* Dividing by the stride's odd part, modulo a power of two, is multiplying by a power of it. */
     IrBits inverse =
-        wrapping_power((IrBits)(body->aligned.step.scale >> twos), iterations - 1) % iterations;
+        ir_wrapping_power((IrBits)(body->aligned.step.scale >> twos), iterations - 1) % iterations;
     if (inverse != 1)
         units = ir_binary_const(b, IR_MUL, units, inverse);
     return ir_binary_const(b, IR_AND, units, iterations - 1);
@@ -89,8 +89,9 @@ static IrValue *unless_in_page_before(Sweep *s, Frame *frame, IrValue *skipped)
     IrValue *room = ir_binary_const(b, IR_AND, ir_cast(b, IR_PTRTOINT, IR_I64, at), PAGE_BYTES - 1);
     IrValue *crosses =
         flow_less(b, room, ir_binary_const(b, IR_MUL, skipped, (IrBits)body->aligned.step.scale));
-    IrValue *is_short = flow_less(b, flow_subtract(b, s->end, s->next),
-                                  flow_number(b, LONG_RUN_BYTES / body->aligned.step.scale));
+    IrValue *is_short =
+        flow_less(b, flow_subtract(b, s->end, s->next),
+                  flow_number(b, body_tuning(body)->long_run_bytes / body->aligned.step.scale));
     return ir_select(b, ir_binary(b, IR_AND, crosses, is_short), flow_number(b, 0), skipped);
 }
 
@@ -237,7 +238,7 @@ static void long_path(Sweep s, const State *kept, Join *rest, Join *finished)
     join_jump(s.b, takes_turns ? finished : rest, values_of(&s));
 }
 
-void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *values, Total *totals)
+Total *loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *values)
 {
     const Body *body = e->body;
     IrBuilder *b = &e->b;
@@ -258,7 +259,7 @@ void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *va
          far = join_new(b, 0);
     unsigned steps = body->plan->long_steps;
     int64_t least = (int64_t)steps * body->iterations + always_ends_partial(body);
-    /* A long run does not notice a jump. */
+    /* The extra jump is negligible on long inputs. */
     far.block->cold = true;
     if (steps > 1)
         join_jump_if(b, flow_less(b, flow_subtract(b, end, begin), flow_number(b, least)), false,
@@ -279,18 +280,18 @@ void loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *va
     take_values(&s, join_fall(b, &finished, values_of(&s)));
     for (uint32_t i = 0; i < e->kept.count; i++)
         ir_store(b, e->kept.items[i], s.state.values[i]);
-    body_totals(body, b, e->kept.count ? NULL : s.state.values,
-                body->ending == ENDING_MASK ? s.next : NULL, totals);
+    return body_totals(body, b, e->kept.count ? NULL : s.state.values,
+                       body->ending == ENDING_MASK ? s.next : NULL);
 }
 
-Total *loop_sweep_rows(const Body *body, const Chunk *outer)
+Total **loop_sweep_rows(const Body *body, const Chunk *outer)
 {
     IrValue *count = outer->inner_count;
     const Recurrences *recurrences = body->model->recurrences;
     IrBuilder *b = outer->b, early = *b;
     unsigned rows = outer->lanes;
     Frame *frames = ARENA_ARRAY(recurrences->arena, Frame, 2 * rows);
-    Total *totals = ARENA_ARRAY(recurrences->arena, Total, 2 * rows * recurrences->all.count);
+    Total **totals = ARENA_ARRAY(recurrences->arena, Total *, rows);
     if (count)
         early = flow_mark(b);
     for (unsigned row = 0; row < rows; row++) {
@@ -313,7 +314,6 @@ Total *loop_sweep_rows(const Body *body, const Chunk *outer)
          done += body->plan->width)
         do_steps(&s, (Chunk){.iteration = flow_number(b, done)}, 1);
     for (unsigned row = 0; row < rows; row++)
-        body_totals(body, b, s.state.values + row * body->accumulators, NULL,
-                    totals + 2 * row * recurrences->all.count);
+        totals[row] = body_totals(body, b, s.state.values + row * body->accumulators, NULL);
     return totals;
 }

@@ -81,15 +81,14 @@ static IrValue *repeat(IrBuilder *b, Join *again, IrValue *step, IrValue *end)
 
 static void do_tiles(Transform *t, const Level *inner)
 {
-    /* The prefetcher follows only so many long rows at once. */
-    enum { SHORT_ROW = 256, TILE_OF_SHORT_ROWS = 64, TILE_OF_LONG_ROWS = 8 };
+    const VariantTuning *tuning = transform_tuning(t);
     const float tile_share = 1.0F / 16;
     IrBuilder *b = &t->b;
     IrValue *rows = t->checks.counts[t->root->index], *columns = t->checks.counts[inner->index];
     IrValue *zero = flow_number(b, 0), *one = flow_number(b, 1);
     IrValue *height =
-        ir_select(b, flow_less(b, flow_number(b, SHORT_ROW), columns),
-                  flow_number(b, TILE_OF_LONG_ROWS), flow_number(b, TILE_OF_SHORT_ROWS));
+        ir_select(b, flow_less(b, flow_number(b, tuning->short_row), columns),
+                  flow_number(b, tuning->long_rows), flow_number(b, tuning->short_rows));
     Join next_tile = join_new(b, 1), next_column = join_new(b, 1), next_row = join_new(b, 1);
     IrValue *first_row = *join_fall(b, &next_tile, &zero);
     IrValue *end_row = ir_binary(b, IR_SMIN, ir_binary(b, IR_ADD, first_row, height), rows);

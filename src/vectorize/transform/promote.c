@@ -83,8 +83,7 @@ static IrValue *counted_term(const Transform *t, const Location *place)
     const IrValue *update = store && store->op == IR_STORE_IF ? store->operands[1] : NULL;
     const Kind *kind = update ? kind_of(update->op) : NULL;
     if (place->always_used || place->scope || place->accesses.count != 2 || !kind ||
-        !ir_is_const(kind_neutral(kind, t->survey->function, place->type), 0) ||
-        t->survey->uses[update->id] != 1)
+        !kind_starts_at_zero(kind) || t->survey->uses[update->id] != 1)
         return NULL;
     for (unsigned side = 0; side < 2; side++) {
         const IrValue *old = update->operands[side];

@@ -6,11 +6,10 @@
 
 #include "opt/edit.h"
 
-/* Starting a search takes about as long as this many iterations. */
-enum { PATIENCE = 64, DEEPEST_UPDATE = 6 };
+enum { DEEPEST_UPDATE = 6 };
 
-/* Of the iterations, those that are not quiet. */
-static const float BUSY_SHARE = 1.0F / 1024;
+/* The search takes the place of all but about one of the iterations. */
+static const float BUSY_SHARE = 1.0F / ORDINARY_ITERATIONS;
 
 typedef struct {
     const Recurrences *recurrences;
@@ -174,7 +173,7 @@ static IrValue *find_changes(const Recurrences *recurrences, IrBlock *body)
     IrValue *changes = ir_const(body->function, IR_I1, 0);
     VEC_FOR (r, &recurrences->all) {
         u.phi = r->phi;
-        changes = either(&u.b, changes, may_differ(&u, r->update, DEEPEST_UPDATE));
+        changes = either(&u.b, changes, may_differ(&u, r->result, DEEPEST_UPDATE));
     }
     if (changes && changes->op != IR_CONST)
         return changes;
@@ -205,7 +204,7 @@ static void add_search(Skipper *s, IrBuilder *b, IrValue **values, IrValue *pati
     for (unsigned i = 0; i < count; i++)
         ir_clone_set(&copy, s->inductions.items[i], phis[i]);
     VEC_FOR (r, &s->recurrences->all)
-        ir_clone_set(&copy, r->phi, r->update);
+        ir_clone_set(&copy, r->phi, r->result);
     for (IrValue *value = edit_body(s->body); value != s->body->last; value = value->next) {
         IrValue *own = ir_copy_value(b->function, value);
         for (uint32_t i = 0; i < own->operand_count; i++)
@@ -223,12 +222,14 @@ static void add_search(Skipper *s, IrBuilder *b, IrValue **values, IrValue *pati
     }
     join_jump_if(b, ir_cloned(&copy, s->repeats), !s->when, &s->found, phis);
     values[count] = flow_add(b, phis[count], -1);
-    flow_repeat_if(b, ir_compare(b, IR_NE, values[count], flow_number(b, 0)), &again, values)
-        ->loop.stays_scalar = true;
+    IrValue *goes_on = ir_compare(b, IR_NE, values[count], flow_number(b, 0));
+    IrValue *branch = flow_repeat_if(b, goes_on, &again, values);
+    branch->loop.stays_scalar = true;
+    branch->loop.share = BUSY_SHARE;
 }
 
 /* Puts the searches on the edge that leads round the loop. */
-static void add_searches(Skipper *s)
+static void add_searches(Skipper *s, unsigned patience)
 {
     IrValue *branch = s->body->last;
     Arena *arena = s->recurrences->arena;
@@ -243,7 +244,7 @@ static void add_searches(Skipper *s)
     s->when = branch->blocks[0] == s->body;
     s->found = join_new(&b, s->inductions.count);
     branch->blocks[!s->when] = b.block;
-    add_search(s, &b, values, flow_number(&b, PATIENCE));
+    add_search(s, &b, values, flow_number(&b, patience));
     b.block->cold = true;
     add_search(s, &b, values, NULL);
     IrValue **found = join_enter(&b, &s->found);
@@ -251,7 +252,7 @@ static void add_searches(Skipper *s)
     for (uint32_t i = 0; i < s->inductions.count; i++)
         ir_phi_add(s->inductions.items[i], found[i], b.block);
     VEC_FOR (r, &s->recurrences->all)
-        ir_phi_add(r->phi, r->update, b.block);
+        ir_phi_add(r->phi, r->result, b.block);
     ir_move_phi_source(s->body, s->body, NULL);
 }
 
@@ -268,6 +269,6 @@ bool transform_skip_ahead(Transform *t)
     Skipper s = {.recurrences = transform_recurrences(t, t->root), .body = t->loop->header};
     s.changes = find_changes(s.recurrences, s.body);
     if (s.changes)
-        add_searches(&s);
+        add_searches(&s, transform_tuning(t)->patience);
     return s.changes != NULL;
 }

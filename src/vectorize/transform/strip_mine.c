@@ -11,9 +11,9 @@ enum { STRIP = 64, MOST_RESULTS = 4 };
 static bool needs_turns(const Recurrences *rows)
 {
     VEC_FOR (r, &rows->all)
-        if (r->payload || r->form == RECURRENCE_UNKNOWN)
+        if (r->search)
             return true;
-    return false;
+    return rows->unknown != 0;
 }
 
 /* Whether nothing that the outer loop does can change what the inner one computes. */
@@ -42,7 +42,7 @@ static IrValues results_of(const Transform *t, const Level *inner)
             continue;
         bool reduces = false;
         VEC_FOR (r, &columns->all)
-            reduces |= r->update == value && !r->payload && r->type != IR_I1;
+            reduces |= r->result == value && !r->search && r->type != IR_I1;
         if (!reduces || value->type == IR_I1 || columns->refusal.code)
             return (IrValues){0};
         VEC_PUSH(t->survey->arena, &results, value);

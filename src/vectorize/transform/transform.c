@@ -10,6 +10,8 @@ enum { MOST_INSTRUCTIONS = 2000, MOST_ROUNDS = 6 };
 /* Nests come before the loops within them, so that checks stand as far out as they can. */
 enum { ON_NESTS = 1 << 0, ON_LOOPS = 1 << 1, ON_SELECTIONS = 1 << 2 };
 
+const char SKIP_AHEAD[] = "skip-ahead";
+
 static const struct {
     const char *name;
     bool (*apply)(Transform *t);
@@ -26,25 +28,8 @@ static const struct {
     {"defer-modulus", transform_defer_modulus, ON_LOOPS, false},
     {"distribute", transform_distribute, ON_LOOPS, true},
     {"unit-strides", transform_unit_strides, ON_LOOPS, true},
-    {"skip-ahead", transform_skip_ahead, ON_SELECTIONS, true},
+    {SKIP_AHEAD, transform_skip_ahead, ON_SELECTIONS, true},
 };
-
-static bool is_among(const Moves *moves, uint32_t count, Move move)
-{
-    for (uint32_t i = 0; i < count; i++)
-        if (moves->items[i].name == move.name && loc_equals(moves->items[i].loc, move.loc))
-            return true;
-    return false;
-}
-
-bool schedule_take(Schedule *schedule, Move move)
-{
-    if (is_among(&schedule->forbidden, schedule->forbidden.count, move))
-        return false;
-    if (!is_among(&schedule->made, schedule->made.count, move))
-        VEC_PUSH(schedule->arena, &schedule->made, move);
-    return true;
-}
 
 void transform_unhoist(const Transform *t)
 {
@@ -113,9 +98,9 @@ Recurrences *transform_recurrences(const Transform *t, const Level *level)
 
 RefusalCode transform_obstacle(const Transform *t)
 {
-    static const Target any = {.name = "any", .vector_bits = 128};
+    static const Target any = {.name = "any", .vector_bits = 128, .costs = &portable_costs};
     Plan plan = {.target = &any, .width = any.vector_bits};
-    return model_of_loop(t->survey, t->loop, &plan)->graph.refusal.code;
+    return model_of_loop(t->survey, t->loop, &plan, &(Attempt){0})->graph.refusal.code;
 }
 
 typedef struct {
@@ -150,8 +135,8 @@ static bool transform_loop(Survey *survey, const Loop *loop, void *context)
     for (unsigned i = 0; i < COUNT_OF(transformations); i++) {
         Move move = {transformations[i].name, loop->latch->last->loc};
         if (!(transformations[i].phases & round->phase) ||
-            is_among(&schedule->forbidden, schedule->forbidden.count, move) ||
-            (transformations[i].once && is_among(&schedule->made, round->earlier, move)))
+            schedule_lists(&schedule->forbidden, schedule->forbidden.count, move) ||
+            (transformations[i].once && schedule_lists(&schedule->made, round->earlier, move)))
             continue;
         /* One that did not apply may have assumed what the next has no need to check. */
         if (!nest || count_assumptions(nest))
@@ -173,7 +158,7 @@ void transform_loops(IrFunction *function, Schedule *schedule)
 {
     for (unsigned phase = ON_NESTS; phase <= ON_LOOPS; phase *= 2)
         for (unsigned i = 0; i < MOST_ROUNDS && do_round(function, schedule, phase); i++)
-            opt_canonicalize(function, true);
+            opt_canonicalize_by(function, schedule);
 }
 
 void transform_selections(IrFunction *function, Schedule *schedule)

@@ -6,28 +6,12 @@
 
 #include "analysis/dependence.h"
 #include "ir/clone.h"
+#include "opt/schedule.h"
 #include "vectorize/loop/checks.h"
 #include "vectorize/loop/model.h"
 
-/* One transformation of the loops at one place in the source. */
-typedef struct {
-    const char *name;
-    Loc loc;
-} Move;
-
-typedef VEC(Move) Moves;
-
-/* What the cost model takes a loop to run if its count is not known. */
-enum { ORDINARY_ITERATIONS = 256 };
-
-/* What may be done to a function, and what has been. */
-typedef struct {
-    Arena *arena;
-    Moves forbidden, made;
-} Schedule;
-
-/* Whether the move may be made. If so, it is noted as made. */
-bool schedule_take(Schedule *schedule, Move move);
+/* The name of the move that leaves a search within a loop, at that loop's place. */
+extern const char SKIP_AHEAD[];
 
 /* Makes every move that applies and is allowed, in a function in canonical form, which it keeps. */
 void transform_loops(IrFunction *function, Schedule *schedule);
@@ -61,6 +45,11 @@ bool transform_version(Transform *t);
 void transform_finish(Transform *t);
 /* Puts back what is hoisted. The copy that transform_version makes has it where it was. */
 void transform_unhoist(const Transform *t);
+
+static inline const VariantTuning *transform_tuning(const Transform *t)
+{
+    return &costs_or_general(t->survey->function->module->costs)->variants;
+}
 
 /* Asks for the level's count, which is in `checks.counts` afterwards. */
 bool transform_count(Transform *t, const Level *level);

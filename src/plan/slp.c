@@ -1,18 +1,18 @@
-/* Finds the trees and the runs of stores in each block, packs those that share loads, and
- * vectorises the packs that pay. Users come before what they use, so that a tree can take the trees
- * among its leaves as a batch. */
+/* The SLP planner. Its seeds are the trees and the runs of stores in each block; it packs those
+ * that share loads, and plans the packs. Users come before what they use, so that a tree can take
+ * the trees among its leaves as a batch. */
 #include "plan/choose.h"
+#include "plan/explain.h"
 #include "plan/price.h"
 #include "vectorize/block/replace.h"
 
 #include <stdlib.h>
 
-/* A sum of fewer like terms is arithmetic, not a reduction. */
-enum { LEAST_LEAVES = 4, DEEPEST_LEAF = 12, LOOK_AHEAD = 16, GUARDED_LOAD_INSTRUCTIONS = 16 };
+enum { DEEPEST_LEAF = 12, LOOK_AHEAD = 16, BLAMED_DEPTH = 5 };
 
 /* A tree, or else a run. */
 typedef struct {
-    Tree *tree;
+    Reduction *tree;
     IrValues run;
     IrValue *place;
     uint32_t position;
@@ -25,8 +25,6 @@ typedef struct {
     bool *taken;         /* by id: it is inside a tree */
     uint32_t *first_use; /* by id: the position of the first user in its own block */
     Item **items_by_root;
-    Redos redos;
-    bool changed;
 } Scan;
 
 typedef struct {
@@ -36,11 +34,12 @@ typedef struct {
     Graph graphs[2][2]; /* by what changes the nodes: a knob, and the target */
 } Candidate;
 
-static Graph *graph_for(Candidate *c, Plan *plan)
+static Graph *graph_for(Candidate *c, const Plan *plan, Attempt *attempt)
 {
     Graph *graph = &c->graphs[plan->settings[KNOB_LOOSE]][plan->is_fixed];
     graph->survey = c->scan->survey;
     graph->plan = plan;
+    graph->attempt = attempt;
     graph->place = c->pack.place;
     graph->moved = &c->pack.stores;
     return graph;
@@ -68,61 +67,69 @@ static PlanCost price_with_scalars(const Candidate *c, const IrValue *code)
         if (!code || stays)
             price_add(&pricer, *value);
         /* As scalar code, a chain of guarded loads would have stopped early. */
-        pricer.issued += stays && (*value)->op == IR_LOAD_IF ? GUARDED_LOAD_INSTRUCTIONS : 0;
+        pricer.issued +=
+            stays && (*value)->op == IR_LOAD_IF ? pricer.target->costs->packs.guarded_load : 0;
     }
     for (const IrValue *value = code; value; value = value->next)
         price_add(&pricer, value);
     return price_total(&pricer);
 }
 
-static bool price_pack(void *context, Plan *plan, PlanCost *cost)
+/* The rehearsal is left open. */
+static bool rehearse(Candidate *c, const Plan *plan, Attempt *attempt, Rehearsal *rehearsal)
 {
-    static const char *const tails[] = {"overlap", "narrower", "mask", "wide overlap", "wide mask"};
-    Candidate *c = context;
     Outcome *outcomes = ARENA_ARRAY(c->scan->survey->arena, Outcome, c->pack.trees.count);
-    Rehearsal rehearsal = rehearsal_begin(c->scan->survey->function, c->pack.place->loc);
-    bool works = pack_emit(graph_for(c, plan), &c->pack, &rehearsal.b, outcomes);
+    *rehearsal = rehearsal_begin(c->scan->survey->function, c->pack.place->loc);
+    bool works = pack_emit(graph_for(c, plan, attempt), &c->pack, &rehearsal->b, outcomes);
     for (uint32_t i = 0; works && i < c->pack.trees.count; i++) {
-        rehearsal_output(&rehearsal, outcomes[i].value);
+        rehearsal_output(rehearsal, outcomes[i].value);
         if (outcomes[i].redo)
-            rehearsal_output(&rehearsal, outcomes[i].redo);
+            rehearsal_output(rehearsal, outcomes[i].redo);
     }
-    *cost = price_with_scalars(c, rehearsal_end(&rehearsal, c->scan->planner->target));
-    cost->tail = plan->consulted >> KNOB_TAIL & 1 ? tails[plan->settings[KNOB_TAIL]] : NULL;
     return works;
 }
 
-enum { LEAF_SEARCH_DEPTH = 5 };
-
-static void blame_math(const Planner *planner, const IrValue *value, unsigned depth,
-                       Refusal *refusal)
+static bool price_pack(void *context, Plan *plan, Attempt *attempt, PlanCost *cost)
 {
-    plan_blame_math(planner, value, refusal);
-    for (uint32_t i = 0; depth > 0 && value->op != IR_PHI && i < value->operand_count; i++)
-        blame_math(planner, value->operands[i], depth - 1, refusal);
+    static const char *const tails[] = {"overlap", "narrower", "mask", "wide overlap", "wide mask"};
+    Candidate *c = context;
+    Rehearsal rehearsal;
+    bool works = rehearse(c, plan, attempt, &rehearsal);
+    *cost = price_with_scalars(c, rehearsal_end(&rehearsal, c->scan->planner->target));
+    cost->tail = attempt->consulted >> KNOB_TAIL & 1 ? tails[plan->settings[KNOB_TAIL]] : NULL;
+    return works;
 }
 
-static void report(Scan *scan, Item *item, ReportEntry entry, RefusalCode refusal)
+/* Gives the item its line, unless it has one. */
+static void settle_as(Scan *scan, Item *item, ReportEntry entry, RefusalCode refusal,
+                      Entries *lines)
 {
-    const Tree *tree = item->tree;
+    const Reduction *tree = item->tree;
     bool is_first = !item->settled;
     item->settled = true;
     if (!tree || !is_first)
         return;
-    const IrBlock *block = tree->root->block;
+    const IrBlock *block = tree->result->block;
     if (!entry.width && map_get(&scan->planner->remainders, &block->id, sizeof block->id))
         return;
-    entry.loc = tree->root->loc;
+    entry.loc = tree->result->loc;
     entry.form = "tree";
     entry.leaves = tree->leaves.count + (tree->start != NULL);
-    entry.kind = tree->form == TREE_FOLD           ? tree->kind->name
-                 : tree->form == TREE_MATCH        ? (tree->from_top ? "find-last" : "find-first")
-                 : tree->kind->traits & KIND_LEAST ? "argmin"
-                                                   : "argmax";
+    entry.kind = tree->name;
     Refusal why = {refusal, NO_LOC};
     if (tree->leaves.count)
-        blame_math(scan->planner, VEC_LAST(&tree->leaves).value, LEAF_SEARCH_DEPTH, &why);
-    plan_report(scan->planner, entry, (tree->start ? tree->start : tree->root)->type, why);
+        explain_blame_math(scan->planner, VEC_LAST(&tree->leaves).value, BLAMED_DEPTH, &why);
+    VEC_PUSH(scan->survey->arena, lines, explain_line(scan->planner, entry, tree->type, why));
+}
+
+static void leave_scalar(Scan *scan, Item *item, ReportEntry entry, RefusalCode refusal)
+{
+    PackPlan own = {.pack.place = item->place};
+    settle_as(scan, item, entry, refusal, &own.lines);
+    if (!own.lines.count)
+        return;
+    VEC_PUSH(scan->survey->arena, &own.pack.trees, item->tree);
+    VEC_PUSH(scan->survey->arena, &scan->planner->packs, own);
 }
 
 /* Whether the pack would compute in order a sum that is regrouped if the pack is not taken. */
@@ -131,13 +138,40 @@ static bool upsets_order(Candidate *c)
     bool holds_sums = false;
     VEC_FOR (value, &c->own_code) {
         const Item *item = c->scan->items_by_root[(*value)->id];
-        holds_sums |= item && item->tree && (*value)->flags & IR_REASSOC && !item->tree->ordered;
+        holds_sums |= item && item->tree && (*value)->flags & IR_REASSOC && !item->tree->serial;
     }
-    PlanOrder order = holds_sums ? plan_order(c->scan->planner, price_pack, c) : ORDER_FREE;
-    return order == ORDER_KEPT || order == ORDER_UNKNOWN;
+    SumOrder order = holds_sums ? plan_order(c->scan->planner, price_pack, c) : SUMS_FREE;
+    return order == SUMS_KEPT || order == SUMS_UNKNOWN;
 }
 
-/* Vectorises the items together if that pays; else says why not, if it is just one. */
+/* The scalar code that the plan makes needless is not planned for. */
+static void adopt(Candidate *c, Item *const *items, unsigned count, Plan plan, ReportEntry entry)
+{
+    Scan *scan = c->scan;
+    Attempt attempt = {.is_rehearsal = true};
+    Rehearsal rehearsal;
+    rehearse(c, &plan, &attempt, &rehearsal);
+    PackPlan own = {c->pack, c->own_code,
+                    arena_copy(scan->survey->arena, graph_for(c, &plan, NULL), sizeof(Graph)), plan,
+                    .saving = entry.costs.items[0].cycles - entry.costs.items[entry.chosen].cycles};
+    pack_retire(scan->survey, &c->pack, &c->own_code, rehearsal.b.block);
+    ir_remove_block(rehearsal.b.block);
+    for (unsigned i = 0; i < count; i++)
+        settle_as(scan, items[i], entry, REFUSAL_NONE, &own.lines);
+    const Search *search = items[0]->tree ? items[0]->tree->search : NULL;
+    VEC_FOR (value, &c->own_code) {
+        Item *gone = scan->survey->uses[(*value)->id] ? NULL : scan->items_by_root[(*value)->id];
+        /* A position's best so far is no reduction of its own. */
+        if (gone && search && search->best)
+            gone->settled = true;
+        if (gone)
+            settle_as(scan, gone, entry, REFUSAL_NONE, &own.lines);
+    }
+    own.width = entry.width;
+    VEC_PUSH(scan->survey->arena, &scan->planner->packs, own);
+}
+
+/* Plans the items together if that pays; else says why not, if it is just one. */
 static bool try_pack(Scan *scan, Item *const *items, unsigned count)
 {
     Arena *arena = scan->survey->arena;
@@ -156,22 +190,11 @@ static bool try_pack(Scan *scan, Item *const *items, unsigned count)
     if (upsets_order(&c) ||
         !plan_choose(scan->planner, price_with_scalars(&c, NULL), price_pack, &c, &plan, &entry)) {
         if (count == 1)
-            report(scan, items[0], entry,
-                   entry.costs.count > 1 ? REFUSAL_SLOWER : REFUSAL_UNLIKE_LEAVES);
+            leave_scalar(scan, items[0], entry,
+                         entry.costs.count > 1 ? REFUSAL_SLOWER : REFUSAL_UNLIKE_LEAVES);
         return false;
     }
-    pack_replace(graph_for(&c, &plan), &c.pack, &c.own_code, &scan->redos);
-    for (unsigned i = 0; i < count; i++)
-        report(scan, items[i], entry, REFUSAL_NONE);
-    VEC_FOR (value, &c.own_code) {
-        Item *gone = (*value)->block ? NULL : scan->items_by_root[(*value)->id];
-        /* A position's best so far is no reduction of its own. */
-        if (gone && items[0]->tree && items[0]->tree->form == TREE_POSITION)
-            gone->settled = true;
-        if (gone)
-            report(scan, gone, entry, REFUSAL_NONE);
-    }
-    scan->changed = true;
+    adopt(&c, items, count, plan, entry);
     return true;
 }
 
@@ -202,7 +225,7 @@ static bool can_join(const Scan *scan, const Item *item, const Item *first)
         return false;
     if (!item->tree)
         return run_can_wait(scan->survey, &item->run, first->place);
-    return !item->tree->ordered && scan->first_use[item->place->id] > first->position;
+    return !item->tree->serial && scan->first_use[item->place->id] > first->position;
 }
 
 static void settle(Scan *scan, Item *first, Item *end)
@@ -221,7 +244,7 @@ static void settle(Scan *scan, Item *first, Item *end)
         try_pack(scan, members, 1);
 }
 
-static bool is_reduction(const Survey *survey, const Tree *tree)
+static bool is_reduction(const Survey *survey, const Reduction *tree)
 {
     unsigned loaded = tree->start != NULL;
     VEC_FOR (leaf, &tree->leaves)
@@ -242,7 +265,7 @@ static bool is_reduction(const Survey *survey, const Tree *tree)
 }
 
 /* Bytes put side by side in a word are one load, as GCC will find. */
-static bool joins_bytes(const Tree *tree)
+static bool joins_bytes(const Reduction *tree)
 {
     IrBits used = 0;
     VEC_FOR (leaf, &tree->leaves) {
@@ -288,18 +311,17 @@ static void scan_block(Scan *scan, IrBlock *block)
         for (uint32_t i = 0; i < value->operand_count && value->op != IR_PHI; i++)
             if (value->operands[i]->block == block)
                 scan->first_use[value->operands[i]->id] = position;
-        Tree tree;
-        if (scan->taken[value->id] || ends_in_a_result(survey, value) ||
-            !tree_at(survey->arena, survey->uses, value, &tree))
+        Reduction *tree = scan->taken[value->id] || ends_in_a_result(survey, value)
+                              ? NULL
+                              : reduction_at(survey->arena, survey->uses, value);
+        if (!tree)
             continue;
-        VEC_FOR (inner, &tree.inner)
+        VEC_FOR (inner, &tree->inner)
             scan->taken[(*inner)->id] = true;
-        if (is_reduction(survey, &tree) && !joins_bytes(&tree))
-            VEC_PUSH(
-                survey->arena, &items,
-                (Item){.tree = arena_copy(survey->arena, &tree, sizeof tree), .place = tree.root});
+        if (is_reduction(survey, tree) && !joins_bytes(tree))
+            VEC_PUSH(survey->arena, &items, (Item){.tree = tree, .place = tree->result});
     }
-    StoreRuns runs = runs_find(survey, block);
+    StoreGroups runs = runs_find(survey, block);
     VEC_FOR (run, &runs)
         VEC_PUSH(survey->arena, &items, (Item){.run = *run, .place = run_last(survey, run)});
     if (!items.items)
@@ -310,17 +332,20 @@ static void scan_block(Scan *scan, IrBlock *block)
     VEC_FOR (item, &items)
         scan->items_by_root[item->place->id] = item;
     VEC_FOR (item, &items) {
-        if (item->tree && item->tree->ordered)
-            report(scan, item, (ReportEntry){0}, item->tree->ordered);
+        if (item->tree && item->tree->serial)
+            leave_scalar(scan, item, (ReportEntry){0}, item->tree->serial);
         if (!item->settled)
             settle(scan, item, items.items + items.count);
     }
 }
 
-bool plan_trees(Planner *planner)
+void plan_slp(Planner *planner)
 {
     IrFunction *function = planner->function;
-    Arena *arena = function->module->scratch;
+    Arena *arena = &planner->arena;
+    if (planner->has_pack_plans)
+        return;
+    planner->has_pack_plans = true;
     Scan scan = {.planner = planner, .survey = survey_function(arena, function)};
     scan.taken = ARENA_ARRAY(arena, bool, scan.survey->value_count);
     scan.first_use = ARENA_ARRAY(arena, uint32_t, scan.survey->value_count);
@@ -329,9 +354,30 @@ bool plan_trees(Planner *planner)
         scan.first_use[i] = UINT32_MAX;
     IrBlocks order = ir_find_dominators(arena, function).order;
     for (uint32_t i = order.count; i-- > 0;)
-        if (!order.items[i]->cold)
+        if (!order.items[i]->cold &&
+            !(planner->skips_remainders &&
+              map_get(&planner->remainders, &order.items[i]->id, sizeof order.items[i]->id)))
             scan_block(&scan, order.items[i]);
-    redos_branch(&scan.redos);
-    ir_apply_replacements(function);
-    return scan.changed;
+}
+
+void plan_emit_slp(Planner *planner)
+{
+    Redos redos = {0};
+    plan_slp(planner);
+    VEC_FOR (own, &planner->packs) {
+        explain_report(planner, &own->lines);
+        if (!own->graph)
+            continue;
+        Graph graph = *own->graph;
+        graph.plan = &own->plan;
+        graph.attempt = &(Attempt){0};
+        graph.moved = &own->pack.stores;
+        VEC_FOR (value, &own->own_code)
+            explain_vectorized(planner, *value, own->width);
+        pack_replace(&graph, &own->pack, &own->own_code, &redos);
+        planner->gained = true;
+    }
+    redos_branch(&redos);
+    ir_apply_replacements(planner->function);
+    plan_forget(planner);
 }

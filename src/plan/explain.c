@@ -1,0 +1,302 @@
+#include "plan/explain.h"
+
+#include "opt/loop_edit.h"
+#include "vectorize/transform/transform.h"
+
+enum { UPDATE_SEARCH = 200 };
+
+/* A loop as the source has it. */
+typedef struct SourceLoop {
+    struct SourceLoop *parent;
+    Loc loc;
+    const char *kind; /* NULL if it carries nothing and updates nothing */
+    IrType type;
+    uint32_t count; /* a small constant, or 0 */
+    bool has_line, remains, is_cold_loop;
+    unsigned width, inner_width; /* of vector code for its own work, and for a loop's within it */
+} SourceLoop;
+
+typedef struct Census {
+    VEC(SourceLoop *) loops;
+    Map homes; /* by the place of each of their instructions */
+} Census;
+
+static void blame_math(const Planner *planner, const IrValue *value, Refusal *refusal)
+{
+    /* --fp=fast allows regrouping too. */
+    bool is_cured = refusal->code == REFUSAL_NONE || refusal->code == REFUSAL_SLOWER ||
+                    refusal->code == REFUSAL_ORDERED || refusal->code == REFUSAL_ORDERED_PRODUCT;
+    /* Under --fp=reproducible the function is still a call, and a branch may be left around it. */
+    is_cured |= value->op == IR_CALL &&
+                (refusal->code == REFUSAL_CALL || refusal->code == REFUSAL_BRANCHES ||
+                 refusal->code == REFUSAL_UNLIKE_LEAVES);
+    if (is_cured && value->block && math_wants_permission(planner->target, value))
+        *refusal = (Refusal){REFUSAL_MATH, value->loc};
+}
+
+void explain_blame_math(const Planner *planner, const IrValue *value, unsigned depth,
+                        Refusal *refusal)
+{
+    blame_math(planner, value, refusal);
+    for (uint32_t i = 0; depth > 0 && value->op != IR_PHI && i < value->operand_count; i++)
+        explain_blame_math(planner, value->operands[i], depth - 1, refusal);
+}
+
+ReportEntry explain_line(const Planner *planner, ReportEntry entry, IrType type, Refusal refusal)
+{
+    static const char *const types[] = {"void", "i1",   "i8",    "i16",    "i32", "i64",
+                                        "i128", "half", "float", "double", "ptr"};
+    if (planner->options->scalar)
+        refusal = (Refusal){REFUSAL_SWITCHED_OFF, NO_LOC};
+    entry.function = planner->function->name;
+    entry.type = types[ir_element(type)];
+    entry.reason = refusal_reason(refusal.code);
+    entry.remedy = refusal_remedy(refusal.code);
+    entry.advice = refusal.code == REFUSAL_MATH ? entry.remedy : NULL;
+    if (refusal.loc.line && refusal.loc.line != entry.loc.line)
+        entry.reason = arena_format(planner->function->module->arena, "%s (line %u)", entry.reason,
+                                    refusal.loc.line);
+    return entry;
+}
+
+static bool is_read_from(const Nest *nest, const Access *store, const IrValue *value,
+                         unsigned *budget)
+{
+    const Access *load = nest_access(nest, value);
+    if (load)
+        return load->address.origin->base == store->address.origin->base;
+    for (uint32_t i = 0; *budget && nest_level(nest, value->block) && i < value->operand_count;
+         i++) {
+        --*budget;
+        if (is_read_from(nest, store, value->operands[i], budget))
+            return true;
+    }
+    return false;
+}
+
+/* The type of an array that the level's own code computes anew from itself; else IR_VOID. */
+static IrType updated_type(const Nest *nest, const Level *level)
+{
+    VEC_FOR (access, &nest->accesses)
+        if (access->level == level && access->writes &&
+            is_read_from(nest, access, access->instruction->operands[1],
+                         &(unsigned){UPDATE_SEARCH}))
+            return accessed_type(access->instruction);
+    return IR_VOID;
+}
+
+static Refusal why_scalar(const Planner *planner, const Model *m, const ReportEntry *entry)
+{
+    Refusal refusal = m->graph.refusal;
+    VEC_FOR (r, &m->recurrences->all)
+        if (r->serial)
+            refuse(&refusal, r->serial, r->result->loc);
+    refuse(&refusal,
+           entry->costs.count > 1 ? REFUSAL_SLOWER
+           : m->outputs.count     ? REFUSAL_DEPENDENCE
+                                  : REFUSAL_NO_PLAN,
+           NO_LOC);
+    VEC_FOR (block, &m->loop->blocks)
+        IR_FOR_VALUES (value, *block)
+            blame_math(planner, value, &refusal);
+    return refusal;
+}
+
+/* The search that skip-ahead has made stands for the loop around it. */
+static IrType selected_type(const Model *search)
+{
+    const Survey *survey = search->graph.survey;
+    const Recurrences *recurrences = recurrence_find(
+        survey->arena, induction_analysis(survey->arena, search->loop->parent), survey->uses);
+    IrType type = IR_VOID;
+    VEC_FOR (r, &recurrences->all)
+        type = !type || r->key ? r->type : type;
+    return type;
+}
+
+void explain_loop(Planner *planner, const Model *m, ReportEntry entry, Entries *lines)
+{
+    Arena *arena = &planner->arena;
+    Refusal refusal = why_scalar(planner, m, &entry);
+    uint32_t known = lines->count;
+    entry.form = "loop";
+    entry.loc = m->loop->latch->last->loc;
+    if (schedule_lists(&planner->moves, planner->moves.count, (Move){SKIP_AHEAD, entry.loc})) {
+        entry.kind = "selection";
+        if (!m->loop->children.count && m->loop->parent && m->loop->parent->preheader)
+            VEC_PUSH(arena, lines, explain_line(planner, entry, selected_type(m), refusal));
+        return;
+    }
+    VEC_FOR (r, &m->recurrences->all) {
+        entry.kind = r->name ? r->name : "recurrence";
+        if (!recurrence_is_previous(m->recurrences, r))
+            VEC_PUSH(arena, lines, explain_line(planner, entry, r->type, refusal));
+    }
+    entry.kind = "early-exit";
+    if (m->searched.count || refusal.code == REFUSAL_UNSAFE_EXIT)
+        VEC_PUSH(arena, lines,
+                 explain_line(planner, entry,
+                              m->searched.count ? m->searched.items[0]->type : IR_I1, refusal));
+    if (lines->count > known)
+        return;
+    IrType updated = updated_type(m->nest, m->level);
+    entry.kind = updated ? "update" : "recurrence";
+    if (updated || m->recurrences->all.count)
+        VEC_PUSH(arena, lines,
+                 explain_line(planner, entry, updated ? updated : m->recurrences->all.items->type,
+                              refusal));
+}
+
+static SourceLoop *home_of(const Planner *planner, Loc loc)
+{
+    return planner->census ? map_get(&planner->census->homes, &loc, sizeof loc) : NULL;
+}
+
+/* Where the loop's test stands, whether or not it has been moved to the bottom. */
+static Loc place_of(const Loop *loop)
+{
+    bool tests_first =
+        !loop_is_exit_test(loop, loop->latch) && loop_is_exit_test(loop, loop->header);
+    return (tests_first ? loop->header : loop->latch)->last->loc;
+}
+
+static SourceLoop *note_loop(const Nest *nest, const Level *level, const uint32_t *uses)
+{
+    SourceLoop *own = ARENA_NEW(level->loop->header->function->module->arena, SourceLoop);
+    const Recurrences *recurrences = recurrence_find(nest->arena, level->inductions, uses);
+    const Reduction *r = recurrences->all.count ? recurrences->all.items : NULL;
+    *own = (SourceLoop){.loc = place_of(level->loop), .count = level->count};
+    own->type = r ? r->type : updated_type(nest, level);
+    own->kind = r ? (r->name ? r->name : "recurrence") : own->type ? "update" : NULL;
+    return own;
+}
+
+static void note_nest(Census *census, const Nest *nest, const uint32_t *uses)
+{
+    const Loop *root = nest_root(nest)->loop;
+    Arena *arena = root->header->function->module->arena;
+    uint32_t first = census->loops.count;
+    VEC_FOR (level, &nest->levels) {
+        SourceLoop *own = note_loop(nest, *level, uses);
+        own->parent = (*level)->outer ? census->loops.items[first + (*level)->outer->index] : NULL;
+        VEC_PUSH(arena, &census->loops, own);
+    }
+    VEC_FOR (block, &root->blocks) {
+        const Level *level = nest_level(nest, *block);
+        for (const IrValue *value = level ? (*block)->first : NULL; value; value = value->next)
+            if (value->op != IR_PHI && value->op != IR_BR)
+                *map_slot(arena, &census->homes, &value->loc, sizeof value->loc) =
+                    census->loops.items[first + level->index];
+    }
+}
+
+void explain_begin(Planner *planner)
+{
+    IrFunction *function = planner->function;
+    Arena *scratch = function->module->scratch;
+    bool changed = false;
+    const Loops *loops = loop_edit_normalize(function, &changed);
+    if (!loops->all.count)
+        return;
+    const uint32_t *uses = ir_count_uses(scratch, function);
+    Addresses *addresses = address_analysis(scratch, function);
+    planner->census = ARENA_NEW(function->module->arena, Census);
+    VEC_FOR (loop, &loops->all)
+        if (!(*loop)->parent)
+            note_nest(planner->census, nest_analyse(scratch, addresses, *loop), uses);
+}
+
+void explain_vectorized(const Planner *planner, const IrValue *value, unsigned width)
+{
+    SourceLoop *home = home_of(planner, value->loc);
+    if (!home || value->op == IR_PHI)
+        return;
+    home->width = width;
+    for (SourceLoop *outer = home->parent; outer; outer = outer->parent)
+        outer->inner_width = width;
+}
+
+static bool is_like(const ReportEntry *x, const ReportEntry *y)
+{
+    return x->function == y->function && loc_equals(x->loc, y->loc) && x->kind == y->kind &&
+           x->type == y->type && x->width == y->width && x->leaves == y->leaves &&
+           x->form == y->form;
+}
+
+/* In the order of the source, within a function. */
+static void report(const Planner *planner, ReportEntry entry)
+{
+    Entries *all = &planner->report->entries;
+    VEC_FOR (known, all)
+        if (is_like(known, &entry)) {
+            known->copies++;
+            return;
+        }
+    VEC_PUSH(planner->function->module->arena, all, entry);
+    for (ReportEntry *at = &VEC_LAST(all);
+         at > all->items && at[-1].function == entry.function && at[-1].loc.line > entry.loc.line;
+         at--) {
+        *at = at[-1];
+        at[-1] = entry;
+    }
+}
+
+/* A tree speaks for the loops that were unrolled to make it. */
+void explain_report(const Planner *planner, const Entries *lines)
+{
+    VEC_FOR (line, lines) {
+        SourceLoop *home = home_of(planner, line->loc);
+        if (home)
+            home->has_line = true;
+        for (; line->leaves && home && home->count; home = home->parent)
+            home->has_line = true;
+        report(planner, *line);
+    }
+}
+
+static void note_what_remains(const Planner *planner)
+{
+    const Loops *loops = loop_find(planner->function->module->scratch, planner->function);
+    IR_FOR_BLOCKS (block, planner->function)
+        IR_FOR_VALUES (value, block) {
+            SourceLoop *home = home_of(planner, value->loc);
+            if (!home)
+                continue;
+            home->is_cold_loop |= block->cold && loop_of(loops, block);
+            for (; home && !home->remains; home = home->parent)
+                home->remains = true;
+        }
+}
+
+static void report_source_loop(const Planner *planner, const SourceLoop *loop)
+{
+    ReportEntry entry = {.loc = loop->loc, .form = "loop", .kind = loop->kind};
+    entry.width = loop->width ? loop->width : loop->inner_width;
+    entry.is_inner = !loop->width && entry.width;
+    /* The header runs once more than the body. */
+    bool is_short = loop->count && loop->count <= LEAST_LEAVES;
+    entry.is_minor = is_short || (!loop->count && !loop->is_cold_loop);
+    RefusalCode code = is_short             ? REFUSAL_FEW_ITERATIONS
+                       : loop->is_cold_loop ? REFUSAL_UNLIKELY
+                                            : REFUSAL_NO_TREE;
+    report(planner, explain_line(planner, entry, loop->type, (Refusal){code, NO_LOC}));
+}
+
+void explain_end(const Planner *planner)
+{
+    Arena *arena = planner->function->module->arena;
+    VEC_FOR (move, &planner->moves)
+        if (planner->gained && move->name != SCHEDULE_KEEP_LOOP)
+            VEC_PUSH(arena, &planner->report->moves,
+                     (ReportMove){planner->function->name, move->name, move->loc});
+    if (!planner->census)
+        return;
+    note_what_remains(planner);
+    VEC_FOR (it, &planner->census->loops) {
+        const SourceLoop *loop = *it;
+        /* Of the copies of a loop that was inlined, one has the lines of all. */
+        if (loop->kind && !loop->has_line && home_of(planner, loop->loc) == loop &&
+            (loop->remains || loop->width || loop->inner_width))
+            report_source_loop(planner, loop);
+    }
+}

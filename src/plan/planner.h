@@ -1,0 +1,86 @@
+/* The vectoriser's stages, and what they hand on about one function. Planning changes no code, and
+ * emitting changes no plan.
+ *
+ *     transform-loops -> plan-loops -> emit-loops -> plan-slp -> emit-slp -> finish */
+#ifndef PLAN_PLANNER_H
+#define PLAN_PLANNER_H
+
+#include "base/options.h"
+#include "math/math.h"
+#include "opt/schedule.h"
+#include "plan/report.h"
+#include "vectorize/block/pack.h"
+
+/* A sum of fewer like terms is arithmetic, not a reduction. */
+enum { LEAST_LEAVES = 4 };
+
+/* What is to become of one loop. */
+typedef struct {
+    IrBlock *header;
+    Loc loc;
+    int parent; /* among the plans, or -1 */
+    bool pays;  /* else it stays scalar, and has no `plan` */
+    Plan plan;
+    unsigned width;    /* as `explain` gives it */
+    const char *text;  /* the plan as `foldjit opt` prints it, if that is wanted */
+    Entries lines;     /* for `explain` */
+    double iterations; /* that it is taken to run each time */
+    double each, once; /* cycles, for an iteration and for a run */
+
+    /* If it is vectorised around its inner loop, `each` has this many iterations of that. */
+    double inner_iterations;
+    bool is_by_rows;
+} LoopPlan;
+
+/* The same for trees and stores that are vectorised together, or for a tree that stays scalar. */
+typedef struct {
+    Pack pack;
+    IrValues own_code; /* the scalar instructions that only it needs */
+    Graph *graph;      /* NULL if it stays scalar */
+    Plan plan;
+    unsigned width; /* as `explain` gives it */
+    Entries lines;
+    double saving; /* cycles */
+} PackPlan;
+
+/* Set the fields up to `math`, and zero the rest. */
+typedef struct {
+    const Options *options;
+    const Target *target;
+    Report *report;
+    bool wants_text;
+    IrFunction *function;
+    MathContext math;
+
+    IrFunction *scalar; /* the function before transform-loops, for if nothing is gained */
+    bool gained;
+    Moves moves;
+    struct Census *census;
+
+    Arena arena; /* holds the plans, until they are emitted */
+    bool has_loop_plans, has_pack_plans;
+    VEC(LoopPlan) loops;   /* each before those within it */
+    VEC(PackPlan) packs;   /* in the order in which they are emitted */
+    Map remainders;        /* by id, the blocks of loops that vector code has been put ahead of */
+    bool skips_remainders; /* in planning packs */
+} Planner;
+
+/* variants.c. The first brings the function to the form that vectorises best; the second goes back
+ * to the form that is best as scalar code, unless something has been gained. */
+void plan_transform_loops(Planner *planner);
+void plan_finish(Planner *planner);
+
+/* loops.c, slp.c. Plans that are still there are not made again. */
+void plan_loops(Planner *planner);
+void plan_emit_loops(Planner *planner);
+void plan_slp(Planner *planner);
+void plan_emit_slp(Planner *planner);
+/* For after anything else has changed the function. */
+void plan_forget(Planner *planner);
+
+/* inspect.c */
+void plan_print(FILE *out, const Planner *planner);
+/* Fails through the module's diagnostics unless each plan can be carried out as it stands. */
+void plan_verify(const Planner *planner, const char *after);
+
+#endif

@@ -1,0 +1,250 @@
+#include "plan/steps.h"
+
+#include "plan/price.h"
+#include "vectorize/loop/outer.h"
+
+#include <math.h>
+
+enum {
+    SHORT_RUN = 64, /* iterations */
+    MEDIUM_RUN = 1024,
+    LARGEST_STEP = 4000 /* instructions; a step is emitted several times over */
+};
+
+static const LoopTuning *tuning_of(const Candidate *c)
+{
+    return &c->planner->target->costs->loops;
+}
+
+Model *steps_model(Candidate *c, const Plan *plan, Attempt *attempt)
+{
+    Model **model =
+        &c->models[plan->settings[KNOB_LOOSE]][plan->settings[KNOB_APART]][plan->is_fixed];
+    if (!*model) {
+        *model = model_of_loop(c->survey, c->loop, plan, attempt);
+        c->consulted |= attempt->consulted;
+    }
+    attempt->consulted |= c->consulted;
+    return *model;
+}
+
+static PlanCost divided(PlanCost cost, double iterations)
+{
+    double *figures[] = {&cost.cycles,     &cost.loads, &cost.shuffles,     &cost.extracts,
+                         &cost.arithmetic, &cost.fold,  &cost.critical_path};
+    for (unsigned i = 0; i < COUNT_OF(figures); i++)
+        *figures[i] /= iterations;
+    return cost;
+}
+
+/* Of two loops that wait as long for their chains, the lighter overlaps more with other work. */
+static double bounded_by(const Candidate *c, double cycles, double latency)
+{
+    return cycles + tuning_of(c)->exposed_wait * fmax(latency - cycles, 0);
+}
+
+static PlanCost price_iteration(const Candidate *c, const Model *m)
+{
+    Pricer pricer = {.arena = c->survey->arena, .target = c->planner->target, .repeats = true};
+    unsigned branches = 0;
+    VEC_FOR (block, &c->loop->blocks)
+        IR_FOR_VALUES (value, *block) {
+            Step step;
+            /* Addresses cost next to nothing. */
+            if (value->type != IR_VOID && induction_known(m->level->inductions, value, &step))
+                continue;
+            price_add(&pricer, value);
+            branches += value->op == IR_LOAD_IF;
+        }
+    pricer.issued += tuning_of(c)->loop_instructions;
+    PlanCost cost = price_total(&pricer);
+    /* As scalar code it has its branches back, and each skips some of the rest. */
+    cost.cycles /= 1 + tuning_of(c)->skipped_share * branches;
+    cost.cycles = bounded_by(c, cost.cycles, fmax(cost.critical_path, 1));
+    return cost;
+}
+
+static void rehearse_searches(const Body *body, Chunk place, Rehearsal *rehearsal)
+{
+    Model *m = body->model;
+    Chunk chunk = chunk_of(&place, 1, 0, body->iterations);
+    if (m->leaves_early)
+        rehearsal_output(rehearsal, widen(&chunk, m->leaves_early));
+    for (uint32_t i = 0; i < m->recurrences->all.count; i++)
+        if (m->recurrences->all.items[i].search && !m->recurrences->all.items[i].search->best &&
+            m->guards[i])
+            rehearsal_output(rehearsal,
+                             widen(&chunk, graph_narrow(&m->graph, m->guards[i], IR_I1)));
+}
+
+/* Whether a step is mostly one long chain, which only other steps can overlap. */
+static bool is_a_chain(const Model *m, const Target *target, double instructions)
+{
+    uint32_t depth = 0;
+    IR_FOR_VALUES (value, m->loop->header)
+        if (ir_is_float(value->type) && survey_facts(m->graph.survey, value)->depth > depth)
+            depth = survey_facts(m->graph.survey, value)->depth;
+    return depth >= target->costs->legalize.long_chain && instructions < 2 * depth &&
+           !(m->traits & NODE_UNMASKED);
+}
+
+/* Enough to cover the latency, as far as the registers go. */
+static unsigned choose_accumulators(const Body *body, const State *state, PlanCost step,
+                                    double instructions)
+{
+    const Target *target = body->plan->target;
+    const Model *m = body->model;
+    unsigned registers = 0, sets = 1;
+    if (m->inner)
+        return m->traits & NODE_UNMASKED ? 1 : body_tuning(body)->column_accumulators;
+    for (unsigned i = 0; i < body->accumulators; i++)
+        if (ir_is_vector(state->values[i]->type))
+            registers += (8 * ir_size(state->values[i]->type) + target->vector_bits - 1) /
+                         target->vector_bits;
+    if (body->plan->is_fixed && m->traits & (NODE_SCATTERED | NODE_UNMASKED))
+        return 1;
+    if (body->plan->is_fixed)
+        return registers < 2 ? 4 : registers < 4 ? 2 : 1;
+    unsigned chains = is_a_chain(m, target, instructions) ? body_tuning(body)->chains : 1;
+    while (sets < body_tuning(body)->most_accumulators &&
+           2 * sets * registers <= target->vector_registers * 3 / 4 &&
+           (sets * step.cycles < fmax(1.2 * step.critical_path, target->costs->least_turn) ||
+            sets < chains))
+        sets *= 2;
+    return sets;
+}
+
+/* Aligning halves the time for loads, and must first make up for its own. */
+static unsigned choose_long_steps(const Body *body, PlanCost step)
+{
+    const Plan *plan = body->plan;
+    const LoopTuning *tuning = body_tuning(body);
+    if (!body->aligned.access && !plan->ladder && !plan->is_fixed)
+        return plan->accumulators;
+    return plan->is_fixed || step.loads * tuning->least_long_steps >= tuning->aligning_cycles
+               ? tuning->least_long_steps
+               : (unsigned)(tuning->aligning_cycles / fmax(step.loads, 1));
+}
+
+/* Spreads `once`, which each run takes besides, over the iterations. Where the length is not known,
+ * a short, a medium and a long run count alike. */
+static void amortize(const Candidate *c, PlanCost *cost, double once)
+{
+    double each = cost->each = cost->cycles;
+    once = cost->once = once + tuning_of(c)->run_cycles;
+    cost->cycles = c->count ? each + once / c->count
+                            : cbrt((each + once / SHORT_RUN) * (each + once / MEDIUM_RUN) * each);
+}
+
+double steps_in_row(const Candidate *c, const Model *m)
+{
+    unsigned bits = m->inner && m->inner->by_rows ? m->inner->model->least_bits : 0;
+    return bits ? (double)c->planner->target->vector_bits / bits : 1;
+}
+
+PlanCost steps_price_scalar(Candidate *c, const Model *m)
+{
+    PlanCost cost = price_iteration(c, m);
+    c->scalar_cycles = cost.cycles;
+    c->count = m->level->count;
+    cost = divided(cost, 1 / steps_in_row(c, m));
+    amortize(c, &cost, 0);
+    return cost;
+}
+
+/* What the last, partial step wastes. */
+static double left_over_cycles(const Candidate *c, const Body *body, double cycles)
+{
+    unsigned lanes = body->fewest;
+    double left =
+        c->count ? (c->count - body->model->finishes_in_scalar) % lanes : (lanes - 1) / 2.0;
+    if (body->ending == ENDING_SCALAR)
+        return left * (c->scalar_cycles - cycles);
+    return left > 0 ? (lanes - left) * cycles : 0;
+}
+
+/* Begins a rehearsal in which `state` comes from the step before. */
+static State rehearse_from(const Body *body, Rehearsal *rehearsal, Frame *origin, bool is_long)
+{
+    const Recurrences *recurrences = body->model->recurrences;
+    IrValue *starts[MAX_RECURRENCES];
+    for (uint32_t i = 0; i < recurrences->all.count; i++)
+        starts[i] = recurrences->all.items[i].start;
+    *rehearsal =
+        rehearsal_begin(body->model->graph.survey->function, body->model->loop->latch->last->loc);
+    *origin = frame_origin(&rehearsal->early, recurrences->inductions, NULL);
+    State state = body_start(body, origin, starts, 1, is_long);
+    for (unsigned i = 0; i < state.count; i++)
+        state.values[i] = rehearsal_input(rehearsal, state.values[i]->type);
+    return state;
+}
+
+static Pricer price_rehearsal(const Candidate *c, Rehearsal *rehearsal, bool repeats)
+{
+    Pricer pricer = {.arena = c->survey->arena, .target = c->planner->target, .repeats = repeats};
+    for (const IrValue *value = rehearsal_end(rehearsal, pricer.target); value; value = value->next)
+        price_add(&pricer, value);
+    return pricer;
+}
+
+static double price_fold(const Candidate *c, const Body *body)
+{
+    Rehearsal rehearsal;
+    Frame origin;
+    State state = rehearse_from(body, &rehearsal, &origin, false);
+    unsigned count = body->model->recurrences->fields.count;
+    Total *totals = body_totals(body, &rehearsal.b, state.values, NULL);
+    totals_fold(&rehearsal.b, body->plan, totals, count);
+    for (unsigned i = 0; i < count; i++)
+        if (totals[i].result)
+            rehearsal_output(&rehearsal, totals[i].result);
+    Pricer pricer = price_rehearsal(c, &rehearsal, false);
+    return price_total(&pricer).cycles;
+}
+
+bool steps_price(void *context, Plan *plan, Attempt *attempt, PlanCost *cost)
+{
+    Candidate *c = context;
+    Model *m = steps_model(c, plan, attempt);
+    Body body;
+    plan->count = c->count;
+    if (m->graph.refusal.code || !body_plan(&body, m, plan, attempt))
+        return false;
+    Rehearsal rehearsal;
+    Frame origin;
+    State state = rehearse_from(&body, &rehearsal, &origin, true);
+    Chunk place = {.graph = &m->graph,
+                   .b = &rehearsal.b,
+                   .origin = &origin,
+                   .iteration = ir_undef(c->survey->function, IR_I64)};
+    body_steps(&body, &place, 1, &state);
+    rehearse_searches(&body, place, &rehearsal);
+    for (unsigned i = 0; i < state.count; i++)
+        rehearsal_output(&rehearsal, state.values[i]);
+    Pricer pricer = price_rehearsal(c, &rehearsal, true);
+    PlanCost step = price_total(&pricer);
+    if (!plan->is_fixed && pricer.issued > LARGEST_STEP)
+        return false;
+    plan->ladder =
+        pricer.issued <= tuning_of(c)->short_step && !m->inner && !(m->traits & NODE_UNMASKED);
+    if (body.in_order || !plan->accumulators)
+        plan->accumulators =
+            body.in_order ? 1 : choose_accumulators(&body, &state, step, pricer.issued);
+    while (!plan->is_fixed && plan->accumulators > 1 &&
+           plan->accumulators * pricer.issued > tuning_of(c)->longest_turn)
+        plan->accumulators /= 2;
+    while (!body_is_legal(&body, plan->accumulators, &(Predicates){0}))
+        if ((plan->accumulators /= 2) == 0)
+            return false;
+    plan->long_steps = choose_long_steps(&body, step);
+    step.cycles = bounded_by(c, step.cycles, fmax(step.critical_path, 1) / plan->accumulators);
+    *cost = divided(step, body.iterations * (m->inner ? body.turns : 1));
+    double fold = price_fold(c, &body);
+    cost->fold += fold / (c->count ? c->count : SHORT_RUN);
+    amortize(c, cost, fold + left_over_cycles(c, &body, cost->cycles));
+    /* Much code takes long to compile, which a small gain does not repay. */
+    cost->cycles *= 1 + pricer.issued / (2 * tuning_of(c)->longest_turn);
+    cost->tail = body_ending(&body);
+    cost->accumulators = plan->accumulators;
+    return true;
+}
