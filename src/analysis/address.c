@@ -2,6 +2,8 @@
  * before it is extended. */
 #include "analysis/address.h"
 
+#include "analysis/range.h"
+
 #include <string.h>
 
 enum { MAX_TERMS = 6, MAX_MERGED_POINTERS = 64 };
@@ -366,13 +368,10 @@ static uint64_t readable_size(const Addresses *addresses, const IrValue *base)
 /* The most that a term adds, or UINT64_MAX if it may subtract. */
 static IrBits term_limit(AddressTerm term)
 {
-    const IrValue *value = term.value;
-    IrBits most = ir_ones(value->type);
-    if (value->op == IR_AND && value->operands[1]->op == IR_CONST)
-        most = value->operands[1]->bits;
-    if (term.scale < 0 || (term.is_signed && most & ir_sign_bit(value->type)))
+    Range range = range_as(range_of(term.value), term.value->type, term.is_signed);
+    if (term.scale < 0 || range.lo < 0)
         return UINT64_MAX;
-    most *= (uint64_t)term.scale;
+    IrBits most = (IrBits)range.hi * (uint64_t)term.scale;
     return most < UINT64_MAX ? most : UINT64_MAX;
 }
 

@@ -153,6 +153,8 @@ struct IrModule {
     VEC(IrFunction *) functions;
     VEC(IrGlobal *) globals;
     VEC(const char *) imports; /* declared symbols that whoever loads the module will define */
+    VEC(Loc) directives;       /* where the loops that run an OpenMP team stand */
+    const SourceFile *runtime; /* of the code that it has linked in for that, or NULL */
     Dependencies dependencies;
     uint64_t data_bytes;           /* given out by ir_new_data */
     const struct CostTable *costs; /* for passes that get no target; NULL for the general table */

@@ -46,6 +46,7 @@ void link_team(IrModule *module)
         return;
     SourceFile *source = ARENA_NEW(module->arena, SourceFile);
     *source = (SourceFile){"<openmp>", link_team_source, strlen(link_team_source)};
+    module->runtime = source;
     IrModule *team = cfront_compile(module->arena, module->scratch, source, &(Options){0}, NULL);
     Map adopted = {0};
     VEC_FOR (function, &team->functions) {

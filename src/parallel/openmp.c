@@ -56,6 +56,9 @@ bool parallel_lower_openmp(IrModule *module)
     VEC_FOR (function, &module->functions) {
         fill_in_neutral_values(*function);
         forget_restrict(*function);
+        IrValues calls = calls_find(*function, "fj_omp_");
+        VEC_FOR (call, &calls)
+            VEC_PUSH(module->arena, &module->directives, (*call)->loc);
     }
     link_team(module);
     /* So that the cost model sees through helpers, and forks see their callers' constants. */

@@ -5,6 +5,9 @@
 
 enum { UPDATE_SEARCH = 200 };
 
+/* What a loop is called that holds no known reduction. */
+static const char RECURRENCE[] = "recurrence", UPDATE[] = "update";
+
 /* A loop as the source has it. */
 typedef struct SourceLoop {
     struct SourceLoop *parent;
@@ -52,6 +55,9 @@ ReportEntry explain_line(const Planner *planner, ReportEntry entry, IrType type,
     entry.type = types[ir_element(type)];
     entry.reason = refusal_reason(refusal.code);
     entry.remedy = refusal_remedy(refusal.code);
+    /* A loop that makes calls does not become a reduction by carrying or storing something. */
+    entry.is_minor |=
+        refusal.code == REFUSAL_CALL && (entry.kind == UPDATE || entry.kind == RECURRENCE);
     entry.advice = refusal.code == REFUSAL_MATH ? entry.remedy : NULL;
     if (refusal.loc.line && refusal.loc.line != entry.loc.line)
         entry.reason = arena_format(planner->function->module->arena, "%s (line %u)", entry.reason,
@@ -128,7 +134,7 @@ void explain_loop(Planner *planner, const Model *m, ReportEntry entry, Entries *
         return;
     }
     VEC_FOR (r, &m->recurrences->all) {
-        entry.kind = r->name ? r->name : "recurrence";
+        entry.kind = r->name ? r->name : RECURRENCE;
         if (!recurrence_is_previous(m->recurrences, r))
             VEC_PUSH(arena, lines, explain_line(planner, entry, r->type, refusal));
     }
@@ -140,7 +146,7 @@ void explain_loop(Planner *planner, const Model *m, ReportEntry entry, Entries *
     if (lines->count > known)
         return;
     IrType updated = updated_type(m->nest, m->level);
-    entry.kind = updated ? "update" : "recurrence";
+    entry.kind = updated ? UPDATE : RECURRENCE;
     if (updated || m->recurrences->all.count)
         VEC_PUSH(arena, lines,
                  explain_line(planner, entry, updated ? updated : m->recurrences->all.items->type,
@@ -167,7 +173,7 @@ static SourceLoop *note_loop(const Nest *nest, const Level *level, const uint32_
     const Reduction *r = recurrences->all.count ? recurrences->all.items : NULL;
     *own = (SourceLoop){.loc = place_of(level->loop), .count = level->count};
     own->type = r ? r->type : updated_type(nest, level);
-    own->kind = r ? (r->name ? r->name : "recurrence") : own->type ? "update" : NULL;
+    own->kind = r ? (r->name ? r->name : RECURRENCE) : own->type ? UPDATE : NULL;
     return own;
 }
 
@@ -223,10 +229,23 @@ static bool is_like(const ReportEntry *x, const ReportEntry *y)
            x->form == y->form;
 }
 
+/* Whether the code at that place is not the user's, but runs a team of threads. */
+static bool is_generated(const Planner *planner, Loc loc)
+{
+    const IrModule *module = planner->function->module;
+    VEC_FOR (directive, &module->directives)
+        if (loc_equals(*directive, loc))
+            return true;
+    return loc.file && loc.file == module->runtime;
+}
+
 /* In the order of the source, within a function. */
 static void report(const Planner *planner, ReportEntry entry)
 {
     Entries *all = &planner->report->entries;
+    bool is_reduction = entry.kind != UPDATE && entry.kind != RECURRENCE;
+    if (!is_reduction && is_generated(planner, entry.loc))
+        return;
     VEC_FOR (known, all)
         if (is_like(known, &entry)) {
             known->copies++;
@@ -286,7 +305,8 @@ void explain_end(const Planner *planner)
 {
     Arena *arena = planner->function->module->arena;
     VEC_FOR (move, &planner->moves)
-        if (planner->gained && move->name != SCHEDULE_KEEP_LOOP)
+        if (planner->gained && move->name != SCHEDULE_KEEP_LOOP &&
+            !is_generated(planner, move->loc))
             VEC_PUSH(arena, &planner->report->moves,
                      (ReportMove){planner->function->name, move->name, move->loc});
     if (!planner->census)

@@ -94,6 +94,15 @@ Test(mergeable, splits_extremes_and_their_positions)
     check("int k = -1; " EACH "if (a[i] == 4) k = i; return k;", false);
 }
 
+Test(mergeable, splits_saturating_and_wide_sums)
+{
+    check("unsigned short s = 60000; " EACH
+          "{ int t = s + (a[i] & 63); s = t > 65000 ? 65000 : t; }"
+          "return s;",
+          false);
+    check("__int128 s = 5; " EACH "s += a[i] * 4294967291L; return s >> 40;", false);
+}
+
 static void *combine_often(void *argument)
 {
     Parts *p = argument;

@@ -151,6 +151,14 @@ LOOP_TEST(solve_linear_recurrences, "exact",
           {"alternating", "s += ($U)x * t;\nt = -($U)t;", INTEGER_TYPES, .scalar_if_masked = true},
           {"sum_of_sums", "t += ($U)x;\ns += ($U)t;", INTEGER_TYPES, .scalar_if_masked = true})
 
+LOOP_TEST(rotate_and_xor, "exact",
+          {"before", "s = ($T)(s << 3 | s >> (8 * sizeof s - 3)) ^ x;", .types = UNSIGNED_TYPES,
+           .scalar_if_masked = true},
+          {"after", "s ^= x;\ns = s >> 1 | s << (8 * sizeof s - 1);", .types = UNSIGNED_TYPES,
+           .scalar_if_masked = true},
+          {"two_terms", "s = ($T)(s << 5 | s >> (8 * sizeof s - 5)) ^ x ^ key;",
+           .types = UNSIGNED_TYPES, .scalar_if_masked = true})
+
 LOOP_TEST(saturate, "exact",
           {"by_wrapping", "$T sum = s + x;\ns = sum < s ? -1 : sum;", UNSIGNED_TYPES, VALUES_SMALL,
            .scalar_types = 1 << U64},

@@ -123,3 +123,7 @@ TREE_TEST(place_extremes, "",
           {"last_argmax", "if (x >= s) s = x, at = i;", .types = UNSIGNED_TYPES | REAL_TYPES})
 
 TREE_TEST(find_matches, "", {"last", "if (x == key) at = i;", .types = SIGNED_TYPES | REAL_TYPES})
+
+TREE_TEST(saturate, "",
+          {"by_limit", "s = s + (x & 63) > 200 ? 200 : s + (x & 63);", .types = 1 << U8 | 1 << U16},
+          {"by_wrapping", "y = s + x;\ns = y < s ? -1 : y;", 1 << U32, .values = VALUES_SMALL})

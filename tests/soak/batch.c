@@ -3,8 +3,11 @@
 
 #include <dlfcn.h>
 #include <inttypes.h>
+#include <string.h>
 
 /* The reference and foldjit's builds of some kernels. */
+enum { COUNTED_BATCH = 7 };
+
 typedef struct {
     void *reference;
     fj_module *modules[MOST_BUILDS];
@@ -25,6 +28,9 @@ static const char *options_for(const Soak *soak, Arena *arena, uint64_t seed, un
     Level level = soak->levels[random_one_in(&random, 3) ? last : random_below(&random, last + 1)];
     const char *options =
         arena_format(arena, "--fp=%s --target=%s", mode_for(soak, seed).fp, level.name);
+    /* Counting changes the code a little, so most builds go without. */
+    if (soak->counts_checks && seed / soak->generator->batch % COUNTED_BATCH == 0)
+        options = arena_format(arena, "%s --count-checks", options);
     if (soak->generator->builds > 1 ? build == 0 : random_one_in(&random, 3))
         return options;
     unsigned width = RANDOM_OF(&random, unsigned, 128, 256, 512, 512);
@@ -111,9 +117,25 @@ static void count_kernel(Soak *soak, Arena *arena, const Compiled *compiled, con
     tally[TALLY_VECTORISED] += verdict.vectorised > 0;
     tally[TALLY_NESTS] += kernel->depth > 1;
     tally[TALLY_VECTORISED_NESTS] += kernel->depth > 1 && verdict.vectorised;
+    for (unsigned i = 0; names_transformation(i); i++)
+        tally[TALLY_TRANSFORMED + i] +=
+            strstr(fj_module_explain(last), arena_format(arena, " in %s: loop transformed: %s\n",
+                                                         kernel->name, names_transformation(i))) !=
+            NULL;
     if (soak->verbose && !verdict.vectorised)
         fprintf(soak->out, "%s: %s\n", kernel->name,
                 verdict.reason ? verdict.reason : "no reduction found");
+}
+
+static void count_failed_checks(Soak *soak, const fj_module *module, unsigned kernels)
+{
+    typedef const uint64_t *Counts(void);
+    Counts *counts = (Counts *)fj_module_function(module, "fj_failed_checks");
+    if (!counts)
+        return;
+    soak->tally.of[TALLY_COUNTED] += kernels;
+    for (unsigned kind = 0; names_check(kind); kind++)
+        soak->tally.of[TALLY_FAILED_CHECKS + kind] += counts()[kind];
 }
 
 /* False, with nothing counted, if the kernels do not compile together. */
@@ -130,6 +152,8 @@ static bool try_kernels(Soak *soak, Arena *arena, const Kernel *kernels, uint64_
         if (!right && soak->reduces)
             report_reduced(soak, arena, &kernels[k], first + k);
     }
+    if (is_compiled)
+        count_failed_checks(soak, compiled.modules[soak->generator->builds - 1], count);
     compiled_free(&compiled);
     return is_compiled;
 }

@@ -52,6 +52,10 @@ static void run_job(Soak *soak, Range range, unsigned job, int tallies)
     unsigned batch = soak->generator->batch;
     if (!compiler_works(soak->engine))
         range.count = 0;
+    fj_module *counting =
+        fj_compile(soak->engine, "", (const char *[]){"--count-checks", NULL}, NULL);
+    soak->counts_checks = counting != NULL;
+    fj_module_free(counting);
     for (uint64_t seed = range.first, left = range.count, count; left;
          seed += count, left -= count) {
         count = batch - seed % batch < left ? batch - seed % batch : left;

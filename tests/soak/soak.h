@@ -30,6 +30,7 @@ extern const Generator wide_generator, shaped_generator;
 struct Soak {
     const Generator *generator;
     bool verbose, reduces;
+    bool counts_checks; /* the build under test can */
     fj_engine *engine;
     Rig *rig;
     TracedRig *traced_rig;

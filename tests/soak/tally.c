@@ -20,6 +20,20 @@ void tally_print_progress(const Tally *tally, FILE *out)
             percent(of[TALLY_VECTORISED], of[TALLY_KERNELS]), of[TALLY_FAILED]);
 }
 
+static void print_coverage(const Tally *tally, FILE *out)
+{
+    fputs("kernels transformed:", out);
+    for (unsigned i = 0; names_transformation(i); i++)
+        fprintf(out, "%s %" PRIu64 " %s", i ? "," : "", tally->of[TALLY_TRANSFORMED + i],
+                names_transformation(i));
+    fprintf(out,
+            "\nchecks failed in %" PRIu64 " kernels that count them:", tally->of[TALLY_COUNTED]);
+    for (unsigned kind = 0; names_check(kind); kind++)
+        fprintf(out, "%s %" PRIu64 " %s", kind ? "," : "", tally->of[TALLY_FAILED_CHECKS + kind],
+                names_check(kind));
+    fputc('\n', out);
+}
+
 void tally_print(const Tally *tally, FILE *out)
 {
     const uint64_t *of = tally->of, *ends = of + TALLY_ENDS;
@@ -35,4 +49,5 @@ void tally_print(const Tally *tally, FILE *out)
             " out of reach, %" PRIu64 " rounded; %" PRIu64 " kernels had no other\n",
             of[TALLY_CALLS] - ends[TRACE_DEFINED], ends[TRACE_UNDEFINED], ends[TRACE_TOO_LONG],
             ends[TRACE_TOO_FAR], ends[TRACE_ROUNDED], of[TALLY_UNTESTED]);
+    print_coverage(tally, out);
 }

@@ -4,6 +4,7 @@
 #define SOAK_TALLY_H
 
 #include "differential/trace.h"
+#include "soak/names.h"
 
 typedef enum {
     TALLY_KERNELS,
@@ -13,9 +14,12 @@ typedef enum {
     TALLY_VECTORISED_NESTS,
     TALLY_UNTESTED, /* kernels whose every call was discarded */
     TALLY_CALLS,
-    TALLY_OVERLAPPING, /* of the calls that were kept */
-    TALLY_ENDS,        /* and one more for each further TraceEnd */
-    TALLY_COUNT = TALLY_ENDS + TRACE_END_COUNT,
+    TALLY_OVERLAPPING,                                /* of the calls that were kept */
+    TALLY_ENDS,                                       /* and one more for each further TraceEnd */
+    TALLY_TRANSFORMED = TALLY_ENDS + TRACE_END_COUNT, /* kernels, for each transformation */
+    TALLY_COUNTED = TALLY_TRANSFORMED + MOST_NAMES,   /* kernels that count failed checks */
+    TALLY_FAILED_CHECKS,                              /* for each kind */
+    TALLY_COUNT = TALLY_FAILED_CHECKS + MOST_NAMES,
 } Figure;
 
 typedef struct {

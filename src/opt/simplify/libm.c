@@ -13,30 +13,22 @@ static bool calls(const IrValue *call, const char *name, uint32_t arguments)
            (!own[length] || strcmp(own + length, "f") == 0);
 }
 
-/* Adding a whole half would take the greatest number below a half to 1. */
-static IrValue *round_away(Simplifier *s, IrValue *x)
-{
-    IrValue *nearly_half = simplify_const(s, x->type, ir_float_bits(x->type, 0.5) - 1);
-    IrValue *step = simplify_binary(s, IR_COPYSIGN, nearly_half, x);
-    return simplify_unary(s, IR_FTRUNC, simplify_binary(s, IR_FADD, x, step));
-}
-
 static IrValue *rounding(Simplifier *s, const IrValue *call)
 {
     static const struct {
         const char *name;
-        bool away, to_integer;
+        IrOp op;
+        bool to_integer;
     } functions[] = {
-        {"round", true, false},      {"lround", true, true}, {"llround", true, true},
-        {"roundeven", false, false}, {"lrint", false, true}, {"llrint", false, true},
+        {"round", IR_ROUND, false},         {"lround", IR_ROUND, true}, {"llround", IR_ROUND, true},
+        {"roundeven", IR_ROUNDEVEN, false}, {"lrint", IR_RINT, true},   {"llrint", IR_RINT, true},
     };
     for (unsigned i = 0; i < COUNT_OF(functions); i++) {
         if (!calls(call, functions[i].name, 1) ||
             call->type != (functions[i].to_integer ? IR_I64 : call->operands[1]->type))
             continue;
-        IrValue *x = call->operands[1];
         return simplify_cast(s, IR_FPTOSI, call->type,
-                             functions[i].away ? round_away(s, x) : simplify_unary(s, IR_RINT, x));
+                             simplify_unary(s, functions[i].op, call->operands[1]));
     }
     return NULL;
 }

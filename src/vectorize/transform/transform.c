@@ -31,6 +31,11 @@ static const struct {
     {SKIP_AHEAD, transform_skip_ahead, ON_SELECTIONS, true},
 };
 
+const char *transform_name(unsigned index)
+{
+    return index < COUNT_OF(transformations) ? transformations[index].name : NULL;
+}
+
 void transform_unhoist(const Transform *t)
 {
     for (uint32_t i = t->hoisted.count; i-- > 0;)

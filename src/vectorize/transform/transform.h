@@ -13,6 +13,9 @@
 /* The name of the move that leaves a search within a loop, at that loop's place. */
 extern const char SKIP_AHEAD[];
 
+/* The name of each transformation in turn, and then NULL. */
+const char *transform_name(unsigned index);
+
 /* Makes every move that applies and is allowed, in a function in canonical form, which it keeps. */
 void transform_loops(IrFunction *function, Schedule *schedule);
 /* The same for those that come last, as their result is not canonical. */

@@ -67,8 +67,14 @@ static int check_number(double x)
     return 0;
 }
 
+static double apply(double (*f)(double), double x)
+{
+    return f(x);
+}
+
 static int check_mode(void)
 {
+    EXPECT(apply(round, OPAQUE(0.5)) == 1 && apply(roundeven, OPAQUE(2.5)) == 2);
     static const double numbers[] = {0,           1e-320, 0.3,           0.5,           1,
                                      1.5,         2.5,    2.75,          0x1p23 - 0.5,  0x1p23 + 1,
                                      0x1p52 - .5, 0x1p60, 0x1p52 + 1,    0x1.fp1023,    0x1p127,

@@ -1,0 +1,44 @@
+// REQUIRES: x86_64
+// RUN: foldjit explain %s --target=x86-64-v3 | FileCheck %s
+// RUN: foldjit explain %s --target=x86-64-v4 | FileCheck %s
+// A loop with a constant count is priced both unrolled and as a loop.
+
+// CHECK: in last_odd: find-last loop of i16: vectorised
+short last_odd(const short *v)
+{
+    short r = 0;
+    for (int i = 0; i < 200; i++)
+        if (v[i] & 1)
+            r = v[i];
+    return r;
+}
+
+// CHECK: in hash: rotating-xor loop of i16: vectorised
+unsigned short hash(const unsigned short *v)
+{
+    unsigned short h = 1;
+    for (int i = 0; i < 128; i++)
+        h = (h << 3 | h >> 13) ^ v[i];
+    return h;
+}
+
+// CHECK: in lowest: 2 times, argmin loop of i32: vectorised
+int lowest(const int *g, int rows)
+{
+    int least = g[0], y = 0, x = 0;
+    for (int r = 0; r < rows; r++)
+        for (int c = 0; c < 100; c++)
+            if (g[r * 100 + c] < least)
+                least = g[r * 100 + c], y = r, x = c;
+    return y * 1000 + x;
+}
+
+// CHECK: in total: add tree of 32 x i32: vectorised
+// CHECK: in total: loop transformed: unroll
+int total(const int *v)
+{
+    int s = 0;
+    for (int i = 0; i < 32; i++)
+        s += v[i];
+    return s;
+}

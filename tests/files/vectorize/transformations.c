@@ -1,0 +1,60 @@
+// REQUIRES: x86_64
+// RUN: foldjit explain %s --target=x86-64-v3 | FileCheck %s
+// Transformations compose, and each has its name in the explanation.
+#include <stdint.h>
+
+// CHECK-DAG: in subtracted: loop transformed: defer-modulus
+uint32_t subtracted(const uint8_t *p, int n)
+{
+    uint16_t a = 1, b = 0;
+    for (int i = 0; i < n; i++) {
+        int t = a + p[i];
+        a = t < 65521 ? t : t - 65521;
+        int u = b + a;
+        b = u > 65520 ? u - 65521 : u;
+    }
+    return (uint32_t)b << 16 | a;
+}
+
+// CHECK-DAG: in update: loop transformed: scalar-promotion
+// CHECK-DAG: in update: loop transformed: distribute
+int update(float *y, const float *x, float *z, int n)
+{
+    float top = -1;
+    int at = -1;
+    for (int i = 0; i < n; i++) {
+        y[i] += x[i];
+        z[i] = 0;
+        if (y[i] > top)
+            top = y[i], at = i;
+    }
+    return at;
+}
+
+// CHECK-DAG: in columns: loop transformed: unswitch
+// CHECK-DAG: in columns: loop transformed: interchange
+// CHECK-DAG: in columns: loop transformed: scalar-promotion
+void columns(float *out, const float *m, int rows, int cols)
+{
+    for (int r = 0; r < rows; r++)
+        for (int c = 0; c < cols; c++)
+            out[c] += m[r * cols + c];
+}
+
+// CHECK-DAG: in deep: loop transformed: scalar-promotion
+void deep(int *out, const int *m, long blocks, long rows, long cols)
+{
+    for (long b = 0; b < blocks; b++)
+        for (long r = 0; r < rows; r++)
+            for (long c = 0; c < cols; c++)
+                out[b] += m[(b * rows * cols) + r * cols + c];
+}
+
+// CHECK-DAG: in strided: loop transformed: unit-strides
+int strided(const int *x, int step, int n)
+{
+    int s = 0;
+    for (int i = 0; i < n; i++)
+        s += x[i * step] * x[i * step] >> 3;
+    return s;
+}
