@@ -281,7 +281,7 @@ static bool joins_bytes(const Reduction *tree)
 
 /* As in `squares - sum * sum / n`: a last leaf that has a whole tree behind it is left outside, so
  * that the two trees can be packed together. */
-static bool ends_in_a_result(const Survey *survey, const IrValue *value)
+static bool ends_in_a_result(const Survey *survey, IrValue *value)
 {
     const Kind *kind = kind_of_step(value);
     for (unsigned side = 0; kind && side < 2; side++) {
@@ -291,7 +291,7 @@ static bool ends_in_a_result(const Survey *survey, const IrValue *value)
             facts->depth > DEEPEST_LEAF &&
             facts->loose_shape != survey_facts(survey, rest->operands[0])->loose_shape &&
             facts->loose_shape != survey_facts(survey, rest->operands[1])->loose_shape)
-            return true;
+            return !reduction_ends_step(value);
     }
     return false;
 }

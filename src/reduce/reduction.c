@@ -137,6 +137,15 @@ bool reduction_match_chain(Arena *arena, const Recurrences *loop, Reduction *r)
     return false;
 }
 
+bool reduction_ends_step(IrValue *value)
+{
+    Link link;
+    for (unsigned i = 0; i < COUNT_OF(chains); i++)
+        if (find_link(&(Chain){chains[i], NULL, &(Reduction){.result = value}}, value, &link))
+            return true;
+    return false;
+}
+
 static bool match_operators(Arena *arena, const uint32_t *uses, Reduction *r)
 {
     IrValue *value = r->result;

@@ -107,6 +107,8 @@ struct Reduction {
     for (const Field *(it) = (reduction)->fields;                                                  \
          (it) < (reduction)->fields + (reduction)->field_count; (it)++)
 
+/* Whether `value` ends a step that takes several instructions, as that of a saturating sum does. */
+bool reduction_ends_step(IrValue *value);
 /* The tree of any kind whose root is `value`, or NULL. `uses` counts uses by value id. */
 Reduction *reduction_at(Arena *arena, const uint32_t *uses, IrValue *value);
 
