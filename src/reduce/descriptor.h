@@ -58,7 +58,7 @@ typedef struct Details {
 extern const Descriptor fold_descriptor, serial_descriptor, sum_of_sums_descriptor,
     compensated_descriptor, errors_descriptor, polynomial_descriptor, rotation_descriptor,
     extreme_descriptor, position_descriptor, last_descriptor, first_descriptor, any_descriptor,
-    saturating_descriptor, wide_descriptor;
+    saturating_descriptor, wide_descriptor, end_around_descriptor;
 
 /* reduction.c */
 Reduction reduction_new(Arena *arena, IrValue *result, IrValue *start);

@@ -3,7 +3,8 @@
 #include "analysis/range.h"
 
 /* The kinds that are matched link by link. */
-static const Descriptor *const chains[] = {&saturating_descriptor, &wide_descriptor};
+static const Descriptor *const chains[] = {&saturating_descriptor, &wide_descriptor,
+                                           &end_around_descriptor};
 
 Reduction reduction_new(Arena *arena, IrValue *result, IrValue *start)
 {

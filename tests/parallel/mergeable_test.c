@@ -103,6 +103,13 @@ Test(mergeable, splits_saturating_and_wide_sums)
     check("__int128 s = 5; " EACH "s += a[i] * 4294967291L; return s >> 40;", false);
 }
 
+Test(mergeable, splits_sums_with_end_around_carries)
+{
+    check("unsigned s = 9; " EACH "{ s += a[i]; s += s < (unsigned)a[i]; } return s;", true);
+    check("unsigned s = 0; " EACH "{ s += a[i] & 65535; s = (s & 65535) + (s >> 16); } return s;",
+          true);
+}
+
 static void *combine_often(void *argument)
 {
     Parts *p = argument;

@@ -159,6 +159,15 @@ LOOP_TEST(rotate_and_xor, "exact",
           {"two_terms", "s = ($T)(s << 5 | s >> (8 * sizeof s - 5)) ^ x ^ key;",
            .types = UNSIGNED_TYPES, .scalar_if_masked = true})
 
+LOOP_TEST(add_carries_back, "exact",
+          {"by_comparing", "s += x;\nif (s < x) s++;", .types = UNSIGNED_TYPES,
+           .scalar_if_masked = true},
+          {"twice", "$T u = s + x;\nu += u < s;\ns = u + key;\ns += u > s;",
+           .types = UNSIGNED_TYPES, .scalar_if_masked = true},
+          {"of_extremes", "s += x;\ns += s < x;", UNSIGNED_TYPES, .values = VALUES_EXTREME},
+          {"by_shifting", "uint64_t sum = (uint64_t)s + x;\ns = sum + (sum >> 8 * sizeof s);",
+           .types = UNSIGNED_TYPES & ~(1 << U64)})
+
 LOOP_TEST(saturate, "exact",
           {"by_wrapping", "$T sum = s + x;\ns = sum < s ? -1 : sum;", UNSIGNED_TYPES, VALUES_SMALL,
            .scalar_types = 1 << U64},

@@ -60,6 +60,9 @@ static const NestKind along_rows[] = {
     {"by_pointer", ROWS "{\n$T s = 0;\n" COLUMNS "s += *m++;\ny[r] = s;\n}"},
     {"by_counter", "I at = 0;\n" ROWS "{\n$T s = 0;\n" COLUMNS "s += m[at++];\ny[r] = s;\n}"},
     {"count", ROWS "{\nint s = 0;\n" COLUMNS "s += m[r * k + c] > x[c];\ny[r] = s;\n}"},
+    {"carries_back",
+     ROWS "{\nuint16_t s = r;\n" COLUMNS "{\nuint16_t v = m[r * k + c] > x[c] ? 65000 : c;\n"
+          "s += v;\ns += s < v;\n}\ny[r] = s & 127;\n}"},
     {"one_total", ROWS COLUMNS "*y += m[r * k + c];"},
     {"nearest", "$T best = *x, second = x[1];\nI at = n;\n" ROWS "{\n$T s = m[r];\n" COLUMNS
                 "s += m[r * k + c] * x[c];\ny[r] = s;\n"

@@ -127,3 +127,6 @@ TREE_TEST(find_matches, "", {"last", "if (x == key) at = i;", .types = SIGNED_TY
 TREE_TEST(saturate, "",
           {"by_limit", "s = s + (x & 63) > 200 ? 200 : s + (x & 63);", .types = 1 << U8 | 1 << U16},
           {"by_wrapping", "y = s + x;\ns = y < s ? -1 : y;", 1 << U32, .values = VALUES_SMALL})
+
+TREE_TEST(add_carries_back, "", {"by_comparing", "s += x;\ns += s < x;", .types = UNSIGNED_TYPES},
+          {"of_extremes", "s += x;\ns += s < x;", 1 << U16 | 1 << U64, .values = VALUES_EXTREME})
