@@ -24,7 +24,7 @@ static const char *const operand_kinds[ROLE_FUSED + 1] = {
 static const char *operands_of(const Instruction *row)
 {
     static const char *const registers[] = {"", "x", "xy", "xyy"};
-    if (row->cost == CLASS_MASK)
+    if (row->flags & ROW_ON_MASKS)
         return row->op == ROLE_LSHR_BY ? "xi" : "xy";
     if (row->op == IR_SELECT && row->from == IR_I1)
         return "xym";
@@ -45,7 +45,7 @@ bool chain_is_possible(const Target *target, const Instruction *row)
 
 bool chain_is_round_trip(const Instruction *row)
 {
-    return row->cost == CLASS_TO_MASK || row->cost == CLASS_TRANSFER;
+    return row->flags & ROW_TO_MASK || row->op == ROLE_SIGN_BITS || *operands_of(row) == 's';
 }
 
 typedef struct {
@@ -66,7 +66,7 @@ static void choose_types(Chain *c)
     unsigned size = c->plan.size;
     IrType to = row->type ? row->type : row->from ? row->from : IR_I32;
     IrType from = row->from && row->from != IR_I1 ? row->from : to;
-    if (row->cost == CLASS_MASK) {
+    if (row->flags & ROW_ON_MASKS) {
         c->carried = c->source = c->result = ir_vector(IR_I1, 64);
         return;
     }
@@ -119,7 +119,7 @@ static IrValue *add_link(Chain *c, IrValue *x)
     for (const char *kind = operands_of(c->plan.row); *kind; kind++)
         operands[count++] = operand(c, *kind, x);
     x = machine(c, c->plan.row->name, c->result, count, operands);
-    if (c->plan.row->cost == CLASS_TO_MASK)
+    if (c->plan.row->flags & ROW_TO_MASK)
         return ir_cast(&c->b, IR_SEXT, c->carried, x);
     if (!ir_is_vector(x->type))
         x = ir_insert_lane(&c->b, ir_undef(c->b.function, filling(IR_I32, BLOCK_BYTES)), x, 0);

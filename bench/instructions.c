@@ -53,7 +53,7 @@ static void add_subject(Run *run, const Instruction *row)
     const Target *target = run->target;
     unsigned narrow = size_within(target, row, NARROW_BYTES);
     unsigned widest = size_within(target, row, 2 * NARROW_BYTES);
-    unsigned chains = row->cost == CLASS_MASK ? MASK_CHAINS : target->vector_registers * 3 / 4;
+    unsigned chains = row->flags & ROW_ON_MASKS ? MASK_CHAINS : target->vector_registers * 3 / 4;
     Subject subject = {.row = row};
     subject.plans[CYCLES] = (ChainPlan){row, narrow, chains, 2};
     subject.plans[WIDE_CYCLES] = (ChainPlan){row, widest > narrow ? widest : 0, chains, 2};
@@ -76,7 +76,7 @@ static void *compile_loops(Run *run)
                 chain_add_loop(module, run->target, loop_name(run, subject, figure),
                                subject->plans[figure]);
     void *library =
-        dlopen(backend_compile(module, run->target, OUTPUT_SHARED, run->folder), RTLD_NOW);
+        dlopen(backend_compile(module, run->target, false, OUTPUT_SHARED, run->folder), RTLD_NOW);
     if (!library)
         diag_fail(run->arena.diag, NO_LOC, "%s", dlerror());
     return library;

@@ -8,8 +8,9 @@
 typedef enum { OUTPUT_SHARED, OUTPUT_OBJECT, OUTPUT_ASSEMBLY } OutputKind;
 
 /* Writes `module`, whose vector code is legal for `target`, to a new file in the private `folder`
- * and returns that file's path. Fails through the module's diagnostics. */
-const char *backend_compile(IrModule *module, const Target *target, OutputKind kind,
-                            const char *folder);
+ * and returns that file's path. With `may_vectorize`, GCC vectorises the functions that have no
+ * vectors. Fails through the module's diagnostics. */
+const char *backend_compile(IrModule *module, const Target *target, bool may_vectorize,
+                            OutputKind kind, const char *folder);
 
 #endif

@@ -194,7 +194,8 @@ static JitValue *unpack(Emitter *e, IrType type, JitValue *x)
     return is_narrow(type) ? jit_resize(e, type, x) : x;
 }
 
-gcc_jit_function *emit_prototype(Emitter *e, const IrFunction *function, const char *name)
+gcc_jit_function *emit_prototype(Emitter *e, const IrFunction *function, const char *name,
+                                 enum gcc_jit_function_kind kind)
 {
     const IrSignature *signature = &function->signature;
     gcc_jit_param **params = ARENA_ARRAY(e->arena, gcc_jit_param *, signature->params.count);
@@ -203,9 +204,6 @@ gcc_jit_function *emit_prototype(Emitter *e, const IrFunction *function, const c
         if (!param->is_result || !returns_aggregate(e, signature))
             params[count++] =
                 gcc_jit_context_new_param(e->context, NULL, passed_type(e, param), "param");
-    enum gcc_jit_function_kind kind = !function->first     ? GCC_JIT_FUNCTION_IMPORTED
-                                      : function->exported ? GCC_JIT_FUNCTION_EXPORTED
-                                                           : GCC_JIT_FUNCTION_INTERNAL;
     return gcc_jit_context_new_function(e->context, NULL, kind, returned_type(e, signature), name,
                                         count, params, false);
 }

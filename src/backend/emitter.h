@@ -11,6 +11,7 @@
 #include "target/costs.h"
 
 #include <libgccjit.h>
+#include <stdio.h>
 
 typedef gcc_jit_type JitType;
 typedef gcc_jit_rvalue JitValue;
@@ -24,9 +25,41 @@ typedef struct {
     JitValue *object, *offset;
 } ObjectPlace;
 
+/* What GCC is to do with a function. */
+typedef enum {
+    TREAT_AS_VECTORISED,
+    TREAT_AS_SCALAR,
+    TREAT_VECTORIZE,
+    TREAT_VECTORIZE_UNFUSED, /* with no instruction that fuses a product and a sum */
+    TREATMENT_COUNT
+} Treatment;
+
+/* What in a function decides GCC's options. */
+enum {
+    HAS_VECTOR = 1 << 0,
+    HAS_VECTOR_PHI = 1 << 1,
+    HAS_WORK = 1 << 2, /* a loop or a block that GCC might make faster */
+    HAS_HUGE_FUNCTION = 1 << 3,
+    HAS_IRREDUCIBLE_LOOP = 1 << 4,
+    HAS_RINT = 1 << 5,
+    HAS_FMA = 1 << 6,
+    HAS_UNFUSED_SUM = 1 << 7, /* a float sum that must not take in a product */
+};
+
+/* Functions that libgccjit compiles together. The first unit defines the module's data too. */
+typedef struct {
+    Treatment treatment;
+    unsigned found; /* HAS_ flags */
+    VEC(IrFunction *) functions;
+} TranslationUnit;
+
+typedef VEC(TranslationUnit) TranslationUnits;
+
 typedef struct {
     gcc_jit_context *context;
     const Target *target;
+    const TranslationUnits *units;
+    const TranslationUnit *unit; /* the one at hand */
     Arena *arena;
     Map types;                      /* GCC tells types apart by identity, so each is made once */
     Map symbols;                    /* by the address of an IrFunction or IrGlobal */
@@ -145,7 +178,8 @@ JitValue *emit_start_value(Emitter *e, const IrValue *value);
 JitValue *emit_scalar_instruction(Emitter *e, IrOp op, JitValue *x, JitValue *y);
 
 /* call.c: the platform's calling convention. */
-gcc_jit_function *emit_prototype(Emitter *e, const IrFunction *function, const char *name);
+gcc_jit_function *emit_prototype(Emitter *e, const IrFunction *function, const char *name,
+                                 enum gcc_jit_function_kind kind);
 void emit_parameters(Emitter *e, const IrFunction *function);
 JitValue *emit_call(Emitter *e, const IrValue *call);
 void emit_return(Emitter *e, const IrValue *ret);
@@ -168,11 +202,15 @@ bool is_shadowing(Arena *arena, const char *name);
 void check_shadowing(const IrModule *module, const char *name, Loc loc);
 /* Leads GCC's calls of `name` to a stand-in, and exports the symbol `private` as `name`. */
 void emit_stand_in(Emitter *e, const char *name, const char *private);
-/* Completes the assembly that GCC wrote. False if that fails. */
-bool append_exports(const Emitter *e, const char *path);
 
 /* function.c */
 void emit_function(Emitter *e, IrFunction *function);
+
+/* units.c */
+/* Gives at least one unit. */
+TranslationUnits divide_module(const IrModule *module, const Target *target, bool may_vectorize);
+/* Writes the assembly of unit `number`, with local labels that no other unit has. */
+void write_unit(FILE *file, const char *assembly, unsigned number);
 
 /* flags.c */
 void set_flags(Emitter *e, const IrModule *module);

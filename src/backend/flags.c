@@ -1,7 +1,5 @@
-/* GCC's options. libgccjit sets them for a whole module. */
+/* GCC's options. libgccjit sets them for a whole unit. */
 #include "backend/emitter.h"
-
-enum { HUGE_FUNCTION = 5000 }; /* instructions */
 
 static const char *const always[] = {
     /* The IR's meaning: memory has no types, addresses wrap, and floats are rounded as written. */
@@ -11,7 +9,6 @@ static const char *const always[] = {
     "-ffp-contract=off",
     "-fno-math-errno",
     /* What has been decided already. */
-    "-fno-tree-vectorize",
     "-fno-inline",
     "-fno-ipa-icf",
     /* This pass takes a copy of zero or one byte for a copy of one. */
@@ -29,6 +26,11 @@ static const char *const always[] = {
     "-fcompare-debug-second",
     NULL,
 };
+
+static const char *const without_vectorizer[] = {"-fno-tree-vectorize", NULL};
+
+/* AVX-512 has fused instructions of its own. */
+static const char *const without_fusion[] = {"-mno-fma", "-mno-avx512f", NULL};
 
 /* An asm statement's result goes through a temporary. Without these, that stays in a register of
  * its own, and each accumulator is copied on every turn of its loop. */
@@ -71,21 +73,6 @@ static bool defines_string_function(const IrModule *module)
     return false;
 }
 
-/* Whether some cycle can be entered at more than one block. */
-static bool is_irreducible(Arena *arena, IrFunction *function)
-{
-    IrDominators tree = ir_find_dominators(arena, function);
-    bool *seen = ARENA_ARRAY(arena, bool, function->block_count);
-    VEC_FOR (block, &tree.order) {
-        const IrValue *branch = (*block)->last;
-        seen[(*block)->id] = true;
-        for (uint32_t i = 0; i < branch->block_count; i++)
-            if (seen[branch->blocks[i]->id] && !ir_dominates(&tree, branch->blocks[i], *block))
-                return true;
-    }
-    return false;
-}
-
 static void add_flags(gcc_jit_context *context, bool wanted, const char *const *flags)
 {
     for (; wanted && *flags; flags++)
@@ -94,36 +81,35 @@ static void add_flags(gcc_jit_context *context, bool wanted, const char *const *
 
 void set_flags(Emitter *e, const IrModule *module)
 {
-    bool has_vector = false, has_vector_phi = false, has_huge_function = false;
-    bool has_irreducible_loop = false, has_rint = false;
-    VEC_FOR (function, &module->functions) {
-        has_irreducible_loop |= (*function)->first && is_irreducible(e->arena, *function);
-        uint32_t size = 0;
-        IR_FOR_BLOCKS (block, *function)
-            IR_FOR_VALUES (value, block) {
-                has_vector_phi |= value->op == IR_PHI && ir_is_vector(value->type);
-                has_vector |= ir_is_vector(value->type);
-                has_rint |= value->op == IR_RINT;
-                has_huge_function |= ++size > HUGE_FUNCTION;
-            }
-    }
-    gcc_jit_context_set_int_option(e->context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, 2);
+    unsigned found = e->unit->found;
+    bool vectorizes = e->unit->treatment >= TREAT_VECTORIZE;
+    gcc_jit_context_set_int_option(e->context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL,
+                                   vectorizes ? 3 : 2);
     const BackendTuning *tuning = &e->target->costs->backend;
     const char *alignments[] = {
         arena_format(e->arena, "-falign-functions=%u", tuning->function_alignment),
         arena_format(e->arena, "-falign-loops=%u", tuning->loop_alignment), NULL};
     add_flags(e->context, true, always);
     add_flags(e->context, true, alignments);
-    add_flags(e->context, has_vector_phi, for_vector_loops);
-    add_flags(e->context, tuning->unrolls_scalar_loops && !has_vector && !has_huge_function,
+    add_flags(e->context, !vectorizes, without_vectorizer);
+    add_flags(e->context, found & HAS_VECTOR_PHI, for_vector_loops);
+    add_flags(e->context,
+              tuning->unrolls_scalar_loops && !(found & (HAS_VECTOR | HAS_HUGE_FUNCTION)),
               for_scalar_loops);
-    add_flags(e->context, has_huge_function, for_huge_functions);
+    add_flags(e->context, found & HAS_HUGE_FUNCTION, for_huge_functions);
     add_flags(e->context, defines_string_function(module), for_string_functions);
-    add_flags(e->context, has_irreducible_loop, for_irreducible_loops);
-    add_flags(e->context, has_rint && !(e->target->features & (FEATURE_SSE41 | FEATURE_NEON)),
+    add_flags(e->context, found & HAS_IRREDUCIBLE_LOOP, for_irreducible_loops);
+    add_flags(e->context,
+              found & HAS_RINT && !(e->target->features & (FEATURE_SSE41 | FEATURE_NEON)),
               for_expanded_rint);
     add_flags(e->context, e->target->arch == ARCH_X86_64, for_x86_64);
     add_flags(e->context, e->target->arch == ARCH_AARCH64, for_aarch64);
     VEC_FOR (flag, &e->target->gcc_flags)
         gcc_jit_context_add_command_line_option(e->context, *flag);
+    add_flags(e->context, e->unit->treatment == TREAT_VECTORIZE_UNFUSED, without_fusion);
+    /* GCC's epilogue is half a vector and then scalar, so 512 bits would leave short loops slow. */
+    const char *width[] = {e->target->vector_bits > 128 ? "-mprefer-vector-width=256"
+                                                        : "-mprefer-vector-width=128",
+                           NULL};
+    add_flags(e->context, vectorizes && e->target->arch == ARCH_X86_64, width);
 }

@@ -9,7 +9,6 @@
  *     .set floor, __fj0_floor     from the end on, which is what the object exports */
 #include "backend/emitter.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* glibc exports each under the names of ISO/IEC TS 18661-3 too. */
@@ -111,16 +110,4 @@ void emit_stand_in(Emitter *e, const char *name, const char *private)
     VEC_PUSH(e->arena, &e->closing_text,
              arena_format(e->arena, "\t.set\t%s, %s\n\t.globl\t%s\n\t.hidden\t%s\n", name, private,
                           name, hidden));
-}
-
-bool append_exports(const Emitter *e, const char *path)
-{
-    if (!e->closing_text.count)
-        return true;
-    FILE *file = fopen(path, "a");
-    if (!file)
-        return false;
-    VEC_FOR (text, &e->closing_text)
-        fputs(*text, file);
-    return fclose(file) == 0;
 }

@@ -49,6 +49,23 @@ static const char *gcc_name(Emitter *e, const char *name, bool is_defined, bool 
     return private;
 }
 
+/* Whether GCC must export a symbol that this unit defines. The assembler is told that a private
+ * one is local both before GCC's text, for `.comm`, and after it, for `.globl`. */
+static bool is_visible(Emitter *e, const char *name, bool exported)
+{
+    if (exported || e->units->count == 1)
+        return exported;
+    const char *directive = arena_format(e->arena, "\t.local\t%s\n", name);
+    gcc_jit_context_add_top_level_asm(e->context, NULL, directive);
+    VEC_PUSH(e->arena, &e->closing_text, directive);
+    return true;
+}
+
+static bool defines_data(const Emitter *e)
+{
+    return e->unit == e->units->items;
+}
+
 static size_t word_count(const IrGlobal *global)
 {
     return global->size ? (global->size + WORD - 1) / WORD : 1;
@@ -62,9 +79,11 @@ static JitType *word_type(Emitter *e, const IrGlobal *global)
 /* Data is an array of words, in a struct because libgccjit cannot initialise a const array. */
 static void declare_global(Emitter *e, const IrGlobal *global)
 {
-    enum gcc_jit_global_kind kind = global->external   ? GCC_JIT_GLOBAL_IMPORTED
-                                    : global->exported ? GCC_JIT_GLOBAL_EXPORTED
-                                                       : GCC_JIT_GLOBAL_INTERNAL;
+    const char *name = gcc_name(e, global->name, !global->external, global->exported);
+    enum gcc_jit_global_kind kind = global->external || !defines_data(e) ? GCC_JIT_GLOBAL_IMPORTED
+                                    : is_visible(e, name, global->exported)
+                                        ? GCC_JIT_GLOBAL_EXPORTED
+                                        : GCC_JIT_GLOBAL_INTERNAL;
     /* What is defined elsewhere may have any size, and GCC must not think that it knows. */
     JitType *words =
         jit_array_type(e, word_type(e, global), global->external ? 0 : word_count(global));
@@ -73,7 +92,6 @@ static void declare_global(Emitter *e, const IrGlobal *global)
         gcc_jit_context_new_struct_type(e->context, NULL, "data", 1, &field));
     if (global->constant && !global->external)
         type = gcc_jit_type_get_const(type);
-    const char *name = gcc_name(e, global->name, !global->external, global->exported);
     JitPlace *place = gcc_jit_context_new_global(e->context, NULL, kind, type, name);
     if (global->align > WORD || global->external)
         gcc_jit_lvalue_set_alignment(place, global->align);
@@ -116,7 +134,7 @@ static size_t words_to_give(const IrGlobal *global)
 
 static void initialise_global(Emitter *e, const IrGlobal *global)
 {
-    if (!global->bytes && !global->relocations.count)
+    if (!defines_data(e) || (!global->bytes && !global->relocations.count))
         return;
     size_t count = words_to_give(global);
     JitValue **words = ARENA_ARRAY(e->arena, JitValue *, count), *zero = word_of(e, global, 0);
@@ -138,10 +156,17 @@ static void initialise_global(Emitter *e, const IrGlobal *global)
 
 void emit_symbols(Emitter *e, const IrModule *module)
 {
+    Map own = {0};
+    VEC_FOR (it, &e->unit->functions)
+        *map_slot(e->arena, &own, it, sizeof *it) = *it;
     VEC_FOR (it, &module->functions) {
         const IrFunction *function = *it;
         const char *name = gcc_name(e, function->name, function->first, function->exported);
-        define(e, function, emit_prototype(e, function, name));
+        enum gcc_jit_function_kind kind = !map_get(&own, it, sizeof *it) ? GCC_JIT_FUNCTION_IMPORTED
+                                          : is_visible(e, name, function->exported)
+                                              ? GCC_JIT_FUNCTION_EXPORTED
+                                              : GCC_JIT_FUNCTION_INTERNAL;
+        define(e, function, emit_prototype(e, function, name, kind));
     }
     VEC_FOR (global, &module->globals)
         declare_global(e, *global);

@@ -146,7 +146,8 @@ static void write_code(Job *job, const Pipeline *pipeline)
     list_symbols(job, pipeline->module);
     /* libgccjit is not trusted with another module after it has failed on one. */
     job->reply.is_last = true;
-    const char *path = backend_compile(pipeline->module, pipeline->target, kind, job->folder);
+    const char *path = backend_compile(pipeline->module, pipeline->target,
+                                       !pipeline->options->scalar, kind, job->folder);
     job->reply.is_last = false;
     if (kind == OUTPUT_ASSEMBLY)
         binutils_check_assembly(job->arena, path);

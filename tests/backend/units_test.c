@@ -1,0 +1,77 @@
+/* What GCC does with the functions that foldjit leaves scalar, and how the units fit together. */
+#include "support/shell.h"
+
+#include <criterion/criterion.h>
+#include <string.h>
+
+TestSuite(backend_units, .init = sandbox_enter);
+
+/* The first is a reduction, and the others are not. All three share private symbols. */
+static const char mixed[] =
+    "static int calls;\n"
+    "static const int weights[] = {3, 5, 7, 11};\n"
+    "__attribute__((noinline)) static int note(int k) { return calls += weights[k & 3]; }\n"
+    "int total(const int *a, long n) {\n"
+    "    int s = 0;\n"
+    "    for (long i = 0; i < n; i++) s += a[i];\n"
+    "    return s + note(n);\n"
+    "}\n"
+    "int spread(int *a, long n) {\n"
+    "    for (long i = 0; i < n; i++) a[i] = a[i] / 7 + weights[n & 3];\n"
+    "    return note(1) + total(a, 2);\n"
+    "}\n"
+    "int rotate(double *o, const double *a, long n) {\n"
+    "    for (long i = 0; i < 2 * n; i += 2) {\n"
+    "        double x = a[i], y = a[i + 1], c = o[i], s = o[i + 1];\n"
+    "        o[i] = x * c - y * s, o[i + 1] = x * s + y * c;\n"
+    "    }\n"
+    "    return note(2);\n"
+    "}\n";
+
+Test(backend_units, share_private_symbols_and_keep_them_private)
+{
+    text_write("k.c", mixed);
+    text_write("main.c",
+               "#include <stdio.h>\n"
+               "int total(const int *, long), spread(int *, long);\n"
+               "int rotate(double *, const double *, long);\n"
+               "int main(void) {\n"
+               "    int a[99];\n"
+               "    double o[40], z[40];\n"
+               "    for (int i = 0; i < 99; i++) a[i] = i * i - 500;\n"
+               "    for (int i = 0; i < 40; i++) o[i] = 1.0 / (i + 3), z[i] = 1.0 / (i + 7);\n"
+               "    printf(\"%d \", spread(a, 99));\n"
+               "    printf(\"%d \", rotate(o, z, 20));\n"
+               "    printf(\"%d\", total(a, 99));\n"
+               "    for (int i = 0; i < 40; i++) printf(\" %a\", o[i]);\n"
+               "}\n");
+    shell_output("foldjit build k.c -o k.o && cc main.c k.o -o ours && "
+                 "cc -ffp-contract=off main.c k.c -o theirs");
+    cr_expect_str_eq(shell_output("./ours"), shell_output("./theirs"));
+    cr_expect_str_eq(shell_output("nm -gj --defined-only k.o"), "rotate\nspread\ntotal\n");
+}
+
+#ifdef __x86_64__
+
+static const char *assembly_of(const char *function, const char *options)
+{
+    text_write("k.c", mixed);
+    return shell_output("foldjit build %s k.c -o k.s && sed -n '/^%s:/,/\\.size/p' k.s", options,
+                        function);
+}
+
+Test(backend_units, gcc_vectorises_what_is_left_unless_asked_not_to)
+{
+    cr_expect(strstr(assembly_of("spread", "--target=x86-64-v3"), "%ymm"));
+    cr_expect_null(strstr(assembly_of("spread", "--target=x86-64-v3 --width=128"), "%ymm"));
+    cr_expect_null(strstr(assembly_of("spread", "--target=x86-64-v3 --scalar"), "mm"));
+}
+
+Test(backend_units, gcc_fuses_no_alternating_sums)
+{
+    const char *assembly = assembly_of("rotate", "--target=x86-64-v4");
+    cr_expect(strstr(assembly, "vmulpd"), "%s", assembly);
+    cr_expect_null(strstr(assembly, "vfm"), "%s", assembly);
+}
+
+#endif
