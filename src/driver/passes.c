@@ -78,7 +78,8 @@ typedef struct {
     bool (*on_function)(IrFunction *function);
     void (*stage)(Planner *planner);
     void (*once)(Pipeline *pipeline);
-    void (*plans_from)(Planner *planner); /* the stage whose plans it carries out */
+    void (*plans_from)(Planner *planner); /* the stage after which it can use the plans at hand */
+    void (*print)(FILE *out, const Planner *planner); /* the plans that it has made */
 } Pass;
 
 static const Pass passes[] = {
@@ -104,9 +105,10 @@ static const Pass passes[] = {
     {"find-math", .stage = find_math},
     {"reroll", .on_function = reroll},
     {"transform-loops", .stage = plan_transform_loops},
-    {"plan-loops", .stage = plan_loops},
+    {"plan-loops", .stage = plan_loops, .plans_from = plan_transform_loops,
+     .print = plan_print_loops},
     {"emit-loops", .stage = plan_emit_loops, .plans_from = plan_loops},
-    {"plan-slp", .stage = plan_slp},
+    {"plan-slp", .stage = plan_slp, .plans_from = plan_emit_loops, .print = plan_print_packs},
     {"emit-slp", .stage = plan_emit_slp, .plans_from = plan_slp},
     {"finish-vectorize", .stage = plan_finish},
     {"expand-math", .stage = expand_math},
@@ -192,8 +194,8 @@ static void run_on_functions(Pipeline *pipeline, const Pass *const *first, const
                            .math = {pipeline->target, pipeline->host_symbols},
                            .arena.diag = module->arena->diag};
         run_on_function(&planner, first, end);
-        if (plans)
-            plan_print(plans, &planner);
+        if (plans && end[-1]->print)
+            end[-1]->print(plans, &planner);
         plan_forget(&planner);
     }
 }

@@ -85,12 +85,16 @@ static void print_head(FILE *out, const Planner *planner, const char *what, Loc 
     fputc('\n', out);
 }
 
-void plan_print(FILE *out, const Planner *planner)
+void plan_print_loops(FILE *out, const Planner *planner)
 {
     VEC_FOR (loop, &planner->loops) {
         print_head(out, planner, "loop", loop->loc, loop->pays ? &loop->plan : NULL);
         fputs(loop->text ? loop->text : "", out);
     }
+}
+
+void plan_print_packs(FILE *out, const Planner *planner)
+{
     VEC_FOR (own, &planner->packs) {
         print_head(out, planner, "pack", own->pack.place->loc, own->graph ? &own->plan : NULL);
         VEC_FOR (tree, &own->pack.trees)

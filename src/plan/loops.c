@@ -151,5 +151,6 @@ void plan_emit_loops(Planner *planner)
     if (any)
         survey_each_loop(planner->function, emit_loop, &emission);
     report_loops(planner, emission.emitted);
-    plan_forget(planner);
+    if (any)
+        plan_forget(planner);
 }

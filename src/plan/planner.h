@@ -59,10 +59,10 @@ typedef struct {
 
     Arena arena; /* holds the plans, until they are emitted */
     bool has_loop_plans, has_pack_plans;
-    VEC(LoopPlan) loops;   /* each before those within it */
-    VEC(PackPlan) packs;   /* in the order in which they are emitted */
-    Map remainders;        /* by id, the blocks of loops that vector code has been put ahead of */
-    bool skips_remainders; /* in planning packs */
+    VEC(LoopPlan) loops; /* each before those within it */
+    VEC(PackPlan) packs; /* in the order in which they are emitted */
+    Map remainders;      /* by id, the blocks of loops that vector code has been put ahead of */
+    Map skipped;         /* by id, blocks for which no packs are wanted */
 } Planner;
 
 /* variants.c. The first brings the function to the form that vectorises best; the second goes back
@@ -79,7 +79,8 @@ void plan_emit_slp(Planner *planner);
 void plan_forget(Planner *planner);
 
 /* inspect.c */
-void plan_print(FILE *out, const Planner *planner);
+void plan_print_loops(FILE *out, const Planner *planner);
+void plan_print_packs(FILE *out, const Planner *planner);
 /* Fails through the module's diagnostics unless each plan can be carried out as it stands. */
 void plan_verify(const Planner *planner, const char *after);
 

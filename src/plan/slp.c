@@ -355,8 +355,7 @@ void plan_slp(Planner *planner)
     IrBlocks order = ir_find_dominators(arena, function).order;
     for (uint32_t i = order.count; i-- > 0;)
         if (!order.items[i]->cold &&
-            !(planner->skips_remainders &&
-              map_get(&planner->remainders, &order.items[i]->id, sizeof order.items[i]->id)))
+            !map_get(&planner->skipped, &order.items[i]->id, sizeof order.items[i]->id))
             scan_block(&scan, order.items[i]);
 }
 

@@ -14,27 +14,20 @@
 /* The instructions that all the other variants may have; past that, what has been chosen stands. */
 enum { TRIAL_BUDGET = 20000 };
 
-static Planner build_variant(const Planner *planner, Moves forbidden)
+/* Brings the variant's function to the form that vectorises best. */
+static void build_variant(Planner *variant, Moves forbidden)
 {
-    IrFunction *function = ir_copy_function(planner->scalar);
+    IrFunction *function = variant->function;
     Schedule schedule = {.arena = function->module->arena, .forbidden = forbidden};
-    Planner variant = {planner->options,
-                       planner->target,
-                       planner->report,
-                       planner->wants_text,
-                       function,
-                       planner->math,
-                       .arena.diag = planner->arena.diag};
     opt_canonicalize_by(function, &schedule);
-    math_simplify(&planner->math, function, true);
+    math_simplify(&variant->math, function, true);
     transform_loops(function, &schedule);
-    variant.gained = planner->options->fp == FP_MODE_ACCURATE && accurate_sums(function);
-    if (variant.gained)
+    variant->gained = variant->options->fp == FP_MODE_ACCURATE && accurate_sums(function);
+    if (variant->gained)
         opt_clean_up(function);
-    if (!planner->options->scalar)
+    if (!variant->options->scalar)
         transform_selections(function, &schedule);
-    variant.moves = schedule.made;
-    return variant;
+    variant->moves = schedule.made;
 }
 
 /* How one loop's blocks count towards the function's cycles. */
@@ -98,17 +91,15 @@ static double price_variant(Planner *variant)
     IR_FOR_BLOCKS (block, function) {
         Weight own = weight_of(loops, &weights, block);
         if (own.is_vector)
-            *map_slot(&variant->arena, &variant->remainders, &block->id, sizeof block->id) = block;
+            *map_slot(&variant->arena, &variant->skipped, &block->id, sizeof block->id) = block;
         else if (!own.is_priced && !block->cold)
             cycles += own.runs * block_cycles(variant, block);
     }
-    variant->skips_remainders = true;
     plan_slp(variant);
     VEC_FOR (pack, &variant->packs)
         if (pack->graph)
             cycles -= weight_of(loops, &weights, pack->pack.place->block).runs * pack->saving;
-    variant->skips_remainders = false;
-    variant->remainders = (Map){0};
+    variant->skipped = (Map){0};
     return cycles;
 }
 
@@ -125,55 +116,64 @@ static bool may_choose(const Planner *planner)
     return true;
 }
 
-static Planner *new_variant(const Planner *planner, Moves forbidden)
+/* Takes the variant without the `forbidden` moves if it needs fewer than `*cycles` times `margin`.
+ * Returns its size. */
+static uint32_t try_variant(Planner *planner, Moves *forbidden, double margin, double *cycles)
 {
-    Planner variant = build_variant(planner, forbidden);
-    return arena_copy(planner->function->module->arena, &variant, sizeof variant);
+    Planner other = {planner->options, planner->target,
+                     planner->report,  .function = ir_copy_function(planner->scalar),
+                     planner->math,    .arena.diag = planner->arena.diag};
+    build_variant(&other, *forbidden);
+    double own = price_variant(&other);
+    uint32_t size = edit_function_size(other.function);
+    plan_forget(&other);
+    if (own >= *cycles * margin) {
+        forbidden->count--;
+        return size;
+    }
+    *cycles = own;
+    plan_forget(planner);
+    planner->gained = other.gained;
+    planner->moves = other.moves;
+    ir_move_body(planner->function, other.function);
+    return size;
 }
 
-static Planner *cheapest_variant(const Planner *planner)
+static const Move *untried_move(const Planner *planner, const Moves *tried)
+{
+    VEC_FOR (move, &planner->moves)
+        if (!schedule_lists(tried, tried->count, *move))
+            return move;
+    return NULL;
+}
+
+static void choose_variant(Planner *planner)
 {
     Arena *arena = planner->function->module->arena;
-    const VariantTuning *tuning = &planner->target->costs->variants;
+    const CostTable *costs = planner->target->costs;
     Moves forbidden = {0}, tried = {0};
-    Planner *best = new_variant(planner, forbidden);
-    if (!best->moves.count || !may_choose(planner))
-        return best;
-    double cycles = price_variant(best);
-    for (uint32_t next = 0, spent = 0; next < best->moves.count && spent < TRIAL_BUDGET; next++) {
-        Move move = best->moves.items[next];
-        if (schedule_lists(&tried, tried.count, move))
+    double cycles = price_variant(planner);
+    uint32_t spent = 0;
+    for (const Move *move; spent < TRIAL_BUDGET && (move = untried_move(planner, &tried));) {
+        bool is_unrolling = move->name == SCHEDULE_UNROLL || move->name == SCHEDULE_KEEP_LOOP;
+        double margin = is_unrolling ? costs->variants.unrolling_margin : costs->variants.margin;
+        VEC_PUSH(arena, &tried, *move);
+        /* No loop is that quick. */
+        if (move->name == SCHEDULE_UNROLL && cycles * margin <= costs->loops.run_cycles)
             continue;
-        VEC_PUSH(arena, &tried, move);
-        VEC_PUSH(arena, &forbidden, move);
-        Planner *other = new_variant(planner, forbidden);
-        double own = price_variant(other);
-        bool is_unrolling = move.name == SCHEDULE_UNROLL || move.name == SCHEDULE_KEEP_LOOP;
-        spent += edit_function_size(other->function);
-        if (own >= cycles * (is_unrolling ? tuning->unrolling_margin : tuning->margin)) {
-            forbidden.count--;
-            plan_forget(other);
-            continue;
-        }
-        plan_forget(best);
-        best = other;
-        cycles = own;
-        next = UINT32_MAX; /* its moves may be others */
+        VEC_PUSH(arena, &forbidden, *move);
+        spent += try_variant(planner, &forbidden, margin, &cycles);
     }
-    return best;
 }
 
 void plan_transform_loops(Planner *planner)
 {
-    IrFunction *function = planner->function;
-    opt_clean_up(function);
+    opt_clean_up(planner->function);
     explain_begin(planner);
-    planner->scalar = ir_copy_function(function);
-    Planner *best = cheapest_variant(planner);
-    planner->gained = best->gained;
-    planner->moves = best->moves;
-    plan_forget(best);
-    ir_move_body(function, best->function);
+    planner->scalar = ir_copy_function(planner->function);
+    build_variant(planner, (Moves){0});
+    if (planner->moves.count && may_choose(planner))
+        choose_variant(planner);
 }
 
 void plan_finish(Planner *planner)
