@@ -10,6 +10,10 @@
 
 enum { DEEPEST_LEAF = 12, LOOK_AHEAD = 16, BLAMED_DEPTH = 5 };
 
+/* A graph is not cut into layers if it has more values than this for each that its pack would make
+ * needless, or for each leaf of its tree. */
+enum { VALUES_PER_OWN = 2, VALUES_PER_LEAF = 64 };
+
 /* A tree, or else a run. */
 typedef struct {
     Reduction *tree;
@@ -31,13 +35,32 @@ typedef struct {
     Scan *scan;
     Pack pack;
     IrValues own_code;
-    Graph graphs[2][2]; /* by what changes the nodes: a knob, and the target */
+    bool has_cuts;
+    Survey *surveys[CUT_RULES];    /* NULL where a rule gives nothing new */
+    Graph graphs[CUT_RULES][2][2]; /* by what changes the nodes: two knobs, and the target */
 } Candidate;
+
+/* Whether any rule cuts the pack's graph. */
+static bool find_cuts(Candidate *c)
+{
+    Survey **surveys = c->surveys;
+    bool found = false;
+    surveys[CUT_NOWHERE] = c->scan->survey;
+    for (CutRule rule = CUT_SHARED; rule < CUT_RULES; rule++) {
+        Survey *cut =
+            cut_into_layers(c->scan->survey, &c->pack, rule, VALUES_PER_OWN * c->own_code.count);
+        const Survey *shared = surveys[CUT_SHARED];
+        surveys[rule] = cut && shared && cut->cut_count == shared->cut_count ? NULL : cut;
+        found |= cut != NULL;
+    }
+    return found;
+}
 
 static Graph *graph_for(Candidate *c, const Plan *plan, Attempt *attempt)
 {
-    Graph *graph = &c->graphs[plan->settings[KNOB_LOOSE]][plan->is_fixed];
-    graph->survey = c->scan->survey;
+    CutRule rule = plan->settings[KNOB_LAYERS];
+    Graph *graph = &c->graphs[rule][plan->settings[KNOB_LOOSE]][plan->is_fixed];
+    graph->survey = c->surveys[rule];
     graph->plan = plan;
     graph->attempt = attempt;
     graph->place = c->pack.place;
@@ -94,6 +117,9 @@ static bool price_pack(void *context, Plan *plan, Attempt *attempt, PlanCost *co
     static const char *const tails[] = {"overlap", "narrower", "mask", "wide overlap", "wide mask"};
     Candidate *c = context;
     Rehearsal rehearsal;
+    if (!c->surveys[plan->settings[KNOB_LAYERS]])
+        return false;
+    attempt->consulted |= (unsigned)c->has_cuts << KNOB_LAYERS;
     bool works = rehearse(c, plan, attempt, &rehearsal);
     *cost = price_with_scalars(c, rehearsal_end(&rehearsal, c->scan->planner->target));
     cost->tail = attempt->consulted >> KNOB_TAIL & 1 ? tails[plan->settings[KNOB_TAIL]] : NULL;
@@ -185,11 +211,15 @@ static bool try_pack(Scan *scan, Item *const *items, unsigned count)
             VEC_PUSH(arena, &c.pack.stores, *store);
     }
     c.own_code = pack_own_code(scan->survey, &c.pack);
+    c.has_cuts = find_cuts(&c);
     ReportEntry entry = {0};
     Plan plan;
-    if (upsets_order(&c) ||
+    RefusalCode serial = items[0]->tree ? items[0]->tree->serial : REFUSAL_NONE;
+    if ((serial && !c.has_cuts) || upsets_order(&c) ||
         !plan_choose(scan->planner, price_with_scalars(&c, NULL), price_pack, &c, &plan, &entry)) {
-        if (count == 1)
+        if (serial)
+            leave_scalar(scan, items[0], (ReportEntry){0}, serial);
+        else if (count == 1)
             leave_scalar(scan, items[0], entry,
                          entry.costs.count > 1 ? REFUSAL_SLOWER : REFUSAL_UNLIKE_LEAVES);
         return false;
@@ -264,6 +294,17 @@ static bool is_reduction(const Survey *survey, const Reduction *tree)
     return false;
 }
 
+/* The leaves over butterflies are all unlike, until those are cut off. */
+static bool is_reduction_of_layers(const Survey *survey, const Reduction *tree)
+{
+    if (tree->leaves.count < LEAST_LEAVES || tree->serial)
+        return false;
+    Pack pack = {.trees = {&tree, 1, 1}, .place = tree->result};
+    const Survey *cut =
+        cut_into_layers(survey, &pack, CUT_SHARED, VALUES_PER_LEAF * tree->leaves.count);
+    return cut && is_reduction(cut, tree);
+}
+
 /* Bytes put side by side in a word are one load, as GCC will find. */
 static bool joins_bytes(const Reduction *tree)
 {
@@ -279,6 +320,11 @@ static bool joins_bytes(const Reduction *tree)
     return true;
 }
 
+static bool is_unlike(const Facts *x, const Facts *y)
+{
+    return x->loose_shape != y->loose_shape && x->depth != y->depth;
+}
+
 /* As in `squares - sum * sum / n`: a last leaf that has a whole tree behind it is left outside, so
  * that the two trees can be packed together. */
 static bool ends_in_a_result(const Survey *survey, IrValue *value)
@@ -289,8 +335,8 @@ static bool ends_in_a_result(const Survey *survey, IrValue *value)
         const Facts *facts = survey_facts(survey, last);
         if (kind_of_step(rest) == kind && kind_of_step(last) != kind &&
             facts->depth > DEEPEST_LEAF &&
-            facts->loose_shape != survey_facts(survey, rest->operands[0])->loose_shape &&
-            facts->loose_shape != survey_facts(survey, rest->operands[1])->loose_shape)
+            is_unlike(facts, survey_facts(survey, rest->operands[0])) &&
+            is_unlike(facts, survey_facts(survey, rest->operands[1])))
             return !reduction_ends_step(value);
     }
     return false;
@@ -318,7 +364,8 @@ static void scan_block(Scan *scan, IrBlock *block)
             continue;
         VEC_FOR (inner, &tree->inner)
             scan->taken[(*inner)->id] = true;
-        if (is_reduction(survey, tree) && !joins_bytes(tree))
+        if ((is_reduction(survey, tree) || is_reduction_of_layers(survey, tree)) &&
+            !joins_bytes(tree))
             VEC_PUSH(survey->arena, &items, (Item){.tree = tree, .place = tree->result});
     }
     StoreGroups runs = runs_find(survey, block);
@@ -332,8 +379,8 @@ static void scan_block(Scan *scan, IrBlock *block)
     VEC_FOR (item, &items)
         scan->items_by_root[item->place->id] = item;
     VEC_FOR (item, &items) {
-        if (item->tree && item->tree->serial)
-            leave_scalar(scan, item, (ReportEntry){0}, item->tree->serial);
+        if (item->tree && item->tree->serial && !item->settled)
+            try_pack(scan, &item, 1);
         if (!item->settled)
             settle(scan, item, items.items + items.count);
     }

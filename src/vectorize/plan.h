@@ -6,6 +6,7 @@
 
 /* KNOB(name, settings). Setting 0 is the usual best; the cost model tries the others. */
 #define KNOBS(KNOB)                                                                                \
+    KNOB(LAYERS, 4)       /* a CutRule */                                                          \
     KNOB(LOOSE, 2)        /* group leaves that differ by an identity */                            \
     KNOB(SMALL_GROUPS, 3) /* groups of at least 4, 2 or 8 leaves are widened */                    \
     KNOB(APART, 2)        /* a loop's leaves are widened one by one, though they are neighbours */ \
@@ -23,6 +24,15 @@ typedef enum {
 #undef KNOB
         KNOB_COUNT
 } Knob;
+
+/* Where the graph under a pack is cut into layers. */
+typedef enum {
+    CUT_NOWHERE,
+    CUT_SHARED,      /* at values that several expressions use */
+    CUT_ABOVE_LOADS, /* the same, but those that come straight from loads are computed again */
+    CUT_HALVES,      /* also at both operands of an operation, if they are computed alike */
+    CUT_RULES
+} CutRule;
 
 /* How the leaves that do not fill a vector are taken. */
 typedef enum {

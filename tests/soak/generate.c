@@ -208,6 +208,14 @@ static const char *lone_block(Generator *g)
     return lines;
 }
 
+static const char *lone_network(Generator *g)
+{
+    unsigned lanes = any_lanes(g);
+    g->at = (Position){.last = TEXT(g, "%u", lanes - 1), .reach = lanes - 1};
+    network_add(g, lanes);
+    return TEXT(g, "%s%s", or_empty(g->scope->before), g->scope->body);
+}
+
 /* An inner loop of a length not known until the call, along a row or down a column. */
 static const char *open_inner_loop(Generator *g, const char *rows)
 {
@@ -309,12 +317,13 @@ static const char *two_loops(Generator *g)
 
 static const char *any_frame(Generator *g)
 {
-    unsigned form = BELOW(g, 22);
+    unsigned form = BELOW(g, 25);
     return form < 9    ? flat_loop(g, true)
            : form < 14 ? lone_block(g)
            : form < 17 ? nest(g)
            : form < 21 ? grid(g, form >= 19)
-                       : two_loops(g);
+           : form < 22 ? two_loops(g)
+                       : lone_network(g);
 }
 
 Kernel kernel_generate(Arena *arena, uint64_t seed, bool regrouped)

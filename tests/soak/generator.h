@@ -122,6 +122,9 @@ void reduction_by_column(Generator *g, const char *column);
 /* Folds or stores a result of an inner scope. */
 void reduction_take(Generator *g, Expr value);
 
+/* network.c: butterflies over the first `lanes` positions, which are stored or summed. */
+void network_add(Generator *g, unsigned lanes);
+
 /* tree.c: one expression over the first `lanes` positions. */
 void tree_add(Generator *g, unsigned lanes);
 /* Which positions to take, in what order. Returns how many: at most twice `lanes`. */

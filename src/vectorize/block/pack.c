@@ -11,6 +11,15 @@ static bool has_bits(const Sum *sum)
     return false;
 }
 
+/* Lane order is free under a reduction. */
+static void reorder(Chunks *chunks, const Node *node, unsigned count)
+{
+    const int *order = lane_order(chunks->items, node, count);
+    VEC_FOR (chunk, chunks)
+        for (unsigned i = 0; i < chunk->lanes; i++)
+            chunk->elements[i] = chunk->elements[i] < 0 ? -1 : order[chunk->elements[i]];
+}
+
 static void take_group(Graph *graph, IrBuilder *b, const Group *group, Total *total)
 {
     Arena *arena = graph->survey->arena;
@@ -22,6 +31,8 @@ static void take_group(Graph *graph, IrBuilder *b, const Group *group, Total *to
     sum_take(&sum, group->node, NULL);
     Chunks chunks = layout_chunks(graph, b, group->size, has_bits(&sum) ? group->size : group->row,
                                   node_lanes(graph->plan, group->node));
+    if (graph->layers && sum.terms.count && sum.terms.items->x && !has_bits(&sum))
+        reorder(&chunks, sum.terms.items->x, group->size);
     unsigned chains = chunks.count / graph->plan->target->costs->packs.chunks_per_chain;
     chains = chains < 1 ? 1 : chains < MOST_CHAINS ? chains : MOST_CHAINS;
     VEC_FOR (term, &sum.terms) {
@@ -102,10 +113,21 @@ static bool is_seeded(const Reduction *tree)
     return tree->traits & PERMITS_SEEDING;
 }
 
+/* A tree that must keep its order is computed as it stands, if it is cut into layers. */
+static bool take_serial(Graph *graph, IrBuilder *b, const Reduction *tree, Total *total)
+{
+    Node *node = graph_permute(graph, &tree->result, 1, tree->type);
+    if (node)
+        total->result = widen(&(Chunk){.graph = graph, .b = b, .period = 1, .lanes = 1}, node);
+    return node != NULL;
+}
+
 /* A search needs its leaves in their order, as `keys`. */
 static bool take_tree(Graph *graph, IrBuilder *b, const Reduction *tree, Total *totals, Group *keys)
 {
     bool widened = false;
+    if (tree->serial)
+        return take_serial(graph, b, tree, totals);
     FOR_FIELDS (field, tree)
         totals[field->index] = total_of(field);
     if (tree->search) {
@@ -123,6 +145,8 @@ static bool take_tree(Graph *graph, IrBuilder *b, const Reduction *tree, Total *
 static Outcome finish_tree(Graph *graph, IrBuilder *b, const Reduction *tree, Total *totals,
                            const Group *keys)
 {
+    if (tree->serial)
+        return (Outcome){totals->result, NULL};
     if (tree->search)
         return (Outcome){position_emit(graph, b, tree, keys, totals->result), NULL};
     Held fields[MAX_FIELDS];
@@ -166,7 +190,9 @@ bool pack_emit(Graph *graph, const Pack *pack, IrBuilder *b, Outcome *outcomes)
 {
     Arena *arena = graph->survey->arena;
     uint32_t count = pack->trees.count;
-    graph->addresses = (Map){0};
+    graph->addresses = graph->laid = (Map){0};
+    if (!graph_bundle_layers(graph))
+        return false;
     Total *totals = ARENA_ARRAY(arena, Total, MAX_FIELDS * count);
     Group *keys = ARENA_ARRAY(arena, Group, count);
     for (uint32_t i = 0; i < count; i++)

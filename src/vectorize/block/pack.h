@@ -20,6 +20,10 @@ typedef struct {
 /* Gives an outcome for each tree. False if some tree or run has nothing to widen. */
 bool pack_emit(Graph *graph, const Pack *pack, IrBuilder *b, Outcome *outcomes);
 
+/* cut.c: a survey in which the graph under the pack is cut into layers. NULL if they would be too
+ * small, or if the graph has more than `most_values`. */
+Survey *cut_into_layers(const Survey *survey, const Pack *pack, CutRule rule, uint32_t most_values);
+
 typedef VEC(Chunk) Chunks;
 
 /* layout.c: chunks of at most `lanes` in which each of `size` elements is on once. Those of one

@@ -15,6 +15,8 @@ enum {
     SPARE_MEMBERS = 1 << 14,
 };
 
+enum { LEAST_LAYER_TREES = 4 };
+
 typedef struct {
     Graph *graph;
     IrValue *const *values;
@@ -356,7 +358,8 @@ static Node *make_bundle(const Bundle *bundle)
         node = varies ? fail(bundle, REFUSAL_TOO_DEEP) : NULL;
     else if (varies && first->op == IR_PHI)
         node = bundle_phis(bundle);
-    else if (varies || (from_memory && bundle->count > 1))
+    else if (varies || (from_memory && bundle->count > 1) ||
+             survey_facts(graph->survey, first)->is_layered)
         node = are_alike(bundle) ? bundle_alike(bundle) : bundle_with_identities(bundle);
     if (node && node->height > MAX_HEIGHT)
         node = varies ? fail(bundle, REFUSAL_TOO_DEEP) : NULL;
@@ -379,7 +382,8 @@ Node *graph_bundle(Graph *graph, IrValue *const *values, unsigned count)
         same++;
     Bundle bundle = {graph, values, same == count ? 1 : count};
     size_t size = bundle.count * sizeof *values;
-    void *known = map_get(&graph->bundles, values, size);
+    void *known = graph_permute(graph, values, bundle.count, values[0]->type);
+    known = known ? known : map_get(&graph->bundles, values, size);
     if (!known) {
         graph->depth++;
         known = make_bundle(&bundle);
@@ -388,6 +392,22 @@ Node *graph_bundle(Graph *graph, IrValue *const *values, unsigned count)
         *map_slot(graph->survey->arena, &graph->bundles, values, size) = known;
     }
     return known == &failed ? NULL : known;
+}
+
+/* A layer is permuted only once it has a node, so none can come to use itself. */
+bool graph_bundle_layers(Graph *graph)
+{
+    const Survey *survey = graph->survey;
+    if (!graph->layers && survey->layers.count)
+        graph->layers = ARENA_ARRAY(survey->arena, Node *, survey->layers.count);
+    for (uint32_t i = 0; i < survey->layers.count; i++) {
+        const IrValues *members = &survey->layers.items[i];
+        if (!graph->layers[i])
+            graph->layers[i] = graph_bundle(graph, members->items, members->count);
+        if (graph->layers[i]->nesting && members->count < LEAST_LAYER_TREES)
+            return false;
+    }
+    return true;
 }
 
 static Node *bundle_products(const Bundle *bundle)

@@ -46,7 +46,26 @@ static void describe_operation(Node *node)
         node->traits |= NODE_GUARDED | NODE_UNMASKED;
 }
 
-static void describe(Node *node)
+static void describe_permute(const Graph *graph, Node *node)
+{
+    node->source_bits = 0;
+    for (unsigned i = 0; i < node->count; i++) {
+        const Node *layer = graph_layer_of(graph, node->members[i]);
+        Range own = layer->type == node->type ? layer->range
+                                              : range_apply(IR_TRUNC, node->type, layer->type,
+                                                            layer->range, layer->range);
+        if (ir_is_int(node->type))
+            node->range = i ? range_union(node->range, own, node->type) : own;
+        node->source_bits = wider(node->source_bits, layer->source_bits);
+        inherit(node, layer);
+    }
+    if (node->source_bits > ir_bits(node->type))
+        node->source_bits = ir_bits(node->type);
+    /* Each layer is computed whole, whatever lanes its users have. */
+    node->traits = NODE_UNKNOWN | NODE_DIFFERS;
+}
+
+static void describe(const Graph *graph, Node *node)
 {
     static const unsigned traits[] = {
         [NODE_LOAD] = NODE_UNKNOWN,
@@ -58,6 +77,7 @@ static void describe(Node *node)
         [NODE_PREVIOUS] = NODE_UNKNOWN | NODE_VARIES | NODE_IN_TURN,
         [NODE_BATCH] = NODE_UNKNOWN | NODE_VARIES | NODE_DIFFERS | NODE_UNMASKED | NODE_BATCHES,
         [NODE_INNER] = NODE_UNKNOWN | NODE_VARIES | NODE_IN_TURN | NODE_GUARDED,
+        [NODE_PERMUTE] = 0,
     };
     node->traits |= traits[node->kind] | (node->count > 1 ? NODE_DIFFERS : 0);
     node->range = range_whole(ir_bits(node->type), true);
@@ -68,6 +88,9 @@ static void describe(Node *node)
         break;
     case NODE_OPERATION:
         describe_operation(node);
+        break;
+    case NODE_PERMUTE:
+        describe_permute(graph, node);
         break;
     case NODE_TABLE:
         node->source_bits = wider(node->source_bits, node->in[0]->source_bits);
@@ -119,7 +142,7 @@ Node *graph_node(Graph *graph, Node model)
     if (!*slot) {
         if (model.count)
             model.members = arena_copy(arena, model.members, model.count * sizeof *model.members);
-        describe(&model);
+        describe(graph, &model);
         *slot = arena_copy(arena, &model, sizeof model);
     }
     return *slot;

@@ -29,6 +29,7 @@ typedef enum {
     NODE_PREVIOUS,  /* in[0] of the iteration before; the member is the phi */
     NODE_BATCH,     /* each element is a tree of its own */
     NODE_INNER,     /* is carried round an inner loop, or comes out of one */
+    NODE_PERMUTE,   /* its members are lanes of layers */
 } NodeKind;
 
 /* What a node, or any that it is computed from, is. */
@@ -91,6 +92,8 @@ typedef struct {
     const Recurrences *recurrences; /* in a loop; else NULL */
     Map nodes, bundles;
     Map addresses;     /* as the vector code of a pack has computed them */
+    Node **layers;     /* for each of the survey's, once it is made */
+    Map laid;          /* the layers as that code has computed them */
     VEC(Node *) inner; /* the NODE_INNERs */
     bool within_inner; /* of the inner loop, only phis are such nodes */
     bool reads_sum;    /* some node needs the whole of a sum as the loop begins */
@@ -115,6 +118,13 @@ static inline const Loop *graph_loop(const Graph *graph)
 static inline bool graph_varies(const Graph *graph, const IrValue *value)
 {
     return graph->recurrences && !loop_is_invariant(graph_loop(graph), value);
+}
+
+/* The node of the layer that `value` is a member of; NULL if there is none yet. */
+static inline Node *graph_layer_of(const Graph *graph, const IrValue *value)
+{
+    uint32_t layer = graph->layers ? survey_facts(graph->survey, value)->layer : 0;
+    return layer ? graph->layers[layer - 1] : NULL;
 }
 
 /* graph.c */
@@ -160,6 +170,13 @@ Node *graph_bundle_leaves(Graph *graph, const Leaf *leaves, unsigned count, IrTy
 
 /* map.c: what a field of `type` takes in for the leaves `x`. */
 Node *graph_map(Graph *graph, LeafMap *map, Node *x, IrType type);
+
+/* Makes the nodes of the survey's layers, unless they are there. False if one is a batch of so few
+ * trees that they are better off in a pack of their own, where they share loads and a fold. */
+bool graph_bundle_layers(Graph *graph);
+
+/* permute.c: the node for `values` as `type`, if they are all members of layers; else NULL. */
+Node *graph_permute(Graph *graph, IrValue *const *values, unsigned count, IrType type);
 
 /* table.c: the node for loads of one small constant table, if the target has a way; else NULL. */
 Node *graph_table(Graph *graph, IrValue *const *loads, unsigned count);

@@ -83,7 +83,8 @@ static bool sort_by_bit(Entry *entries, uint32_t count)
 
 static void sort_shape(const Survey *survey, Entry *entries, uint32_t count)
 {
-    if (count > 1 && entries[0].facts.loads[0] && !sort_by_bit(entries, count)) {
+    if (count > 1 && entries[0].facts.loads[0] && !sort_by_bit(entries, count) &&
+        !entries[0].facts.is_layered) {
         unsigned best = 0;
         uint32_t most = 0;
         for (unsigned key = 0; key < KEY_LOADS && entries[0].facts.loads[key] && most < count;

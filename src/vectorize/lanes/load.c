@@ -189,6 +189,9 @@ static unsigned place_windows(const Loader *l, const Stretch *s, int64_t bytes, 
     int64_t last = s->offsets[s->count - 1], room = (s->end_byte - last) / l->size * l->size;
     /* Fields of one array of structs then ask for the same windows. */
     bool several = last - s->offsets[0] >= bytes;
+    int64_t stride = several ? s->offsets[1] - s->offsets[0] : 0;
+    if (stride && stride <= SHARED_LEAD && last - s->offsets[0] == stride * (s->count - 1))
+        lead %= stride;
     int64_t grid = s->offsets[0] - (several && lead < SHARED_LEAD ? lead : 0);
     unsigned count = 0;
     for (unsigned i = 0; i < s->count; i++) {

@@ -85,10 +85,21 @@ static Node *narrow_integer(Graph *graph, Node *node, IrType type)
     return graph_resize(graph, with_narrow_parts(graph, node), type, false);
 }
 
+/* A layer is computed and permuted in the narrowest lanes that hold it. */
+static Node *narrow_permute(Graph *graph, const Node *node, IrType type)
+{
+    bool is_signed = false;
+    IrType least = type_for(node, node, node->source_bits, &is_signed);
+    Node *narrow = graph_permute(graph, node->members, node->count, least < type ? least : type);
+    return graph_resize(graph, narrow, type, is_signed);
+}
+
 static Node *narrow_node(Graph *graph, Node *node, IrType type)
 {
     if (node->kind == NODE_PREVIOUS && type != IR_I1)
         return narrow_previous(graph, node, type);
+    if (node->kind == NODE_PERMUTE && ir_is_int(type) && type != IR_I1)
+        return narrow_permute(graph, node, type);
     if (node->kind == NODE_DISTANCE && type != IR_I1)
         return graph_node(graph, (Node){.kind = NODE_DISTANCE, .type = type});
     if (node->kind == NODE_INDUCTION && type != IR_I1)

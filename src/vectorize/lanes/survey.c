@@ -29,6 +29,10 @@ bool is_lanewise(const IrValue *value)
 
 const Facts *survey_facts(const Survey *survey, const IrValue *value)
 {
+    const Facts *revised =
+        survey->revised.count ? map_get(&survey->revised, &value->id, sizeof value->id) : NULL;
+    if (revised)
+        return revised;
     return &survey->facts[value->id < survey->value_count ? value->id : survey->value_count];
 }
 
@@ -50,6 +54,8 @@ unsigned survey_first_operand(const Survey *survey, const IrValue *value)
         return x->loose_shape > y->loose_shape;
     if (x->shape != y->shape)
         return x->shape > y->shape;
+    if (x->is_layered)
+        return 0;
     /* Which is the lower address says nothing about which side of a comparison it belongs on. */
     Address first = survey_address(survey, x->loads[0]),
             second = survey_address(survey, y->loads[0]);
@@ -77,6 +83,7 @@ static void take_operand(Facts *facts, const Facts *operand)
 {
     facts->shape = mix(facts->shape, operand->shape);
     facts->loose_shape = mix(facts->loose_shape, operand->loose_shape);
+    facts->is_layered |= operand->is_layered;
     facts->depth = operand->depth >= facts->depth ? operand->depth + 1 : facts->depth;
     for (unsigned i = 0, at = 0; i < KEY_LOADS && operand->loads[i]; i++) {
         while (at < KEY_LOADS && facts->loads[at])
@@ -129,6 +136,16 @@ static Facts facts_of(const Survey *survey, IrValue *value)
             facts.loose_shape = survey_facts(survey, value->operands[kept])->loose_shape;
     }
     return facts;
+}
+
+Facts *survey_revise(Survey *survey, IrValue *value)
+{
+    Facts facts = survey->facts[value->id];
+    if (is_lanewise(value))
+        facts = facts_of(survey, value);
+    facts.position = survey->facts[value->id].position;
+    return *map_slot(survey->arena, &survey->revised, &value->id, sizeof value->id) =
+               arena_copy(survey->arena, &facts, sizeof facts);
 }
 
 static int by_address(const void *left, const void *right)

@@ -18,6 +18,9 @@ typedef struct {
     uint32_t position; /* rises through a block */
     /* For a load: the offsets from its origin that can be read whenever it runs. */
     int64_t first_byte, end_byte;
+    /* In a survey that is cut into layers. */
+    uint32_t layer, member; /* where a cut value is; layers count from 1 */
+    bool is_layered;        /* it is cut, or is computed from a value that is */
 } Facts;
 
 typedef struct {
@@ -28,6 +31,11 @@ typedef struct {
     uint32_t *uses;
     Facts *facts;
     IrValues writes; /* by position */
+
+    /* If it is cut into layers. It shares all the rest with the whole survey. */
+    VEC(IrValues) layers; /* each after those that it uses */
+    uint32_t cut_count;
+    Map revised; /* facts by id, which stand for those in `facts` */
 } Survey;
 
 Survey *survey_function(Arena *arena, IrFunction *function);
@@ -39,6 +47,9 @@ bool survey_each_loop(IrFunction *function, bool (*visit)(Survey *, const Loop *
                       void *context);
 
 const Facts *survey_facts(const Survey *survey, const IrValue *value);
+/* Works out the facts of `value` again, from its operands' as they now are, for this survey alone.
+ * The caller may change them further. */
+Facts *survey_revise(Survey *survey, IrValue *value);
 /* The facts of the product within a fused multiply-add. */
 Facts survey_product(const Survey *survey, const IrValue *fma);
 /* Of a load or a store. */

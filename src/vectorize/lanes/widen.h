@@ -78,6 +78,11 @@ IrValue *widen_load(Chunk *chunk, const Node *node);
 IrValue *widen_bitmap(Chunk *chunk, const Node *node);
 /* table.c */
 IrValue *widen_table(Chunk *chunk, const Node *node);
+/* permute.c */
+IrValue *widen_permute(Chunk *chunk, const Node *node);
+/* The node's `count` elements in the order that needs the cheapest permutes beneath it. It emits
+ * the layers that it looks at, in the chunk's place. */
+int *lane_order(const Chunk *chunk, const Node *node, unsigned count);
 /* batch.c */
 IrValue *widen_batch(Chunk *chunk, const Node *node);
 

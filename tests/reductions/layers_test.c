@@ -1,0 +1,100 @@
+/* Blocks whose values are shared between lanes, or are not all computed alike. `explain` has no
+ * line for stores, so it is the tests of plans that show such blocks to be vectorised. */
+#include "reductions/check.h"
+
+#include <criterion/criterion.h>
+
+enum { ROUNDS = 40, SAMPLE = 3 };
+
+/* `body` reads `count` elements of `a` and `b` and writes as many of `out`, and has N for that. */
+typedef struct {
+    const char *name, *body;
+    unsigned types;
+    unsigned counts[3];
+    Values values;
+} Block;
+
+#define EACH(i, n) "for (int " #i " = 0; " #i " < " #n "; " #i "++)\n"
+#define LOAD(type, x) type " v[N];\n" EACH(i, N) "v[i] = " x ";\n"
+#define STAGE(type, h, first, second)                                                              \
+    EACH(i, N)                                                                                     \
+    "if (!(i & " #h ") && i + " #h " < N) { " type " x = v[i], y = v[i + " #h "];\n"               \
+    "v[i] = " first "; v[i + " #h "] = " second "; }\n"
+#define BUTTERFLY(type, h) STAGE(type, h, "x + y", "x - y")
+#define HADAMARD(type) BUTTERFLY(type, 1) BUTTERFLY(type, 2) BUTTERFLY(type, 4) BUTTERFLY(type, 8)
+#define STORE EACH(i, N) "out[i] = v[i];\n"
+
+static Batch *batch_of(const char *options, const Block *blocks, size_t count)
+{
+    Batch *batch = batch_new(options);
+    for (const Block *block = blocks; block < blocks + count; block++)
+        for (Type type = 0; type < TYPE_COUNT; type++) {
+            if (!(block->types >> type & 1))
+                continue;
+            unsigned length = block->counts[batch->kernels.count % COUNT_OF(block->counts)];
+            const char *body = arena_format(&batch->arena, "enum { N = %u };\n%s", length,
+                                            batch_expand(batch, block->body, type));
+            batch_add(
+                batch,
+                arena_format(&batch->arena, "%s_%s_%u", block->name, type_info[type].suffix,
+                             length),
+                body,
+                (Buffer[]){{"a", type, block->values, .length = length},
+                           {"b", type, block->values, .length = length},
+                           {"out", type, .length = length, .written = true, .is_restrict = true},
+                           {0}})
+                ->may_stay_scalar = true;
+        }
+    batch->rounds = ROUNDS;
+    return batch;
+}
+
+#define BLOCK_TEST(name, options, ...)                                                             \
+    Test(layers, name)                                                                             \
+    {                                                                                              \
+        static const Block blocks[] = {__VA_ARGS__};                                               \
+        batch_check_everywhere(batch_of(options, blocks, COUNT_OF(blocks)), SAMPLE);               \
+    }
+
+BLOCK_TEST(sum_over_butterflies, "",
+           {"satd",
+            LOAD("int", "a[i] - b[i]") HADAMARD("int") "int s = 0;\n" EACH(i, N) "s += abs(v[i]);\n"
+                                                                                 "*out = s >> 2;\n",
+            NARROW_TYPES,
+            {16, 32, 64}},
+           {"peak",
+            LOAD("$U", "a[i]") HADAMARD("$U") "$T s = v[0];\n" EACH(
+                i, N) "s = ($T)v[i] > s ? ($T)v[i] : s;\n*out = s;\n",
+            1 << I16 | 1 << U32 | 1 << I64,
+            {16, 32, 48}})
+
+BLOCK_TEST(store_butterflies, "",
+           {"hadamard", LOAD("$U", "a[i]") HADAMARD("$U") STORE, UNSIGNED_TYPES, {16, 24, 64}},
+           {"scaled",
+            LOAD("$T", "a[i] * b[i]") STAGE("$T", 2, "2 * x + y", "x - 3 * y") BUTTERFLY("$T", 1)
+                BUTTERFLY("$T", 8) STORE,
+            REAL_TYPES,
+            {16, 20, 32}},
+           {"sorted",
+            LOAD("$T", "a[i]") STAGE("$T", 4, "x < y ? x : y", "x < y ? y : x")
+                STAGE("$T", 1, "x < y ? x : y", "x < y ? y : x") STORE,
+            1 << U8 | 1 << I32 | 1 << F32,
+            {8, 16, 32}})
+
+BLOCK_TEST(transpose, "",
+           {"transpose",
+            EACH(i, N / 8) EACH(k, 8) "out[N / 8 * k + i] = a[8 * i + k];\n",
+            SIGNED_TYPES | REAL_TYPES,
+            {32, 64, 24}})
+
+BLOCK_TEST(keep_the_order_of_halving_sums, "",
+           {"halves",
+            LOAD("$T", "a[i] * b[i]") "for (int n = N / 2; n; n /= 2)\n" EACH(
+                i, n) "v[i] += v[i + n];\n*out = v[0];\n",
+            REAL_TYPES,
+            {16, 32, 16}},
+           {"neighbours",
+            LOAD("$T", "a[i] - b[i]") "for (int n = N / 2; n; n /= 2)\n" EACH(
+                i, n) "v[i] = v[2 * i] + v[2 * i + 1];\n*out = v[0];\n",
+            REAL_TYPES,
+            {16, 32, 16}})
