@@ -208,6 +208,15 @@ bool induction_step(Inductions *inductions, IrValue *value, Step *step)
     return found.has_step && record(inductions, value);
 }
 
+bool induction_step_as_is(Inductions *inductions, IrValue *value, Step *step)
+{
+    bool was_checked = inductions->is_checked;
+    inductions->is_checked = true;
+    bool has_step = induction_step(inductions, value, step);
+    inductions->is_checked = was_checked;
+    return has_step;
+}
+
 bool induction_known(const Inductions *inductions, const IrValue *value, Step *step)
 {
     const Answer *known = map_get(&inductions->steps, &value->id, sizeof value->id);

@@ -32,7 +32,9 @@ Inductions *induction_analysis(Arena *arena, const Loop *loop);
 /* Whether `value` has a step; this may add assumptions. A value of an inner loop is compared with
  * itself in the same inner iteration. */
 bool induction_step(Inductions *inductions, IrValue *value, Step *step);
-/* The same without new assumptions: for phis, and for what has been asked about before. */
+/* The same, if that takes no new assumption. */
+bool induction_step_as_is(Inductions *inductions, IrValue *value, Step *step);
+/* The same without new work: for phis, and for what has been asked about before. */
 bool induction_known(const Inductions *inductions, const IrValue *value, Step *step);
 
 static inline bool step_is_zero(Step step)

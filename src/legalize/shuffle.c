@@ -97,6 +97,40 @@ static IrValue *other_source(const Pick *picks, unsigned count, const IrValue *k
     return NULL;
 }
 
+/* From many registers, where masks make blends cheap: each pair of them is permuted by the same
+ * picks, and the results are blended. That halves the permutes, and takes one constant for all.
+ * NULL where it does not apply. */
+static IrValue *by_blended_pairs(Legalizer *l, IrType type, const Pick *picks)
+{
+    enum { LEAST_SOURCES = 6 };
+    unsigned count = ir_lanes(type), found = 0, numbers[MAX_REGISTER_BYTES];
+    IrValue *sources[MAX_REGISTER_BYTES + 1], *result = NULL;
+    for (unsigned i = 0; i < count; i++) {
+        if (!picks[i].source || ir_size(picks[i].source->type) != ir_size(type))
+            return NULL;
+        sources[found] = picks[i].source;
+        for (numbers[i] = 0; sources[numbers[i]] != picks[i].source;)
+            numbers[i]++;
+        found += numbers[i] == found;
+    }
+    if (found < LEAST_SOURCES || !l->target->mask_registers ||
+        !legal_has(l, ROLE_PERMUTE2, as_ints(type)))
+        return NULL;
+    sources[found] = sources[found - 1];
+    for (unsigned first = 0; first < found; first += 2) {
+        Pick own[MAX_REGISTER_BYTES];
+        uint64_t taken[MAX_REGISTER_BYTES];
+        for (unsigned i = 0; i < count; i++) {
+            own[i] = (Pick){sources[first + numbers[i] % 2], picks[i].lane};
+            taken[i] = numbers[i] / 2 == first / 2;
+        }
+        IrValue *pair = from_two(l, type, own, sources[first], sources[first + 1]);
+        IrValue *mask = ir_const_lanes(l->b.function, ir_with_element(type, IR_I1), taken);
+        result = result ? legal_select(l, mask, pair, result) : pair;
+    }
+    return result;
+}
+
 /* Takes in one more source at a time. */
 static IrValue *from_registers(Legalizer *l, IrType type, Pick *picks)
 {
@@ -123,8 +157,10 @@ static IrValue *gather(Legalizer *l, IrType type, Pick *picks)
     IrValue *part = one_run ? take_run(l, type, run) : NULL;
     if (part)
         return part;
-    if (fits && (one_run || !is_concatenation(picks, count)))
-        return from_registers(l, type, picks);
+    if (fits && (one_run || !is_concatenation(picks, count))) {
+        IrValue *blended = by_blended_pairs(l, type, picks);
+        return blended ? blended : from_registers(l, type, picks);
+    }
     IrType half = ir_vector(type, count / 2);
     IrValue *low = gather(l, half, picks);
     return legal_pair(l, low, gather(l, half, picks + count / 2));

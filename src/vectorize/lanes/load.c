@@ -143,8 +143,23 @@ static bool is_readable(const Stretch *s, int64_t start, int64_t bytes)
     return start >= s->first_byte && start + bytes <= s->end_byte;
 }
 
+/* Also gives each element that no lane wants to a lane that may read it. The other fields of an
+ * array of structs then ask for the same mask, and share the load. */
+static void pick_neighbours(const Loader *l, const Stretch *s, int64_t start, unsigned lanes,
+                            int *picks)
+{
+    for (unsigned at = 0; at < lanes; at++) {
+        int64_t offset = start + at * l->size;
+        for (unsigned i = 0; i < s->lanes && picks[at] == (int)s->lanes; i++)
+            if (s->places[i].load && offset >= s->places[i].first_byte &&
+                offset + l->size <= s->places[i].end_byte)
+                picks[at] = (int)i;
+    }
+}
+
 /* The window of `lanes` from `start`, under the mask of the lanes that want its elements. */
-static IrValue *load_window(const Loader *l, const Stretch *s, int64_t start, unsigned lanes)
+static IrValue *load_window(const Loader *l, const Stretch *s, int64_t start, unsigned lanes,
+                            bool is_shared)
 {
     IrBuilder *b = l->chunk->b;
     if (!s->mask && is_readable(s, start, lanes * l->size))
@@ -161,6 +176,10 @@ static IrValue *load_window(const Loader *l, const Stretch *s, int64_t start, un
         picks[at] = (int)i;
         wanted |= (uint64_t)1 << at;
         in_order &= at == i;
+    }
+    if (is_shared) {
+        pick_neighbours(l, s, start, lanes, picks);
+        in_order = false;
     }
     IrValue *mask = wanted == low_lanes(lanes) ? NULL : mask_const(b->function, lanes, wanted);
     if (s->mask)
@@ -179,7 +198,7 @@ static IrValue *load_in_order(const Loader *l, const Stretch *s)
             return NULL;
     bool can = s->mask || is_readable(s, start, s->lanes * l->size) ||
                l->chunk->graph->plan->target->mask_registers;
-    return can ? load_window(l, s, start, s->lanes) : NULL;
+    return can ? load_window(l, s, start, s->lanes, false) : NULL;
 }
 
 /* Fills in where the windows of `bytes` start, and returns how many there are. */
@@ -203,6 +222,29 @@ static unsigned place_windows(const Loader *l, const Stretch *s, int64_t bytes, 
     return count;
 }
 
+/* The same, once for all the fields of a struct. */
+static IrValue *shared_window(const Loader *l, const Stretch *s, int64_t start, unsigned lanes)
+{
+    /* A mask is right for all only if the fields lie within one iteration's step. */
+    const Place *first = s->anchor;
+    bool is_common = s->mask ? !l->node->in[0] && s->used == s->lanes && l->chunk->period == 1 &&
+                                   first->end_byte - first->first_byte <= llabs(l->node->step.scale)
+                             : is_readable(s, start, lanes * l->size);
+    if (!is_common || l->node->step.factor || l->chunk->turns)
+        return load_window(l, s, start, lanes, false);
+    int64_t key[] = {first->origin->id,
+                     start,
+                     ir_vector(l->node->type, lanes),
+                     (intptr_t)s->mask,
+                     s->mask ? first->first_byte : 0,
+                     s->mask ? first->end_byte : 0};
+    Map *windows = &l->chunk->values;
+    IrValue *window = map_get(windows, key, sizeof key);
+    if (!window)
+        window = load_window(l, s, start, lanes, true);
+    return *map_slot(l->chunk->graph->survey->arena, windows, key, sizeof key) = window;
+}
+
 static IrValue *load_by_windows(const Loader *l, const Stretch *s)
 {
     const Target *target = l->chunk->graph->plan->target;
@@ -219,7 +261,7 @@ static IrValue *load_by_windows(const Loader *l, const Stretch *s)
     for (unsigned i = 0; i < s->lanes; i++)
         picks[i] = -1;
     for (unsigned w = 0; w < count; w++) {
-        windows[w] = load_window(l, s, starts[w], lanes);
+        windows[w] = shared_window(l, s, starts[w], lanes);
         for (unsigned i = 0; i < s->lanes; i++)
             if (s->places[i].load && picks[i] < 0 && s->places[i].offset < starts[w] + bytes)
                 picks[i] = (int)(w * lanes + (s->places[i].offset - starts[w]) / l->size);

@@ -239,6 +239,26 @@ static IrValue *vector_of(IrBuilder *b, IrType type, IrValue *const *scalars, un
     return vector;
 }
 
+/* Has the frame compute the address of `load` as an origin plus a constant. The source may add the
+ * constant to a narrow index, and then the fields of one element would share nothing. */
+static void share_origin(const Graph *graph, Frame *frame, const IrValue *load)
+{
+    Address address = survey_address(graph->survey, load);
+    IrBuilder *b = frame->b;
+    IrValue *pointer = frame_value(frame, address.origin->base);
+    for (uint32_t i = 0; i < address.origin->term_count; i++) {
+        AddressTerm term = address.origin->terms[i];
+        /* A frame steps through an array of indices, once it knows that it can. */
+        if (is_load(term.value))
+            induction_step_as_is(graph->recurrences->inductions, term.value->operands[0],
+                                 &(Step){0});
+        IrValue *index = ir_resize(b, IR_I64, frame_value(frame, term.value), term.is_signed);
+        pointer = ir_binary(b, IR_PTRADD, pointer,
+                            ir_binary_const(b, IR_MUL, index, (uint64_t)term.scale));
+    }
+    frame_set(frame, load->operands[0], ir_offset(b, pointer, address.offset));
+}
+
 /* Each lane's member as it is in iteration 0, or for a gather in the lane's own. */
 static IrValue *widen_members(Chunk *chunk, IrBuilder *b, const Node *node)
 {
@@ -248,11 +268,13 @@ static IrValue *widen_members(Chunk *chunk, IrBuilder *b, const Node *node)
         if (element < 0)
             continue;
         Frame own, *frame = chunk->origin;
+        IrValue *member = node->members[(unsigned)element % node->count];
         if (node->kind == NODE_GATHER) {
             own = frame_of(chunk, element / (int)chunk->period);
             frame = &own;
+            share_origin(chunk->graph, frame, member);
         }
-        scalars[i] = frame_value(frame, node->members[(unsigned)element % node->count]);
+        scalars[i] = frame_value(frame, member);
         if (node->kind == NODE_INDUCTION)
             scalars[i] = ir_resize(b, node->type, scalars[i], false);
     }
