@@ -68,6 +68,7 @@ static bool is_legal(const Target *target, const IrValue *value)
     switch (value->op) {
     case IR_SCALE:
     case IR_MANTISSA:
+    case IR_ROOT_ESTIMATE:
         return false;
     case IR_CALL:
     case IR_PHI:

@@ -182,8 +182,8 @@ static void run_on_functions(Pipeline *pipeline, const Pass *const *first, const
                              FILE *plans)
 {
     IrModule *module = pipeline->module;
-    /* By index, as a pass may declare a function that it wants to call. */
-    for (uint32_t i = 0; i < module->functions.count; i++) {
+    /* A pass may add a function that it wants to call. That one is finished as it is. */
+    for (uint32_t i = 0, count = module->functions.count; i < count; i++) {
         if (!module->functions.items[i]->first)
             continue;
         Planner planner = {pipeline->options,

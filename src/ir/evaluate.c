@@ -108,6 +108,8 @@ static double compute_real(IrOp op, IrType type, double x, double y, double z)
         return sqrt(x);
     case IR_SCALE:
         return ldexp(x, (int)fmin(fmax(y, -MOST_OCTAVES), MOST_OCTAVES));
+    case IR_ROOT_ESTIMATE:
+        return 1 / sqrt(x);
     case IR_MANTISSA:
         return mantissa(x);
     case IR_FLOOR:

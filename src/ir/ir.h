@@ -38,7 +38,7 @@ enum {
 static inline unsigned ir_float_flags(IrOp op)
 {
     return IR_REASSOC | IR_CONTRACT | IR_FUSE | (op == IR_FDIV ? IR_RECIPROCAL : 0) |
-           (ir_is_libm(op) ? IR_APPROXIMATE : 0);
+           (ir_is_libm(op) || op == IR_SQRT ? IR_APPROXIMATE : 0);
 }
 
 /* A struct or union as the calling convention sees it, in C's natural layout. */

@@ -49,6 +49,23 @@ static IrValue *multiply(Legalizer *l, const IrValue *value, Operation o)
     return legal_apply(l, o);
 }
 
+/* Takes in a negation, or else spares a constant addend the copy that overwriting it would need. */
+static IrValue *multiply_add(Legalizer *l, const IrValue *value, Operation o)
+{
+    IrValue *in[] = {o.x, o.y, o.z};
+    IrType block = sized(o.type, BLOCK_BYTES);
+    for (unsigned i = 0; i < COUNT_OF(in); i++) {
+        unsigned role = i < 2 ? ROLE_FMA_NEGATED : ROLE_FMA_LESS;
+        if (value->operands[i]->op != IR_FNEG || !legal_has(l, role, block))
+            continue;
+        in[i] = ir_resolve(value->operands[i]->operands[0]);
+        return legal_apply(l, (Operation){role, o.type, in[2], in[0], in[1], 0});
+    }
+    if (o.z->op == IR_CONST && !ir_is_const(o.z, 0) && legal_has(l, ROLE_FMA_ONTO_FACTOR, block))
+        o.op = ROLE_FMA_ONTO_FACTOR;
+    return legal_apply(l, o);
+}
+
 /* The lane of an EXTRACT or INSERT. */
 static unsigned lane_named(const IrValue *value)
 {
@@ -213,6 +230,8 @@ static IrValue *lower(Legalizer *l, const IrValue *value)
         return legal_least(l, o.x);
     case IR_MUL:
         return multiply(l, value, o);
+    case IR_FMA:
+        return multiply_add(l, value, o);
     default:
         return legal_apply(l, o);
     }
@@ -308,12 +327,34 @@ static void remove_unreachable(IrFunction *function, const IrDominators *dominat
     }
 }
 
+/* GCC would repeat a plain load for each use, as if that cost nothing. One of a whole cache line
+ * costs two cycles unless it is aligned, so it is made an instruction, which GCC cannot repeat. */
+static void pin_shared_loads(IrFunction *function, const Target *target)
+{
+    enum { LEAST_USES = 3 };
+    const Instruction *move =
+        instruction_find(target, ROLE_MOVE, IR_I64, IR_VOID, MAX_REGISTER_BYTES);
+    if (!move)
+        return;
+    const uint32_t *uses = ir_count_uses(function->module->scratch, function);
+    IR_FOR_BLOCKS (block, function)
+        IR_FOR_VALUES (value, block) {
+            if (value->op != IR_LOAD || ir_size(value->type) != MAX_REGISTER_BYTES ||
+                value->flags & IR_VOLATILE || uses[value->id] < LEAST_USES)
+                continue;
+            value->op = IR_MACHINE;
+            value->machine =
+                instruction_name(function->module->arena, (InstructionForm){move, MASKING_NONE});
+        }
+}
+
 void legalize_function(IrFunction *function, const Target *target)
 {
     IrDominators dominators = ir_find_dominators(function->module->scratch, function);
     remove_unreachable(function, &dominators);
     legalize_blocks(&dominators.order, 0, target);
     legal_schedule(function, target);
+    pin_shared_loads(function, target);
 }
 
 void legalize_block(IrBlock *block, uint32_t first_id, const Target *target)

@@ -7,20 +7,21 @@
 #include "math/formula.h"
 
 #include "opt/opt.h"
+#include "target/instruction.h"
 
 /* More scalar formulas than this take longer to compile than they are likely to save. */
 enum { MOST_SCALAR_FORMULAS = 16, LEAST_REGISTER_BITS = 128, MOST_OPERANDS = 2 };
 
 static const struct {
     Approximation *formula;
-    bool is_slow_alone; /* libm's tables beat it on scalars */
+    bool is_slow_alone[2]; /* libm's tables beat it on scalar floats, and on doubles */
 } formulas[IR_OP_COUNT] = {
-    [IR_EXP] = {formula_exp, false},     [IR_EXP2] = {formula_exp2, false},
-    [IR_EXPM1] = {formula_expm1, false}, [IR_LOG] = {formula_log, false},
-    [IR_LOG2] = {formula_log2, false},   [IR_LOG10] = {formula_log10, false},
-    [IR_LOG1P] = {formula_log1p, false}, [IR_POW] = {formula_pow, true},
-    [IR_TANH] = {formula_tanh, false},   [IR_ERF] = {formula_erf, false},
-    [IR_SIN] = {formula_sin, false},     [IR_COS] = {formula_cos, false},
+    [IR_EXP] = {formula_exp, {false, true}},      [IR_EXP2] = {formula_exp2, {false, true}},
+    [IR_EXPM1] = {formula_expm1, {false, false}}, [IR_LOG] = {formula_log, {false, true}},
+    [IR_LOG2] = {formula_log2, {false, true}},    [IR_LOG10] = {formula_log10, {false, false}},
+    [IR_LOG1P] = {formula_log1p, {false, false}}, [IR_POW] = {formula_pow, {true, true}},
+    [IR_TANH] = {formula_tanh, {false, false}},   [IR_ERF] = {formula_erf, {false, false}},
+    [IR_SIN] = {formula_sin, {false, false}},     [IR_COS] = {formula_cos, {false, false}},
 };
 
 /* The approximate uses of one operation on one type. */
@@ -77,13 +78,21 @@ static void note_wave(Expander *e, const IrValue *value)
     *map_slot(e->scratch, &e->waves, &value->id, sizeof value->id) = waves;
 }
 
+static bool may_estimate_root(const Expander *e, const IrValue *value)
+{
+    return value->op == IR_FDIV && value->flags & IR_RECIPROCAL &&
+           value->operands[1]->op == IR_SQRT && value->operands[1]->flags & IR_APPROXIMATE &&
+           instruction_find(e->target, IR_ROOT_ESTIMATE, value->type, IR_VOID, 0);
+}
+
 static void survey(Expander *e, IrBlock *block)
 {
     IR_FOR_VALUES (value, block) {
-        if (!ir_is_libm(value->op))
+        bool over_root = may_estimate_root(e, value);
+        if (!ir_is_libm(value->op) && !over_root)
             continue;
         VEC_PUSH(e->scratch, &e->work, value);
-        if (!(value->flags & IR_APPROXIMATE))
+        if (!(value->flags & IR_APPROXIMATE) && !over_root)
             continue;
         Uses *uses = &e->uses[value->op][is_double(value)];
         uses->count++;
@@ -186,11 +195,15 @@ static IrValue *expansion(Expander *e, IrValue *value)
     Formula f = formula_before(value, e->target, e->library);
     const Uses *uses = &e->uses[value->op][f.is_double];
     IrValue *result = NULL;
+    if (value->op == IR_FDIV) {
+        IrValue *in[] = {value->operands[0], ir_resolve(value->operands[1]->operands[0])};
+        return uses->most_lanes > 1 ? formula_over_root(&f, in) : NULL;
+    }
     if (formula_has(&f, value->op) || (!e->library && !ir_is_vector(f.type)))
         return NULL;
     if (value->flags & IR_APPROXIMATE && formulas[value->op].formula) {
-        if (uses->most_lanes > 1 ||
-            (!formulas[value->op].is_slow_alone && uses->count <= MOST_SCALAR_FORMULAS))
+        if (uses->most_lanes > 1 || (!formulas[value->op].is_slow_alone[f.is_double] &&
+                                     uses->count <= MOST_SCALAR_FORMULAS))
             result = by_formula(e, &f, value);
     } else if (value->flags & IR_APPROXIMATE && uses->most_lanes > 1) {
         result = by_vector_call(e, &f, value, uses->most_lanes);

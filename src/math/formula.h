@@ -143,6 +143,9 @@ IrValue *formula_wide_exp(Formula *f, Wide x);
 /* logarithm.c */
 Approximation formula_log, formula_log2, formula_log10, formula_log1p, formula_pow;
 
+/* root.c: in[0] / sqrt(in[1]), where the target has an estimate. */
+Approximation formula_over_root;
+
 /* trigonometric.c */
 Approximation formula_sin, formula_cos;
 /* The sine and then the cosine, for less work than the two apart. Their bits may differ from those.

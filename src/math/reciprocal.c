@@ -35,8 +35,9 @@ static IrValue *scale_for(IrBuilder *b, IrValue *divisor)
 static bool is_moderate(const IrValue *divisor)
 {
     double size = divisor->op == IR_CONST ? fabs(ir_float_value(divisor->type, divisor->bits)) : 0;
-    /* A converted integer is zero, or lies between 1 and 2^64. */
+    /* A root or a converted integer is never near the ends of the range, unless it is at them. */
     return (size >= 1 / limit_of(divisor->type) && size <= limit_of(divisor->type)) ||
+           divisor->op == IR_SQRT ||
            ((divisor->op == IR_SITOFP || divisor->op == IR_UITOFP) &&
             ir_bits(divisor->operands[0]->type) <= 64);
 }
@@ -52,6 +53,7 @@ static void multiply_instead(IrValue *division)
     }
     division->operands[1] =
         ir_binary(&b, IR_FDIV, ir_const_float(b.function, divisor->type, 1), divisor);
+    division->operands[1]->flags = division->flags;
     division->op = IR_FMUL;
     division->flags &= IR_CONTRACT | IR_FUSE;
 }
@@ -85,6 +87,8 @@ bool math_share_reciprocals(IrFunction *function)
         IrValue *division = *it, *divisor = division->operands[1];
         const Loop *loop = division->block->cold ? NULL : loop_of(loops, division->block);
         unsigned least = is_moderate(divisor) ? 2 : LEAST_SHARERS;
+        if (division->operands[0] == ir_const_float(function, division->type, 1))
+            continue;
         if ((divisor->op != IR_CONST && !(loop && loop_is_invariant(loop, divisor))) &&
             (uintptr_t)*sharers(scratch, &counts, division) < least)
             continue;

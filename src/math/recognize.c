@@ -19,7 +19,8 @@ void math_permit(IrFunction *function, bool permitted)
         IR_FOR_VALUES (value, block) {
             if (!permitted)
                 value->flags &= ~(unsigned)IR_FAST;
-            else if (ir_is_libm(value->op) || (external_callee(value) && ir_is_float(value->type)))
+            else if (ir_is_libm(value->op) || value->op == IR_SQRT ||
+                     (external_callee(value) && ir_is_float(value->type)))
                 value->flags |= IR_APPROXIMATE;
             else if (ir_can_regroup(value->op) || value->op == IR_FDIV)
                 value->flags |= IR_CONTRACT | (ir_float_flags(value->op) & IR_FAST);
@@ -137,9 +138,12 @@ static IrValue *recognized(const MathContext *context, IrValue *call)
     IrFunction *callee = call->operands[0]->function;
     IrOp op = operation_of(call);
     /* LLVM's declarations allow for errno, which no mode keeps. */
+    bool was_pure = callee->pure;
     callee->pure |= op != IR_CALL && call->flags & IR_APPROXIMATE;
-    if (!math_is_from_library(context, module, callee->name))
+    if (!math_is_from_library(context, module, callee->name)) {
+        callee->pure = was_pure;
         return NULL;
+    }
     if (op == IR_CALL)
         return with_integers(context, &b, call);
     IrValue *value = ir_emit(&b, op, call->type, call->operand_count - 1, call->operands + 1);

@@ -8,7 +8,8 @@
 enum {
     SHORT_RUN = 64, /* iterations */
     MEDIUM_RUN = 1024,
-    LARGEST_STEP = 4000 /* instructions; a step is emitted several times over */
+    REGISTERS_PER_MATH_CHAIN = 8, /* with its share of the constants */
+    LARGEST_STEP = 4000           /* instructions; a step is emitted several times over */
 };
 
 static const LoopTuning *tuning_of(const Candidate *c)
@@ -88,6 +89,21 @@ static bool is_a_chain(const Model *m, const Target *target, double instructions
            !(m->traits & NODE_UNMASKED);
 }
 
+/* The same, for a step that will be expanded into such chains. A branch to a cold path would keep
+ * the steps from being interleaved. */
+static bool has_only_unbroken_math(const Model *m)
+{
+    bool found = false;
+    IR_FOR_VALUES (value, m->loop->header) {
+        if (!ir_is_libm(value->op))
+            continue;
+        if (!(value->flags & IR_APPROXIMATE && ir_ops[value->op].traits & IR_UNIFORM))
+            return false;
+        found = true;
+    }
+    return found && !(m->traits & NODE_UNMASKED);
+}
+
 /* Enough to cover the latency, as far as the registers go. */
 static unsigned choose_accumulators(const Body *body, const State *state, PlanCost step,
                                     double instructions)
@@ -106,6 +122,10 @@ static unsigned choose_accumulators(const Body *body, const State *state, PlanCo
     if (body->plan->is_fixed)
         return registers < 2 ? 4 : registers < 4 ? 2 : 1;
     unsigned chains = is_a_chain(m, target, instructions) ? body_tuning(body)->chains : 1;
+    /* A longer step has chains enough of its own. */
+    if (has_only_unbroken_math(m) &&
+        instructions <= body_tuning(body)->chains * target->costs->legalize.long_chain)
+        chains = target->vector_registers / REGISTERS_PER_MATH_CHAIN;
     while (sets < body_tuning(body)->most_accumulators &&
            2 * sets * registers <= target->vector_registers * 3 / 4 &&
            (sets * step.cycles < fmax(1.2 * step.critical_path, target->costs->least_turn) ||

@@ -32,6 +32,9 @@ enum {
     ROLE_SMAX_ACROSS,
     ROLE_UMIN_ACROSS,
     ROLE_UMAX_ACROSS,
+    ROLE_FMA_ONTO_FACTOR,  /* x, y, z: x * y + z, where IR_FMA's row overwrites z */
+    ROLE_FMA_NEGATED,      /* z, x, y: z - x * y */
+    ROLE_FMA_LESS,         /* z, x, y: x * y - z */
     ROLE_ROUND,            /* x, mode */
     ROLE_LEAST_WORD,       /* the least unsigned 16-bit lane, in lane 0 */
     ROLE_UNSIGNED_COMPARE, /* x, y, predicate, as IR_ICMP and IR_FCMP rows are */

@@ -47,6 +47,19 @@ static void add_multiply_add(Trials *trials, IrType type)
                                                (IrValue *[]){ir_unary(b, IR_FNEG, x), y, sum}));
 }
 
+static void add_other_multiply_adds(Trials *trials, IrType type)
+{
+    for (int is_constant = 0; is_constant < 2; is_constant++) {
+        Trial *trial =
+            trial_begin(trials, "multiply and %s %s", is_constant ? "add a constant" : "subtract",
+                        trial_type(trials, type));
+        IrValue *x = input(trial, type), *y = input(trial, type);
+        IrValue *z = is_constant ? random_constant(trials, trial, type)
+                                 : ir_unary(&trial->b, IR_FNEG, input(trial, type));
+        trial_end(trial, ir_emit(&trial->b, IR_FMA, type, 3, (IrValue *[]){x, y, z}));
+    }
+}
+
 static void add_float_distance(Trials *trials, IrType type)
 {
     Trial *trial = trial_begin(trials, "distance of %s", trial_type(trials, type));
@@ -124,8 +137,10 @@ void add_fusion_trials(Trials *trials, IrType type)
         else
             add_fold(trials, type, IR_FADD, variant);
     }
-    if (ir_is_float(type))
+    if (ir_is_float(type)) {
         add_float_distance(trials, type);
+        add_other_multiply_adds(trials, type);
+    }
     for (Pattern pattern = 0; pattern < PATTERN_COUNT && ir_is_int(type); pattern++)
         add_pattern(trials, type, pattern);
 }

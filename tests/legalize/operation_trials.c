@@ -110,16 +110,28 @@ static void add_masked_start(Trials *trials, IrType type)
     trial_end(trial, ir_select(&trial->b, mask, sum, start));
 }
 
+/* From the bits of `x`. The estimate of its root is exact. */
+static IrValue *power_of_four(IrBuilder *b, IrValue *x)
+{
+    IrBits one = ir_float_bits(x->type, 1);
+    IrValue *bits =
+        ir_cast(b, IR_BITCAST, ir_with_element(x->type, ir_int_type(ir_bits(x->type))), x);
+    bits = ir_binary_const(b, IR_OR, ir_binary_const(b, IR_AND, bits, one), one & -one);
+    return ir_cast(b, IR_BITCAST, x->type, bits);
+}
+
 /* These operations exist only where they are instructions. */
 static void add_octaves(Trials *trials, IrType type)
 {
-    static const IrOp ops[] = {IR_SCALE, IR_LOGB, IR_MANTISSA};
+    static const IrOp ops[] = {IR_SCALE, IR_LOGB, IR_MANTISSA, IR_ROOT_ESTIMATE};
     for (unsigned i = 0; i < COUNT_OF(ops); i++) {
         if (!instruction_find(trials->target, ops[i], type, IR_VOID, 0))
             continue;
         Trial *trial =
             trial_begin(trials, "%s %s", ir_ops[ops[i]].spelling, trial_type(trials, type));
         IrValue *x = trial_input(trial, type, DOMAIN_ANY);
+        if (ops[i] == IR_ROOT_ESTIMATE)
+            x = power_of_four(&trial->b, x);
         trial_end(trial, ops[i] == IR_SCALE ? ir_binary(&trial->b, IR_SCALE, x,
                                                         random_constant(trials, trial, type))
                                             : ir_unary(&trial->b, ops[i], x));

@@ -24,12 +24,12 @@ static bool variant_number(unsigned number, Variant *variant)
     return !variant->with_partner || variant->function->partner;
 }
 
-static fj_module *compile_all(bool only_inline, const char *options)
+static fj_module *compile_all(const char *options)
 {
     const char *source = "";
     Variant v;
     for (unsigned i = 0; i < 4 * math_function_count; i++)
-        if (variant_number(i, &v) && (v.function->is_inline || !only_inline)) {
+        if (variant_number(i, &v)) {
             char *own = ulps_source(v.function, v.is_double, v.with_partner);
             source = text_format("%s%s", source, own);
             free(own);
@@ -61,8 +61,8 @@ static void measure_each_target(Workspace *workspace, void *unused)
     /* Native has the math of the level before it. */
     count -= count > 1;
     for (unsigned i = 0; i < count; i++)
-        modules[i] = compile_all(false, text_format("--target=%s --width=%u --accumulators=1",
-                                                    levels[i].name, levels[i].widest));
+        modules[i] = compile_all(text_format("--target=%s --width=%u --accumulators=1",
+                                             levels[i].name, levels[i].widest));
     Variant v;
     for (unsigned number = 0; number < 4 * math_function_count; number++) {
         if (!variant_number(number, &v))
@@ -84,35 +84,35 @@ Test(math, is_within_its_limits_on_every_target)
     workspace_run(workspace_new(), measure_each_target, NULL);
 }
 
-static void assert_same_results(Variant v, MathKernel *one, MathKernel *two)
+/* Its kernel also puts in `other` the result for x[0], worked out as a scalar. */
+static void assert_scalars_agree(Variant v, MathKernel *kernel)
 {
-    static double x[COMPARED], y[COMPARED], out[2][COMPARED], other[COMPARED];
+    static double x[COMPARED], y[COMPARED], lanes[COMPARED];
     Type type = v.is_double ? F64 : F32;
+    double scalar = 0;
     for (unsigned i = 0; i < COMPARED; i++) {
         double in[2];
         inputs_choose(v.function, v.is_double, i, &in[0], &in[1]);
         element_write(type, x, i, ir_float_bits(type_info[type].ir, in[0]));
         element_write(type, y, i, ir_float_bits(type_info[type].ir, in[1]));
     }
-    one(out[0], other, x, y, COMPARED);
-    two(out[1], other, x, y, COMPARED);
-    for (unsigned i = 0; i < COMPARED; i++)
-        cr_assert(element_matches(&(Kernel){0}, type, element_read(type, out[0], i),
-                                  element_read(type, out[1], i)),
-                  "%s of %s differs on input %u", v.function->name, type_info[type].name, i);
+    kernel(lanes, &scalar, x, y, COMPARED);
+    for (size_t i = 0; i < COMPARED; i++) {
+        kernel(NULL, &scalar, (char *)x + i * type_size(type), (char *)y + i * type_size(type), 0);
+        cr_assert(element_matches(&(Kernel){0}, type, element_read(type, lanes, (ptrdiff_t)i),
+                                  element_read(type, &scalar, 0)),
+                  "%s of %s differs on input %zu", v.function->name, type_info[type].name, i);
+    }
 }
 
-Test(math, gives_a_scalar_the_bits_of_a_lane)
+Test(math, gives_a_scalar_the_bits_of_a_lane_in_the_same_function)
 {
-    fj_module *vectors = compile_all(true, "--width=128 --accumulators=1");
-    fj_module *scalars = compile_all(true, "--scalar");
+    fj_module *module = compile_all("--accumulators=1 -DALSO_SCALAR");
     Variant v;
     for (unsigned number = 0; number < 4 * math_function_count; number++)
-        /* A function with no vector pow calls libm's. */
-        if (variant_number(number, &v) && v.function->is_inline && !v.function->for_two_floats)
-            assert_same_results(v, kernel_of(vectors, v), kernel_of(scalars, v));
-    fj_module_free(vectors);
-    fj_module_free(scalars);
+        if (variant_number(number, &v) && !v.with_partner)
+            assert_scalars_agree(v, kernel_of(module, v));
+    fj_module_free(module);
 }
 
 Test(math, keeps_a_constant_power_within_the_limit_of_pow)

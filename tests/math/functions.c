@@ -3,6 +3,16 @@
 
 #include <math.h>
 
+static double over_root(double x)
+{
+    return 1 / sqrt(x);
+}
+
+static long double over_rootl(long double x)
+{
+    return 1 / sqrtl(x);
+}
+
 /* clang-format off */
 #define UNARY(f, limit, is_inline, least, most, partner) \
     {#f, limit, is_inline, least, most, f, NULL, f##l, NULL, partner, NULL}
@@ -24,6 +34,7 @@ const MathFunction math_functions[] = {
     UNARY(sin, 4, true, -100, 100, "cos"),
     UNARY(cos, 4, true, -100, 100, "sin"),
     INLINE(erf, 4, -7, 7),
+    {"rsqrt", 4, true, 0, 16, over_root, NULL, over_rootl, NULL, NULL, NULL}, /* 1 / sqrt(x) */
     LIBMVEC(tan, -100, 100),
     LIBMVEC(asin, -1, 1),
     LIBMVEC(acos, -1, 1),

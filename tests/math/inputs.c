@@ -28,7 +28,8 @@ static double any_bits(Chooser *c)
         float single;
         double twice;
     } number = {random_bits(&c->random)};
-    return c->is_double ? number.twice : number.single;
+    double x = c->is_double ? number.twice : number.single;
+    return isnan(x) ? NAN : x; /* C has no rules for a signalling one */
 }
 
 /* Any size from 2^least to 2^most is as likely as any other. */

@@ -29,15 +29,22 @@ char *ulps_source(const MathFunction *function, bool is_double, bool with_partne
     char *source = NULL, *name = ulps_kernel_name(function, is_double, with_partner);
     if (asprintf(&source,
                  "#include <math.h>\n"
+                 "#define rsqrt(x) (1 / sqrt(x))\n"
+                 "#define rsqrtf(x) (1 / sqrtf(x))\n"
                  "#define T %s\n"
+                 "#define F(i) %s%s(x[i]%s)\n"
                  "void %s(T *restrict out, T *restrict other, const T *x, const T *y, long n) {\n"
                  "    for (long i = 0; i < n; i++) {\n"
-                 "        out[i] = %s%s(x[i]%s);\n"
+                 "        out[i] = F(i);\n"
                  "        %s %s%s(x[i]);\n"
                  "    }\n"
+                 "#ifdef ALSO_SCALAR\n"
+                 "    other[0] = F(0);\n"
+                 "#endif\n"
                  "}\n"
+                 "#undef F\n"
                  "#undef T\n",
-                 type, name, function->name, suffix, function->for_two_floats ? ", y[i]" : "",
+                 type, function->name, suffix, function->for_two_floats ? ", y[i]" : "", name,
                  with_partner ? "other[i] =" : "//", with_partner ? function->partner : "",
                  suffix) < 0)
         abort();

@@ -75,7 +75,7 @@ static void add_arithmetic(Trials *trials, IrOp op, IrType type)
     bool is_bit = ir_element(type) == IR_I1;
     bool is_partial = op == IR_BSWAP || second_operand_domain(op) != DOMAIN_ANY;
     /* These come from math/, or are gone after it. */
-    bool is_math = ir_is_libm(op) || op == IR_SCALE || op == IR_MANTISSA;
+    bool is_math = ir_is_libm(op) || op == IR_SCALE || op == IR_MANTISSA || op == IR_ROOT_ESTIMATE;
     if (ir_element(type) == IR_F16 || (is_bit && is_partial) || is_math)
         return;
     Trial *trial = trial_begin(trials, "%s %s", ir_ops[op].spelling, trial_type(trials, type));

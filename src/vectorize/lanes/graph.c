@@ -317,7 +317,7 @@ Node *graph_operation(Graph *graph, Node model)
     model = (Node){.op = model.op,
                    .type = model.type,
                    .predicate = model.predicate,
-                   .flags = model.flags & (IR_REASSOC | IR_CONTRACT | IR_FUSE | IR_APPROXIMATE),
+                   .flags = model.flags & (IR_REASSOC | IR_CONTRACT | IR_FAST),
                    .in = {model.in[swap], model.in[!swap], model.in[2]}};
     Node *result = *slot_for(graph, &model);
     if (result)

@@ -33,7 +33,7 @@ float power_of_two(float x)
 }
 
 // CHECK-LABEL: @shares(
-// CHECK: fdiv float 1.0
+// CHECK: fdiv {{.*}}float 1.0
 // CHECK: phi
 // CHECK-NOT: fdiv
 // CHECK: ret

@@ -150,6 +150,23 @@ static int calls_in_both_arms(void)
     return 0;
 }
 
+APART float highest_sine(const float *x, int n)
+{
+    float top = 0;
+    for (int i = 0; i < n; i++)
+        top = fmaxf(top, fabsf(sinf(x[i])));
+    return top;
+}
+
+static int crests(void)
+{
+    static float x[4000];
+    for (int i = 0; i < 4000; i++)
+        x[i] = (i % 8 + 0.5) * M_PI + (i / 8 - 250) * 2e-6;
+    EXPECT(highest_sine(x, OPAQUE(4000)) == 1);
+    return 0;
+}
+
 APART double sum_of_waves(const double *x, int n)
 {
     double s = 0;
@@ -182,6 +199,7 @@ int check(void)
     RUN(by_arctangent);
     RUN(by_product);
     RUN(calls_in_both_arms);
+    RUN(crests);
     RUN(alignment);
     return 0;
 }

@@ -108,6 +108,8 @@ static const char *const rough_terms[] = {
     "($c ? fmod$f($a, 3) : fdim$f($a, $b))",
     "($a / ($v + 0.0$f))",
     "($a / 3.3$f)",
+    "(1 / sqrt$f($a + 0.0$f))",
+    "($a / sqrt$f($a * $a + $b * $b))",
     "(fabs$f($a) * 0.7$f + 0.1$f)",
 };
 

@@ -42,6 +42,7 @@ b0:
   %34 = call float @fj.remainder(float %0, float %0)
   %35 = call float @fj.nextafter(float %0, float %0)
   %36 = call float @fj.fdim(float %0, float %0)
+  %37 = call float @fj.rsqrt.estimate(float %0)
   ret void
 }
 
@@ -198,6 +199,7 @@ declare float @fj.fmod(float, float)
 declare float @fj.remainder(float, float)
 declare float @fj.nextafter(float, float)
 declare float @fj.fdim(float, float)
+declare float @fj.rsqrt.estimate(float)
 declare i32 @llvm.smin.i32(i32, i32)
 declare i32 @llvm.smax.i32(i32, i32)
 declare i32 @llvm.umin.i32(i32, i32)
