@@ -371,7 +371,8 @@ static Node *make_bundle(const Bundle *bundle)
         return model_node(bundle, NODE_INDUCTION, model);
     if (first->op == IR_CALL || is_load(first))
         return fail(bundle, REFUSAL_CALL);
-    return fail(bundle, first->operands[0]->type == IR_PTR ? REFUSAL_POINTER : REFUSAL_TYPE);
+    bool of_pointer = first->operand_count && first->operands[0]->type == IR_PTR;
+    return fail(bundle, of_pointer ? REFUSAL_POINTER : REFUSAL_TYPE);
 }
 
 Node *graph_bundle(Graph *graph, IrValue *const *values, unsigned count)
