@@ -5,26 +5,46 @@
 
 #include <string.h>
 
-enum { BLOCK_BYTES = 16, MOST_OPERANDS = 3 };
+enum { BLOCK_BYTES = 16, MOST_OPERANDS = 4 };
 
 /* A letter for each operand: x is the chain, y any other register, h half of one, m a mask, i an
  * immediate, and s the chain as a scalar. Other rows take as many registers as they name. */
 static const char *const operand_kinds[ROLE_FUSED + 1] = {
-    [IR_ICMP] = "xyi",          [IR_FCMP] = "xyi",
-    [IR_SPLAT] = "s",           [ROLE_SHL_BY] = "xi",
-    [ROLE_LSHR_BY] = "xi",      [ROLE_ASHR_BY] = "xi",
-    [ROLE_DOT2_ADD] = "xyy",    [ROLE_DOT4_ADD] = "xyy",
-    [ROLE_ROUND] = "xi",        [ROLE_FMA_ONTO_FACTOR] = "xyy",
-    [ROLE_FMA_NEGATED] = "xyy", [ROLE_FMA_LESS] = "xyy",
-    [IR_MANTISSA] = "xi",       [ROLE_LEAST_WORD] = "x",
-    [ROLE_SIGN_BITS] = "x",     [ROLE_UNSIGNED_COMPARE] = "xyi",
-    [ROLE_MOVE] = "x",          [ROLE_FROM_SCALAR] = "s",
-    [ROLE_BROADCAST] = "x",     [ROLE_COPY_LANE] = "xi",
-    [ROLE_HIGH_HALF] = "xi",    [ROLE_JOIN] = "xhi",
-    [ROLE_SHIFT_BYTES] = "xi",  [ROLE_SPLICE] = "xyi",
-    [ROLE_PICK_WORDS] = "xi",   [ROLE_PICK_PAIRS] = "xyi",
-    [ROLE_PICK_BLOCKS] = "xyi", [ROLE_PICK_HALVES] = "xyi",
+    [IR_ICMP] = "xyi",
+    [IR_FCMP] = "xyi",
+    [IR_SPLAT] = "s",
+    [ROLE_SHL_BY] = "xi",
+    [ROLE_LSHR_BY] = "xi",
+    [ROLE_ASHR_BY] = "xi",
+    [ROLE_DOT2_ADD] = "xyy",
+    [ROLE_DOT4_ADD] = "xyy",
+    [ROLE_ROUND] = "xi",
+    [ROLE_FMA_ONTO_FACTOR] = "xyy",
+    [ROLE_FMA_NEGATED] = "xyy",
+    [ROLE_FMA_LESS] = "xyy",
+    [IR_MANTISSA] = "xi",
+    [ROLE_LEAST_WORD] = "x",
+    [ROLE_SIGN_BITS] = "x",
+    [ROLE_UNSIGNED_COMPARE] = "xyi",
+    [ROLE_MOVE] = "x",
+    [ROLE_FROM_SCALAR] = "s",
+    [ROLE_BROADCAST] = "x",
+    [ROLE_COPY_LANE] = "xi",
+    [ROLE_HIGH_HALF] = "xi",
+    [ROLE_JOIN] = "xhi",
+    [ROLE_SHIFT_BYTES] = "xi",
+    [ROLE_SPLICE] = "xyi",
+    [ROLE_PICK_WORDS] = "xi",
+    [ROLE_PICK_PAIRS] = "xyi",
+    [ROLE_PICK_BLOCKS] = "xyi",
+    [ROLE_PICK_HALVES] = "xyi",
     [ROLE_PERMUTE2] = "xyy",
+    [ROLE_ALIGN] = "xyi",
+    [ROLE_LOGIC3] = "xyyi",
+    [ROLE_FMA_NEGATED_LESS] = "xyy",
+    [ROLE_BLEND] = "xyi",
+    [ROLE_PICK_QUADS] = "xi",
+    [ROLE_PICK_LOW_SHORTS] = "xi",
 };
 
 static const char *operands_of(const Instruction *row)
@@ -45,7 +65,7 @@ bool chain_is_possible(const Target *target, const Instruction *row)
 {
     if (row->op == IR_FCMP)
         return target->mask_registers == (row->type == IR_I1);
-    return row->op != ROLE_VIEW && row->op != IR_LOAD_IF &&
+    return row->op != ROLE_VIEW && row->op != IR_LOAD_IF && row->op != ROLE_LOAD_UPPER &&
            !(row->op == IR_SEXT && row->from == IR_I1);
 }
 

@@ -200,6 +200,8 @@ static JitValue *emit_x86(Emitter *e, InstructionForm form, const IrValue *value
         text = arena_format(e->arena, "%s, %s", add_source(e, &s, row, value, value->operands[i]),
                             text);
     const char *prefix = has_avx(e) && !(row->flags & ROW_ON_MASKS) ? "v" : "";
+    if (row->features == FEATURE_AVXVNNI) /* the assembler prefers AVX-512's form of it */
+        prefix = "%{vex%} v";
     JitValue *result = finish(e, &s, arena_format(e->arena, "%s%s\t%s", prefix, row->name, text));
     return value->type == IR_VOID ? NULL : result;
 }

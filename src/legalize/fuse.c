@@ -1,6 +1,6 @@
 /* Tidies legal code, so that the cost model prices what will run: equal instructions in a block
  * are shared, dead ones go, and an instruction takes in a mask, a negation, an addition, a load,
- * or what the target's table of fusions lists. */
+ * more logic, or what the target's table of fusions lists. */
 #include "legalize/legalizer.h"
 
 #include <string.h>
@@ -193,6 +193,80 @@ static void fuse_operation(Fuser *f, IrValue *value, InstructionForm form)
         fuse_addition(f, value);
 }
 
+/* The registers that some bitwise instructions read, as the inputs of a truth table. */
+typedef struct {
+    IrValue *inputs[MAX_OPERANDS];
+    uint32_t count;
+} Logic;
+
+static const uint8_t input_columns[] = {0xf0, 0xcc, 0xaa};
+
+static const Instruction *logic_row(Fuser *f, const IrValue *value)
+{
+    const Instruction *row = is_mask(value->type) ? NULL : legal_row_of(f->l, value);
+    bool is_logic = row && (row->op == IR_AND || row->op == IR_OR || row->op == IR_XOR ||
+                            row->op == ROLE_AND_NOT || row->op == ROLE_LOGIC3);
+    return is_logic ? row : NULL;
+}
+
+/* The truth table of `x`, which is an input unless it is `outer` or `inner`. */
+static unsigned truth_table(Fuser *f, Logic *logic, IrValue *x, const IrValue *outer,
+                            const IrValue *inner)
+{
+    if (ir_is_const(x, ~(IrBits)0))
+        return UINT8_MAX;
+    if (x != outer && x != inner) {
+        uint32_t i = 0;
+        while (i < logic->count && logic->inputs[i] != x)
+            i++;
+        logic->inputs[i] = x;
+        logic->count += i == logic->count;
+        return i < COUNT_OF(input_columns) ? input_columns[i] : 0;
+    }
+    unsigned op = logic_row(f, x)->op, tables[3] = {0}, table = 0;
+    for (unsigned i = 0; i < (op == ROLE_LOGIC3 ? 3U : 2U); i++)
+        tables[i] = truth_table(f, logic, x->operands[i], outer, inner);
+    unsigned own = op == ROLE_LOGIC3 ? (unsigned)x->operands[3]->bits
+                   : op == IR_AND    ? input_columns[0] & input_columns[1]
+                   : op == IR_OR     ? input_columns[0] | input_columns[1]
+                   : op == IR_XOR    ? input_columns[0] ^ input_columns[1]
+                                     : ~(unsigned)input_columns[0] & input_columns[1];
+    for (unsigned bit = 0; bit < 8; bit++) {
+        unsigned place = (tables[0] >> bit & 1) << 2 | (tables[1] >> bit & 1) << 1;
+        table |= (own >> (place | (tables[2] >> bit & 1)) & 1) << bit;
+    }
+    return table;
+}
+
+/* The result overwrites the first input, and the last may be in memory. */
+static unsigned place_wanted(Fuser *f, const IrValue *input)
+{
+    if (input->op == IR_CONST || input->op == IR_LOAD)
+        return 2 + (input->op == IR_LOAD);
+    return input->op != IR_PHI && facts_of(f, input)->uses > 1;
+}
+
+/* Two bitwise instructions with three inputs between them are one. */
+static void fuse_logic(Fuser *f, IrValue *outer, InstructionForm form)
+{
+    form.row = instruction_find(f->l->target, ROLE_LOGIC3, outer->type, IR_VOID, BLOCK_BYTES);
+    for (uint32_t side = 0; side < outer->operand_count && logic_row(f, outer); side++) {
+        IrValue *inner = outer->operands[side];
+        Logic found = {0}, ordered = {0};
+        if (!logic_row(f, inner) || !can_absorb(f, outer, inner))
+            continue;
+        truth_table(f, &found, outer, outer, inner);
+        if (found.count != COUNT_OF(input_columns))
+            continue;
+        for (unsigned place = 0; ordered.count < found.count; place++)
+            for (uint32_t i = 0; i < found.count; i++)
+                if (place_wanted(f, found.inputs[i]) == place)
+                    ordered.inputs[ordered.count++] = found.inputs[i];
+        ordered.inputs[3] = legal_immediate(f->l, truth_table(f, &ordered, outer, outer, inner));
+        rewrite(f, outer, form, 4, ordered.inputs);
+    }
+}
+
 /* The instruction `name` that makes the register `x`, or NULL. One that costs more than an
  * addition must die with the fusion, or its work would be done twice. */
 static const IrValue *made_by(Fuser *f, const IrValue *user, const IrValue *x, const char *name)
@@ -258,11 +332,29 @@ static IrValue *foldable_load(Fuser *f, const IrValue *user, const Instruction *
         x = x->operands[0];
     bool reads_just_that = ir_size(x->type) >= BLOCK_BYTES ||
                            (row->flags & ROW_WIDENS && ir_size(user->type) >= BLOCK_BYTES);
+    if (broadcasts && ir_size(x->type) < ir_size(row->type))
+        return NULL;
     return x->op == IR_LOAD && reads_just_that && can_absorb(f, user, x) ? x : NULL;
+}
+
+/* Two rows of 8 bytes in a block: the second is loaded into place. */
+static bool fuse_upper_load(Fuser *f, IrValue *zip, InstructionForm form)
+{
+    if (form.row->op != ROLE_ZIP_LOW || form.row->type != IR_I64 || form.masking != MASKING_NONE)
+        return false;
+    IrValue *load = zip->operands[1];
+    form.row =
+        instruction_find(f->l->target, ROLE_LOAD_UPPER, zip->type, IR_VOID, ir_size(zip->type));
+    if (!form.row || load->op != IR_LOAD || ir_size(load->type) != 8 || !can_absorb(f, zip, load))
+        return false;
+    rewrite(f, zip, form, 2, (IrValue *[]){zip->operands[0], load->operands[0]});
+    return true;
 }
 
 static void fuse_load(Fuser *f, IrValue *value, InstructionForm form)
 {
+    if (fuse_upper_load(f, value, form))
+        return;
     /* SSE forms fault on memory that is not aligned. */
     if (form.row->flags & ROW_NO_MEMORY || ir_traits(value) & (IR_READS | IR_WRITES) ||
         !(target_has(f->l->target, FEATURE_AVX) || form.row->flags & ROW_WIDENS))
@@ -312,5 +404,7 @@ void legal_fuse(Legalizer *l, const IrBlocks *blocks, uint32_t first_id)
     fuse_all(&f, blocks, fuse_operation);
     if (l->target->fusions_by_outer.count)
         fuse_all(&f, blocks, fuse_by_table);
+    if (legal_has(l, ROLE_LOGIC3, sized(IR_I8, BLOCK_BYTES)))
+        fuse_all(&f, blocks, fuse_logic);
     fuse_all(&f, blocks, fuse_load);
 }

@@ -6,41 +6,19 @@
 #include "ir/libm.h"
 #include "legalize/legalizer.h"
 
-/* Whether each lane of `x` is the extension of its low half. */
-static bool is_extension_from_half(const IrValue *x, bool is_signed)
-{
-    unsigned half = ir_bits(x->type) / 2;
-    if (x->op == IR_CONST) {
-        for (unsigned i = 0; i < ir_lanes(x->type); i++)
-            if (((x->lanes[i] + ((uint64_t)is_signed << (half - 1))) & ir_ones(x->type)) >> half)
-                return false;
-        return true;
-    }
-    unsigned bits = x->operand_count ? ir_bits(x->operands[0]->type) : 0;
-    return bits > 1 && ((x->op == (is_signed ? IR_SEXT : IR_ZEXT) && bits <= half) ||
-                        (x->op == IR_ZEXT && bits < half));
-}
-
-/* The low halves of such lanes. */
-static IrValue *low_halves(Legalizer *l, const IrValue *x)
-{
-    IrType type = ir_with_element(x->type, ir_int_type(ir_bits(x->type) / 2));
-    return x->op == IR_CONST ? ir_const_lanes(l->b.function, type, x->lanes)
-                             : legal_cast(l, x->op, type, ir_resolve(x->operands[0]));
-}
-
 /* Lanes that hold numbers half as wide may have a cheaper multiplication. */
 static IrValue *multiply(Legalizer *l, const IrValue *value, Operation o)
 {
     IrType half = ir_int_type(ir_bits(o.type) / 2);
     for (int is_signed = 0; is_signed < 2 && o.op == IR_MUL; is_signed++) {
-        if (!is_extension_from_half(value->operands[0], is_signed) ||
-            !is_extension_from_half(value->operands[1], is_signed))
+        if (!legal_is_extension(value->operands[0], ir_bits(half), is_signed) ||
+            !legal_is_extension(value->operands[1], ir_bits(half), is_signed))
             continue;
         unsigned role = is_signed ? ROLE_MUL_SIGNED_LONG : ROLE_MUL_UNSIGNED_LONG;
         if (instruction_find(l->target, role, o.type, half, BLOCK_BYTES)) {
-            IrValue *x = low_halves(l, value->operands[0]);
-            return legal_long_product(l, x, low_halves(l, value->operands[1]), is_signed);
+            IrValue *x = legal_unextended(l, value->operands[0], half);
+            return legal_long_product(l, x, legal_unextended(l, value->operands[1], half),
+                                      is_signed);
         }
         role = is_signed ? ROLE_MUL_SIGNED_LOW : ROLE_MUL_UNSIGNED_LOW;
         if (instruction_find(l->target, role, o.type, IR_VOID, BLOCK_BYTES))
@@ -49,19 +27,11 @@ static IrValue *multiply(Legalizer *l, const IrValue *value, Operation o)
     return legal_apply(l, o);
 }
 
-/* Takes in a negation, or else spares a constant addend the copy that overwriting it would need. */
-static IrValue *multiply_add(Legalizer *l, const IrValue *value, Operation o)
+/* Spares a constant addend the copy that overwriting it would need. */
+static IrValue *multiply_add(Legalizer *l, const IrValue *addend, Operation o)
 {
-    IrValue *in[] = {o.x, o.y, o.z};
-    IrType block = sized(o.type, BLOCK_BYTES);
-    for (unsigned i = 0; i < COUNT_OF(in); i++) {
-        unsigned role = i < 2 ? ROLE_FMA_NEGATED : ROLE_FMA_LESS;
-        if (value->operands[i]->op != IR_FNEG || !legal_has(l, role, block))
-            continue;
-        in[i] = ir_resolve(value->operands[i]->operands[0]);
-        return legal_apply(l, (Operation){role, o.type, in[2], in[0], in[1], 0});
-    }
-    if (o.z->op == IR_CONST && !ir_is_const(o.z, 0) && legal_has(l, ROLE_FMA_ONTO_FACTOR, block))
+    if (addend->op == IR_CONST && !ir_is_const(addend, 0) &&
+        legal_has(l, ROLE_FMA_ONTO_FACTOR, sized(o.type, BLOCK_BYTES)))
         o.op = ROLE_FMA_ONTO_FACTOR;
     return legal_apply(l, o);
 }
@@ -206,6 +176,9 @@ static IrValue *lower(Legalizer *l, const IrValue *value)
     Operation o = {value->op, value->type, operands[0], operands[1], operands[2], value->predicate};
     if (o.op == IR_BITCAST)
         return bitcast(l, o.type, value->operands[0]->type, o.x);
+    IrValue *idiom = legal_idiom(l, value);
+    if (idiom)
+        return idiom;
     if (is_mask(o.type))
         return make_mask(l, value, o);
     if (is_mask(value->operands[0]->type))
@@ -231,7 +204,7 @@ static IrValue *lower(Legalizer *l, const IrValue *value)
     case IR_MUL:
         return multiply(l, value, o);
     case IR_FMA:
-        return multiply_add(l, value, o);
+        return multiply_add(l, ir_resolve(value->operands[2]), o);
     default:
         return legal_apply(l, o);
     }

@@ -55,6 +55,13 @@ static inline unsigned register_size(IrType type)
 /* rounding.c: rewrites IR_ROUND in plain IR, before anything else. */
 void legal_expand_rounding(Legalizer *l, const IrBlocks *blocks);
 
+/* idioms.c. These look at `value` and `x` as they were before they were legalised. */
+/* `value` and what leads to it as one instruction, or NULL. */
+IrValue *legal_idiom(Legalizer *l, const IrValue *value);
+/* Whether each lane of `x` is the extension of its low `bits`; and then those, as `element`. */
+bool legal_is_extension(const IrValue *x, unsigned bits, bool is_signed);
+IrValue *legal_unextended(Legalizer *l, const IrValue *x, IrType element);
+
 /* registers.c */
 bool legal_fits(const Legalizer *l, IrType type);
 bool legal_is_pair(const IrValue *value);
@@ -139,7 +146,7 @@ void legal_store(Legalizer *l, IrValue *pointer, IrValue *value, IrValue *mask);
 
 /* shuffle.c */
 IrValue *legal_shuffle(Legalizer *l, IrValue *x, IrValue *y, unsigned lanes, const int *picks);
-/* permute.c: picks bytes from two registers of one size; NULL if the target has no way. */
+/* permute.c: picks from two registers of bytes, of one size; NULL if the target has no way. */
 IrValue *legal_permute(Legalizer *l, IrValue *x, IrValue *y, const int *picks);
 
 /* fuse.c: shares equal instructions, drops dead ones, and merges those that one can do. */

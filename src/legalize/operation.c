@@ -56,6 +56,11 @@ static IrValue *splat(Legalizer *l, IrType type, IrValue *scalar)
     IrValue *ints = NULL;
     if (ir_is_int(type) && scalar->op != IR_EXTRACT)
         ints = LEGAL_TRY(l, IR_SPLAT, type, IR_VOID, scalar);
+    if (!ints && ir_is_int(type) && scalar->op == IR_LOAD && scalar->block == l->b.block &&
+        !(scalar->flags & IR_VOLATILE)) {
+        Legalizer there = {l->target, l->scratch, ir_builder_before(scalar)};
+        ints = LEGAL_TRY(&there, ROLE_BROADCAST, type, IR_VOID, scalar->operands[0]);
+    }
     if (ints)
         return ints;
     IrValue *first = legal_from_scalar(l, sized(type, BLOCK_BYTES), scalar);

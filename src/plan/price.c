@@ -104,12 +104,25 @@ static Work lane_work(const IrValue *value)
     return (Work){CLASS_SHUFFLE, value->op == IR_INSERT || !is_first};
 }
 
+/* The load unit itself broadcasts 4 bytes or more, and a half that it brings is only blended in. */
+static Work machine_work(const Target *target, const IrValue *value)
+{
+    const Instruction *row = instruction_named(target, value->machine).row;
+    bool broadcasts = row->op == ROLE_BROADCAST || row->op == IR_SPLAT;
+    if (!broadcasts && row->op != ROLE_JOIN)
+        return (Work){row->cost, 1};
+    const IrValue *source = value->operands[!broadcasts];
+    if (source->type != IR_PTR || is_cell(source) || (broadcasts && ir_size(row->type) < 4))
+        return (Work){row->cost, 1};
+    return (Work){CLASS_SIMPLE, !broadcasts};
+}
+
 static Work work_of(const Pricer *p, const IrValue *value)
 {
     bool in_vector = ir_is_vector(value->type) || ir_is_float(value->type);
     switch (value->op) {
     case IR_MACHINE:
-        return (Work){instruction_named(p->target, value->machine).row->cost, 1};
+        return machine_work(p->target, value);
     case IR_LOAD:
     case IR_LOAD_IF:
         return (Work){in_vector ? CLASS_LOAD : CLASS_SCALAR_LOAD, !is_cell(value->operands[0])};

@@ -52,8 +52,8 @@ enum { SWAP = ROW_COMMUTES, TIED = ROW_TIED, FUSED = ROLE_FUSED };
     ROW(FUSED, type, from, name "2", w, flags, cost, shape(w, whole))
 #define PAIRS(type, from, w, half, whole, op, name) \
     ROW(op, type, from, name, w, 0, SIMPLE, LONG_ONE(w, whole))
-#define NARROW(type, from, w, half, whole, name) \
-    ROW(IR_TRUNC, from, type, name, half, 0, SHUFFLE, LONG_ONE(half, w))
+#define NARROW(type, from, w, half, whole, op, name, cost) \
+    ROW(op, from, type, name, half, 0, cost, LONG_ONE(half, w))
 #define WIDENING(sign, extend, multiply, add_pairs) \
     WIDTHS(LONG, extend, sign "xtl", LONG_ONE, 0, SHIFT), \
     WIDTHS(LONG, multiply, sign "mull", LONG_TWO, SWAP, MULTIPLY), \
@@ -81,6 +81,14 @@ static const Instruction rows[] = {
     SMALL_INTS(IR_SMAX, "smax", TWO, SWAP, SIMPLE),
     SMALL_INTS(IR_UMIN, "umin", TWO, SWAP, SIMPLE),
     SMALL_INTS(IR_UMAX, "umax", TWO, SWAP, SIMPLE),
+    SMALL_INTS(ROLE_SIGNED_HALF_SUM, "shadd", TWO, SWAP, SIMPLE),
+    SMALL_INTS(ROLE_UNSIGNED_HALF_SUM, "uhadd", TWO, SWAP, SIMPLE),
+    SMALL_INTS(ROLE_SIGNED_AVERAGE, "srhadd", TWO, SWAP, SIMPLE),
+    SMALL_INTS(ROLE_UNSIGNED_AVERAGE, "urhadd", TWO, SWAP, SIMPLE),
+    SMALL_INTS(ROLE_ADD_SIGNED_SATURATED, "sqadd", TWO, SWAP, SIMPLE),
+    SMALL_INTS(ROLE_ADD_UNSIGNED_SATURATED, "uqadd", TWO, SWAP, SIMPLE),
+    SMALL_INTS(ROLE_SUB_SIGNED_SATURATED, "sqsub", TWO, 0, SIMPLE),
+    SMALL_INTS(ROLE_SUB_UNSIGNED_SATURATED, "uqsub", TWO, 0, SIMPLE),
     SMALL_INTS(IR_CTLZ, "clz", ONE, 0, SIMPLE),
     SAME(IR_CTPOP, B, "cnt", "16b", ONE, 0, SIMPLE),
     SAME(IR_AND, ANY, "and", "16b", TWO, SWAP, SIMPLE),
@@ -96,7 +104,9 @@ static const Instruction rows[] = {
 
     WIDENING("s", IR_SEXT, ROLE_MUL_SIGNED_LONG, ROLE_ADD_SIGNED_PAIRS),
     WIDENING("u", IR_ZEXT, ROLE_MUL_UNSIGNED_LONG, ROLE_ADD_UNSIGNED_PAIRS),
-    WIDTHS(NARROW, "xtn"),
+    WIDTHS(NARROW, IR_TRUNC, "xtn", SHUFFLE),
+    WIDTHS(NARROW, ROLE_NARROW_SIGNED, "sqxtn", SHIFT),
+    WIDTHS(NARROW, ROLE_NARROW_UNSIGNED, "sqxtun", SHIFT),
     DOT(DOTPROD, ROLE_SDOT4_ADD, "sdot"),
     DOT(DOTPROD, ROLE_UDOT4_ADD, "udot"),
     DOT(I8MM, ROLE_DOT4_ADD, "usdot"),
@@ -154,6 +164,9 @@ static const Instruction rows[] = {
     COPIES(S, "4s", "s", "w"), COPIES(D, "2d", "d", "x"),
     EXTENSION(NEON, ROLE_UPPER_HALF, ANY, ANY, "upper", 0, SHUFFLE, "dup\t%0.2d, %1.d[1]"),
     ROW(ROLE_SPLICE, ANY, ANY, "ext", "16b", 0, SHUFFLE, TWO("16b") ", #%3"),
+    SAME(ROLE_REVERSE_WORDS, B, "rev32", "16b", ONE, 0, SHUFFLE),
+    SAME(ROLE_REVERSE_WORDS, H, "rev32", "8h", ONE, 0, SHUFFLE),
+    SMALL_INTS(ROLE_REVERSE_QUADS, "rev64", ONE, 0, SHUFFLE),
     INTS(ROLE_ZIP_LOW, "zip1", TWO, 0, SHUFFLE),
     INTS(ROLE_ZIP_HIGH, "zip2", TWO, 0, SHUFFLE),
     SMALL_INTS(ROLE_EVENS, "uzp1", TWO, 0, SHUFFLE),

@@ -30,7 +30,8 @@
     FEATURE(VBMI, "avx512vbmi", AVX512_VBMI, 5)                                                    \
     FEATURE(VNNI, "avx512vnni", AVX512_VNNI, 5)                                                    \
     FEATURE(BITALG, "avx512bitalg", AVX512_BITALG, 5)                                              \
-    FEATURE(VPOPCNTDQ, "avx512vpopcntdq", AVX512_VPOPCNTDQ, 5)
+    FEATURE(VPOPCNTDQ, "avx512vpopcntdq", AVX512_VPOPCNTDQ, 5)                                     \
+    FEATURE(AVXVNNI, "avxvnni", AVX_VNNI, 5)
 
 /* The same, with the kernel's word of capabilities and the bit in it. */
 #define AARCH64_FEATURES(FEATURE)                                                                  \

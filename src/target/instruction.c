@@ -38,6 +38,8 @@ static void add_fusion(Arena *arena, Target *target, const Fusion *fusion)
 
 void instruction_index(Arena *arena, Target *target, const InstructionSet *set)
 {
+    target->shuffles = ARENA_NEW(arena, ShuffleCache);
+    target->shuffles->arena = arena;
     add_row(arena, target, &view);
     for (unsigned i = 0; i < set->row_count; i++)
         add_row(arena, target, &set->rows[i]);

@@ -20,6 +20,23 @@ enum {
     ROLE_MUL_UNSIGNED_LOW,
     ROLE_MUL_SIGNED_LONG, /* the products in lanes twice as wide */
     ROLE_MUL_UNSIGNED_LONG,
+    ROLE_MUL_SIGNED_HIGH, /* the upper half of each product */
+    ROLE_MUL_UNSIGNED_HIGH,
+    ROLE_MUL_ROUNDED,     /* (x * y + 0x4000) >> 15, signed and wrapping */
+    ROLE_SIGNED_HALF_SUM, /* (x + y) >> 1, without overflow */
+    ROLE_UNSIGNED_HALF_SUM,
+    ROLE_SIGNED_AVERAGE, /* (x + y + 1) >> 1 */
+    ROLE_UNSIGNED_AVERAGE,
+    ROLE_ADD_SIGNED_SATURATED,
+    ROLE_ADD_UNSIGNED_SATURATED,
+    ROLE_SUB_SIGNED_SATURATED,
+    ROLE_SUB_UNSIGNED_SATURATED,
+    ROLE_NARROW_SIGNED, /* signed lanes, saturated to half their width */
+    ROLE_NARROW_UNSIGNED,
+    ROLE_PACK_SIGNED, /* the same of a block of x and one of y, side by side */
+    ROLE_PACK_UNSIGNED,
+    ROLE_APPLY_SIGN,       /* -x, 0 or x, by the sign of y */
+    ROLE_LOGIC3,           /* x, y, z, truth table */
     ROLE_ADD_SIGNED_PAIRS, /* the sums of neighbours in lanes twice as wide */
     ROLE_ADD_UNSIGNED_PAIRS,
     ROLE_DOT2_ADD, /* sum, x, y */
@@ -35,6 +52,7 @@ enum {
     ROLE_FMA_ONTO_FACTOR,  /* x, y, z: x * y + z, where IR_FMA's row overwrites z */
     ROLE_FMA_NEGATED,      /* z, x, y: z - x * y */
     ROLE_FMA_LESS,         /* z, x, y: x * y - z */
+    ROLE_FMA_NEGATED_LESS, /* z, x, y: -(x * y) - z */
     ROLE_ROUND,            /* x, mode */
     ROLE_LEAST_WORD,       /* the least unsigned 16-bit lane, in lane 0 */
     ROLE_UNSIGNED_COMPARE, /* x, y, predicate, as IR_ICMP and IR_FCMP rows are */
@@ -54,25 +72,32 @@ enum {
     ROLE_BROADCAST,   /* lane 0 in every lane */
     ROLE_COPY_LANE,   /* x, lane: that lane in every lane */
     ROLE_UPPER_HALF,  /* the upper 8 bytes of a block in its lower 8 */
+    ROLE_LOAD_UPPER,  /* x, pointer: 8 bytes in place of the upper 8 of a block */
     ROLE_HIGH_HALF,   /* x, 1 */
     ROLE_JOIN,        /* low half viewed at full size, high half, 1 */
     ROLE_SHIFT_BYTES, /* x, count: each block moves down */
     ROLE_SPLICE,      /* x, y, count: the same, with bytes of y moving in */
-    ROLE_ZIP_LOW,     /* the low halves of two blocks, interleaved */
+    ROLE_ALIGN,       /* y, x, count: the same; with lanes wider than bytes, across the register */
+    ROLE_BLEND,       /* x, y, a bit for each lane that comes from y */
+    ROLE_REVERSE_WORDS, /* the lanes within each 4 bytes */
+    ROLE_REVERSE_QUADS,
+    ROLE_ZIP_LOW, /* the low halves of two blocks, interleaved */
     ROLE_ZIP_HIGH,
     ROLE_ZIP_EVENS, /* their even lanes, interleaved */
     ROLE_ZIP_ODDS,
     ROLE_EVENS, /* the even lanes of one block, then of the other */
     ROLE_ODDS,
-    ROLE_PACK,        /* two blocks of a mask narrowed into one */
-    ROLE_PICK_WORDS,  /* x, four 2-bit picks within each block */
-    ROLE_PICK_PAIRS,  /* x, y, the same with two from each */
-    ROLE_PICK_BLOCKS, /* x, y, the same for the four blocks of a register */
-    ROLE_PICK_HALVES, /* x, y, two 4-bit picks among their four blocks */
-    ROLE_LOOKUP,      /* x, byte picks within each block */
-    ROLE_PERMUTE,     /* picks, x */
-    ROLE_PERMUTE2,    /* x, picks, y */
-    ROLE_FUSED,       /* whatever the fusions that give it do */
+    ROLE_PACK,            /* two blocks of a mask narrowed into one */
+    ROLE_PICK_WORDS,      /* x, four 2-bit picks within each block */
+    ROLE_PICK_LOW_SHORTS, /* the same for the first four 16-bit lanes */
+    ROLE_PICK_QUADS,      /* the same for the 64-bit lanes of each two blocks */
+    ROLE_PICK_PAIRS,      /* x, y, as ROLE_PICK_WORDS with two from each */
+    ROLE_PICK_BLOCKS,     /* x, y, the same for the four blocks of a register */
+    ROLE_PICK_HALVES,     /* x, y, two 4-bit picks among their four blocks */
+    ROLE_LOOKUP,          /* x, byte picks within each block */
+    ROLE_PERMUTE,         /* picks, x */
+    ROLE_PERMUTE2,        /* x, picks, y */
+    ROLE_FUSED,           /* whatever the fusions that give it do */
 };
 
 enum {

@@ -26,17 +26,19 @@ typedef struct {
     Arch arch;
     unsigned number, vector_bits, vector_registers;
     bool mask_registers;
-    bool is_top; /* `native` adds the extensions that no level has */
+    uint32_t extensions; /* those of no level that `native` adds to this one */
     const InstructionSet *instructions;
     const CostTable *costs;
 } Level;
 
 static const Level levels[] = {
-    {"x86-64", ARCH_X86_64, 1, 128, 16, false, false, &x86_instructions, &general_costs},
-    {"x86-64-v2", ARCH_X86_64, 2, 128, 16, false, false, &x86_instructions, &general_costs},
-    {"x86-64-v3", ARCH_X86_64, 3, 256, 16, false, false, &x86_instructions, &general_costs},
-    {"x86-64-v4", ARCH_X86_64, 4, 512, 32, true, true, &x86_instructions, &general_costs},
-    {"armv8-a", ARCH_AARCH64, 1, 128, 32, false, true, &aarch64_instructions, &neon_costs},
+    {"x86-64", ARCH_X86_64, 1, 128, 16, false, 0, &x86_instructions, &general_costs},
+    {"x86-64-v2", ARCH_X86_64, 2, 128, 16, false, 0, &x86_instructions, &general_costs},
+    {"x86-64-v3", ARCH_X86_64, 3, 256, 16, false, FEATURE_AVXVNNI, &x86_instructions,
+     &general_costs},
+    {"x86-64-v4", ARCH_X86_64, 4, 512, 32, true, ~(uint32_t)FEATURE_AVXVNNI, &x86_instructions,
+     &general_costs},
+    {"armv8-a", ARCH_AARCH64, 1, 128, 32, false, UINT32_MAX, &aarch64_instructions, &neon_costs},
 };
 
 static uint32_t features_of_level(const Level *level)
@@ -109,7 +111,7 @@ const Target *target_select_for(Arena *arena, const char *name, uint32_t availab
     *target = (Target){
         .name = native ? "native" : level->name,
         .arch = level->arch,
-        .features = features_of_level(level) | (native && level->is_top ? available : 0),
+        .features = features_of_level(level) | (native ? available & level->extensions : 0),
         .vector_bits = level->vector_bits,
         .vector_registers = level->vector_registers,
         .mask_registers = level->mask_registers,

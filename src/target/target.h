@@ -11,6 +11,13 @@ typedef enum { ARCH_X86_64, ARCH_AARCH64 } Arch;
 typedef struct CostTable CostTable;
 typedef struct Instruction Instruction;
 
+/* What legalize/search.c has found. It only saves time. */
+typedef struct {
+    Arena *arena;
+    Map steps;      /* by the size of the register */
+    Map recipes[2]; /* by permutation: of one instruction, and of any number */
+} ShuffleCache;
+
 typedef struct {
     const char *name;
     Arch arch;
@@ -24,6 +31,7 @@ typedef struct {
     Map rows_by_name;
     Map rows_by_op;       /* lists of rows, which the functions of instruction.h read */
     Map fusions_by_outer; /* likewise */
+    ShuffleCache *shuffles;
 } Target;
 
 /* `name` is a value of --target, or NULL for native. Fails for another architecture's. */

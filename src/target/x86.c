@@ -27,6 +27,8 @@ enum {
     LANES(op, D, name "d", feature, flags, cost), LANES(op, Q, name "q", feature, flags, cost)
 #define FLOATS(op, name, feature, flags, cost) \
     LANES(op, PS, name "ps", feature, flags, cost), LANES(op, PD, name "pd", feature, flags, cost)
+#define SMALL_INTS(op, name, flags) \
+    LANES(op, B, name "b", SSE2, flags, SIMPLE), LANES(op, W, name "w", SSE2, flags, SIMPLE)
 #define EXTREMES(op, name, for_bytes, for_words) \
     LANES(op, B, name "b", for_bytes, SWAP, SIMPLE), LANES(op, W, name "w", for_words, SWAP, SIMPLE), \
     LANES(op, D, name "d", SSE41, SWAP, SIMPLE), LANES(op, Q, name "q", AVX512F, SWAP, SIMPLE)
@@ -62,6 +64,17 @@ static const Instruction rows[] = {
     LANES(IR_MUL, Q, "pmullq", AVX512DQ, SWAP, WIDE_MULTIPLY),
     LANES(ROLE_MUL_SIGNED_LOW, Q, "pmuldq", SSE41, SWAP, MULTIPLY),
     LANES(ROLE_MUL_UNSIGNED_LOW, Q, "pmuludq", SSE2, SWAP, MULTIPLY),
+    LANES(ROLE_MUL_SIGNED_HIGH, W, "pmulhw", SSE2, SWAP, MULTIPLY),
+    LANES(ROLE_MUL_UNSIGNED_HIGH, W, "pmulhuw", SSE2, SWAP, MULTIPLY),
+    LANES(ROLE_MUL_ROUNDED, W, "pmulhrsw", SSSE3, SWAP, MULTIPLY),
+    SMALL_INTS(ROLE_UNSIGNED_AVERAGE, "pavg", SWAP),
+    SMALL_INTS(ROLE_ADD_SIGNED_SATURATED, "padds", SWAP),
+    SMALL_INTS(ROLE_ADD_UNSIGNED_SATURATED, "paddus", SWAP),
+    SMALL_INTS(ROLE_SUB_SIGNED_SATURATED, "psubs", 0),
+    SMALL_INTS(ROLE_SUB_UNSIGNED_SATURATED, "psubus", 0),
+    ROW(ROLE_APPLY_SIGN, B, ANY, "psignb", SSSE3, X | Y, VEX, SIMPLE),
+    ROW(ROLE_APPLY_SIGN, W, ANY, "psignw", SSSE3, X | Y, VEX, SIMPLE),
+    ROW(ROLE_APPLY_SIGN, D, ANY, "psignd", SSSE3, X | Y, VEX, SIMPLE),
     EXTREMES(IR_SMIN, "pmins", SSE41, SSE2),
     EXTREMES(IR_SMAX, "pmaxs", SSE41, SSE2),
     EXTREMES(IR_UMIN, "pminu", SSE2, SSE41),
@@ -80,6 +93,7 @@ static const Instruction rows[] = {
     LOGIC(IR_OR, "por", "korq", SWAP),
     LOGIC(IR_XOR, "pxor", "kxorq", SWAP),
     LOGIC(ROLE_AND_NOT, "pandn", "kandnq", 0),
+    ROW(ROLE_LOGIC3, ANY, ANY, "pternlogd", AVX512F, ALL, TIED, SIMPLE),
     SHIFTS(IR_SHL, ROLE_SHL_BY, "psll", SSE2, AVX2),
     SHIFTS(IR_LSHR, ROLE_LSHR_BY, "psrl", SSE2, AVX2),
     SHIFTS(IR_ASHR, ROLE_ASHR_BY, "psra", AVX512F, AVX512F),
@@ -90,6 +104,8 @@ static const Instruction rows[] = {
     LANES(IR_DOT2_BYTES, W, "pmaddubsw", SSSE3, 0, MULTIPLY),
     LANES(ROLE_DOT2_ADD, D, "pdpwssd", VNNI, TIED | SWAP, MULTIPLY),
     LANES(ROLE_DOT4_ADD, D, "pdpbusd", VNNI, TIED, MULTIPLY),
+    LANES(ROLE_DOT2_ADD, D, "pdpwssd", AVXVNNI, TIED | SWAP, MULTIPLY),
+    LANES(ROLE_DOT4_ADD, D, "pdpbusd", AVXVNNI, TIED, MULTIPLY),
     ROW(ROLE_LEAST_WORD, W, ANY, "phminposuw", SSE41, X, VEX, MULTIPLY),
 
     FLOATS(IR_FADD, "add", SSE2, SWAP, FLOAT_ADD),
@@ -101,6 +117,7 @@ static const Instruction rows[] = {
     FLOATS(ROLE_FMA_ONTO_FACTOR, "fmadd213", FMA, TIED, FLOAT_MULTIPLY),
     FLOATS(ROLE_FMA_NEGATED, "fnmadd231", FMA, TIED | SWAP, FLOAT_MULTIPLY),
     FLOATS(ROLE_FMA_LESS, "fmsub231", FMA, TIED | SWAP, FLOAT_MULTIPLY),
+    FLOATS(ROLE_FMA_NEGATED_LESS, "fnmsub231", FMA, TIED | SWAP, FLOAT_MULTIPLY),
     FLOATS(IR_LESSER, "min", SSE2, 0, FLOAT_PICK),
     FLOATS(IR_GREATER, "max", SSE2, 0, FLOAT_PICK),
     FLOATS(IR_SCALE, "scalef", AVX512F, 0, FLOAT_MULTIPLY),
@@ -188,7 +205,19 @@ static const Instruction rows[] = {
     ZIPS(ROLE_ZIP_LOW, "punpckl"),
     ZIPS(ROLE_ZIP_HIGH, "punpckh"),
     ROW(ROLE_PACK, B, W, "packsswb", SSE2, ALL, 0, SHUFFLE),
+    ROW(ROLE_PACK_SIGNED, B, ANY, "packsswb", SSE2, ALL, 0, SHUFFLE),
+    ROW(ROLE_PACK_SIGNED, W, ANY, "packssdw", SSE2, ALL, 0, SHUFFLE),
+    ROW(ROLE_PACK_UNSIGNED, B, ANY, "packuswb", SSE2, ALL, 0, SHUFFLE),
+    ROW(ROLE_PACK_UNSIGNED, W, ANY, "packusdw", SSE41, ALL, 0, SHUFFLE),
+    ROW(ROLE_LOAD_UPPER, ANY, ANY, "movhps", SSE2, X, 0, SHUFFLE),
     ROW(ROLE_PICK_WORDS, ANY, ANY, "pshufd", SSE2, ALL, 0, SHUFFLE),
+    ROW(ROLE_PICK_LOW_SHORTS, ANY, ANY, "pshuflw", SSE2, ALL, 0, SHUFFLE),
+    ROW(ROLE_PICK_QUADS, ANY, ANY, "permq", AVX2, Y | Z, 0, PERMUTE),
+    ROW(ROLE_ALIGN, B, ANY, "palignr", SSSE3, ALL, 0, SHUFFLE),
+    ROW(ROLE_ALIGN, D, ANY, "alignd", AVX512F, Y | Z, 0, PERMUTE),
+    ROW(ROLE_BLEND, D, ANY, "pblendd", AVX2, X | Y, VEX, SIMPLE),
+    ROW(ROLE_BLEND, D, ANY, "blendps", SSE41, X, VEX, SIMPLE),
+    ROW(ROLE_BLEND, W, ANY, "pblendw", SSE41, X | Y, VEX, SHUFFLE),
     ROW(ROLE_PICK_PAIRS, ANY, ANY, "shufps", SSE2, ALL, 0, SHUFFLE),
     ROW(ROLE_PICK_BLOCKS, ANY, ANY, "shufi32x4", AVX512F, Z, 0, PERMUTE),
     ROW(ROLE_PICK_HALVES, ANY, ANY, "perm2i128", AVX2, Y, VEX, PERMUTE),

@@ -32,6 +32,7 @@ static void add_trials(Trials *trials)
             add_movement_trials(trials, ir_vector(element, lanes));
             add_mask_trials(trials, ir_vector(element, lanes));
             add_fusion_trials(trials, ir_vector(element, lanes));
+            add_idiom_trials(trials, ir_vector(element, lanes));
         }
     }
 }
@@ -131,6 +132,43 @@ static void try_without_rows(Workspace *workspace, void *unused)
                     .costs = bare.costs};
     instruction_index(&workspace->arena, &bare, &(InstructionSet){0});
     run_trials(workspace, &bare);
+}
+
+/* As on a processor with AVX-VNNI and no AVX-512. Only what that adds is compiled. */
+static bool legalize_if_it_dots(const Trial *trial, void *context)
+{
+    Coverage *coverage = context;
+    legalize(trial, coverage);
+    IR_FOR_BLOCKS (block, trial->b.function)
+        IR_FOR_VALUES (value, block)
+            if (value->op == IR_MACHINE &&
+                instruction_named(coverage->target, value->machine).row->features ==
+                    FEATURE_AVXVNNI)
+                return note_instructions(coverage, trial->b.function);
+    return false;
+}
+
+static void add_word_trials(Trials *trials)
+{
+    add_operation_trials(trials, ir_vector(IR_I32, 8));
+}
+
+static void try_avx_vnni(Workspace *workspace, void *unused)
+{
+    (void)unused;
+    Arena *arena = &workspace->arena;
+    uint32_t available = features_of_process() & ~(uint32_t)FEATURE_AVX512F;
+    Coverage coverage = {.arena = arena, .target = target_select_for(arena, NULL, available)};
+    if (!target_has(coverage.target, FEATURE_AVXVNNI))
+        cr_skip_test("this machine has no AVX-VNNI");
+    trials_run(arena, &workspace->scratch, coverage.target,
+               (TrialPlan){add_word_trials, legalize_if_it_dots, &coverage, ROUNDS});
+    expect_new_rows_seen(&coverage, target_select(arena, "x86-64-v3"));
+}
+
+Test(legalize, is_right_with_avx_vnni)
+{
+    workspace_run(workspace_new(), try_avx_vnni, NULL);
 }
 
 enum { TIME_FOR_ALL = 900 };

@@ -19,6 +19,11 @@ typedef enum {
     PICK_ZIP_HIGH_BLOCKS,
     PICK_BLEND,
     PICK_ONE_LANE,
+    PICK_FIRST_LANE,
+    PICK_REVERSED_FOURS,
+    PICK_REVERSED_EIGHTS,
+    PICK_ALTERNATE,
+    PICK_TWO_PER_BLOCK,
     PICK_COUNT
 } Pattern;
 
@@ -43,6 +48,11 @@ static unsigned pick(Pattern pattern, unsigned i, unsigned lanes, unsigned block
         [PICK_ZIP_HIGH_BLOCKS] = zipped + block / 2,
         [PICK_BLEND] = i + random % 2 * lanes,
         [PICK_ONE_LANE] = 1,
+        [PICK_FIRST_LANE] = 0,
+        [PICK_REVERSED_FOURS] = i ^ 3,
+        [PICK_REVERSED_EIGHTS] = i ^ 7,
+        [PICK_ALTERNATE] = i + i % 2 * lanes,
+        [PICK_TWO_PER_BLOCK] = start + random % block + (random >> 20) % 2 * lanes,
     };
     return picks[pattern] % (2 * lanes);
 }

@@ -12,6 +12,8 @@ void add_movement_trials(Trials *trials, IrType type);
 void add_mask_trials(Trials *trials, IrType type);
 /* Widening arithmetic, distances, regular shuffles and whole folds. */
 void add_fusion_trials(Trials *trials, IrType type);
+/* Averages, high products, saturation, signs and logic of three inputs. */
+void add_idiom_trials(Trials *trials, IrType type);
 /* A random program whose inputs have the integer `type`. */
 void add_random_trial(Trials *trials, IrType type);
 

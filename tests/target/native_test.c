@@ -48,7 +48,7 @@ static void drop_each_feature(Workspace *workspace, void *unused)
     Arena *arena = &workspace->arena;
     uint32_t base = target_select(arena, BASE_LEVEL)->features;
     uint32_t all = target_select(arena, TOP_LEVEL)->features | features_of_process();
-    cr_assert_eq(target_select_for(arena, NULL, all)->features, all);
+    cr_assert_eq(target_select_for(arena, NULL, all)->features, all & ~(uint32_t)FEATURE_AVXVNNI);
     for (uint32_t feature = 1; feature; feature <<= 1) {
         uint32_t available = base | (all & ~feature);
         const char *lacking = target_lacks(target_select_for(arena, NULL, available), available);

@@ -1,0 +1,275 @@
+/* Runs of plain IR that one instruction does, found before their parts are legalised.
+ *
+ * C computes in wide lanes what an instruction does in narrow ones, without overflow:
+ *
+ *     (zext a + zext b + 1) >> 1            ->  zext pavg(a, b)
+ *     (sext a * sext b) >> 16               ->  sext pmulhw(a, b)
+ *     smin(smax(sext a + sext b, lo), hi)   ->  sext padds(a, b)
+ *     trunc smin(smax(x, lo), hi)           ->  packss(x)
+ *
+ * The wide lanes hold the exact sum or product, being at least twice as wide, so both sides are the
+ * same number. The parts are legalised too, and are dropped if nothing else uses them. */
+#include "legalize/legalizer.h"
+
+enum { MOST_TERMS = 2, MOST_BOUNDS = 2 };
+
+/* A kind of narrow lane, and how many low bits of the wide result are used. */
+typedef struct {
+    IrType type;
+    bool is_signed;
+    unsigned used_bits;
+} Narrow;
+
+bool legal_is_extension(const IrValue *x, unsigned bits, bool is_signed)
+{
+    if (x->op == IR_CONST) {
+        for (unsigned i = 0; i < ir_lanes(x->type); i++)
+            if (((x->lanes[i] + ((uint64_t)is_signed << (bits - 1))) & ir_ones(x->type)) >> bits)
+                return false;
+        return true;
+    }
+    unsigned from = x->operand_count ? ir_bits(x->operands[0]->type) : 0;
+    return from > 1 && ((x->op == (is_signed ? IR_SEXT : IR_ZEXT) && from <= bits) ||
+                        (x->op == IR_ZEXT && from < bits));
+}
+
+IrValue *legal_unextended(Legalizer *l, const IrValue *x, IrType element)
+{
+    IrType type = ir_with_element(x->type, element);
+    return x->op == IR_CONST ? ir_const_lanes(l->b.function, type, x->lanes)
+                             : legal_cast(l, x->op, type, ir_resolve(x->operands[0]));
+}
+
+static bool has_row(const Legalizer *l, unsigned role, IrType type)
+{
+    return instruction_find(l->target, role, type, IR_VOID, BLOCK_BYTES);
+}
+
+static bool is_uniform(const IrValue *x)
+{
+    return x->op == IR_CONST && ir_is_const(x, x->lanes[0]);
+}
+
+/* The instruction for `role` on the narrow forms of `operands`, or NULL. */
+static IrValue *on_narrow(Legalizer *l, unsigned role, Narrow n, IrValue *const *operands)
+{
+    if (!legal_is_extension(operands[0], ir_bits(n.type), n.is_signed) ||
+        !legal_is_extension(operands[1], ir_bits(n.type), n.is_signed) || !has_row(l, role, n.type))
+        return NULL;
+    IrValue *x = legal_unextended(l, operands[0], n.type);
+    return legal_binary(l, role, x, legal_unextended(l, operands[1], n.type));
+}
+
+typedef struct {
+    IrValue *terms[MOST_TERMS];
+    unsigned count; /* more than there is room for, if the sum is longer */
+    uint64_t bias;
+} Sum;
+
+static void add_terms(Sum *sum, IrValue *x, unsigned depth)
+{
+    if (x->op == IR_ADD && depth < MOST_TERMS) {
+        add_terms(sum, x->operands[0], depth + 1);
+        add_terms(sum, x->operands[1], depth + 1);
+    } else if (is_uniform(x)) {
+        sum->bias += x->lanes[0];
+    } else if (sum->count++ < MOST_TERMS) {
+        sum->terms[sum->count - 1] = x;
+    }
+}
+
+static IrValue *narrow_shift(Legalizer *l, const IrValue *shift, Narrow n)
+{
+    static const unsigned averages[][2] = {{ROLE_UNSIGNED_HALF_SUM, ROLE_SIGNED_HALF_SUM},
+                                           {ROLE_UNSIGNED_AVERAGE, ROLE_SIGNED_AVERAGE}};
+    unsigned count = 0, bits = ir_bits(n.type), wide = ir_bits(shift->type);
+    if (!legal_is_one_count(shift->operands[1], &count))
+        return NULL;
+    Sum sum = {0};
+    add_terms(&sum, shift->operands[0], 0);
+    /* Whether the bits that are shifted in are those of the exact result, or are not used. */
+    bool fills_rightly = (shift->op == IR_ASHR) == n.is_signed || n.used_bits + count <= wide;
+    if (sum.count == 2 && count == 1 && sum.bias <= 1 && (fills_rightly || !n.is_signed))
+        return on_narrow(l, averages[sum.bias][n.is_signed], n, sum.terms);
+    if (sum.count != 1 || sum.terms[0]->op != IR_MUL || !fills_rightly)
+        return NULL;
+    IrValue *const *factors = sum.terms[0]->operands;
+    /* The square of the least number does not fit, and wraps as a truncation does. */
+    if (n.is_signed && count == bits - 1 && sum.bias == 1U << (count - 1) && n.used_bits <= bits)
+        return on_narrow(l, ROLE_MUL_ROUNDED, n, factors);
+    if (sum.bias || count < bits || count >= 2 * bits)
+        return NULL;
+    IrValue *high =
+        on_narrow(l, n.is_signed ? ROLE_MUL_SIGNED_HIGH : ROLE_MUL_UNSIGNED_HIGH, n, factors);
+    return high ? legal_binary_const(l, n.is_signed ? IR_ASHR : IR_LSHR, high, count - bits) : NULL;
+}
+
+typedef struct {
+    IrSigned least, most;
+} Bounds;
+
+static Bounds bounds_of_type(IrType type, bool is_signed)
+{
+    IrSigned least = is_signed ? -(IrSigned)ir_sign_bit(type) : 0;
+    return (Bounds){least, least + (IrSigned)ir_ones(type)};
+}
+
+static bool is_bound(const IrValue *x)
+{
+    return (x->op == IR_SMIN || x->op == IR_SMAX || x->op == IR_UMIN) && is_uniform(x->operands[1]);
+}
+
+static const IrValue *without_bounds(const IrValue *x)
+{
+    for (unsigned i = 0; i < MOST_BOUNDS && is_bound(x); i++)
+        x = x->operands[0];
+    return x;
+}
+
+/* From the signed bounds of `core` to those of `x`, which is then `core` clamped to them. */
+static bool apply_bounds(const IrValue *x, const IrValue *core, Bounds *bounds)
+{
+    if (x == core)
+        return true;
+    IrSigned limit = ir_sign_extend(x->type, x->operands[1]->lanes[0]);
+    if (!apply_bounds(x->operands[0], core, bounds) ||
+        (x->op == IR_UMIN && (bounds->least < 0 || limit < 0)))
+        return false;
+    bounds->least = (bounds->least < limit) == (x->op == IR_SMAX) ? limit : bounds->least;
+    bounds->most = (bounds->most < limit) == (x->op == IR_SMAX) ? limit : bounds->most;
+    return true;
+}
+
+/* Signed lanes saturated to `type`, which has half their width. */
+static IrValue *pack(Legalizer *l, IrType type, IrValue *x, bool is_signed)
+{
+    unsigned role = is_signed ? ROLE_PACK_SIGNED : ROLE_PACK_UNSIGNED;
+    if (!has_row(l, role, type))
+        return legal_apply(l,
+                           (Operation){.op = is_signed ? ROLE_NARROW_SIGNED : ROLE_NARROW_UNSIGNED,
+                                       .type = type,
+                                       .x = x});
+    if (ir_size(type) < BLOCK_BYTES) {
+        x = legal_whole(l, x);
+        return legal_view(l, type, LEGAL_TRY(l, role, sized(type, BLOCK_BYTES), IR_VOID, x, x));
+    }
+    IrValue *low = legal_half(l, x, 0), *high = legal_half(l, x, 1);
+    if (!legal_fits(l, type)) {
+        IrType half = ir_vector(type, ir_lanes(type) / 2);
+        low = pack(l, half, low, is_signed);
+        return legal_pair(l, low, pack(l, half, high, is_signed));
+    }
+    /* Each block of the result has 8 bytes from either half. */
+    IrValue *quads =
+        legal_view(l, sized(IR_I64, ir_size(type)), LEGAL_TRY(l, role, type, IR_VOID, low, high));
+    int picks[MAX_REGISTER_BYTES / 8], count = (int)ir_lanes(quads->type);
+    for (int i = 0; i < count; i++)
+        picks[i] = 2 * i % count + 2 * i / count;
+    return legal_view(l, type, legal_shuffle(l, quads, quads, (unsigned)count, picks));
+}
+
+/* Signed lanes saturated to `element`, a step at a time; or NULL. */
+static IrValue *saturate(Legalizer *l, IrValue *x, IrType element, bool is_signed)
+{
+    if (ir_element(x->type) == element)
+        return x;
+    IrType wider = ir_int_type(2 * ir_bits(element));
+    if (!has_row(l, is_signed ? ROLE_PACK_SIGNED : ROLE_PACK_UNSIGNED, element) &&
+        !instruction_find(l->target, is_signed ? ROLE_NARROW_SIGNED : ROLE_NARROW_UNSIGNED, element,
+                          wider, BLOCK_BYTES))
+        return NULL;
+    x = saturate(l, x, wider, true);
+    return x ? pack(l, ir_with_element(x->type, element), x, is_signed) : NULL;
+}
+
+static bool lie_within(Bounds inner, Bounds outer)
+{
+    return inner.least >= outer.least && inner.most <= outer.most;
+}
+
+static IrValue *narrow_clamp(Legalizer *l, const IrValue *clamp, Narrow n)
+{
+    static const unsigned roles[][2] = {{ROLE_ADD_UNSIGNED_SATURATED, ROLE_ADD_SIGNED_SATURATED},
+                                        {ROLE_SUB_UNSIGNED_SATURATED, ROLE_SUB_SIGNED_SATURATED}};
+    const IrValue *core = without_bounds(clamp);
+    Bounds lane = bounds_of_type(n.type, n.is_signed);
+    Bounds bounds = core->op == IR_ADD ? (Bounds){2 * lane.least, 2 * lane.most}
+                                       : (Bounds){lane.least - lane.most, lane.most - lane.least};
+    IrValue *x = NULL;
+    if ((core->op == IR_ADD || core->op == IR_SUB) && apply_bounds(clamp, core, &bounds) &&
+        lie_within(bounds, lane))
+        x = on_narrow(l, roles[core->op == IR_SUB][n.is_signed], n, core->operands);
+    if (!x && n.used_bits == ir_bits(n.type)) {
+        bounds = bounds_of_type(core->type, true);
+        if (apply_bounds(clamp, core, &bounds) && lie_within(bounds, lane))
+            x = saturate(l, ir_resolve((IrValue *)core), n.type, n.is_signed);
+    }
+    if (x && bounds.least > lane.least)
+        x = legal_binary_const(l, n.is_signed ? IR_SMAX : IR_UMAX, x, (IrBits)bounds.least);
+    if (x && bounds.most < lane.most)
+        x = legal_binary_const(l, n.is_signed ? IR_SMIN : IR_UMIN, x, (IrBits)bounds.most);
+    return x;
+}
+
+/* `wide`, computed in narrower lanes and then resized to `type`; or NULL. */
+static IrValue *in_narrow_lanes(Legalizer *l, const IrValue *wide, IrType type)
+{
+    bool shifts = wide->op == IR_LSHR || wide->op == IR_ASHR;
+    for (unsigned bits = 8; bits < ir_bits(wide->type) && (shifts || is_bound(wide)); bits *= 2)
+        for (int is_signed = 0; is_signed < 2; is_signed++) {
+            Narrow n = {ir_int_type(bits), is_signed, ir_bits(type)};
+            IrValue *x = shifts ? narrow_shift(l, wide, n) : narrow_clamp(l, wide, n);
+            IrOp resize = bits > ir_bits(type) ? IR_TRUNC : is_signed ? IR_SEXT : IR_ZEXT;
+            if (x)
+                return legal_cast(l, resize, type, x);
+        }
+    return NULL;
+}
+
+static bool is_negation(const IrValue *x, const IrValue *of)
+{
+    return x->op == IR_SUB && ir_is_const(x->operands[0], 0) && x->operands[1] == of;
+}
+
+/* `c < 0 ? -x : x`. The instruction clears a lane where c is 0, so c gets a low bit. */
+static IrValue *signed_by_other(Legalizer *l, const IrValue *select)
+{
+    const IrValue *test = select->operands[0];
+    if (test->op != IR_ICMP || test->operands[0]->type != select->type ||
+        test->predicate != (IR_LT | IR_SIGNED) || !ir_is_const(test->operands[1], 0) ||
+        !is_negation(select->operands[1], select->operands[2]) || l->target->mask_registers ||
+        !has_row(l, ROLE_APPLY_SIGN, select->type))
+        return NULL;
+    IrValue *sign = legal_binary_const(l, IR_OR, ir_resolve(test->operands[0]), 1);
+    return legal_binary(l, ROLE_APPLY_SIGN, ir_resolve(select->operands[2]), sign);
+}
+
+static IrValue *negated_fma(Legalizer *l, const IrValue *fma)
+{
+    static const unsigned roles[][2] = {{IR_FMA, ROLE_FMA_LESS},
+                                        {ROLE_FMA_NEGATED, ROLE_FMA_NEGATED_LESS}};
+    IrValue *plain[3];
+    bool negates[3];
+    for (unsigned i = 0; i < 3; i++) {
+        negates[i] = fma->operands[i]->op == IR_FNEG;
+        plain[i] = ir_resolve(negates[i] ? fma->operands[i]->operands[0] : fma->operands[i]);
+    }
+    unsigned role = roles[negates[0] != negates[1]][negates[2]];
+    if (role == IR_FMA || !has_row(l, role, fma->type))
+        return NULL;
+    return legal_apply(l, (Operation){role, fma->type, plain[2], plain[0], plain[1], 0});
+}
+
+IrValue *legal_idiom(Legalizer *l, const IrValue *value)
+{
+    if (!ir_is_vector(value->type) || is_mask(value->type))
+        return NULL;
+    switch (value->op) {
+    case IR_SELECT:
+        return signed_by_other(l, value);
+    case IR_FMA:
+        return negated_fma(l, value);
+    default:
+        return in_narrow_lanes(l, value->op == IR_TRUNC ? value->operands[0] : value, value->type);
+    }
+}
