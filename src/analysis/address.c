@@ -215,7 +215,7 @@ static Address sum_of(Addresses *addresses, Extended goal)
         uint32_t depth = addresses->work.count;
         Extended x = VEC_LAST(&addresses->work);
         Split parts = split(x);
-        for (unsigned i = 0; i < parts.count && parts.parts[i].value; i++)
+        for (unsigned i = 0; i < parts.count; i++)
             if (!answer_for(addresses, parts.parts[i])->known)
                 VEC_PUSH(addresses->arena, &addresses->work, parts.parts[i]);
         if (addresses->work.count == depth)

@@ -17,13 +17,15 @@ const char *predicate_name(PredicateKind kind)
 
 static bool same_strides(const Strides *x, const Strides *y)
 {
-    bool same = x->count == y->count;
-    for (uint32_t i = 0; same && i < x->count; i++) {
+    if (x->count != y->count)
+        return false;
+    for (uint32_t i = 0; i < y->count; i++) {
         const Stride *one = &x->items[i], *other = &y->items[i];
-        same = one->level == other->level && step_equals(one->step, other->step) &&
-               one->least == other->least && one->most == other->most;
+        if (one->level != other->level || !step_equals(one->step, other->step) ||
+            one->least != other->least || one->most != other->most)
+            return false;
     }
-    return same;
+    return true;
 }
 
 /* Accesses at neighbouring addresses share a check. */

@@ -102,7 +102,7 @@ bool selection_match_best(Recurrences *loop, Reduction *r);
 bool selection_match(Recurrences *loop, Reduction *r);
 /* Drops the guard of `if (x < lo) ... else if (x > hi)` that a key which beats `best` always
  * passes. */
-void selection_drop_else(const Recurrences *loop, const Reduction *best, Guards *guards);
+void selection_drop_else(const Recurrences *recurrences, const Reduction *best, Guards *guards);
 
 /* selects.c: the trees that are built from selects. */
 bool selects_match_extreme(Arena *arena, Reduction *r);

@@ -70,7 +70,7 @@ static bool take_leaves(Recurrences *rs, Reduction *r, const Tree *tree)
     }
     if (ir_is_int(r->details->type))
         self.weight &= ir_ones(r->details->type);
-    if (!self.weight || self.is_product)
+    if (!self.value || !self.weight || self.is_product)
         return false;
     if (self.weight != 1 || !fold_is_phi(r, self.value) || r->details->rate)
         return hash_match_leaf(rs, r, &self);

@@ -94,7 +94,8 @@ static bool match_chain(Arena *arena, const Chain *chain, Reduction *r)
     VEC(Link) links = {0};
     IrValues inner = {0};
     IrValue *value = unguarded(chain, r->result, &guard);
-    for (Link link; value != r->phi && find_link(chain, value, &link); value = link.previous) {
+    for (Link link; (!r->phi || value != r->phi) && find_link(chain, value, &link);
+         value = link.previous) {
         const Link *outer = links.count ? &VEC_LAST(&links) : &link;
         if (link.limit != outer->limit || link.is_signed != outer->is_signed ||
             (link.guard.condition && (!r->phi || links.count || guard.condition)) ||

@@ -117,10 +117,12 @@ Total *body_totals(const Body *body, IrBuilder *b, IrValue *const *set, IrValue 
         totals[(*field)->index] = total_of(*field);
     for (uint32_t i = 0; set && i < body->tracks.count; i++) {
         const Track *track = &body->tracks.items[i];
-        IrValue *const *own = set + track->first;
-        if (last && term_is_positional(&track->term))
-            fold_track(body, b, track, (IrValue *[]){weighed(b, track, *own, last)}, totals);
-        else if (track->term.form == TERM_COMBINED)
+        IrValue **own =
+            arena_copy(recurrences->arena, set + track->first, track->count * sizeof *set);
+        bool is_weighed = last && term_is_positional(&track->term);
+        if (is_weighed)
+            *own = weighed(b, track, *own, last);
+        if (track->term.form == TERM_COMBINED && !is_weighed)
             fold_by_combiner(b, track, *own, &totals[track->term.field->index]);
         else
             fold_track(body, b, track, own, totals);
