@@ -47,6 +47,22 @@ bool dependence_may_overlap(Addresses *addresses, Address a, uint64_t a_size, Ad
     return (int64_t)distance >= 0 ? distance < a_size : -distance < b_size;
 }
 
+static Predicate no_overlap(const Access *a, const Access *b)
+{
+    return (Predicate){PREDICATE_NO_OVERLAP, a->pointer, b->pointer, .lo = 1 - b->bytes,
+                       .hi = a->bytes - 1};
+}
+
+bool dependence_may_swap(const Nest *nest, const Access *a, const Access *b, Predicates *predicates)
+{
+    if (is_constant(nest->addresses, (a->writes ? b : a)->address) ||
+        !dependence_may_overlap(nest->addresses, a->address, (uint64_t)a->bytes, b->address,
+                                (uint64_t)b->bytes))
+        return true;
+    return a->address.origin != b->address.origin &&
+           predicates_add(predicates, nest, no_overlap(a, b));
+}
+
 /* A call or a machine instruction may touch whatever is not private. */
 static bool is_opaque(const IrValue *access)
 {
@@ -254,8 +270,7 @@ bool dependence_is_ruled_out(const Nest *nest, const Access *a, const Access *b,
         is_constant(nest->addresses, (a->writes ? b : a)->address) ||
         is_empty(a->level, distances, count))
         return true;
-    Predicate apart = {PREDICATE_NO_OVERLAP, a->pointer, b->pointer, .lo = 1 - b->bytes,
-                       .hi = a->bytes - 1};
+    Predicate apart = no_overlap(a, b);
     apart.may_overflow = !is_certain(nest, a) || !is_certain(nest, b);
     if (!find_strides(nest, a, b, distances, count, &apart))
         return false;

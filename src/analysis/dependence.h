@@ -33,6 +33,10 @@ bool dependence_is_apart(const Nest *nest, const Access *a, const Access *b, con
 
 bool dependence_may_overlap(Addresses *addresses, Address a, uint64_t a_size, Address b,
                             uint64_t b_size);
+/* Whether the two may change places, if what this adds to `predicates` holds. The nest needs no
+ * levels. */
+bool dependence_may_swap(const Nest *nest, const Access *a, const Access *b,
+                         Predicates *predicates);
 /* Whether the instruction `writer` may change any of `size` bytes at `address`. */
 bool dependence_may_write(Addresses *addresses, IrValue *writer, Address address, uint64_t size);
 /* Whether the instruction `reader` may read any of them. */

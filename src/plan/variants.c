@@ -7,6 +7,7 @@
 #include "opt/opt.h"
 #include "plan/explain.h"
 #include "plan/price.h"
+#include "vectorize/block/version.h"
 #include "vectorize/transform/transform.h"
 
 #include <math.h>
@@ -25,6 +26,12 @@ static void build_variant(Planner *variant, Moves forbidden)
     variant->gained = variant->options->fp == FP_MODE_ACCURATE && accurate_sums(function);
     if (variant->gained)
         opt_clean_up(function);
+    /* A reproducible sum must not depend on which copy of a block runs. */
+    if (!variant->options->scalar && variant->options->fp != FP_MODE_REPRODUCIBLE &&
+        version_blocks(function, &schedule)) {
+        opt_clean_up(function);
+        variant->gained = true;
+    }
     if (!variant->options->scalar)
         transform_selections(function, &schedule);
     variant->moves = schedule.made;

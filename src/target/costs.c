@@ -17,7 +17,9 @@
      .long_run_bytes = 1 << 16, .searched_steps = 256, .searched_vectors = 4, .most_rows = 8, \
      .longest_row_steps = 16, .far_step = 32, .run_cycles = 8, .loop_instructions = 2, \
      .exposed_wait = 0.85, .skipped_share = 0.4}
-#define USUAL_PACKS {.margin = 0.98, .chunks_per_chain = 4, .guarded_load = 16}
+#define USUAL_PACKS \
+    {.margin = 0.98, .chunks_per_chain = 4, .guarded_load = 16, .least_checked_run = 4, \
+     .most_checks = 8}
 #define USUAL_LEGALIZE \
     {.long_chain = 12, .free_registers = 0.5, .most_registers = 0.875, \
      .repeats_cheaply = 1U << CLASS_SIMPLE | 1U << CLASS_SHIFT | 1U << CLASS_SHUFFLE}

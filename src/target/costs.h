@@ -111,6 +111,7 @@ typedef struct {
     double margin; /* the share of a plan's price that another must be under to displace it */
     unsigned chunks_per_chain;
     unsigned guarded_load; /* instructions, where scalar code would have stopped early */
+    unsigned least_checked_run, most_checks; /* stores that repay checks at run time, and those */
 } PackTuning;
 
 /* legalize/ */

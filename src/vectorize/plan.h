@@ -14,9 +14,10 @@
     KNOB(NO_PAIRS, 2)     /* 32-bit lanes are extended before they are multiplied or added */      \
     KNOB(ROWS, 2)         /* the rows of a group run on, with no piece of a vector to each */      \
     KNOB(TRANSPOSE, 2)    /* lanes from rows that lie apart are loaded by blocks */                \
-    KNOB(TAIL, 5)         /* a Tail */                                                             \
-    KNOB(PIECES, 7)       /* halvings of the lanes that each tree of a batch gets in a vector */   \
-    KNOB(FEWER_LANES, 4)  /* halvings of the iterations or stores that a batch does at once */
+    KNOB(ZIPPED, 2)      /* every other element is taken in the order of shuffles within blocks */ \
+    KNOB(TAIL, 5)        /* a Tail */                                                              \
+    KNOB(PIECES, 7)      /* halvings of the lanes that each tree of a batch gets in a vector */    \
+    KNOB(FEWER_LANES, 4) /* halvings of the iterations or stores that a batch does at once */
 
 typedef enum {
 #define KNOB(name, settings) KNOB_##name,

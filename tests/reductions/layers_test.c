@@ -12,6 +12,7 @@ typedef struct {
     unsigned types;
     unsigned counts[3];
     Values values;
+    bool overlaps; /* `out` sometimes lies over `a` */
 } Block;
 
 #define EACH(i, n) "for (int " #i " = 0; " #i " < " #n "; " #i "++)\n"
@@ -34,15 +35,16 @@ static Batch *batch_of(const char *options, const Block *blocks, size_t count)
             unsigned length = block->counts[batch->kernels.count % COUNT_OF(block->counts)];
             const char *body = arena_format(&batch->arena, "enum { N = %u };\n%s", length,
                                             batch_expand(batch, block->body, type));
-            batch_add(
-                batch,
-                arena_format(&batch->arena, "%s_%s_%u", block->name, type_info[type].suffix,
-                             length),
-                body,
-                (Buffer[]){{"a", type, block->values, .length = length},
-                           {"b", type, block->values, .length = length},
-                           {"out", type, .length = length, .written = true, .is_restrict = true},
-                           {0}})
+            batch_add(batch,
+                      arena_format(&batch->arena, "%s_%s_%u", block->name, type_info[type].suffix,
+                                   length),
+                      body,
+                      (Buffer[]){{"a", type, block->values, .length = length},
+                                 {"b", type, block->values, .length = length},
+                                 {"out", type, .length = length, .written = true,
+                                  .is_restrict = !block->overlaps,
+                                  .overlaps = block->overlaps ? "a" : NULL},
+                                 {0}})
                 ->may_stay_scalar = true;
         }
     batch->rounds = ROUNDS;
@@ -98,3 +100,35 @@ BLOCK_TEST(keep_the_order_of_halving_sums, "",
                 i, n) "v[i] = v[2 * i] + v[2 * i + 1];\n*out = v[0];\n",
             REAL_TYPES,
             {16, 32, 16}})
+
+#define PAIRS "for (int i = 0; i < N; i += 2) {\n"
+#define REAL_PART "a[i] * b[i] - a[i + 1] * b[i + 1];\n"
+#define IMAGINARY_PART "a[i] * b[i + 1] + a[i + 1] * b[i];\n"
+#define PRODUCT PAIRS "out[i] = " REAL_PART "out[i + 1] = " IMAGINARY_PART "}\n"
+#define DOT PAIRS "re += " REAL_PART "im += " IMAGINARY_PART "}\n"
+
+BLOCK_TEST(
+    add_and_subtract_side_by_side, "",
+    {"product", PRODUCT, 1 << I8 | 1 << U8 | REAL_TYPES, .counts = {8, 14, 32}},
+    {"product", PRODUCT, 1 << I16 | 1 << U32 | 1 << U64, {8, 14, 32}, .values = VALUES_SMALL})
+
+BLOCK_TEST(sum_paired_terms, "--fp=reassoc",
+           {"dot",
+            "$T re = 0, im = 0;\n" DOT "out[0] = re;\nout[1] = im;\n",
+            1 << I16 | 1 << U32 | REAL_TYPES,
+            {24, 64, 74},
+            .values = VALUES_SMALL})
+
+#define TAP(i) "out[" #i "] = a[" #i "] * b[0] + a[" #i " + 1] * b[1];\n"
+
+BLOCK_TEST(store_over_what_is_loaded_later, "",
+           {"filter",
+            TAP(0) TAP(1) TAP(2) TAP(3) TAP(4) TAP(5) TAP(6) TAP(7),
+            1 << I8 | 1 << U32 | REAL_TYPES,
+            {9, 12, 16},
+            .overlaps = true},
+           {"reverse",
+            "out[0] = a[3];\nout[1] = a[2];\nout[2] = a[1];\nout[3] = a[0];\n",
+            1 << U8 | 1 << I32 | 1 << F64,
+            {4, 5, 8},
+            .overlaps = true})

@@ -213,6 +213,9 @@ static const char *lone_network(Generator *g)
     unsigned lanes = any_lanes(g);
     g->at = (Position){.last = TEXT(g, "%u", lanes - 1), .reach = lanes - 1};
     network_add(g, lanes);
+    g->name++;
+    if (!g->scope->results.count)
+        tree_add(g, lanes);
     return TEXT(g, "%s%s", or_empty(g->scope->before), g->scope->body);
 }
 

@@ -1,10 +1,14 @@
 #include "soak/names.h"
 
+#include "vectorize/block/version.h"
 #include "vectorize/transform/transform.h"
 
 const char *names_transformation(unsigned index)
 {
-    return index == 0 ? SCHEDULE_UNROLL : index < MOST_NAMES ? transform_name(index - 1) : NULL;
+    static const char *const others[] = {SCHEDULE_UNROLL, SINK_STORES};
+    if (index < COUNT_OF(others))
+        return others[index];
+    return index < MOST_NAMES ? transform_name(index - COUNT_OF(others)) : NULL;
 }
 
 const char *names_check(unsigned index)

@@ -67,35 +67,67 @@ static Expr halve(Network *n, Expr *values, unsigned lanes)
     return values[0];
 }
 
+/* The results may lie over the first input, if that can hold any number. */
+static const char *output(Network *n, unsigned lanes)
+{
+    const Buffer *input = n->g->inputs[0].buffer;
+    Buffer buffer = {"stages", n->type, .length = lanes, .written = true};
+    buffer.overlaps = input->type == n->type && input->values == VALUES_ANY ? input->name : NULL;
+    return kernel_buffer(n->g->kernel, buffer)->name;
+}
+
 static void store(Network *n, const Expr *values, unsigned lanes)
 {
     Generator *g = n->g;
     unsigned columns = ONE_OF(g, unsigned, 1, 2, 4, 8);
     columns = lanes % columns ? 1 : columns;
-    const Buffer *buffer =
-        kernel_buffer(g->kernel, (Buffer){"stages", n->type, .length = lanes, .written = true});
+    const char *name = output(n, lanes);
     for (unsigned i = 0; i < lanes; i++)
-        APPEND(g, g->scope->body, "%s[%u] = %s;", buffer->name,
+        APPEND(g, g->scope->body, "%s[%u] = %s;", name,
                i % columns * (lanes / columns) + i / columns, values[i].text);
+}
+
+static Expr input_at(Network *n, uint64_t seed, unsigned lane)
+{
+    Generator *g = n->g;
+    Random own = g->random;
+    generator_replay(g, seed);
+    g->at.lane = lane;
+    unsigned depth = BELOW(g, 2);
+    Expr x = type_is_real(n->type) ? term_real(g, n->type, depth) : term_integer(g, depth);
+    x = keep(n, term_summable(g, x, n->type));
+    g->random = own;
+    return x;
+}
+
+/* Sums and differences side by side, each stored before the next one's operands are loaded. */
+static void store_in_turn(Network *n, uint64_t seed, unsigned lanes)
+{
+    Generator *g = n->g;
+    unsigned subtracts = BELOW(g, 16), partner = BELOW(g, 4);
+    const char *name = output(n, lanes);
+    for (unsigned i = 0; i < lanes; i++) {
+        Expr x = input_at(n, seed, i), y = input_at(n, seed + 1, (i ^ partner) % lanes);
+        x = keep(n, expr_binary(g, x, subtracts >> i % 4 & 1 ? '-' : '+', y));
+        APPEND(g, g->scope->body, "%s[%u] = %s;", name, i, x.text);
+    }
 }
 
 void network_add(Generator *g, unsigned lanes)
 {
     Type input = g->inputs[0].buffer->type;
-    Network n = {g, .type = type_is_real(input) || ONE_IN(g, 2) ? type_promoted(input)
-                                                                : any_integer_type(g)};
+    Network n = {g, .type = input == BOOL || input == F16 ? type_promoted(input) : input};
+    if (!type_is_real(input) && ONE_IN(g, 2))
+        n.type = ONE_IN(g, 2) ? type_promoted(input) : any_integer_type(g);
     Expr *values = ARENA_ARRAY(g->arena, Expr, lanes);
     uint64_t seed = random_bits(&g->random);
-    Random own = g->random;
     g->terms = lanes << MOST_STAGES;
-    for (unsigned i = 0; i < lanes; i++) {
-        generator_replay(g, seed);
-        g->at.lane = i;
-        unsigned depth = BELOW(g, 2);
-        Expr x = type_is_real(n.type) ? term_real(g, n.type, depth) : term_integer(g, depth);
-        values[i] = keep(&n, term_summable(g, x, n.type));
+    if (ONE_IN(g, 3)) {
+        store_in_turn(&n, seed, lanes);
+        return;
     }
-    g->random = own;
+    for (unsigned i = 0; i < lanes; i++)
+        values[i] = input_at(&n, seed, i);
     for (unsigned stages = BELOW(g, MOST_STAGES + 1); stages > 0; stages--)
         add_stage(&n, values, lanes);
     if (ONE_IN(g, 2)) {

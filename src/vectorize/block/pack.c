@@ -15,9 +15,11 @@ static bool has_bits(const Sum *sum)
 static void reorder(Chunks *chunks, const Node *node, unsigned count)
 {
     const int *order = lane_order(chunks->items, node, count);
-    VEC_FOR (chunk, chunks)
+    VEC_FOR (chunk, chunks) {
         for (unsigned i = 0; i < chunk->lanes; i++)
             chunk->elements[i] = chunk->elements[i] < 0 ? -1 : order[chunk->elements[i]];
+        chunk_zip(chunk, node);
+    }
 }
 
 static void take_group(Graph *graph, IrBuilder *b, const Group *group, Total *total)
@@ -31,7 +33,7 @@ static void take_group(Graph *graph, IrBuilder *b, const Group *group, Total *to
     sum_take(&sum, group->node, NULL);
     Chunks chunks = layout_chunks(graph, b, group->size, has_bits(&sum) ? group->size : group->row,
                                   node_lanes(graph->plan, group->node));
-    if (graph->layers && sum.terms.count && sum.terms.items->x && !has_bits(&sum))
+    if (sum.terms.count && sum.terms.items->x && !has_bits(&sum))
         reorder(&chunks, sum.terms.items->x, group->size);
     unsigned chains = chunks.count / graph->plan->target->costs->packs.chunks_per_chain;
     chains = chains < 1 ? 1 : chains < MOST_CHAINS ? chains : MOST_CHAINS;

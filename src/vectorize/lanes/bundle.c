@@ -2,6 +2,8 @@
  * cannot fail: values that are not alike are left as scalars and put into lanes. */
 #include "vectorize/lanes/graph.h"
 
+#include "target/instruction.h"
+
 /* Budgets, which keep the work on a graph linear in the size of the scalar code. */
 enum {
     MAX_DEPTH = 200,   /* of the recursion here */
@@ -15,7 +17,7 @@ enum {
     SPARE_MEMBERS = 1 << 14,
 };
 
-enum { LEAST_LAYER_TREES = 4 };
+enum { LEAST_LAYER_TREES = 3 };
 
 typedef struct {
     Graph *graph;
@@ -201,6 +203,57 @@ static Node *bundle_operations(const Bundle *bundle)
     return graph_operation(bundle->graph, model);
 }
 
+/* x + y in some lanes, and x - y in those where `subtracts` is 1. A product with 1 or -1 is exact,
+ * so the floats round as they did. */
+static Node *add_or_subtract(Graph *graph, Node *x, Node *y, Node *subtracts, uint8_t flags)
+{
+    IrType type = x->type;
+    if (ir_is_int(type))
+        return graph_select(graph, subtracts, graph_binary(graph, IR_SUB, x, y),
+                            graph_binary(graph, IR_ADD, x, y));
+    Node *signs = graph_select(graph, subtracts, graph_const(graph, type, ir_float_bits(type, -1)),
+                               graph_const(graph, type, ir_float_bits(type, 1)));
+    if (instruction_find(graph->plan->target, IR_FMA, type, IR_VOID, 0))
+        return graph_operation(
+            graph, (Node){.op = IR_FMA, .type = type, .flags = flags, .in = {y, signs, x}});
+    return graph_binary(graph, IR_FADD, x, graph_binary(graph, IR_FMUL, y, signs));
+}
+
+/* Sums and differences side by side, as the parts of a complex product are. NULL for all else. */
+static Node *bundle_alternating(const Bundle *bundle)
+{
+    Graph *graph = bundle->graph;
+    const Survey *survey = graph->survey;
+    bool is_int = ir_is_int(bundle->values[0]->type);
+    IrOp add = is_int ? IR_ADD : IR_FADD, subtract = is_int ? IR_SUB : IR_FSUB;
+    const IrValue *model = NULL;
+    uint8_t flags = IR_FAST;
+    for (unsigned i = 0; i < bundle->count; i++) {
+        IrValue *value = bundle->values[i];
+        if ((value->op != add && value->op != subtract) || value->type == IR_I1)
+            return NULL;
+        flags &= value->flags;
+        model = value->op == subtract ? value : model;
+    }
+    if (!model || graph_loop(graph) || graph->plan->is_fixed ||
+        graph_is_tree(graph, bundle->values[0]))
+        return NULL;
+    uint64_t shape = survey_facts(survey, model->operands[0])->shape;
+    IrValue **firsts = room_for(bundle), **seconds = room_for(bundle), **signs = room_for(bundle);
+    for (unsigned i = 0; i < bundle->count; i++) {
+        const IrValue *value = bundle->values[i];
+        bool swap = value->op == add && survey_facts(survey, value->operands[0])->shape != shape &&
+                    survey_facts(survey, value->operands[1])->shape == shape;
+        firsts[i] = value->operands[swap];
+        seconds[i] = value->operands[!swap];
+        signs[i] = ir_const(survey->function, IR_I1, value->op == subtract);
+    }
+    Node *x = graph_bundle(graph, firsts, bundle->count);
+    Node *y = graph_bundle(graph, seconds, bundle->count);
+    Node *subtracts = graph_scalars(graph, signs, bundle->count);
+    return x && y ? add_or_subtract(graph, x, y, subtracts, flags) : NULL;
+}
+
 /* Members that lack the outermost operation get it with an identity. */
 static Node *bundle_with_identities(const Bundle *bundle)
 {
@@ -328,6 +381,12 @@ static Node *bundle_alike(const Bundle *bundle)
     return bundle_operations(bundle);
 }
 
+static Node *bundle_unlike(const Bundle *bundle)
+{
+    Node *node = bundle_alternating(bundle);
+    return node ? node : bundle_with_identities(bundle);
+}
+
 static bool is_spent(const Graph *graph)
 {
     return graph->members >
@@ -360,7 +419,7 @@ static Node *make_bundle(const Bundle *bundle)
         node = bundle_phis(bundle);
     else if (varies || (from_memory && bundle->count > 1) ||
              survey_facts(graph->survey, first)->is_layered)
-        node = are_alike(bundle) ? bundle_alike(bundle) : bundle_with_identities(bundle);
+        node = are_alike(bundle) ? bundle_alike(bundle) : bundle_unlike(bundle);
     if (node && node->height > MAX_HEIGHT)
         node = varies ? fail(bundle, REFUSAL_TOO_DEEP) : NULL;
     if (node || !varies)

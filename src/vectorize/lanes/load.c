@@ -123,12 +123,28 @@ static IrValue *load_within_page(const Chunk *chunk, IrType type, IrValue *point
     return ir_select(b, mask, ir_load(b, type, from), ir_const(b->function, type, 0));
 }
 
+/* Within a pack, all the nodes that want one place get one pointer, so that their loads are shared.
+ */
+static IrValue *pointer_at(const Loader *l, const Place *anchor, int64_t offset)
+{
+    Chunk *chunk = l->chunk;
+    Map *known = &chunk->graph->addresses;
+    int64_t key[] = {anchor->origin->id, offset};
+    IrValue *pointer = chunk->origin ? NULL : map_get(known, key, sizeof key);
+    if (pointer)
+        return pointer;
+    pointer = chunk_address(chunk, anchor->load, l->node->step, anchor->iteration);
+    pointer = ir_offset(chunk->b, pointer, offset - anchor->offset);
+    if (!chunk->origin)
+        *map_slot(chunk->graph->survey->arena, known, key, sizeof key) = pointer;
+    return pointer;
+}
+
 static IrValue *load_at(const Loader *l, const Stretch *s, int64_t offset, unsigned lanes,
                         IrValue *mask)
 {
     IrBuilder *b = l->chunk->b;
-    IrValue *anchor = chunk_address(l->chunk, s->anchor->load, l->node->step, s->anchor->iteration);
-    IrValue *pointer = ir_offset(b, anchor, offset - s->anchor->offset);
+    IrValue *pointer = pointer_at(l, s->anchor, offset);
     IrType type = ir_vector(l->node->type, lanes);
     /* Only a loop's code may branch. */
     if (mask && mask->op != IR_CONST && lanes > 2 && l->chunk->iteration &&
@@ -207,11 +223,11 @@ static unsigned place_windows(const Loader *l, const Stretch *s, int64_t bytes, 
     int64_t lead = (s->offsets[0] - s->first_byte) / l->size * l->size;
     int64_t last = s->offsets[s->count - 1], room = (s->end_byte - last) / l->size * l->size;
     /* Fields of one array of structs then ask for the same windows. */
-    bool several = last - s->offsets[0] >= bytes;
-    int64_t stride = several ? s->offsets[1] - s->offsets[0] : 0;
-    if (stride && stride <= SHARED_LEAD && last - s->offsets[0] == stride * (s->count - 1))
-        lead %= stride;
-    int64_t grid = s->offsets[0] - (several && lead < SHARED_LEAD ? lead : 0);
+    int64_t reach = last - s->offsets[0], stride = s->count > 1 ? s->offsets[1] - s->offsets[0] : 0;
+    bool is_even = stride && stride <= SHARED_LEAD && reach == stride * (s->count - 1);
+    lead = is_even ? lead % stride : lead;
+    bool shares = lead < SHARED_LEAD && (reach >= bytes || (is_even && lead + reach < bytes));
+    int64_t grid = s->offsets[0] - (shares ? lead : 0);
     unsigned count = 0;
     for (unsigned i = 0; i < s->count; i++) {
         if (count && s->offsets[i] < starts[count - 1] + bytes)
@@ -266,6 +282,7 @@ static IrValue *load_by_windows(const Loader *l, const Stretch *s)
             if (s->places[i].load && picks[i] < 0 && s->places[i].offset < starts[w] + bytes)
                 picks[i] = (int)(w * lanes + (s->places[i].offset - starts[w]) / l->size);
     }
+    picks_fill(l->node->type, picks, s->lanes);
     return ir_shuffle(l->chunk->b, vector_join(l->chunk->b, windows, count), NULL, s->lanes, picks);
 }
 

@@ -5,6 +5,7 @@
 #include "vectorize/lanes/widen.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { GUIDE_SEARCH = 64, WORD_BYTES = 4 };
 
@@ -56,9 +57,11 @@ static const Laid *lay_out(const Chunk *user, uint32_t layer, IrType type)
         for (unsigned i = 0; i < lanes; i++) {
             chunk.elements[i] = first + i < count ? order[first + i] : -1;
             chunk.on |= (uint64_t)(first + i < count) << i;
-            if (first + i < count)
-                laid->places[chunk.elements[i]] = first + i;
         }
+        chunk_zip(&chunk, node);
+        for (unsigned i = 0; i < lanes; i++)
+            if (chunk.elements[i] >= 0)
+                laid->places[chunk.elements[i]] = first + i;
         laid->vectors[first / lanes] = widen(&chunk, node);
     }
     return *map_slot(arena, &graph->laid, key, sizeof key) = laid;
@@ -92,17 +95,19 @@ static unsigned parting_unit(IrType type, unsigned distance)
 
 /* Choosing an order */
 
+/* The first nodes of one kind that another is computed from. */
 typedef struct {
-    const Node *permutes[2];
+    NodeKind kind;
+    const Node *nodes[2];
     unsigned count, visits;
 } Guides;
 
 static void find_guides(Guides *guides, const Node *node)
 {
-    if (guides->count == COUNT_OF(guides->permutes) || guides->visits++ > GUIDE_SEARCH)
+    if (guides->count == COUNT_OF(guides->nodes) || guides->visits++ > GUIDE_SEARCH)
         return;
-    if (node->kind == NODE_PERMUTE && node->count > 1 && node != guides->permutes[0])
-        guides->permutes[guides->count++] = node;
+    if (node->kind == guides->kind && node->count > 1 && node != guides->nodes[0])
+        guides->nodes[guides->count++] = node;
     for (unsigned i = 0; i < COUNT_OF(node->in) && node->in[i]; i++)
         find_guides(guides, node->in[i]);
 }
@@ -147,7 +152,7 @@ int *lane_order(const Chunk *chunk, const Node *node, unsigned count)
 {
     Arena *arena = chunk->graph->survey->arena;
     int *order = ARENA_ARRAY(arena, int, count);
-    Guides guides = {0};
+    Guides guides = {.kind = NODE_PERMUTE};
     find_guides(&guides, node);
     for (unsigned i = 0; i < count; i++)
         order[i] = (int)i;
@@ -155,8 +160,8 @@ int *lane_order(const Chunk *chunk, const Node *node, unsigned count)
         return order;
     Source *sources = ARENA_ARRAY(arena, Source, count);
     for (int i = 0; i < (int)count; i++) {
-        Pick x = locate(chunk, guides.permutes[0], i);
-        Pick y = locate(chunk, guides.permutes[guides.count - 1], i);
+        Pick x = locate(chunk, guides.nodes[0], i);
+        Pick y = locate(chunk, guides.nodes[guides.count - 1], i);
         sources[i] = compare_picks(x, y) <= 0 ? (Source){i, {x, y}} : (Source){i, {y, x}};
     }
     qsort(sources, count, sizeof *sources, by_source);
@@ -166,6 +171,32 @@ int *lane_order(const Chunk *chunk, const Node *node, unsigned count)
     for (unsigned first = 0; first + lanes <= count; first += lanes)
         interleave_halves(sources + first, lanes, order + first);
     return order;
+}
+
+void chunk_zip(Chunk *chunk, const Node *node)
+{
+    Guides guides = {.kind = NODE_LOAD};
+    find_guides(&guides, node);
+    const Node *load = guides.nodes[0];
+    if (!load || chunk->lanes * ir_size(load->type) <= LANE_BLOCK ||
+        chunk->elements[chunk->lanes - 1] < 0 || chunk->elements[1] < 0)
+        return;
+    const Graph *graph = chunk->graph;
+    Address first = survey_address(graph->survey, load->members[chunk->elements[0]]);
+    Address second = survey_address(graph->survey, load->members[chunk->elements[1]]);
+    unsigned size = ir_size(load->type), most = register_lanes(graph, load->type);
+    if (second.offset - first.offset != 2 * size || most * size <= LANE_BLOCK ||
+        !graph_setting(graph, KNOB_ZIPPED))
+        return;
+    const Chunk before = *chunk;
+    unsigned half = (chunk->lanes < most ? chunk->lanes : most) / 2;
+    chunk->on = 0;
+    for (unsigned i = 0; i < chunk->lanes; i++) {
+        unsigned lane =
+            (i & -(2 * half)) + zipped(i & (half - 1), !!(i & half), LANE_BLOCK / size / 2);
+        chunk->elements[lane] = before.elements[i];
+        chunk->on |= (before.on >> i & 1) << lane;
+    }
 }
 
 /* Fetching lanes */
@@ -276,10 +307,13 @@ IrValue *widen_permute(Chunk *chunk, const Node *node)
     unsigned most = register_lanes(chunk->graph, node->type), count = 0;
     unsigned lanes = chunk->lanes < most ? chunk->lanes : most;
     IrValue *registers[MAX_LANES];
+    int elements[MAX_LANES];
+    memcpy(elements, chunk->elements, sizeof elements);
+    picks_fill(node->type, elements, chunk->lanes);
     for (unsigned first = 0; first < chunk->lanes; first += lanes) {
         Fetch f = {.b = chunk->b, .lanes = lanes};
         for (unsigned i = 0; i < lanes; i++)
-            f.picks[i] = locate(chunk, node, chunk->elements[first + i]);
+            f.picks[i] = locate(chunk, node, elements[first + i]);
         registers[count++] = fetch(&f, node->type);
     }
     return vector_join(chunk->b, registers, count);

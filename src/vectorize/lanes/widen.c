@@ -12,6 +12,12 @@ IrValue *vector_pick(IrBuilder *b, IrValue *x, IrValue *y, unsigned lanes, int f
     return ir_shuffle(b, x, y, lanes, picks);
 }
 
+void picks_fill(IrType type, int *picks, unsigned lanes)
+{
+    for (unsigned i = 1; ir_is_float(ir_element(type)) && i < lanes; i++)
+        picks[i] = picks[i] < 0 ? picks[i - 1] : picks[i];
+}
+
 IrValue *vector_half(IrBuilder *b, IrValue *x, unsigned which)
 {
     unsigned half = ir_lanes(x->type) / 2;
@@ -334,6 +340,14 @@ static IrValue *safe_divisor(Chunk *chunk, IrValue *divisor)
                 : divisor;
 }
 
+/* A node that adds in some lanes and subtracts in others may do just one in this vector. */
+static IrOp plain_sum(IrFunction *function, IrValue *signs)
+{
+    return signs == ir_const_float(function, signs->type, 1)    ? IR_FADD
+           : signs == ir_const_float(function, signs->type, -1) ? IR_FSUB
+                                                                : IR_FMA;
+}
+
 static IrValue *widen_operation(Chunk *chunk, const Node *node)
 {
     IrValue *operands[3];
@@ -345,8 +359,16 @@ static IrValue *widen_operation(Chunk *chunk, const Node *node)
         return operands[0];
     if (count == 2 && ir_ops[node->op].traits & IR_TRAPS && !node_const(node->in[1]))
         operands[1] = safe_divisor(chunk, operands[1]);
-    IrValue *value =
-        ir_emit(chunk->b, node->op, ir_vector(node->type, chunk->lanes), count, operands);
+    if (count == 3 && node->op == IR_SELECT &&
+        (ir_is_const(operands[0], 0) || ir_is_const(operands[0], 1)))
+        return operands[ir_is_const(operands[0], 1) ? 1 : 2];
+    IrOp op =
+        count == 3 && node->op == IR_FMA ? plain_sum(chunk->b->function, operands[1]) : node->op;
+    if (op != node->op) {
+        operands[1] = operands[0];
+        operands[0] = operands[--count];
+    }
+    IrValue *value = ir_emit(chunk->b, op, ir_vector(node->type, chunk->lanes), count, operands);
     value->predicate = node->predicate;
     value->flags = node->flags & IR_FAST;
     if (ir_is_libm(node->op) && chunk_running(chunk))

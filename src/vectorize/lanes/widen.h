@@ -83,11 +83,17 @@ IrValue *widen_permute(Chunk *chunk, const Node *node);
 /* The node's `count` elements in the order that needs the cheapest permutes beneath it. It emits
  * the layers that it looks at, in the chunk's place. */
 int *lane_order(const Chunk *chunk, const Node *node, unsigned count);
+/* For a chunk whose order is free: if the node loads every other element, takes them in the order
+ * in which no shuffle has to leave its block. */
+void chunk_zip(Chunk *chunk, const Node *node);
 /* batch.c */
 IrValue *widen_batch(Chunk *chunk, const Node *node);
 
 /* Lanes `first`, `first + stride` and so on, of two vectors in a row; `y` may be NULL. */
 IrValue *vector_pick(IrBuilder *b, IrValue *x, IrValue *y, unsigned lanes, int first, int stride);
+/* Makes a float lane that may hold anything repeat the lane before. A shuffle could otherwise fill
+ * it with pieces of floats, which are often subnormal and slow to compute on. */
+void picks_fill(IrType type, int *picks, unsigned lanes);
 /* The lower or upper half, which of two lanes is a scalar. */
 IrValue *vector_half(IrBuilder *b, IrValue *x, unsigned which);
 /* All the vectors in a row, followed by unspecified lanes up to a power of two. */

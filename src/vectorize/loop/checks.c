@@ -53,7 +53,7 @@ static void require_at_most(Checks *c, PredicateKind kind, IrValue *x, IrValue *
 
 static IrValue *first_value(Checks *c, IrValue *value)
 {
-    value = frame_value(&c->origin, value);
+    value = c->nest->levels.count ? frame_value(&c->origin, value) : value;
     return value->type == IR_PTR ? ir_cast(c->b, IR_PTRTOINT, IR_I64, value) : value;
 }
 
@@ -275,8 +275,10 @@ void checks_emit(Checks *c, Predicates predicates)
     const Nest *nest = c->nest;
     if (!c->ignores_steps && !predicates_no_wrap(&predicates, nest))
         require(c, PREDICATE_NO_WRAP, ir_const(c->b->function, IR_I1, 0), true);
-    c->early = flow_mark(c->b);
-    c->origin = frame_origin(&c->early, nest_root(nest)->inductions, NULL);
+    if (nest->levels.count) {
+        c->early = flow_mark(c->b);
+        c->origin = frame_origin(&c->early, nest_root(nest)->inductions, NULL);
+    }
     c->counts = ARENA_ARRAY(nest->arena, IrValue *, nest->levels.count);
     VEC_FOR (level, &nest->levels) {
         (*level)->inductions->is_checked = true;

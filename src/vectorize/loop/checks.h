@@ -12,7 +12,7 @@ void checks_count_failures(IrModule *module);
 
 /* Set the fields up to `ignores_steps`, and zero the rest. It must not be moved afterwards. */
 typedef struct {
-    const Nest *nest;
+    const Nest *nest; /* with no levels, for straight-line code */
     IrBuilder *b;
     Join *fallback;     /* leads to the nest as it was written */
     bool may_shorten;   /* the caller can stop after any iteration of the root; that count is then

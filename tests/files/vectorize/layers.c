@@ -52,3 +52,13 @@ float halved(const float *a, const float *b)
             v[i] += v[i + count];
     return v[0];
 }
+
+// CHECK: in @rotated: {{[0-9]+}} bits
+// CHECK-NEXT: run of 4 stores
+void rotated(const float *a, const float *b, float *out)
+{
+    out[0] = a[0] * b[0] - a[1] * b[1];
+    out[1] = a[0] * b[1] + a[1] * b[0];
+    out[2] = a[2] * b[2] - a[3] * b[3];
+    out[3] = a[2] * b[3] + a[3] * b[2];
+}

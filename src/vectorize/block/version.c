@@ -1,0 +1,170 @@
+/* Versions a block whose stores may overwrite what it loads later. Such stores keep their places,
+ * so they form no run and every value is loaded again after each.
+ *
+ *     out[0] = a[0] * b[0];              if (out overlaps a[1] or b[1]) goto as_written;
+ *     out[1] = a[1] * b[1];      ->      x = a[0] * b[0], y = a[1] * b[1];
+ *                                        out[0] = x, out[1] = y;
+ *
+ * The stores sink past the loads and keep their own order. Each pair that changes places is one
+ * that the dependence test has ruled out, or has left to the checks. */
+#include "vectorize/block/version.h"
+
+#include "ir/clone.h"
+#include "opt/edit.h"
+#include "opt/variables.h"
+#include "target/costs.h"
+#include "vectorize/lanes/survey.h"
+#include "vectorize/loop/checks.h"
+
+/* Budgets, which keep the work linear. */
+enum { MOST_PAIRS = 1 << 16, MOST_VERSIONS = 4 };
+
+const char SINK_STORES[] = "sink-stores";
+
+/* Instructions of one block that touch memory only by loads and stores. */
+typedef struct {
+    const Survey *survey;
+    Nest nest; /* with no levels */
+    IrValue *first, *end;
+    IrValues stores;
+    Predicates predicates;
+} Region;
+
+static bool is_barrier(const IrValue *value)
+{
+    return value->op == IR_PHI || value->op == IR_CALL ||
+           (ir_traits(value) & (IR_READS | IR_WRITES | IR_PINNED | IR_ENDS) && !is_load(value) &&
+            !(is_store(value) && value->op == IR_STORE));
+}
+
+static Access access_of(const Survey *survey, IrValue *value)
+{
+    return (Access){value, value->operands[0], survey_address(survey, value),
+                    ir_size(accessed_type(value)), .writes = is_store(value)};
+}
+
+static bool has_run(const Region *r, unsigned least)
+{
+    if (r->stores.count < least)
+        return false;
+    StoreGroups groups = survey_group_stores(r->survey, r->stores);
+    VEC_FOR (group, &groups)
+        if (group->count >= least)
+            return true;
+    return false;
+}
+
+/* Whether every store may be put off until after the loads, if the predicates hold. */
+static bool may_sink(Region *r, unsigned most_checks)
+{
+    VEC(Access) earlier = {0};
+    uint32_t pairs = 0;
+    for (IrValue *value = r->first; value != r->end; value = value->next) {
+        if (is_store(value))
+            VEC_PUSH(r->survey->arena, &earlier, access_of(r->survey, value));
+        if (!is_load(value))
+            continue;
+        Access load = access_of(r->survey, value);
+        VEC_FOR (store, &earlier)
+            if (++pairs > MOST_PAIRS ||
+                !dependence_may_swap(&r->nest, store, &load, &r->predicates) ||
+                r->predicates.count > most_checks)
+                return false;
+    }
+    return true;
+}
+
+static uint32_t position_of(const Region *r, const IrValue *value)
+{
+    return survey_facts(r->survey, value)->position;
+}
+
+/* Makes the region start after all that `pointer` is computed from. False if that is too late. */
+static bool wait_for(Region *r, IrValue *pointer)
+{
+    const AddressOrigin *origin = address_of(r->survey->addresses, pointer).origin;
+    for (uint32_t i = 0; i <= origin->term_count; i++) {
+        const IrValue *part = i ? origin->terms[i - 1].value : origin->base;
+        if (part->block == r->first->block && position_of(r, part) >= position_of(r, r->first))
+            r->first = part->next;
+    }
+    return position_of(r, r->first) <= position_of(r, r->stores.items[0]);
+}
+
+static bool qualifies(Region *r, const PackTuning *tuning)
+{
+    if (!has_run(r, tuning->least_checked_run) || !may_sink(r, tuning->most_checks))
+        return false;
+    VEC_FOR (predicate, &r->predicates)
+        if (!wait_for(r, predicate->x) || !wait_for(r, predicate->y))
+            return false;
+    return r->predicates.count > 0;
+}
+
+static void version(Region *r)
+{
+    IrFunction *function = r->survey->function;
+    IrBuilder b = {function, r->first->block, NULL, r->first->loc};
+    IrBlock *tail = ir_split_block(r->end), *fast = ir_split_block(r->first);
+    ir_br(&(IrBuilder){function, fast, NULL, b.loc}, tail);
+    ir_br(&b, fast);
+    const void **regions = ARENA_ARRAY(r->nest.arena, const void *, function->block_count);
+    regions[fast->id] = r;
+    IrValues slots = variables_from_regions(function, regions);
+    IrClone clone = {.from = function, .to = function};
+    Join fallback = {.block = ir_clone_blocks(&clone, (IrBlocks){&fast, 1, 1}, NULL)};
+    fallback.block->cold = true;
+    ir_remove(b.block->last);
+    VEC_FOR (predicate, &r->predicates) {
+        predicate->x = edit_emit_address(&b, address_of(r->nest.addresses, predicate->x));
+        predicate->y = edit_emit_address(&b, address_of(r->nest.addresses, predicate->y));
+    }
+    checks_emit(&(Checks){&r->nest, &b, .fallback = &fallback}, r->predicates);
+    ir_br(&b, fast);
+    VEC_FOR (store, &r->stores)
+        edit_move(*store, fast->last);
+    ir_apply_replacements(function);
+    variables_to_ssa(function, slots);
+}
+
+static bool version_within(const Survey *survey, const IrBlock *block, Schedule *schedule)
+{
+    const PackTuning *tuning = &costs_or_general(survey->function->module->costs)->packs;
+    for (IrValue *next = block->first; next; next = next->next) {
+        Region r = {
+            survey, {.arena = survey->arena, .addresses = survey->addresses}, .first = next};
+        for (; !is_barrier(next); next = next->next)
+            if (is_store(next))
+                VEC_PUSH(survey->arena, &r.stores, next);
+        r.end = next;
+        if (qualifies(&r, tuning) &&
+            schedule_take(schedule, (Move){SINK_STORES, r.stores.items[0]->loc})) {
+            version(&r);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool version_first(IrFunction *function, Schedule *schedule)
+{
+    Arena *scratch = function->module->scratch;
+    Arena callers = arena_set_aside(scratch);
+    const Loops *loops = loop_find(scratch, function);
+    const Survey *survey = survey_function(scratch, function);
+    IrBlocks order = ir_find_dominators(scratch, function).order;
+    bool changed = false;
+    for (uint32_t i = 0; i < order.count && !changed; i++)
+        changed = !order.items[i]->cold && !loop_of(loops, order.items[i]) &&
+                  version_within(survey, order.items[i], schedule);
+    arena_take_back(scratch, callers);
+    return changed;
+}
+
+bool version_blocks(IrFunction *function, Schedule *schedule)
+{
+    unsigned count = 0;
+    while (count < MOST_VERSIONS && version_first(function, schedule))
+        count++;
+    return count > 0;
+}
