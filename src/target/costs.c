@@ -26,6 +26,27 @@
 #define USUAL_BACKEND \
     {.function_alignment = 64, .loop_alignment = 64, .longest_inline_move = 128, \
      .unrolls_scalar_loops = true}
+#define USUAL_TUNING \
+    .price = USUAL_PRICE, .branches = USUAL_BRANCHES, .variants = USUAL_VARIANTS, \
+    .loops = USUAL_LOOPS, .packs = USUAL_PACKS, .legalize = USUAL_LEGALIZE, .backend = USUAL_BACKEND
+
+/* What scheduling models leave out or flatter, such as accesses across cache lines. */
+#define X86_CLASSES \
+    [CLASS_TRANSFER] = {UNIT_TRANSFER, 1, 1, 3}, \
+    [CLASS_LOAD] = {UNIT_LOAD, 0.5F, 0.9F, 7}, \
+    [CLASS_STORE] = {UNIT_STORE, 0.7F, 1.2F, 1}, \
+    [CLASS_SCALAR] = {UNIT_SCALAR, 0.25F, 0.25F, 1}, \
+    [CLASS_SCALAR_LOAD] = {UNIT_LOAD, 0.4F, 0.4F, 5}, \
+    [CLASS_SCALAR_MULTIPLY] = {UNIT_SCALAR, 0.8F, 0.8F, 3}, \
+    [CLASS_SCALAR_DIVIDE] = {UNIT_SCALAR, 7, 7, 18}, \
+    [CLASS_CALL] = {UNIT_SCALAR, 20, 20, 35}
+#define NEON_CLASSES \
+    [CLASS_TRANSFER] = {UNIT_TRANSFER, 1, 1, 3}, \
+    [CLASS_STORE] = {UNIT_STORE, 1, 1, 2}, \
+    [CLASS_SCALAR_DIVIDE] = {UNIT_SCALAR, 8, 8, 12}, \
+    [CLASS_CALL] = {UNIT_SCALAR, 20, 20, 35}
+#define X86_LEAST_TURN 3.9F /* as a newer core may do in two what a table gives four */
+#define NEON_LEAST_TURN 1.9F
 /* clang-format on */
 
 /* Four vector pipes, each 512 bits wide. */
@@ -56,19 +77,13 @@ const CostTable zen5_costs = {
             [CLASS_SCALAR_DIVIDE] = {UNIT_SCALAR, 6, 6, 14},
             [CLASS_CALL] = {UNIT_SCALAR, 15, 15, 30},
         },
-    .price = USUAL_PRICE,
-    .branches = USUAL_BRANCHES,
-    .variants = USUAL_VARIANTS,
-    .loops = USUAL_LOOPS,
-    .packs = USUAL_PACKS,
-    .legalize = USUAL_LEGALIZE,
-    .backend = USUAL_BACKEND,
+    USUAL_TUNING,
 };
 
-/* Three pipes of 256 bits, or two of 512: Intel since Skylake, and AMD before Zen 5. */
+/* Three pipes of 256 bits, or two of 512: for a named level, and for an unknown processor. */
 const CostTable general_costs = {
     .issue_width = 5,
-    .least_turn = 3.9F, /* as a newer core may do in two what this table gives four */
+    .least_turn = X86_LEAST_TURN,
     .classes =
         {
             [CLASS_SIMPLE] = {UNIT_VECTOR, 0.33F, 0.5F, 1},
@@ -84,29 +99,16 @@ const CostTable general_costs = {
             [CLASS_PERMUTE] = {UNIT_SHUFFLER, 1, 1, 3},
             [CLASS_TO_MASK] = {UNIT_SHUFFLER, 1, 1, 3},
             [CLASS_MASK] = {UNIT_MULTIPLIER, 1, 1, 2},
-            [CLASS_TRANSFER] = {UNIT_TRANSFER, 1, 1, 3},
-            [CLASS_LOAD] = {UNIT_LOAD, 0.5F, 0.9F, 7},
-            [CLASS_STORE] = {UNIT_STORE, 0.7F, 1.2F, 1},
-            [CLASS_SCALAR] = {UNIT_SCALAR, 0.25F, 0.25F, 1},
-            [CLASS_SCALAR_LOAD] = {UNIT_LOAD, 0.4F, 0.4F, 5},
-            [CLASS_SCALAR_MULTIPLY] = {UNIT_SCALAR, 0.8F, 0.8F, 3},
-            [CLASS_SCALAR_DIVIDE] = {UNIT_SCALAR, 7, 7, 18},
-            [CLASS_CALL] = {UNIT_SCALAR, 20, 20, 35},
+            X86_CLASSES,
         },
-    .price = USUAL_PRICE,
-    .branches = USUAL_BRANCHES,
-    .variants = USUAL_VARIANTS,
-    .loops = USUAL_LOOPS,
-    .packs = USUAL_PACKS,
-    .legalize = USUAL_LEGALIZE,
-    .backend = USUAL_BACKEND,
+    USUAL_TUNING,
 };
 
 /* Estimates for a core with two pipes of 128 bits, of which one multiplies integers and one shifts,
  * as in Neoverse N1. */
 const CostTable neon_costs = {
     .issue_width = 4,
-    .least_turn = 1.9F,
+    .least_turn = NEON_LEAST_TURN,
     .classes =
         {
             [CLASS_SIMPLE] = {UNIT_VECTOR, 0.5F, 0.5F, 2},
@@ -122,22 +124,13 @@ const CostTable neon_costs = {
             [CLASS_DIVIDE] = {UNIT_DIVIDER, 7, 7, 12},
             [CLASS_CONVERT] = {UNIT_MULTIPLIER, 1, 1, 4},
             [CLASS_SHUFFLE] = {UNIT_VECTOR, 0.5F, 0.5F, 2},
-            [CLASS_TRANSFER] = {UNIT_TRANSFER, 1, 1, 3},
             [CLASS_LOAD] = {UNIT_LOAD, 0.5F, 0.5F, 6},
-            [CLASS_STORE] = {UNIT_STORE, 1, 1, 2},
             [CLASS_SCALAR] = {UNIT_SCALAR, 0.33F, 0.33F, 1},
             [CLASS_SCALAR_LOAD] = {UNIT_LOAD, 0.5F, 0.5F, 4},
             [CLASS_SCALAR_MULTIPLY] = {UNIT_SCALAR, 1, 1, 3},
-            [CLASS_SCALAR_DIVIDE] = {UNIT_SCALAR, 8, 8, 12},
-            [CLASS_CALL] = {UNIT_SCALAR, 20, 20, 35},
+            NEON_CLASSES,
         },
-    .price = USUAL_PRICE,
-    .branches = USUAL_BRANCHES,
-    .variants = USUAL_VARIANTS,
-    .loops = USUAL_LOOPS,
-    .packs = USUAL_PACKS,
-    .legalize = USUAL_LEGALIZE,
-    .backend = USUAL_BACKEND,
+    USUAL_TUNING,
 };
 
 const CostTable portable_costs = {
@@ -155,3 +148,53 @@ const CostTable portable_costs = {
               .far_step = 32},
     .packs = {.chunks_per_chain = 4},
 };
+
+#define MODELLED(name, arch, width, ...)                                                           \
+    static const CostTable name##_costs = {.issue_width = (width),                                 \
+                                           .least_turn = arch##_LEAST_TURN,                        \
+                                           .classes = {__VA_ARGS__, arch##_CLASSES},               \
+                                           USUAL_TUNING};
+#include "target/modelled_costs.def"
+
+/* The first range that holds a processor's number is taken. */
+static const struct {
+    Vendor vendor;
+    unsigned first, last;
+    const CostTable *costs;
+} processors[] = {
+    /* clang-format off */
+    {VENDOR_AMD, 0x1730, 0x17ff, &zen2_costs},
+    {VENDOR_AMD, 0x1910, 0x191f, &zen4_costs},
+    {VENDOR_AMD, 0x1960, 0x19af, &zen4_costs},
+    {VENDOR_AMD, 0x1900, 0x19ff, &zen3_costs},
+    {VENDOR_AMD, 0x1a00, 0xffff, &zen5_costs},
+    {VENDOR_INTEL, 0x064e, 0x064e, &skylake_costs},
+    {VENDOR_INTEL, 0x0655, 0x0655, &skylake_costs},     /* and Cascade Lake */
+    {VENDOR_INTEL, 0x065e, 0x065e, &skylake_costs},
+    {VENDOR_INTEL, 0x068e, 0x068e, &skylake_costs},     /* Kaby Lake, Coffee Lake */
+    {VENDOR_INTEL, 0x069e, 0x069e, &skylake_costs},
+    {VENDOR_INTEL, 0x06a5, 0x06a6, &skylake_costs},     /* Comet Lake */
+    {VENDOR_INTEL, 0x066a, 0x066c, &ice_lake_costs},
+    {VENDOR_INTEL, 0x067d, 0x067e, &ice_lake_costs},
+    {VENDOR_INTEL, 0x068c, 0x068d, &ice_lake_costs},    /* Tiger Lake */
+    {VENDOR_INTEL, 0x06a7, 0x06a7, &ice_lake_costs},    /* Rocket Lake */
+    {VENDOR_INTEL, 0x068f, 0x068f, &golden_cove_costs}, /* Sapphire Rapids */
+    {VENDOR_INTEL, 0x0697, 0x069a, &golden_cove_costs}, /* Alder Lake */
+    {VENDOR_INTEL, 0x06aa, 0x06ae, &golden_cove_costs}, /* Meteor Lake, Granite Rapids */
+    {VENDOR_INTEL, 0x06b7, 0x06ba, &golden_cove_costs}, /* Raptor Lake */
+    {VENDOR_INTEL, 0x06bf, 0x06bf, &golden_cove_costs},
+    {VENDOR_INTEL, 0x06cf, 0x06cf, &golden_cove_costs}, /* Emerald Rapids */
+    {VENDOR_ARM, 0xd40, 0xd40, &neoverse_v1_costs},
+    {VENDOR_ARM, 0xd49, 0xd49, &neoverse_n2_costs},
+    {VENDOR_ARM, 0xd4f, 0xd4f, &neoverse_v2_costs},
+    /* clang-format on */
+};
+
+const CostTable *costs_of_processor(Processor processor)
+{
+    for (unsigned i = 0; i < COUNT_OF(processors); i++)
+        if (processors[i].vendor == processor.vendor && processor.number >= processors[i].first &&
+            processor.number <= processors[i].last)
+            return processors[i].costs;
+    return NULL;
+}

@@ -4,6 +4,7 @@
 #ifndef TARGET_COSTS_H
 #define TARGET_COSTS_H
 
+#include "target/processor.h"
 #include "target/target.h"
 
 /* Instructions of one class cost the same. */
@@ -144,6 +145,9 @@ struct CostTable {
 };
 
 extern const CostTable zen5_costs, general_costs, neon_costs;
+
+/* The table for its family, or NULL if it has none. */
+const CostTable *costs_of_processor(Processor processor);
 /* For the plans of --fp=reproducible: it has no prices, and a change to it changes results. */
 extern const CostTable portable_costs;
 

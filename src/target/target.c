@@ -5,7 +5,6 @@
 #include <string.h>
 
 #ifdef __x86_64__
-#include <cpuid.h>
 #define HOST_ARCH ARCH_X86_64
 #else
 #define HOST_ARCH ARCH_AARCH64
@@ -52,15 +51,8 @@ static uint32_t features_of_level(const Level *level)
 
 static const CostTable *host_costs(const Level *level)
 {
-#ifdef __x86_64__
-    enum { ZEN5_FAMILY = 0x1a };
-    unsigned model = 0, vendor = 0, unused = 0;
-    __get_cpuid(0, &unused, &vendor, &unused, &unused);
-    __get_cpuid(1, &model, &unused, &unused, &unused);
-    if (vendor == signature_AMD_ebx && (model >> 8 & 0xf) + (model >> 20 & 0xff) >= ZEN5_FAMILY)
-        return &zen5_costs;
-#endif
-    return level->costs;
+    const CostTable *costs = costs_of_processor(processor_at_hand());
+    return costs ? costs : level->costs;
 }
 
 /* A level is used whole or not at all, so that the tables need not serve every mixture. */

@@ -31,6 +31,37 @@ Test(tables, price_every_row_and_give_one_name_one_meaning)
     check_rows(&aarch64_instructions, &neon_costs);
 }
 
+Test(tables, of_each_known_processor_price_every_row)
+{
+    unsigned families = 0;
+    for (Vendor vendor = VENDOR_AMD; vendor <= VENDOR_ARM; vendor++) {
+        const CostTable *last = NULL;
+        for (unsigned number = 0; number <= UINT16_MAX; number++) {
+            const CostTable *costs = costs_of_processor((Processor){vendor, number});
+            if (!costs || costs == last)
+                continue;
+            check_rows(vendor == VENDOR_ARM ? &aarch64_instructions : &x86_instructions, costs);
+            for (CostClass each = CLASS_TRANSFER; each < CLASS_COUNT; each++)
+                cr_expect_gt(costs->classes[each].cycles, 0);
+            cr_expect(costs->loops.chains && costs->packs.margin > 0 && costs->variants.patience);
+            last = costs;
+            families++;
+        }
+    }
+    cr_expect_geq(families, 10);
+}
+
+Test(tables, tell_families_apart)
+{
+    const CostTable *milan = costs_of_processor(processor_of_cpuid(VENDOR_AMD, 0x00a00f11));
+    const CostTable *vermeer = costs_of_processor(processor_of_cpuid(VENDOR_AMD, 0x00a20f10));
+    const CostTable *genoa = costs_of_processor(processor_of_cpuid(VENDOR_AMD, 0x00a10f11));
+    cr_expect(milan && genoa && milan == vermeer && milan != genoa);
+    cr_expect_eq(costs_of_processor(processor_of_cpuid(VENDOR_AMD, 0x00b00f21)), &zen5_costs);
+    cr_expect_eq(processor_of_cpuid(VENDOR_INTEL, 0x000806f8).number, 0x068f);
+    cr_expect_null(costs_of_processor((Processor){VENDOR_OTHER, 0x068f}));
+}
+
 Test(tables, fuse_only_rows_that_exist)
 {
     const InstructionSet *set = &aarch64_instructions;
