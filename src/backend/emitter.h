@@ -31,6 +31,7 @@ typedef enum {
     TREAT_AS_SCALAR,
     TREAT_VECTORIZE,
     TREAT_VECTORIZE_UNFUSED, /* with no instruction that fuses a product and a sum */
+    TREAT_IN_HASTE,          /* for so many branches that -O2 would take seconds */
     TREATMENT_COUNT
 } Treatment;
 
@@ -44,6 +45,7 @@ enum {
     HAS_RINT = 1 << 5,
     HAS_FMA = 1 << 6,
     HAS_UNFUSED_SUM = 1 << 7, /* a float sum that must not take in a product */
+    HAS_MANY_BRANCHES = 1 << 8,
 };
 
 /* Functions that libgccjit compiles together. The first unit defines the module's data too. */

@@ -29,6 +29,11 @@ static const char *const always[] = {
 
 static const char *const without_vectorizer[] = {"-fno-tree-vectorize", NULL};
 
+/* -O2 finds the live registers of every block again and again. -O1 needs these, or it leaves copies
+ * in loops and `vzeroupper` out. */
+static const char *const for_haste[] = {"-fexpensive-optimizations", "-frerun-cse-after-loop",
+                                        "-fcse-follow-jumps", NULL};
+
 /* AVX-512 has fused instructions of its own. */
 static const char *const without_fusion[] = {"-mno-fma", "-mno-avx512f", NULL};
 
@@ -82,15 +87,18 @@ static void add_flags(gcc_jit_context *context, bool wanted, const char *const *
 void set_flags(Emitter *e, const IrModule *module)
 {
     unsigned found = e->unit->found;
-    bool vectorizes = e->unit->treatment >= TREAT_VECTORIZE;
-    gcc_jit_context_set_int_option(e->context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL,
-                                   vectorizes ? 3 : 2);
+    Treatment treatment = e->unit->treatment;
+    bool vectorizes = treatment == TREAT_VECTORIZE || treatment == TREAT_VECTORIZE_UNFUSED;
+    bool hurries = treatment == TREAT_IN_HASTE;
+    int level = vectorizes ? 3 : hurries ? 1 : 2;
+    gcc_jit_context_set_int_option(e->context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, level);
     const BackendTuning *tuning = &e->target->costs->backend;
     const char *alignments[] = {
         arena_format(e->arena, "-falign-functions=%u", tuning->function_alignment),
         arena_format(e->arena, "-falign-loops=%u", tuning->loop_alignment), NULL};
     add_flags(e->context, true, always);
     add_flags(e->context, true, alignments);
+    add_flags(e->context, hurries, for_haste);
     add_flags(e->context, !vectorizes, without_vectorizer);
     add_flags(e->context, found & HAS_VECTOR_PHI, for_vector_loops);
     add_flags(e->context,
@@ -106,7 +114,7 @@ void set_flags(Emitter *e, const IrModule *module)
     add_flags(e->context, e->target->arch == ARCH_AARCH64, for_aarch64);
     VEC_FOR (flag, &e->target->gcc_flags)
         gcc_jit_context_add_command_line_option(e->context, *flag);
-    add_flags(e->context, e->unit->treatment == TREAT_VECTORIZE_UNFUSED, without_fusion);
+    add_flags(e->context, treatment == TREAT_VECTORIZE_UNFUSED, without_fusion);
     /* GCC's epilogue is half a vector and then scalar, so 512 bits would leave short loops slow. */
     const char *width[] = {e->target->vector_bits > 128 ? "-mprefer-vector-width=256"
                                                         : "-mprefer-vector-width=128",

@@ -10,7 +10,8 @@
 
 enum {
     HUGE_FUNCTION = 5000, /* instructions */
-    MANY_ACCESSES = 8,    /* loads and stores, from which straight code may be worth vectorising */
+    MANY_BRANCHES = 2000,
+    MANY_ACCESSES = 8, /* loads and stores, from which straight code may be worth vectorising */
 };
 
 static bool has_call(const IrBlock *block)
@@ -61,15 +62,18 @@ static unsigned survey_value(const IrValue *value)
 
 static unsigned survey(Arena *arena, IrFunction *function)
 {
-    unsigned found = survey_loops(arena, function), size = 0, accesses = 0;
+    unsigned found = survey_loops(arena, function), size = 0, accesses = 0, branches = 0;
     IR_FOR_BLOCKS (block, function)
         IR_FOR_VALUES (value, block) {
             found |= survey_value(value);
             accesses += value->op == IR_LOAD || value->op == IR_STORE;
+            branches +=
+                value->op == IR_CONDBR || value->op == IR_LOAD_IF || value->op == IR_STORE_IF;
             size++;
         }
     found |=
         (size > HUGE_FUNCTION ? HAS_HUGE_FUNCTION : 0) | (accesses >= MANY_ACCESSES ? HAS_WORK : 0);
+    found |= branches > MANY_BRANCHES ? HAS_MANY_BRANCHES : 0;
     /* foldjit's own OpenMP runtime is not worth a unit. */
     return name_starts_with(function->name, "fj_omp_") ? found & ~(unsigned)HAS_WORK : found;
 }
@@ -79,6 +83,8 @@ static unsigned survey(Arena *arena, IrFunction *function)
 static Treatment treatment_for(unsigned found, const Target *target, bool may_vectorize)
 {
     bool would_fuse = found & HAS_UNFUSED_SUM && target_has(target, FEATURE_FMA);
+    if (found & HAS_MANY_BRANCHES)
+        return TREAT_IN_HASTE;
     if (found & HAS_VECTOR)
         return TREAT_AS_VECTORISED;
     if (!may_vectorize || !(found & HAS_WORK) || (would_fuse && found & HAS_FMA) ||
@@ -109,7 +115,7 @@ static void add_function(Arena *arena, TranslationUnit *unit, IrFunction *functi
 static Treatment any_treatment(const TranslationUnit *units, unsigned found)
 {
     bool suits_all = !(found & ~(unsigned)HAS_RINT);
-    for (Treatment each = 0; each < TREATMENT_COUNT; each++)
+    for (Treatment each = 0; each < TREAT_IN_HASTE; each++)
         if (units[each].functions.count && (suits_all || each < TREAT_VECTORIZE))
             return each;
     return TREAT_AS_SCALAR;
@@ -127,7 +133,8 @@ TranslationUnits divide_module(const IrModule *module, const Target *target, boo
     for (int late = 0; late < 2; late++)
         for (uint32_t i = 0; i < module->functions.count; i++) {
             IrFunction *function = module->functions.items[i];
-            if (!function->first || late == ((found[i] & (HAS_VECTOR | HAS_WORK)) != 0))
+            if (!function->first ||
+                late == ((found[i] & (HAS_VECTOR | HAS_WORK | HAS_MANY_BRANCHES)) != 0))
                 continue;
             Treatment treatment = is_one ? treatment_for(all, target, false)
                                   : late ? any_treatment(units, found[i])

@@ -28,6 +28,13 @@ static const char mixed[] =
     "    return note(2);\n"
     "}\n";
 
+static void expect_same_as_cc(void)
+{
+    shell_output("foldjit build k.c -o k.o && cc main.c k.o -o ours && "
+                 "cc -ffp-contract=off main.c k.c -o theirs");
+    cr_expect_str_eq(shell_output("./ours"), shell_output("./theirs"));
+}
+
 Test(backend_units, share_private_symbols_and_keep_them_private)
 {
     text_write("k.c", mixed);
@@ -45,10 +52,27 @@ Test(backend_units, share_private_symbols_and_keep_them_private)
                "    printf(\"%d\", total(a, 99));\n"
                "    for (int i = 0; i < 40; i++) printf(\" %a\", o[i]);\n"
                "}\n");
-    shell_output("foldjit build k.c -o k.o && cc main.c k.o -o ours && "
-                 "cc -ffp-contract=off main.c k.c -o theirs");
-    cr_expect_str_eq(shell_output("./ours"), shell_output("./theirs"));
+    expect_same_as_cc();
     cr_expect_str_eq(shell_output("nm -gj --defined-only k.o"), "rotate\nspread\ntotal\n");
+}
+
+Test(backend_units, a_function_of_thousands_of_branches_is_right)
+{
+    text_write("k.c",
+               "#define A(i) if (a[(i) & 63] > (i)) a[(i) & 63] -= (i);\n"
+               "#define B(i) A(i) A(i + 1) A(i + 2) A(i + 3) A(i + 4) A(i + 5) A(i + 6) A(i + 7)\n"
+               "#define C(i) B(i) B(i + 8) B(i + 16) B(i + 24) B(i + 32) B(i + 40) B(i + 48)\n"
+               "#define D(i) C(i) C(i + 56) C(i + 112) C(i + 168) C(i + 224) C(i + 280)\n"
+               "void f(int *a) { D(0) D(336) D(672) D(1008) D(1344) D(1680) }\n");
+    text_write("main.c", "#include <stdio.h>\n"
+                         "void f(int *);\n"
+                         "int main(void) {\n"
+                         "    int a[64];\n"
+                         "    for (int i = 0; i < 64; i++) a[i] = i * i * 9;\n"
+                         "    f(a);\n"
+                         "    for (int i = 0; i < 64; i++) printf(\" %d\", a[i]);\n"
+                         "}\n");
+    expect_same_as_cc();
 }
 
 #ifdef __x86_64__
