@@ -27,11 +27,29 @@ JitValue *jit_global_address(Emitter *e, const IrGlobal *global)
     return jit_address(e, map_get(&e->symbols, &global, sizeof global));
 }
 
+/* AArch64's linker gives all local symbols of a section one slot in the GOT, through which GCC
+ * reaches whatever another unit may define. So there, units share hidden symbols instead. */
+static bool shares_hidden_symbols(const Emitter *e)
+{
+    return e->units->count > 1 && e->target->arch == ARCH_AARCH64;
+}
+
+/* Hidden symbols meet those of other objects in a link. What a module exports tells it apart. */
+static const char *module_tag(const Emitter *e)
+{
+    if (shares_hidden_symbols(e))
+        VEC_FOR (unit, e->units)
+            VEC_FOR (function, &unit->functions)
+                if ((*function)->exported)
+                    return arena_format(e->arena, "_of_%s", (*function)->name);
+    return "";
+}
+
 /* A symbol that only this module sees gets a reserved name: its own may not be an identifier, or
  * may be that of a library function that GCC calls. */
 static const char *private_name(Emitter *e, const char *name)
 {
-    char *unique = arena_format(e->arena, "__fj%u_%s", e->symbols.count, name);
+    char *unique = arena_format(e->arena, "__fj%u_%s%s", e->symbols.count, name, module_tag(e));
     for (char *c = unique; *c; c++)
         if (!isascii(*c) || !isalnum(*c))
             *c = '_';
@@ -55,7 +73,8 @@ static bool is_visible(Emitter *e, const char *name, bool exported)
 {
     if (exported || e->units->count == 1)
         return exported;
-    const char *directive = arena_format(e->arena, "\t.local\t%s\n", name);
+    const char *directive =
+        arena_format(e->arena, "\t.%s\t%s\n", shares_hidden_symbols(e) ? "hidden" : "local", name);
     gcc_jit_context_add_top_level_asm(e->context, NULL, directive);
     VEC_PUSH(e->arena, &e->closing_text, directive);
     return true;
