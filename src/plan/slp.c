@@ -197,6 +197,12 @@ static void adopt(Candidate *c, Item *const *items, unsigned count, Plan plan, R
     VEC_PUSH(scan->survey->arena, &scan->planner->packs, own);
 }
 
+static void add_stores(Arena *arena, IrValues *stores, const Item *item)
+{
+    VEC_FOR (store, &item->run)
+        VEC_PUSH(arena, stores, *store);
+}
+
 /* Plans the items together if that pays; else says why not, if it is just one. */
 static bool try_pack(Scan *scan, Item *const *items, unsigned count)
 {
@@ -207,8 +213,7 @@ static bool try_pack(Scan *scan, Item *const *items, unsigned count)
             VEC_PUSH(arena, &c.pack.trees, items[i]->tree);
         else
             VEC_PUSH(arena, &c.pack.runs, items[i]->run);
-        VEC_FOR (store, &items[i]->run)
-            VEC_PUSH(arena, &c.pack.stores, *store);
+        add_stores(arena, &c.pack.stores, items[i]);
     }
     c.own_code = pack_own_code(scan->survey, &c.pack);
     c.has_cuts = find_cuts(&c);
@@ -249,12 +254,12 @@ static bool shares_loads(const Survey *survey, Map *loads, const Item *item, boo
     return false;
 }
 
-static bool can_join(const Scan *scan, const Item *item, const Item *first)
+static bool can_join(const Scan *scan, const Item *item, const Item *first, const IrValues *stores)
 {
     if (item->settled)
         return false;
     if (!item->tree)
-        return run_can_wait(scan->survey, &item->run, first->place);
+        return run_can_wait(scan->survey, &item->run, first->place, stores);
     return !item->tree->serial && scan->first_use[item->place->id] > first->position;
 }
 
@@ -263,12 +268,15 @@ static void settle(Scan *scan, Item *first, Item *end)
     Item *members[LOOK_AHEAD + 1] = {first};
     unsigned count = 1;
     Map loads = {0};
+    IrValues stores = {0};
     shares_loads(scan->survey, &loads, first, true);
+    add_stores(scan->survey->arena, &stores, first);
     for (Item *item = first + 1; item < end && item <= first + LOOK_AHEAD; item++)
         if (!item->settled && shares_loads(scan->survey, &loads, item, false) &&
-            can_join(scan, item, first)) {
+            can_join(scan, item, first, &stores)) {
             members[count++] = item;
             shares_loads(scan->survey, &loads, item, true);
+            add_stores(scan->survey->arena, &stores, item);
         }
     if (count == 1 || !try_pack(scan, members, count))
         try_pack(scan, members, 1);

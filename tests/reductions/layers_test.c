@@ -121,6 +121,13 @@ BLOCK_TEST(sum_paired_terms, "--fp=reassoc",
 
 #define TAP(i) "out[" #i "] = a[" #i "] * b[0] + a[" #i " + 1] * b[1];\n"
 
+BLOCK_TEST(match_terms_in_any_order, "",
+           {"crossed",
+            LOAD("$U", "0") EACH(row, 4)
+                EACH(i, 8) "{ v[i ^ 1] += a[8 * row + i];\nv[i] += ($U)b[8 * row + i] * a[8 * row "
+                           "+ i]; }\n" EACH(i, 8) "out[i] = v[i];\n",
+            1 << I16 | 1 << I32 | 1 << U64, .counts = {32, 32, 32}})
+
 BLOCK_TEST(store_over_what_is_loaded_later, "",
            {"filter",
             TAP(0) TAP(1) TAP(2) TAP(3) TAP(4) TAP(5) TAP(6) TAP(7),
@@ -132,3 +139,12 @@ BLOCK_TEST(store_over_what_is_loaded_later, "",
             1 << U8 | 1 << I32 | 1 << F64,
             {4, 5, 8},
             .overlaps = true})
+
+/* With a pitch under 4, each row overwrites part of the one before. */
+#define ROWS "int pitch = b[0] & 7;\n" EACH(i, 4) EACH(k, 4)
+
+BLOCK_TEST(store_rows_that_may_overlap, "",
+           {"stored", LOAD("$U", "a[i]") HADAMARD("$U") ROWS "out[i * pitch + k] = v[4 * i + k];\n",
+            1 << I16 | 1 << U32 | 1 << I64, .counts = {32, 32, 32}},
+           {"added", LOAD("$U", "a[i]") HADAMARD("$U") ROWS "out[i * pitch + k] += v[4 * k + i];\n",
+            1 << U8 | 1 << U32, .counts = {32, 32, 32}})

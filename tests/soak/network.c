@@ -1,7 +1,7 @@
 /* Stages of values that each use any two of the stage before, as in a fast transform. */
 #include "soak/generator.h"
 
-enum { MOST_STAGES = 6 };
+enum { MOST_STAGES = 6, MOST_PITCH = 15 };
 
 typedef struct {
     Generator *g;
@@ -68,10 +68,10 @@ static Expr halve(Network *n, Expr *values, unsigned lanes)
 }
 
 /* The results may lie over the first input, if that can hold any number. */
-static const char *output(Network *n, unsigned lanes)
+static const char *output(Network *n, unsigned length)
 {
     const Buffer *input = n->g->inputs[0].buffer;
-    Buffer buffer = {"stages", n->type, .length = lanes, .written = true};
+    Buffer buffer = {"stages", n->type, .length = length, .written = true};
     buffer.overlaps = input->type == n->type && input->values == VALUES_ANY ? input->name : NULL;
     return kernel_buffer(n->g->kernel, buffer)->name;
 }
@@ -85,6 +85,19 @@ static void store(Network *n, const Expr *values, unsigned lanes)
     for (unsigned i = 0; i < lanes; i++)
         APPEND(g, g->scope->body, "%s[%u] = %s;", name,
                i % columns * (lanes / columns) + i / columns, values[i].text);
+}
+
+/* Rows at a pitch that is not known until the call, and may make them overlap. */
+static void store_rows(Network *n, const Expr *values, unsigned lanes)
+{
+    Generator *g = n->g;
+    unsigned row = ONE_OF(g, unsigned, 4, 4, 6, 8, 16);
+    const char *name = output(n, lanes / row * MOST_PITCH + row), *op = WORD(g, "=", "=", "^=");
+    APPEND(g, g->scope->body, "int pitch = %s & %d;", operand_scalar(g, I32, VALUES_INDEX).text,
+           MOST_PITCH);
+    for (unsigned i = 0; i < lanes; i++)
+        APPEND(g, g->scope->body, "%s[%u * pitch + %u] %s %s;", name, i / row, i % row,
+               type_is_real(n->type) ? "=" : op, values[i].text);
 }
 
 static Expr input_at(Network *n, uint64_t seed, unsigned lane)
@@ -131,7 +144,7 @@ void network_add(Generator *g, unsigned lanes)
     for (unsigned stages = BELOW(g, MOST_STAGES + 1); stages > 0; stages--)
         add_stage(&n, values, lanes);
     if (ONE_IN(g, 2)) {
-        store(&n, values, lanes);
+        (ONE_IN(g, 2) ? store : store_rows)(&n, values, lanes);
         return;
     }
     for (unsigned i = 0, clips = ONE_IN(g, 2); clips && i < lanes; i++)

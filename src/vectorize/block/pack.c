@@ -201,8 +201,9 @@ bool pack_emit(Graph *graph, const Pack *pack, IrBuilder *b, Outcome *outcomes)
         if (!take_tree(graph, b, pack->trees.items[i], &totals[MAX_FIELDS * i], &keys[i]))
             return false;
     Stores stores = {0};
-    VEC_FOR (run, &pack->runs)
-        if (!widen_run(graph, b, run, &stores))
+    /* Runs may overlap one another, so they keep their order. */
+    for (uint32_t i = pack->runs.count; i-- > 0;)
+        if (!widen_run(graph, b, &pack->runs.items[i], &stores))
             return false;
     totals_fold(b, graph->plan, totals, MAX_FIELDS * count);
     for (uint32_t i = 0; i < count; i++)

@@ -7,7 +7,7 @@
 /* Trees, and runs of stores to neighbouring elements, that are vectorised in one place. */
 typedef struct {
     VEC(const Reduction *) trees;
-    VEC(IrValues) runs; /* each by rising address */
+    VEC(IrValues) runs; /* the last first, and each by rising address */
     IrValues stores;    /* of all the runs */
     IrValue *place;     /* the last of the roots and stores */
 } Pack;
@@ -39,7 +39,9 @@ IrValue *position_emit(Graph *graph, IrBuilder *b, const Reduction *tree, const 
 /* runs.c: the runs of stores in `block` that can each be put off until its last. */
 StoreGroups runs_find(const Survey *survey, const IrBlock *block);
 IrValue *run_last(const Survey *survey, const IrValues *run);
-/* Whether the run can be put off further, until just before `place`. */
-bool run_can_wait(const Survey *survey, const IrValues *run, const IrValue *place);
+/* Whether the run can be put off further, until just before `place`. The stores in `later` are
+ * put off too, and will still follow it. */
+bool run_can_wait(const Survey *survey, const IrValues *run, const IrValue *place,
+                  const IrValues *later);
 
 #endif

@@ -85,14 +85,15 @@ IrValue *run_last(const Survey *survey, const IrValues *run)
     return last;
 }
 
-bool run_can_wait(const Survey *survey, const IrValues *run, const IrValue *place)
+bool run_can_wait(const Survey *survey, const IrValues *run, const IrValue *place,
+                  const IrValues *later)
 {
     Address start = survey_address(survey, run->items[0]);
     int64_t bytes = (int64_t)run->count * ir_size(accessed_type(run->items[0]));
     IrValue *value = run_last(survey, run);
     for (unsigned i = 0; value != place; i++) {
         value = value->next;
-        if (i == LONGEST_WAIT || touches(survey, value, start, bytes))
+        if (i == LONGEST_WAIT || (touches(survey, value, start, bytes) && !is_among(later, value)))
             return false;
     }
     return true;

@@ -27,6 +27,8 @@ static Chunk inner_chunk(const Batch *batch, unsigned first, unsigned start)
         if (chunk.elements[i] < 0 || leaf < start)
             chunk.on &= ~((uint64_t)1 << i);
     }
+    if (batch->trees == 1 && !graph_loop(outer->graph))
+        chunk_zip(&chunk, batch->group->node);
     return chunk;
 }
 

@@ -192,6 +192,24 @@ bool graph_is_tree(Graph *graph, IrValue *root)
     return groups_under(graph, root).count > 0;
 }
 
+static bool is_like(const Survey *survey, const Group *x, const Group *y)
+{
+    return x->size == y->size && survey_facts(survey, x->leaves->value)->loose_shape ==
+                                     survey_facts(survey, y->leaves->value)->loose_shape;
+}
+
+/* Trees may have their terms in different orders. Brings one like `wanted` to place `at`. */
+static void match_group(const Survey *survey, Groups *groups, uint32_t at, const Group *wanted)
+{
+    for (uint32_t i = at; i < groups->count; i++)
+        if (is_like(survey, &groups->items[i], wanted)) {
+            Group found = groups->items[i];
+            groups->items[i] = groups->items[at];
+            groups->items[at] = found;
+            return;
+        }
+}
+
 Node *graph_batch(Graph *graph, IrValue *const *roots, unsigned count)
 {
     Arena *arena = graph->survey->arena;
@@ -206,6 +224,8 @@ Node *graph_batch(Graph *graph, IrValue *const *roots, unsigned count)
             return NULL;
         model.from_zero = from_zero;
         for (uint32_t i = 0; i < own.count; i++) {
+            if (tree > 0 && !graph->plan->is_fixed)
+                match_group(graph->survey, &own, i, &model.groups.items[i]);
             Group group = own.items[i];
             if (tree == 0)
                 VEC_PUSH(arena, &model.groups,

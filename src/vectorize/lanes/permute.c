@@ -245,11 +245,12 @@ static IrValue *select_wanted(Fetch *f, IrValue *x, IrValue *y, unsigned lanes)
 }
 
 /* Takes a whole half of each if it can, as a step of a transposition does. The vectors that want
- * the rest of that half then ask for the same shuffle, and share it. */
-static IrValue *merge(Fetch *f, IrValue *x, IrValue *y)
+ * the rest of that half then ask for the same shuffle, and share it. Neighbouring picks come from
+ * one source in runs of `run`. */
+static IrValue *merge(Fetch *f, IrValue *x, IrValue *y, unsigned run)
 {
     unsigned lanes = ir_lanes(x->type), block = LANE_BLOCK / ir_size(ir_element(x->type));
-    unsigned some = 0, all = lanes - 1, run = 1;
+    unsigned some = 0, all = lanes - 1;
     for (const Pick *pick = f->picks; pick < f->picks + f->lanes; pick++)
         if (pick->vector == x || pick->vector == y) {
             some |= pick->lane;
@@ -259,9 +260,7 @@ static IrValue *merge(Fetch *f, IrValue *x, IrValue *y)
     if (!settled)
         return select_wanted(f, x, y, lanes);
     unsigned bit = settled & top ? top : 1U << (31 - __builtin_clz(settled));
-    while (run < top && run < f->lanes && f->picks[run].vector == f->picks[0].vector)
-        run *= 2;
-    unsigned unit = bit == top ? run : parting_unit(x->type, bit);
+    unsigned unit = bit != top ? parting_unit(x->type, bit) : run < top ? run : top;
     int picks[MAX_LANES] = {0};
     for (unsigned i = 0; i < lanes; i++) {
         unsigned index = i & (lanes / 2 - 1), side = i >= lanes / 2;
@@ -287,13 +286,16 @@ static IrValue *fetch(Fetch *f, IrType element)
     for (unsigned i = 0; i < f->count; i++)
         while (ir_lanes(f->sources[i]->type) < widest)
             f->sources[i] = concatenate(f, f->sources[i], NULL);
-    for (; f->count > 2; f->count = (f->count + 1) / 2)
+    for (unsigned run = 1; f->count > 2; f->count = (f->count + 1) / 2) {
+        while (run < f->lanes && f->picks[run].vector == f->picks[0].vector)
+            run *= 2;
         for (unsigned i = 0; i < f->count; i += 2) {
             IrValue *x = f->sources[i], *y = i + 1 < f->count ? f->sources[i + 1] : NULL;
             f->sources[i / 2] = ir_lanes(x->type) < f->lanes ? concatenate(f, x, y)
-                                : y                          ? merge(f, x, y)
+                                : y                          ? merge(f, x, y, run)
                                                              : x;
         }
+    }
     return select_wanted(f, f->sources[0], f->count > 1 ? f->sources[1] : NULL, f->lanes);
 }
 

@@ -242,7 +242,7 @@ static uint32_t write_after(const Survey *survey, const IrValue *value)
     return low;
 }
 
-static bool is_among(const IrValues *values, const IrValue *value)
+bool is_among(const IrValues *values, const IrValue *value)
 {
     for (uint32_t i = 0; values && i < values->count; i++)
         if (values->items[i] == value)

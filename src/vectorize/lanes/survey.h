@@ -71,6 +71,9 @@ bool survey_is_fresh(const Survey *survey, IrValue *load, const IrValue *place,
 typedef VEC(IrValues) StoreGroups;
 StoreGroups survey_group_stores(const Survey *survey, IrValues stores);
 
+/* `values` may be NULL. */
+bool is_among(const IrValues *values, const IrValue *value);
+
 /* Whether `value` works on each lane alone. */
 bool is_lanewise(const IrValue *value);
 
