@@ -75,6 +75,32 @@ Test(backend_units, a_function_of_thousands_of_branches_is_right)
     expect_same_as_cc();
 }
 
+Test(backend_units, overflow_tests_agree_at_the_edges)
+{
+    text_write(
+        "k.c",
+        "#define OP(op, T) { T r; k = k * 31 + __builtin_##op##_overflow((T)a, (T)b, &r); \\\n"
+        "    if (!__builtin_##op##_overflow((T)b, (T)a, &r)) k ^= r; }\n"
+        "#define ALL(T) OP(add, T) OP(sub, T) OP(mul, T)\n"
+        "unsigned long f(unsigned long a, unsigned long b) {\n"
+        "    unsigned long k = 0;\n"
+        "    ALL(int) ALL(unsigned) ALL(long) ALL(unsigned long) ALL(short)\n"
+        "    return k;\n"
+        "}\n");
+    text_write(
+        "main.c",
+        "#include <stdio.h>\n"
+        "unsigned long f(unsigned long, unsigned long);\n"
+        "unsigned long edge(int i) {\n"
+        "    unsigned long power = 1UL << (int[]){0, 15, 16, 31, 32, 63}[i / 6];\n"
+        "    return (i & 1 ? -power : power) + i / 2 % 3 - 1;\n"
+        "}\n"
+        "int main(void) {\n"
+        "    for (int i = 0; i < 36 * 36; i++) printf(\" %lx\", f(edge(i / 36), edge(i % 36)));\n"
+        "}\n");
+    expect_same_as_cc();
+}
+
 #ifdef __x86_64__
 
 static const char *assembly_of(const char *function, const char *options)
@@ -89,6 +115,12 @@ Test(backend_units, gcc_vectorises_what_is_left_unless_asked_not_to)
     cr_expect(strstr(assembly_of("spread", "--target=x86-64-v3"), "%ymm"));
     cr_expect_null(strstr(assembly_of("spread", "--target=x86-64-v3 --width=128"), "%ymm"));
     cr_expect_null(strstr(assembly_of("spread", "--target=x86-64-v3 --scalar"), "mm"));
+}
+
+Test(backend_units, overflow_is_read_from_the_flags)
+{
+    text_write("k.c", "int f(long a, long b) { return __builtin_add_overflow(a, b, &a); }\n");
+    cr_expect(strstr(shell_output("foldjit build k.c -o k.s && cat k.s"), "\tseto\t"));
 }
 
 Test(backend_units, gcc_fuses_no_alternating_sums)
