@@ -27,8 +27,8 @@ enum {
     LANES(op, D, name "d", feature, flags, cost), LANES(op, Q, name "q", feature, flags, cost)
 #define FLOATS(op, name, feature, flags, cost) \
     LANES(op, PS, name "ps", feature, flags, cost), LANES(op, PD, name "pd", feature, flags, cost)
-#define SMALL_INTS(op, name, flags) \
-    LANES(op, B, name "b", SSE2, flags, SIMPLE), LANES(op, W, name "w", SSE2, flags, SIMPLE)
+#define SMALL_INTS(op, name, flags, cost) \
+    LANES(op, B, name "b", SSE2, flags, cost), LANES(op, W, name "w", SSE2, flags, cost)
 #define EXTREMES(op, name, for_bytes, for_words) \
     LANES(op, B, name "b", for_bytes, SWAP, SIMPLE), LANES(op, W, name "w", for_words, SWAP, SIMPLE), \
     LANES(op, D, name "d", SSE41, SWAP, SIMPLE), LANES(op, Q, name "q", AVX512F, SWAP, SIMPLE)
@@ -67,14 +67,14 @@ static const Instruction rows[] = {
     LANES(ROLE_MUL_SIGNED_HIGH, W, "pmulhw", SSE2, SWAP, MULTIPLY),
     LANES(ROLE_MUL_UNSIGNED_HIGH, W, "pmulhuw", SSE2, SWAP, MULTIPLY),
     LANES(ROLE_MUL_ROUNDED, W, "pmulhrsw", SSSE3, SWAP, MULTIPLY),
-    SMALL_INTS(ROLE_UNSIGNED_AVERAGE, "pavg", SWAP),
-    SMALL_INTS(ROLE_ADD_SIGNED_SATURATED, "padds", SWAP),
-    SMALL_INTS(ROLE_ADD_UNSIGNED_SATURATED, "paddus", SWAP),
-    SMALL_INTS(ROLE_SUB_SIGNED_SATURATED, "psubs", 0),
-    SMALL_INTS(ROLE_SUB_UNSIGNED_SATURATED, "psubus", 0),
-    ROW(ROLE_APPLY_SIGN, B, ANY, "psignb", SSSE3, X | Y, VEX, SIMPLE),
-    ROW(ROLE_APPLY_SIGN, W, ANY, "psignw", SSSE3, X | Y, VEX, SIMPLE),
-    ROW(ROLE_APPLY_SIGN, D, ANY, "psignd", SSSE3, X | Y, VEX, SIMPLE),
+    SMALL_INTS(ROLE_UNSIGNED_AVERAGE, "pavg", SWAP, SIMPLE),
+    SMALL_INTS(ROLE_ADD_SIGNED_SATURATED, "padds", SWAP, SHIFT),
+    SMALL_INTS(ROLE_ADD_UNSIGNED_SATURATED, "paddus", SWAP, SHIFT),
+    SMALL_INTS(ROLE_SUB_SIGNED_SATURATED, "psubs", 0, SHIFT),
+    SMALL_INTS(ROLE_SUB_UNSIGNED_SATURATED, "psubus", 0, SHIFT),
+    ROW(ROLE_APPLY_SIGN, B, ANY, "psignb", SSSE3, X | Y, VEX, SHIFT),
+    ROW(ROLE_APPLY_SIGN, W, ANY, "psignw", SSSE3, X | Y, VEX, SHIFT),
+    ROW(ROLE_APPLY_SIGN, D, ANY, "psignd", SSSE3, X | Y, VEX, SHIFT),
     EXTREMES(IR_SMIN, "pmins", SSE41, SSE2),
     EXTREMES(IR_SMAX, "pmaxs", SSE41, SSE2),
     EXTREMES(IR_UMIN, "pminu", SSE2, SSE41),

@@ -1,5 +1,6 @@
 /* The quality of x86-64 code, for fixed targets that this machine need not run. */
 #include "backend/from_text.h"
+#include "support/shell.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -97,6 +98,44 @@ Test(backend_assembly, views_cost_nothing)
         "x86-64-v3");
     ASSERT_CONTAINS(assembly, "vmulps\t(%rdi)");
     expect_absent(assembly, "mov");
+}
+
+/* The vector instructions that shuffle two computed registers of AVX2, in order. */
+static const char *shuffle_of(const int *picks)
+{
+    const char *lanes = "", *names = "";
+    for (int i = 0; i < 8; i++)
+        lanes = text_format("%s%si32 %d", lanes, i ? ", " : "", picks[i]);
+    const char *assembly = text_assembly(
+        text_format("define void @f(ptr %%p, ptr %%q) {\n"
+                    "  %%a = load <8 x i32>, ptr %%p\n"
+                    "  %%b = load <8 x i32>, ptr %%q\n"
+                    "  %%x = add <8 x i32> %%a, %%b\n"
+                    "  %%y = sub <8 x i32> %%a, %%b\n"
+                    "  %%r = shufflevector <8 x i32> %%x, <8 x i32> %%y, <8 x i32> <%s>\n"
+                    "  store <8 x i32> %%r, ptr %%p\n"
+                    "  ret void\n"
+                    "}\n",
+                    lanes),
+        "x86-64-v3");
+    static const char *const others[] = {"vmov", "vpadd", "vpsub", "vzero"};
+    for (const char *at = assembly; (at = strstr(at, "\tv"));) {
+        bool is_other = false;
+        at++;
+        for (unsigned i = 0; i < COUNT_OF(others); i++)
+            is_other |= strncmp(at, others[i], strlen(others[i])) == 0;
+        if (!is_other)
+            names = text_format("%s %.*s", names, (int)strcspn(at, "\t"), at);
+    }
+    return names;
+}
+
+Test(backend_assembly, shuffles_take_short_sequences)
+{
+    cr_expect_str_eq(shuffle_of((int[]){0, 9, 10, 3, 4, 5, 14, 7}), " vpblendd");
+    cr_expect_str_eq(shuffle_of((int[]){7, 8, 9, 10, 11, 12, 13, 14}), " vperm2i128 vpalignr");
+    cr_expect_str_eq(shuffle_of((int[]){0, 2, 4, 6, 8, 10, 12, 14}), " vshufps vpermq");
+    cr_expect_str_eq(shuffle_of((int[]){5, 8, 2, 14, 7, 3, 9, 12}), " vpblendd vpermd");
 }
 
 Test(backend_assembly, picks_and_bounds_do_not_branch)
