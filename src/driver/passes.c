@@ -14,7 +14,7 @@
 #include <string.h>
 
 static const char DEFAULT_PASSES[] =
-    "openmp,inline,mergeable,find-math,vectorize,expand-math,legalize";
+    "openmp,inline,mergeable,compare-bytes,find-math,vectorize,expand-math,legalize";
 /* What "vectorize" stands for. */
 static const char VECTORIZER[] =
     "reroll,transform-loops,plan-loops,emit-loops,plan-slp,emit-slp,finish-vectorize";
@@ -47,6 +47,14 @@ static void find_math(Planner *planner)
         math_permit(planner->function, fp == FP_MODE_FAST);
     if (fp != FP_MODE_REPRODUCIBLE)
         math_recognize(&planner->math, planner->function);
+}
+
+/* A memcmp that the host offers is not the C library's. */
+static void compare_bytes(Planner *planner)
+{
+    const Strings *offered = planner->math.host_symbols;
+    if (!offered || !names_contain(offered->items, offered->count, "memcmp"))
+        opt_compare_bytes(planner->function);
 }
 
 static void expand_math(Planner *planner)
@@ -102,6 +110,7 @@ static const Pass passes[] = {
     {"respell", .on_function = opt_respell},
     {"canonicalize", .on_function = canonicalize},
     {"canonicalize-guarded", .on_function = canonicalize_guarded},
+    {"compare-bytes", .stage = compare_bytes},
     {"find-math", .stage = find_math},
     {"reroll", .on_function = reroll},
     {"transform-loops", .stage = plan_transform_loops},

@@ -31,6 +31,8 @@ bool opt_rotate(IrFunction *function);
 bool opt_hoist(IrFunction *function);
 /* Replaces loops that count the set bits of a number. */
 bool opt_count_bits(IrFunction *function);
+/* Compares words for a call of memcmp with a small constant size, if only equality matters. */
+void opt_compare_bytes(IrFunction *function);
 /* Loads at once a word that is assembled from neighbouring bytes. */
 bool opt_join_loads(IrFunction *function);
 /* Rewrites alternating values and scaled sums in loops as forms that the vectoriser knows. */

@@ -165,6 +165,8 @@ static void choose_variant(Planner *planner)
         bool is_unrolling = move->name == SCHEDULE_UNROLL || move->name == SCHEDULE_KEEP_LOOP;
         double margin = is_unrolling ? costs->variants.unrolling_margin : costs->variants.margin;
         VEC_PUSH(arena, &tried, *move);
+        if (move->name == PREDICTIVE_COMMONING)
+            continue;
         /* No loop is that quick. */
         if (move->name == SCHEDULE_UNROLL && cycles * margin <= costs->loops.run_cycles)
             continue;
@@ -197,6 +199,11 @@ void plan_finish(Planner *planner)
     planner->scalar = NULL;
     opt_canonicalize(function, false);
     math_simplify(&planner->math, function, false);
+    VEC_FOR (move, &planner->moves)
+        if (move->name == PREDICTIVE_COMMONING) {
+            transform_scalar_loops(function);
+            return;
+        }
 }
 
 void plan_forget(Planner *planner)

@@ -8,9 +8,10 @@
 enum { MOST_INSTRUCTIONS = 2000, MOST_ROUNDS = 6 };
 
 /* Nests come before the loops within them, so that checks stand as far out as they can. */
-enum { ON_NESTS = 1 << 0, ON_LOOPS = 1 << 1, ON_SELECTIONS = 1 << 2 };
+enum { ON_NESTS = 1 << 0, ON_LOOPS = 1 << 1, ON_SELECTIONS = 1 << 2, ON_SCALAR = 1 << 3 };
 
 const char SKIP_AHEAD[] = "skip-ahead";
+const char PREDICTIVE_COMMONING[] = "predictive-commoning";
 
 static const struct {
     const char *name;
@@ -24,6 +25,7 @@ static const struct {
     {"add-exit", transform_add_exit, ON_LOOPS, false},
     {"peel", transform_peel, ON_LOOPS, true},
     {"scalar-promotion", transform_promote, ON_NESTS | ON_LOOPS, false},
+    {PREDICTIVE_COMMONING, transform_carry_stores, ON_LOOPS | ON_SCALAR, true},
     {"strip-mine", transform_strip_mine, ON_NESTS, true},
     {"defer-modulus", transform_defer_modulus, ON_LOOPS, false},
     {"distribute", transform_distribute, ON_LOOPS, true},
@@ -170,4 +172,10 @@ void transform_selections(IrFunction *function, Schedule *schedule)
 {
     if (do_round(function, schedule, ON_SELECTIONS))
         opt_remove_dead(function);
+}
+
+void transform_scalar_loops(IrFunction *function)
+{
+    if (do_round(function, &(Schedule){.arena = function->module->arena}, ON_SCALAR))
+        opt_clean_up(function);
 }

@@ -12,6 +12,8 @@
 
 /* The name of the move that leaves a search within a loop, at that loop's place. */
 extern const char SKIP_AHEAD[];
+/* That of the move which spares loads their wait for a store. No price includes that wait. */
+extern const char PREDICTIVE_COMMONING[];
 
 /* The name of each transformation in turn, and then NULL. */
 const char *transform_name(unsigned index);
@@ -20,6 +22,8 @@ const char *transform_name(unsigned index);
 void transform_loops(IrFunction *function, Schedule *schedule);
 /* The same for those that come last, as their result is not canonical. */
 void transform_selections(IrFunction *function, Schedule *schedule);
+/* Makes those that pay in a function that stays scalar. */
+void transform_scalar_loops(IrFunction *function);
 
 /* An instruction that is in the preheader on trial, and the one that it stood before. */
 typedef struct {
@@ -67,6 +71,7 @@ bool transform_unswitch(Transform *t);
 bool transform_unit_strides(Transform *t);
 bool transform_exit_values(Transform *t);
 bool transform_promote(Transform *t);
+bool transform_carry_stores(Transform *t);
 bool transform_interchange(Transform *t);
 bool transform_strip_mine(Transform *t);
 bool transform_distribute(Transform *t);

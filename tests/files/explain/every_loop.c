@@ -70,8 +70,9 @@ void histogram(const unsigned char *keys, int *counts, int n)
 // CURED: in gathered: update loop of i32: {{vectorised|left scalar: scalar code is faster}}
 void lagging(int *a, int n)
 {
-    for (int i = 2; i < n; i++)
-        a[i] = a[i - 2] * a[i - 1];
+    for (int i = 1; i < n; i++)
+        if (a[i] > 0)
+            a[i] *= a[i - 1];
 }
 
 void gathered(int *restrict_if_asked y, const int *table, const int *keys, int n)

@@ -1,0 +1,51 @@
+/* Loops that load what they have just stored. */
+#include "reductions/check.h"
+
+#include <criterion/criterion.h>
+
+enum { LONGEST = 90, SAMPLE = 2, MARGIN = 8, STRIDE = 3 };
+
+/* Each is the body of a loop over `i`, with `y` and `x` that reach MARGIN further either way. */
+static const struct {
+    const char *name, *body;
+} carries[] = {
+    {"prefix", "y[i] = y[i - 1] + x[i];"},
+    {"two_back", "y[i] = x[i] + 3u * y[i - 1] - y[i - 2];"},
+    {"with_a_gap", "y[i] = x[i] ^ y[i - 1] ^ y[i - 3];"},
+    {"loaded_afterwards", "y[i] = x[i] >> 1; s += y[i] ^ y[i - 1];"},
+    {"stored_ahead", "s += y[i]; y[i + 1] = x[i];"},
+    {"copied_on", "y[i] = y[i - 1];"},
+    {"downwards", "y[size - i] = y[size - i + 1] - x[i];"},
+    {"interleaved", "y[2 * i] = x[i] + y[2 * i - 1]; y[2 * i + 1] = x[i] - y[2 * i - 2];"},
+    {"stored_twice", "y[i] = y[i - 1] + 1u; if (x[i] & 1) y[i] = 7;"},
+    {"overwritten", "y[i] = y[i - 1] + x[i]; y[i & 3] ^= 1;"},
+    {"sometimes_stored", "if (x[i] & 1) y[i] = y[i - 1] + 1u;"},
+    {"through_the_other", "y[i] = y[i - 1] + 1u; x[i] = 5;"},
+    {"with_an_exit", "y[i] = y[i - 1] + x[i]; if (x[i] == 3) break;"},
+    {"used_after", "s = y[i - 2]; y[i] = y[i - 1] + s;"},
+    {"filter", "for (int k = 8; k > 0; k--) s += x[k] * 1u * y[i - k];\ny[i] = s >> 3;"},
+};
+
+Test(carries, are_right)
+{
+    static const Type types[] = {U8, U32, U64};
+    Batch *batch = batch_new("--fp=exact");
+    for (unsigned i = 0; i < COUNT_OF(carries) * COUNT_OF(types); i++) {
+        Type type = types[i % COUNT_OF(types)];
+        unsigned row = i / COUNT_OF(types);
+        const char *body = arena_format(&batch->arena,
+                                        "uint64_t s = 0;\ny += %d;\n"
+                                        "for (long i = 0; i < size; i++) {\n%s\n}\n*out = s;\n",
+                                        MARGIN, carries[row].body);
+        Buffer y = {"y", type, .length = 2 * MARGIN + STRIDE, .step = STRIDE, .written = true};
+        Buffer x = y;
+        x.name = "x";
+        x.overlaps = "y";
+        batch_add(batch, arena_format(&batch->arena, "%s_%u", carries[row].name, i), body,
+                  (Buffer[]){y, x, {"out", U64, .length = 1, .written = true}, {0}})
+            ->may_stay_scalar = true;
+    }
+    batch->shortest = 1;
+    batch->longest = LONGEST;
+    batch_check_everywhere(batch, SAMPLE);
+}
