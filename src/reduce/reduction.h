@@ -77,6 +77,7 @@ enum {
     PERMITS_ATOMIC_MERGING = 1 << 3, /* in any order, with no other reduction's help */
     NEEDS_TAKEN = 1 << 4,            /* to merge, one must know whether a search has succeeded */
     NEEDS_REDO = 1 << 5,             /* see reduction_doubt */
+    PERMITS_SCANNING = 1 << 6, /* after each iteration it is its one field, exactly, in any order */
 };
 
 struct Reduction {

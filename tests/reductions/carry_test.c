@@ -1,9 +1,10 @@
-/* Loops that load what they have just stored. */
+/* Loops that load what they have just stored, or that use a running value. */
 #include "reductions/check.h"
 
 #include <criterion/criterion.h>
+#include <string.h>
 
-enum { LONGEST = 90, SAMPLE = 2, MARGIN = 8, STRIDE = 3 };
+enum { LONGEST = 90, LONGEST_SCAN = 700, SAMPLE = 2, MARGIN = 8, STRIDE = 3 };
 
 /* Each is the body of a loop over `i`, with `y` and `x` that reach MARGIN further either way. */
 static const struct {
@@ -47,5 +48,45 @@ Test(carries, are_right)
     }
     batch->shortest = 1;
     batch->longest = LONGEST;
+    batch_check_everywhere(batch, SAMPLE);
+}
+
+/* Each step takes `x[i]` into `s`. */
+static const char *const steps[] = {
+    "s = ($U)s + x[i];",        "s = ($U)s - x[i] + 3;",
+    "s = ($U)s * (x[i] | 1);",  "s ^= x[i];",
+    "s |= x[i] & (x[i] >> 1);", "if (x[i] > s) s = x[i];",
+    "s = s < x[i] ? s : x[i];", "if (x[i] & 2) s = ($U)s + 1;",
+};
+
+/* Each has a step where it says %s. */
+static const char *const uses[] = {
+    "%s y[i] = s;",
+    "y[i] = s; %s",
+    "y[i] = s; %s t += ($U)s ^ x[i];",
+    "%s if (s & 1) y[i] = x[i];",
+    "%s t = t < (uint8_t)s ? (uint8_t)s : t; y[i] = 0;",
+};
+
+Test(scans, are_right)
+{
+    static const Type types[] = {U8, I16, I32, U64};
+    Batch *batch = batch_new("--fp=exact");
+    for (unsigned i = 0; i < COUNT_OF(steps) * COUNT_OF(uses); i++) {
+        const char *use = uses[i % COUNT_OF(uses)], *gap = strstr(use, "%s");
+        Type type = types[i % COUNT_OF(types)];
+        const char *body = arena_format(&batch->arena,
+                                        "$T s = *start;\nuint64_t t = 0;\n"
+                                        "for (long i = 0; i < size; i++) {\n%.*s%s%s\n}\n"
+                                        "out[0] = s;\nout[1] = t;\n",
+                                        (int)(gap - use), use, steps[i / COUNT_OF(uses)], gap + 2);
+        batch_add(batch, arena_format(&batch->arena, "scan_%u", i), batch_expand(batch, body, type),
+                  (Buffer[]){{"x", type, .length = 1, .step = 1},
+                             {"y", type, .length = 1, .step = 1, .written = true, .overlaps = "x"},
+                             {"start", type, .length = 1},
+                             {"out", U64, .length = 2, .written = true},
+                             {0}});
+    }
+    batch->longest = LONGEST_SCAN;
     batch_check_everywhere(batch, SAMPLE);
 }

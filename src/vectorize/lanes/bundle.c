@@ -153,6 +153,8 @@ static Node *bundle_loads(const Bundle *bundle)
         Node *condition = operand_bundle(bundle, 1);
         if (!condition)
             return NULL;
+        if (condition->traits & NODE_SCANS)
+            return fail(bundle, REFUSAL_PARTIAL_RESULT_USED);
         model.in[0] = graph_narrow(graph, condition, IR_I1);
         model.traits |= NODE_GUARDED;
     }
@@ -407,6 +409,8 @@ static Node *make_bundle(const Bundle *bundle)
     Node *node = NULL;
     if (varies && bundle->count == 1 && graph_loop(graph)->children.count)
         node = bundle_inner(bundle);
+    else if (varies && bundle->count == 1)
+        node = graph_scan(graph, first);
     if (node)
         return node;
     for (unsigned i = 0; i < bundle->count; i++)
@@ -505,4 +509,17 @@ Node *graph_bundle_leaves(Graph *graph, const Leaf *leaves, unsigned count, IrTy
         return graph_unary(graph, IR_FNEG, type, node);
     return graph_operation(
         graph, (Node){.op = IR_FMUL, .type = type, .flags = IR_CONTRACT, .in = {node, factors}});
+}
+
+Node *graph_bundle_field(Graph *graph, const Field *field)
+{
+    IrValue *neutral = kind_neutral(field->kind, graph->survey->function, field->type);
+    Node *all = graph_scalars(graph, &neutral, 1);
+    VEC_FOR (leaf, &field->leaves) {
+        Node *node = graph_bundle_leaves(graph, leaf, 1, field->type);
+        if (!node)
+            return NULL;
+        all = graph_binary(graph, field->kind->op, node, all);
+    }
+    return all;
 }

@@ -27,6 +27,7 @@ typedef enum {
     NODE_INDUCTION, /* with no member, the number of the iteration */
     NODE_DISTANCE,  /* iterations from the earliest in the vector */
     NODE_PREVIOUS,  /* in[0] of the iteration before; the member is the phi */
+    NODE_SCAN,      /* the phi that is its member; with `predicate`, after `op` with in[0] */
     NODE_BATCH,     /* each element is a tree of its own */
     NODE_INNER,     /* is carried round an inner loop, or comes out of one */
     NODE_PERMUTE,   /* its members are lanes of layers */
@@ -43,6 +44,7 @@ enum {
     NODE_SCATTERED = 1 << 6, /* loads whose elements are not neighbours in memory */
     NODE_FROM_ZERO = 1 << 7, /* is fastest in vectors that start at a multiple of 8 iterations */
     NODE_BATCHES = 1 << 8,   /* folds a tree in each lane */
+    NODE_SCANS = 1 << 9,     /* no frame can give it, as it takes all the earlier iterations */
 };
 
 typedef struct Node Node;
@@ -167,6 +169,11 @@ static inline bool node_is_const(const Node *node, IrBits bits)
 Node *graph_bundle(Graph *graph, IrValue *const *values, unsigned count);
 /* The same for leaves, as `type`, times their weights. */
 Node *graph_bundle_leaves(Graph *graph, const Leaf *leaves, unsigned count, IrType type);
+/* All that one iteration gives to `field`, as one element. */
+Node *graph_bundle_field(Graph *graph, const Field *field);
+
+/* scan.c: the node for `value` if that is the running value of a reduction; else NULL. */
+Node *graph_scan(Graph *graph, IrValue *value);
 
 /* map.c: what a field of `type` takes in for the leaves `x`. */
 Node *graph_map(Graph *graph, LeafMap *map, Node *x, IrType type);

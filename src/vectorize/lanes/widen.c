@@ -394,6 +394,8 @@ static IrValue *widen_node(Chunk *chunk, const Node *node)
         return iteration_numbers(chunk, node->type, chunk_first_iteration(chunk), 1);
     case NODE_PREVIOUS:
         return widen_previous(chunk, node);
+    case NODE_SCAN:
+        return widen_scan(chunk, node);
     case NODE_PERMUTE:
         return widen_permute(chunk, node);
     case NODE_BATCH:

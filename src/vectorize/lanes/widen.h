@@ -5,7 +5,7 @@
 #include "vectorize/lanes/frame.h"
 #include "vectorize/lanes/graph.h"
 
-/* A vector that one step of a loop hands to the next, for a NODE_PREVIOUS. */
+/* A vector that one step of a loop hands to the next, for a NODE_PREVIOUS or a NODE_SCAN. */
 typedef struct {
     const Node *node;
     IrValue *vector;
@@ -86,6 +86,11 @@ int *lane_order(const Chunk *chunk, const Node *node, unsigned count);
 /* For a chunk whose order is free: if the node loads every other element, takes them in the order
  * in which no shuffle has to leave its block. */
 void chunk_zip(Chunk *chunk, const Node *node);
+/* scan.c */
+/* What is carried into a first step of `lanes` iterations, given the recurrences' `values`. */
+IrValue *widen_scan_start(IrBuilder *b, const Graph *graph, const Node *scan,
+                          IrValue *const *values, unsigned lanes);
+IrValue *widen_scan(Chunk *chunk, const Node *node);
 /* batch.c */
 IrValue *widen_batch(Chunk *chunk, const Node *node);
 

@@ -134,7 +134,7 @@ static void find_previous(Body *body, Map *seen, const Node *node)
     if (!node || !(node->traits & NODE_IN_TURN) || map_get(seen, &node, sizeof node))
         return;
     *map_slot(arena, seen, &node, sizeof node) = seen;
-    if (node->kind == NODE_PREVIOUS)
+    if (node->kind == NODE_PREVIOUS || node->kind == NODE_SCAN)
         VEC_PUSH(arena, &body->previous, node);
     for (unsigned i = 0; i < COUNT_OF(node->in); i++)
         find_previous(body, seen, node->in[i]);

@@ -205,6 +205,15 @@ static bool find_direction(Model *m)
     return true;
 }
 
+/* Searches and frames take iterations out of turn. */
+static bool may_scan(const Model *m)
+{
+    bool searches = m->exits.count > 0;
+    VEC_FOR (r, &m->recurrences->all)
+        searches |= r->search != NULL;
+    return !searches && !m->level->outer && !m->inner;
+}
+
 static bool check_order(Model *m)
 {
     VEC_FOR (access, &m->nest->accesses)
@@ -232,6 +241,8 @@ Model *model_of_level(Survey *survey, const Nest *nest, const Level *level, cons
         (!level->outer && !model_find_outputs(m)) || (m->inner && !outer_complete(m)) ||
         !find_direction(m))
         refuse_loop(m, REFUSAL_UNLIKE_LEAVES, NO_LOC);
+    if (m->traits & NODE_SCANS && !may_scan(m))
+        refuse_loop(m, REFUSAL_PARTIAL_RESULT_USED, NO_LOC);
     return m;
 }
 

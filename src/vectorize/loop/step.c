@@ -49,9 +49,13 @@ State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigne
                 with_lane(b, neutral, field->combiner->seed(b, field, values[field->owner->index]),
                           track->lanes - 1);
     }
-    for (uint32_t i = 0; i < body->previous.count; i++)
+    for (uint32_t i = 0; i < body->previous.count; i++) {
+        const Node *node = body->previous.items[i];
         previous_of(body, &state)[i] =
-            widen_before(frame, body->previous.items[i], body->iterations);
+            node->kind == NODE_SCAN
+                ? widen_scan_start(b, &body->model->graph, node, values, body->iterations)
+                : widen_before(frame, node, body->iterations);
+    }
     return state;
 }
 

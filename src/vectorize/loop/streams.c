@@ -83,16 +83,10 @@ static bool add_alike(Model *m, const Field *first)
 /* Where lanes stand for iterations, all that one takes in is one element. */
 static bool add_as_one(Model *m, const Field *field)
 {
-    IrValue *neutral = kind_neutral(field->kind, m->graph.survey->function, field->type);
-    Node *all = graph_scalars(&m->graph, &neutral, 1);
-    VEC_FOR (leaf, &field->leaves) {
-        Node *node = graph_bundle_leaves(&m->graph, leaf, 1, field->type);
-        if (!node)
-            return false;
-        all = graph_binary(&m->graph, field->kind->op, node, all);
-    }
-    add_stream(m, all, &(Leaf){.field = (uint8_t)field->index}, 1);
-    return true;
+    Node *all = graph_bundle_field(&m->graph, field);
+    if (all)
+        add_stream(m, all, &(Leaf){.field = (uint8_t)field->index}, 1);
+    return all != NULL;
 }
 
 static bool add_serial(Model *m, const Field *field)

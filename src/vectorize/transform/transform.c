@@ -107,7 +107,9 @@ RefusalCode transform_obstacle(const Transform *t)
 {
     static const Target any = {.name = "any", .vector_bits = 128, .costs = &portable_costs};
     Plan plan = {.target = &any, .width = any.vector_bits};
-    return model_of_loop(t->survey, t->loop, &plan, &(Attempt){0})->graph.refusal.code;
+    const Model *m = model_of_loop(t->survey, t->loop, &plan, &(Attempt){0});
+    return !m->graph.refusal.code && m->traits & NODE_SCANS ? REFUSAL_PARTIAL_RESULT_USED
+                                                            : m->graph.refusal.code;
 }
 
 typedef struct {

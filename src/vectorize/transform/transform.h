@@ -63,7 +63,7 @@ bool transform_count(Transform *t, const Level *level);
 /* Whether every block runs in each iteration of its loop, and there are no calls. */
 bool transform_is_straight(const Transform *t);
 Recurrences *transform_recurrences(const Transform *t, const Level *level);
-/* Why the root cannot be vectorised as it is. */
+/* Why the root cannot be vectorised as it is, or only by a scan. */
 RefusalCode transform_obstacle(const Transform *t);
 
 /* Each returns whether it changed the nest. */

@@ -2,7 +2,7 @@
 // RUN: foldjit explain %s --json --width=128 | FileCheck %s --check-prefix=LOOP
 // RUN: foldjit explain %s --json --scalar | FileCheck %s --check-prefix=SCALAR
 // RUN: foldjit build %s -o %t.so --width=128 --require-vector
-// RUN: not foldjit build %s -o %t.o '-DMORE=, a[i] = s' --require-vector 2>&1 | FileCheck %s
+// RUN: not foldjit build %s -o %t.o '-DMORE=, a[s] = 1' --require-vector 2>&1 | FileCheck %s
 // RUN: test ! -e %t.o
 
 #ifndef MORE

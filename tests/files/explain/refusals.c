@@ -7,7 +7,7 @@ void scan(const int *a, int *restrict out, int n)
 {
     int s = 0;
     for (int i = 0; i < n; i++)
-        out[i] = s += a[i];
+        s += a[i], out[i] = a[s];
 }
 
 int elsewhere(int x);
