@@ -168,7 +168,7 @@ void emit_fixed_addresses(Emitter *e, const IrFunction *function);
 JitValue *emit_offset(Emitter *e, const IrValue *value);
 
 /* indices.c: by id, whether a value is an index, a counter or a bound of one. */
-const bool *find_indices(Arena *arena, const IrFunction *function);
+const bool *find_indices(Arena *arena, IrFunction *function);
 
 /* machine.c */
 /* `x`, an integer or pointer, such that GCC knows nothing of it. */

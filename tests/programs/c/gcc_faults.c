@@ -1,4 +1,6 @@
 /* Valid code that GCC 12 miscompiles, unless the back end steers it clear. */
+// OPTIONS: --fp=exact
+// OPTIONS: --fp=reassoc --width=128 --accumulators=4
 #include "expect.h"
 
 #include <limits.h>
@@ -52,8 +54,27 @@ APART static unsigned count_steps(int rounds)
     return steps;
 }
 
+/* `at` never passes INT_MAX, as the loop leaves first. */
+APART static float until_key(const float *y, const float *x, const float *z, int at, int n)
+{
+    float s = 0;
+    for (int r = 0; r < 42; r++) {
+        int i = 0;
+        do {
+            if (y[r * n + i] == x[r])
+                return s;
+            s = s + x[r * n + i] * x[r * n + i] - (z[at] != x[0]);
+            at++;
+        } while (++i < n);
+    }
+    return s;
+}
+
 int check(void)
 {
+    static const float ones[8] = {1, 1, 1, 1, 1, 1, 1, 1};
+    volatile int last = INT_MAX, n = 7;
+    EXPECT(until_key(ones, ones, NULL, last, n) == 0);
     EXPECT(peek("x", 1) == 'x' && peek("x", 0) == 0);
     EXPECT(covered(0) == UINT64_MAX && covered(1) == UINT64_MAX);
     scale_both_signs();
