@@ -78,7 +78,7 @@ Test(c_lowering, a_reduction_clause_loosens_only_its_own_updates)
               "    }\n"
               "    return s += t;\n"
               "}");
-    cr_assert(count(f, IR_FADD, LOOSE) == 2 && count(f, IR_FMUL, LOOSE) == 1);
+    cr_assert(count(f, IR_FADD, LOOSE) == 2 && count(f, IR_FMUL, IR_CONTRACT) == 1);
     cr_assert(count(f, IR_FADD, 0) == 2 && count(f, IR_FSUB, 0) == 1);
 }
 

@@ -75,12 +75,20 @@ Test(docs, have_a_kernel_with_threads)
     fj_module_free(module);
 }
 
+Test(docs, follow_a_kernel_through_the_passes)
+{
+    text_write("total.c", block("docs/architecture.md", "c", 1));
+    ASSERT_CONTAINS(shell_output("foldjit explain total.c"), "transformed: scalar-promotion");
+    ASSERT_CONTAINS(shell_output("foldjit opt total.c --stop-after=plan-loops"),
+                    "; plan for the loop at 3:5 in @total");
+}
+
 Test(docs, have_no_c_that_is_not_run)
 {
-    /* The one more is the kernel with threads. */
+    /* The two more are the kernels above. */
     cr_assert_str_eq(
         shell_output("cd '" SOURCE_ROOT "'; cat README.md docs/*.md | grep -c '^```c$'"),
-        text_format("%zu\n", COUNT_OF(fragments) + 1));
+        text_format("%zu\n", COUNT_OF(fragments) + 2));
 }
 
 /* Every line of a block of shell that runs foldjit, or links what it made. */
