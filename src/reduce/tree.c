@@ -117,7 +117,8 @@ static void take_step(Walk *w, Visit step)
               is_difference(w, value, 1));
         visit(w, value->operands[0], step.weight, is_difference(w, value, 0));
     } else if (open && value->op == IR_FNEG && w->tree->kind->op == IR_FADD) {
-        visit(w, value->operands[0], -step.weight, false);
+        /* What is negated is one term, unless a loop's accumulator is within it. */
+        visit(w, value->operands[0], -step.weight, !w->may_open);
     } else if (open && is_transparent(w, value)) {
         visit(w, value->operands[0], step.weight, false);
     } else {

@@ -44,6 +44,14 @@ KERNEL float unrolled(const float *x)
     return s;
 }
 
+KERNEL float negated(const float *end, const float *start)
+{
+    float s = 0;
+    for (int i = 0; i < 32; i++)
+        s += -(start[i] - end[i]);
+    return s;
+}
+
 #define GAP(i) (end[i] - start[i])
 #define GAPS(i) GAP(i) + GAP(i + 1) + GAP(i + 2) + GAP(i + 3)
 
@@ -101,6 +109,7 @@ int check(void)
     EXPECT(in_records(records, COUNT) == COUNT);
     EXPECT(unrolled(records) == 32);
     EXPECT(written_out(end, start) == 16);
+    EXPECT(negated(end, start) == 32);
     EXPECT(by_rows(out, end, start, 100, 40) == COUNT);
     RUN(bits_do_not_depend_on_the_place_in_a_page);
     return 0;
