@@ -40,7 +40,7 @@ static bool join_units(const Emitter *e, const Bytes *texts, const char *path)
 static void write_assembly(IrModule *module, const Target *target, bool may_vectorize,
                            const char *path)
 {
-    TranslationUnits units = divide_module(module, target, may_vectorize);
+    TranslationUnits units = divide_module(module, may_vectorize);
     Emitter e = {.target = target, .units = &units, .arena = module->scratch};
     Bytes *texts = ARENA_ARRAY(e.arena, Bytes, units.count);
     find_travelling_objects(&e, module);

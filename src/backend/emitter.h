@@ -30,8 +30,8 @@ typedef enum {
     TREAT_AS_VECTORISED,
     TREAT_AS_SCALAR,
     TREAT_VECTORIZE,
-    TREAT_VECTORIZE_UNFUSED, /* with no instruction that fuses a product and a sum */
-    TREAT_IN_HASTE,          /* for so many branches that -O2 would take seconds */
+    TREAT_VECTORIZE_BLOCKS, /* but not loops, and with no fused instructions */
+    TREAT_IN_HASTE,         /* for so many branches that -O2 would take seconds */
     TREATMENT_COUNT
 } Treatment;
 
@@ -44,7 +44,7 @@ enum {
     HAS_IRREDUCIBLE_LOOP = 1 << 4,
     HAS_RINT = 1 << 5,
     HAS_FMA = 1 << 6,
-    HAS_UNFUSED_SUM = 1 << 7, /* a float sum that must not take in a product */
+    HAS_FLOAT_ARITHMETIC = 1 << 7,
     HAS_MANY_BRANCHES = 1 << 8,
 };
 
@@ -210,7 +210,7 @@ void emit_function(Emitter *e, IrFunction *function);
 
 /* units.c */
 /* Gives at least one unit. */
-TranslationUnits divide_module(const IrModule *module, const Target *target, bool may_vectorize);
+TranslationUnits divide_module(const IrModule *module, bool may_vectorize);
 /* Writes the assembly of unit `number`, with local labels that no other unit has. */
 void write_unit(FILE *file, const char *assembly, unsigned number);
 

@@ -28,6 +28,7 @@ static const char *const always[] = {
 };
 
 static const char *const without_vectorizer[] = {"-fno-tree-vectorize", NULL};
+static const char *const without_loop_vectorizer[] = {"-fno-tree-loop-vectorize", NULL};
 
 /* -O2 finds the live registers of every block again and again. -O1 needs these, or it leaves copies
  * in loops and `vzeroupper` out. */
@@ -88,7 +89,7 @@ void set_flags(Emitter *e, const IrModule *module)
 {
     unsigned found = e->unit->found;
     Treatment treatment = e->unit->treatment;
-    bool vectorizes = treatment == TREAT_VECTORIZE || treatment == TREAT_VECTORIZE_UNFUSED;
+    bool vectorizes = treatment == TREAT_VECTORIZE || treatment == TREAT_VECTORIZE_BLOCKS;
     bool hurries = treatment == TREAT_IN_HASTE;
     int level = vectorizes ? 3 : hurries ? 1 : 2;
     gcc_jit_context_set_int_option(e->context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, level);
@@ -114,7 +115,9 @@ void set_flags(Emitter *e, const IrModule *module)
     add_flags(e->context, e->target->arch == ARCH_AARCH64, for_aarch64);
     VEC_FOR (flag, &e->target->gcc_flags)
         gcc_jit_context_add_command_line_option(e->context, *flag);
-    add_flags(e->context, treatment == TREAT_VECTORIZE_UNFUSED, without_fusion);
+    add_flags(e->context, treatment == TREAT_VECTORIZE_BLOCKS, without_loop_vectorizer);
+    add_flags(e->context, treatment == TREAT_VECTORIZE_BLOCKS && target_has(e->target, FEATURE_FMA),
+              without_fusion);
     /* GCC's epilogue is half a vector and then scalar, so 512 bits would leave short loops slow. */
     const char *width[] = {e->target->vector_bits > 128 ? "-mprefer-vector-width=256"
                                                         : "-mprefer-vector-width=128",

@@ -54,7 +54,9 @@ static unsigned survey_value(const IrValue *value)
         return HAS_FMA;
     case IR_FADD:
     case IR_FSUB:
-        return value->flags & IR_FUSE ? 0 : HAS_UNFUSED_SUM;
+    case IR_FMUL:
+    case IR_FDIV:
+        return HAS_FLOAT_ARITHMETIC;
     default:
         return 0;
     }
@@ -78,19 +80,19 @@ static unsigned survey(Arena *arena, IrFunction *function)
     return name_starts_with(function->name, "fj_omp_") ? found & ~(unsigned)HAS_WORK : found;
 }
 
-/* GCC 12's vectoriser fuses alternating sums and differences of products whatever -ffp-contract
- * says, so it must not know of the instruction. A function that needs it is not vectorised. */
-static Treatment treatment_for(unsigned found, const Target *target, bool may_vectorize)
+/* With floats, GCC 12's loop vectoriser gets ordered sums of permuted loads wrong. Both vectorisers
+ * fuse alternating sums and differences of products whatever -ffp-contract says, so they must not
+ * know of that instruction, and a function that needs it is not vectorised. */
+static Treatment treatment_for(unsigned found, bool may_vectorize)
 {
-    bool would_fuse = found & HAS_UNFUSED_SUM && target_has(target, FEATURE_FMA);
     if (found & HAS_MANY_BRANCHES)
         return TREAT_IN_HASTE;
     if (found & HAS_VECTOR)
         return TREAT_AS_VECTORISED;
-    if (!may_vectorize || !(found & HAS_WORK) || (would_fuse && found & HAS_FMA) ||
-        found & (HAS_HUGE_FUNCTION | HAS_IRREDUCIBLE_LOOP))
+    if (!may_vectorize || !(found & HAS_WORK) ||
+        found & (HAS_FMA | HAS_HUGE_FUNCTION | HAS_IRREDUCIBLE_LOOP))
         return TREAT_AS_SCALAR;
-    return would_fuse ? TREAT_VECTORIZE_UNFUSED : TREAT_VECTORIZE;
+    return found & HAS_FLOAT_ARITHMETIC ? TREAT_VECTORIZE_BLOCKS : TREAT_VECTORIZE;
 }
 
 /* The stand-ins of shadow.c hold for one unit. */
@@ -121,7 +123,7 @@ static Treatment any_treatment(const TranslationUnit *units, unsigned found)
     return TREAT_AS_SCALAR;
 }
 
-TranslationUnits divide_module(const IrModule *module, const Target *target, bool may_vectorize)
+TranslationUnits divide_module(const IrModule *module, bool may_vectorize)
 {
     Arena *arena = module->scratch;
     TranslationUnit units[TREATMENT_COUNT] = {0};
@@ -136,9 +138,9 @@ TranslationUnits divide_module(const IrModule *module, const Target *target, boo
             if (!function->first ||
                 late == ((found[i] & (HAS_VECTOR | HAS_WORK | HAS_MANY_BRANCHES)) != 0))
                 continue;
-            Treatment treatment = is_one ? treatment_for(all, target, false)
+            Treatment treatment = is_one ? treatment_for(all, false)
                                   : late ? any_treatment(units, found[i])
-                                         : treatment_for(found[i], target, may_vectorize);
+                                         : treatment_for(found[i], may_vectorize);
             add_function(arena, &units[treatment], function, found[i]);
         }
     TranslationUnits used = {0};

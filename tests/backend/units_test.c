@@ -56,6 +56,24 @@ Test(backend_units, share_private_symbols_and_keep_them_private)
     cr_expect_str_eq(shell_output("nm -gj --defined-only k.o"), "rotate\nspread\ntotal\n");
 }
 
+Test(backend_units, an_ordered_sum_keeps_its_terms)
+{
+    text_write("k.c",
+               "double f(const double *p, unsigned long n) {\n"
+               "    double t = 0;\n"
+               "    for (unsigned long i = 0; i < n; i++) t += p[2 * i + 1], t += p[2 * i];\n"
+               "    return t;\n"
+               "}\n");
+    text_write("main.c", "#include <stdio.h>\n"
+                         "double f(const double *, unsigned long);\n"
+                         "int main(void) {\n"
+                         "    double p[40];\n"
+                         "    for (int i = 0; i < 40; i++) p[i] = 1.0 / (i + 3);\n"
+                         "    for (int n = 0; n <= 20; n++) printf(\" %a\", f(p, n));\n"
+                         "}\n");
+    expect_same_as_cc();
+}
+
 Test(backend_units, a_function_of_thousands_of_branches_is_right)
 {
     text_write("k.c",
