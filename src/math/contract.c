@@ -10,6 +10,8 @@
 
 #include "target/instruction.h"
 
+enum { CHAIN_DEPTH = 4 };
+
 static bool is_fusable(const IrValue *value, IrOp op)
 {
     return value->op == op && value->flags & IR_FUSE;
@@ -41,11 +43,19 @@ void math_choose_products(IrFunction *function)
             }
 }
 
+static bool follows_phi(const IrValue *value, unsigned depth)
+{
+    bool follows = value->op == IR_PHI;
+    for (uint32_t i = 0; depth && ir_can_regroup(value->op) && i < value->operand_count; i++)
+        follows = follows || follows_phi(value->operands[i], depth - 1);
+    return follows;
+}
+
 /* A fused step takes longer than an addition, which matters if a scalar loop waits for it. */
 static bool would_lengthen_chain(const IrValue *product, const IrValue *addend)
 {
-    return !ir_is_vector(addend->type) && addend->op == IR_PHI && product->operands[0] != addend &&
-           product->operands[1] != addend;
+    return !ir_is_vector(addend->type) && follows_phi(addend, CHAIN_DEPTH) &&
+           !follows_phi(product, CHAIN_DEPTH);
 }
 
 static IrValue *negated(IrBuilder *b, IrValue *x)

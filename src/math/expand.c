@@ -173,7 +173,7 @@ static IrValue *by_scalar_calls(const Expander *e, Formula *f, const IrValue *va
     for (;;) {
         IrValue *inner[MOST_OPERANDS] = {operands[0], operands[1]};
         IrBits idle[MOST_OPERANDS], result = 0;
-        IrValue *wanted = take_guard(b, value->operand_count, inner, idle);
+        IrValue *wanted = take_guard(b, value->operand_count > 1 ? MOST_OPERANDS : 1, inner, idle);
         if (!wanted || !ir_libm_evaluate(value->op, f->type, idle, &result) ||
             (others && !ir_is_const(others, result)))
             break;
