@@ -180,7 +180,8 @@ bool step_match(Step *step, const Permutation *goal, bool is_single)
         int i = 0;
         for (; i < count; i++) {
             int unit = (int)units.picks[i];
-            if (unit >= 0)
+            /* No immediate has a field for each of 64 units. */
+            if (unit >= 0 && count < 64)
                 set_field(step, i, (1 | (uint64_t)is_single << count) << unit);
             if (!gives(step, i, unit, is_single))
                 break;

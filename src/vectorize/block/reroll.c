@@ -166,7 +166,7 @@ static Groups even_runs(const Survey *survey, const Groups *groups)
 /* The leaves that do not roll up each become a group of their own. */
 static bool plan_roll(Survey *survey, const Tree *tree, Roll *roll)
 {
-    Plan plan = {.target = &(Target){0}, .settings[KNOB_LOOSE] = 1};
+    Plan plan = {.target = &(Target){.costs = &portable_costs}, .settings[KNOB_LOOSE] = 1};
     Graph graph = {.survey = survey, .plan = &plan, .attempt = &(Attempt){0}, .place = tree->root};
     Groups groups =
         tree->ordered ? runs_in_order(survey, tree) : graph_group(&graph, &tree->leaves);
