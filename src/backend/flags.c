@@ -30,6 +30,12 @@ static const char *const always[] = {
 static const char *const without_vectorizer[] = {"-fno-tree-vectorize", NULL};
 static const char *const without_loop_vectorizer[] = {"-fno-tree-loop-vectorize", NULL};
 
+/* The other passes of -O3 that move stores between iterations. The first swaps two stores to one
+ * element, and all four rest on one analysis. */
+static const char *const without_reordering[] = {
+    "-fno-tree-loop-distribution", "-fno-loop-interchange", "-fno-loop-unroll-and-jam",
+    "-fno-predictive-commoning", NULL};
+
 /* -O2 finds the live registers of every block again and again. -O1 needs these, or it leaves copies
  * in loops and `vzeroupper` out. */
 static const char *const for_haste[] = {"-fexpensive-optimizations", "-frerun-cse-after-loop",
@@ -101,6 +107,7 @@ void set_flags(Emitter *e, const IrModule *module)
     add_flags(e->context, true, alignments);
     add_flags(e->context, hurries, for_haste);
     add_flags(e->context, !vectorizes, without_vectorizer);
+    add_flags(e->context, vectorizes, without_reordering);
     add_flags(e->context, found & HAS_VECTOR_PHI, for_vector_loops);
     add_flags(e->context,
               tuning->unrolls_scalar_loops && !(found & (HAS_VECTOR | HAS_HUGE_FUNCTION)),

@@ -70,8 +70,30 @@ APART static float until_key(const float *y, const float *x, const float *z, int
     return s;
 }
 
+/* Each row overwrites all but the first element of the row before. */
+APART static void slide(long n, const float *restrict x, float *restrict w, long at,
+                        const float *restrict z, long *restrict found, const float *restrict y)
+{
+    float key = x[0];
+    for (long row = 0; row < n; row++, at++) {
+        long last = -1;
+        for (long i = 0; i < 12; i++) {
+            w[at + i] = x[i] / 4;
+            if (__builtin_fabsf(z[i]) < key) {
+                last = i;
+                break;
+            }
+        }
+        if (__builtin_fabsf(z[row] - y[row]) < key)
+            found[row] = last;
+    }
+}
+
 int check(void)
 {
+    static float x[12] = {-4, 8, 12}, w[16], z[12], y[3];
+    slide(3, x, w, 1, z, NULL, y);
+    EXPECT(w[1] == -1 && w[2] == -1 && w[3] == -1 && w[4] == 2);
     static const float ones[8] = {1, 1, 1, 1, 1, 1, 1, 1};
     volatile int last = INT_MAX, n = 7;
     EXPECT(until_key(ones, ones, NULL, last, n) == 0);
