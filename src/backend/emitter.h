@@ -46,6 +46,7 @@ enum {
     HAS_FMA = 1 << 6,
     HAS_FLOAT_ARITHMETIC = 1 << 7,
     HAS_MANY_BRANCHES = 1 << 8,
+    HAS_HALVING = 1 << 9, /* of an integer */
 };
 
 /* Functions that libgccjit compiles together. The first unit defines the module's data too. */

@@ -50,6 +50,12 @@ static unsigned survey_value(const IrValue *value)
     switch (value->op) {
     case IR_RINT:
         return HAS_RINT;
+    case IR_LSHR:
+    case IR_ASHR:
+        return ir_is_const(value->operands[1], 1) ? HAS_HALVING : 0;
+    case IR_UDIV:
+    case IR_SDIV:
+        return ir_is_const(value->operands[1], 2) ? HAS_HALVING : 0;
     case IR_FMA:
         return HAS_FMA;
     case IR_FADD:
@@ -82,7 +88,9 @@ static unsigned survey(Arena *arena, IrFunction *function)
 
 /* With floats, GCC 12's loop vectoriser gets ordered sums of permuted loads wrong. Both vectorisers
  * fuse alternating sums and differences of products whatever -ffp-contract says, so they must not
- * know of that instruction, and a function that needs it is not vectorised. */
+ * know of that instruction, and a function that needs it is not vectorised. Nor is one that may
+ * hold an average, since libgccjit can fail to recognise its own instruction for 8 bytes of them.
+ */
 static Treatment treatment_for(unsigned found, bool may_vectorize)
 {
     if (found & HAS_MANY_BRANCHES)
@@ -90,7 +98,7 @@ static Treatment treatment_for(unsigned found, bool may_vectorize)
     if (found & HAS_VECTOR)
         return TREAT_AS_VECTORISED;
     if (!may_vectorize || !(found & HAS_WORK) ||
-        found & (HAS_FMA | HAS_HUGE_FUNCTION | HAS_IRREDUCIBLE_LOOP))
+        found & (HAS_FMA | HAS_HALVING | HAS_HUGE_FUNCTION | HAS_IRREDUCIBLE_LOOP))
         return TREAT_AS_SCALAR;
     return found & HAS_FLOAT_ARITHMETIC ? TREAT_VECTORIZE_BLOCKS : TREAT_VECTORIZE;
 }
