@@ -46,6 +46,15 @@ static bool best_of_width(PlanPricer *pricer, void *context, bool may_regroup, P
     return found;
 }
 
+bool plan_fixes_order(const Planner *planner, const IrFunction *function)
+{
+    IR_FOR_BLOCKS (block, function)
+        IR_FOR_VALUES (value, block)
+            if (planner->options->fp == FP_MODE_REPRODUCIBLE && value->flags & IR_REASSOC)
+                return true;
+    return false;
+}
+
 SumOrder plan_order(const Planner *planner, PlanPricer *pricer, void *context)
 {
     Plan plan = plan_first(planner);

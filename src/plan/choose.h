@@ -27,4 +27,7 @@ SumOrder plan_order(const Planner *planner, PlanPricer *pricer, void *context);
 bool plan_choose(const Planner *planner, PlanCost scalar, PlanPricer *pricer, void *context,
                  Plan *chosen, ReportEntry *entry);
 
+/* Whether the function has sums whose order must come out the same on every target. */
+bool plan_fixes_order(const Planner *planner, const IrFunction *function);
+
 #endif

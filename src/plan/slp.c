@@ -1,6 +1,7 @@
 /* The SLP planner. Its seeds are the trees and the runs of stores in each block; it packs those
  * that share loads, and plans the packs. Users come before what they use, so that a tree can take
  * the trees among its leaves as a batch. */
+#include "opt/edit.h"
 #include "plan/choose.h"
 #include "plan/explain.h"
 #include "plan/price.h"
@@ -13,6 +14,10 @@ enum { DEEPEST_LEAF = 12, LOOK_AHEAD = 16, BLAMED_DEPTH = 5 };
 /* A graph is not cut into layers if it has more values than this for each that its pack would make
  * needless, or for each leaf of its tree. */
 enum { VALUES_PER_OWN = 2, VALUES_PER_LEAF = 64 };
+
+/* The instructions that may be emitted on trial for one function: so many, and so many more for
+ * each of its own. Packs that share long expressions would otherwise take quadratic time. */
+enum { SPARE_REHEARSED = 300000, REHEARSED_PER_VALUE = 16 };
 
 /* A tree, or else a run. */
 typedef struct {
@@ -29,6 +34,8 @@ typedef struct {
     bool *taken;         /* by id: it is inside a tree */
     uint32_t *first_use; /* by id: the position of the first user in its own block */
     Item **items_by_root;
+    uint64_t budget;
+    bool fixes_order;
 } Scan;
 
 typedef struct {
@@ -112,12 +119,22 @@ static bool rehearse(Candidate *c, const Plan *plan, Attempt *attempt, Rehearsal
     return works;
 }
 
+/* Packs of several seeds give up halfway, and leave the rest to the seeds alone. */
+static bool is_over_budget(const Candidate *c)
+{
+    const Survey *survey = c->scan->survey;
+    bool is_joint = c->pack.trees.count + c->pack.runs.count > 1;
+    return survey->function->value_count - survey->value_count > c->scan->budget >> is_joint;
+}
+
 static bool price_pack(void *context, Plan *plan, Attempt *attempt, PlanCost *cost)
 {
     static const char *const tails[] = {"overlap", "narrower", "mask", "wide overlap", "wide mask"};
     Candidate *c = context;
     Rehearsal rehearsal;
-    if (!c->surveys[plan->settings[KNOB_LAYERS]])
+    /* The budget runs out sooner on some targets, so it must not decide a reproducible order. */
+    if (!c->surveys[plan->settings[KNOB_LAYERS]] ||
+        (is_over_budget(c) && !(plan->is_fixed && c->scan->fixes_order)))
         return false;
     attempt->consulted |= (unsigned)c->has_cuts << KNOB_LAYERS;
     bool works = rehearse(c, plan, attempt, &rehearsal);
@@ -226,7 +243,9 @@ static bool try_pack(Scan *scan, Item *const *items, unsigned count)
             leave_scalar(scan, items[0], (ReportEntry){0}, serial);
         else if (count == 1)
             leave_scalar(scan, items[0], entry,
-                         entry.costs.count > 1 ? REFUSAL_SLOWER : REFUSAL_UNLIKE_LEAVES);
+                         entry.costs.count > 1 ? REFUSAL_SLOWER
+                         : is_over_budget(&c)  ? REFUSAL_OVER_BUDGET
+                                               : REFUSAL_UNLIKE_LEAVES);
         return false;
     }
     adopt(&c, items, count, plan, entry);
@@ -402,6 +421,8 @@ void plan_slp(Planner *planner)
         return;
     planner->has_pack_plans = true;
     Scan scan = {.planner = planner, .survey = survey_function(arena, function)};
+    scan.budget = SPARE_REHEARSED + (uint64_t)REHEARSED_PER_VALUE * edit_function_size(function);
+    scan.fixes_order = plan_fixes_order(planner, function);
     scan.taken = ARENA_ARRAY(arena, bool, scan.survey->value_count);
     scan.first_use = ARENA_ARRAY(arena, uint32_t, scan.survey->value_count);
     scan.items_by_root = ARENA_ARRAY(arena, Item *, scan.survey->value_count);

@@ -5,6 +5,7 @@
 #include "opt/accurate.h"
 #include "opt/edit.h"
 #include "opt/opt.h"
+#include "plan/choose.h"
 #include "plan/explain.h"
 #include "plan/price.h"
 #include "vectorize/block/version.h"
@@ -12,8 +13,9 @@
 
 #include <math.h>
 
-/* The instructions that all the other variants may have; past that, what has been chosen stands. */
-enum { TRIAL_BUDGET = 20000 };
+/* The instructions that all the other variants may have; past that, what has been chosen stands.
+ * Those that are emitted only to be priced count for less. */
+enum { TRIAL_BUDGET = 20000, REHEARSED_SHARE = 32 };
 
 /* Brings the variant's function to the form that vectorises best. */
 static void build_variant(Planner *variant, Moves forbidden)
@@ -113,14 +115,8 @@ static double price_variant(Planner *variant)
 /* Costs differ between targets, and the order of reproducible sums must not. */
 static bool may_choose(const Planner *planner)
 {
-    const Options *options = planner->options;
-    if (options->scalar || options->width)
-        return false;
-    IR_FOR_BLOCKS (block, planner->scalar)
-        IR_FOR_VALUES (value, block)
-            if (options->fp == FP_MODE_REPRODUCIBLE && value->flags & IR_REASSOC)
-                return false;
-    return true;
+    return !planner->options->scalar && !planner->options->width &&
+           !plan_fixes_order(planner, planner->scalar);
 }
 
 /* Takes the variant without the `forbidden` moves if it needs fewer than `*cycles` times `margin`.
@@ -132,7 +128,8 @@ static uint32_t try_variant(Planner *planner, Moves *forbidden, double margin, d
                      planner->math,    .arena.diag = planner->arena.diag};
     build_variant(&other, *forbidden);
     double own = price_variant(&other);
-    uint32_t size = edit_function_size(other.function);
+    uint32_t size =
+        edit_function_size(other.function) + other.function->value_count / REHEARSED_SHARE;
     plan_forget(&other);
     if (own >= *cycles * margin) {
         forbidden->count--;
@@ -165,7 +162,7 @@ static void choose_variant(Planner *planner)
         bool is_unrolling = move->name == SCHEDULE_UNROLL || move->name == SCHEDULE_KEEP_LOOP;
         double margin = is_unrolling ? costs->variants.unrolling_margin : costs->variants.margin;
         VEC_PUSH(arena, &tried, *move);
-        if (move->name == PREDICTIVE_COMMONING)
+        if (transform_always_pays(move->name))
             continue;
         /* No loop is that quick. */
         if (move->name == SCHEDULE_UNROLL && cycles * margin <= costs->loops.run_cycles)
@@ -200,7 +197,7 @@ void plan_finish(Planner *planner)
     opt_canonicalize(function, false);
     math_simplify(&planner->math, function, false);
     VEC_FOR (move, &planner->moves)
-        if (move->name == PREDICTIVE_COMMONING) {
+        if (transform_always_pays(move->name)) {
             transform_scalar_loops(function);
             return;
         }

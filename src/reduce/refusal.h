@@ -27,6 +27,8 @@
             "allow vector math with --fp=fast")                                                    \
     REFUSAL(TYPE, "no vector holds this type", "compute in numbers of at most 64 bits")            \
     REFUSAL(TOO_DEEP, "an expression is nested too deeply", NULL)                                  \
+    REFUSAL(OVER_BUDGET, "the function has too much straight code to plan it all",                 \
+            "split it into several functions")                                                     \
     REFUSAL(SINGLE_LOADS, "too many loads would have to be done lane by lane", NULL)               \
     REFUSAL(SCATTER, "a store does not go to neighbouring elements", NULL)                         \
     REFUSAL(POINTER, "the loop loads or picks pointers", NULL)                                     \

@@ -11,7 +11,6 @@ enum { MOST_INSTRUCTIONS = 2000, MOST_ROUNDS = 6 };
 enum { ON_NESTS = 1 << 0, ON_LOOPS = 1 << 1, ON_SELECTIONS = 1 << 2, ON_SCALAR = 1 << 3 };
 
 const char SKIP_AHEAD[] = "skip-ahead";
-const char PREDICTIVE_COMMONING[] = "predictive-commoning";
 
 static const struct {
     const char *name;
@@ -25,7 +24,7 @@ static const struct {
     {"add-exit", transform_add_exit, ON_LOOPS, false},
     {"peel", transform_peel, ON_LOOPS, true},
     {"scalar-promotion", transform_promote, ON_NESTS | ON_LOOPS, false},
-    {PREDICTIVE_COMMONING, transform_carry_stores, ON_LOOPS | ON_SCALAR, true},
+    {"predictive-commoning", transform_carry_stores, ON_LOOPS | ON_SCALAR, true},
     {"strip-mine", transform_strip_mine, ON_NESTS, true},
     {"defer-modulus", transform_defer_modulus, ON_LOOPS, false},
     {"distribute", transform_distribute, ON_LOOPS, true},
@@ -36,6 +35,14 @@ static const struct {
 const char *transform_name(unsigned index)
 {
     return index < COUNT_OF(transformations) ? transformations[index].name : NULL;
+}
+
+bool transform_always_pays(const char *name)
+{
+    for (unsigned i = 0; i < COUNT_OF(transformations); i++)
+        if (transformations[i].name == name)
+            return transformations[i].phases & ON_SCALAR;
+    return false;
 }
 
 void transform_unhoist(const Transform *t)

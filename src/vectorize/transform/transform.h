@@ -12,11 +12,12 @@
 
 /* The name of the move that leaves a search within a loop, at that loop's place. */
 extern const char SKIP_AHEAD[];
-/* That of the move which spares loads their wait for a store. No price includes that wait. */
-extern const char PREDICTIVE_COMMONING[];
 
 /* The name of each transformation in turn, and then NULL. */
 const char *transform_name(unsigned index);
+/* Whether the move of that name gains what no price includes, such as a load's wait for a store. It
+ * is then never left out, and is made in scalar code too. */
+bool transform_always_pays(const char *name);
 
 /* Makes every move that applies and is allowed, in a function in canonical form, which it keeps. */
 void transform_loops(IrFunction *function, Schedule *schedule);
