@@ -2,7 +2,8 @@
  * packing them would take more memory than the compiler may have.
  *
  * RUN: foldjit explain %s | FileCheck %s
- * CHECK: loop */
+ * CHECK: in sums_until_below: early-exit loop
+ */
 #include <stdint.h>
 
 void sums_until_below(uint16_t at, const uint32_t *restrict a, int64_t *restrict out)
