@@ -59,8 +59,8 @@ bool fj_engine_define_variable(fj_engine *engine, const char *name, const void *
 fj_module *fj_compile(fj_engine *engine, const char *source, const char *const *options,
                       fj_error **error);
 
-/* A function that the source defines and does not declare static; NULL if there is none. It can be
- * called until the module is freed. */
+/* A function that the source defines and does not declare static, or one that --function names;
+ * NULL if there is none. It can be called until the module is freed. */
 fj_function fj_module_function(const fj_module *module, const char *name);
 /* What `foldjit explain` prints, without and with --json. The module owns the text. */
 const char *fj_module_explain(const fj_module *module);

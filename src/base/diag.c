@@ -56,23 +56,36 @@ static void print_excerpt(FILE *out, Loc loc)
     fputs("^\n", out);
 }
 
+PRINTF_LIKE(3, 0) static void print_error(FILE *out, Loc loc, const char *format, va_list arguments)
+{
+    if (loc.file)
+        fprintf(out, "%s:%u:%u: error: ", loc.file->name, loc.line, loc.column);
+    else
+        fputs("foldjit: error: ", out);
+    vfprintf(out, format, arguments);
+    fputc('\n', out);
+    if (loc.file)
+        print_excerpt(out, loc);
+}
+
+void diag_print(FILE *out, Loc loc, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    print_error(out, loc, format, arguments);
+    va_end(arguments);
+}
+
 void diag_fail(Diag *diag, Loc loc, const char *format, ...)
 {
     size_t size = 0;
     diag->message = NULL;
     FILE *out = open_memstream(&diag->message, &size);
     if (out) {
-        if (loc.file)
-            fprintf(out, "%s:%u:%u: error: ", loc.file->name, loc.line, loc.column);
-        else
-            fputs("foldjit: error: ", out);
         va_list arguments;
         va_start(arguments, format);
-        vfprintf(out, format, arguments);
+        print_error(out, loc, format, arguments);
         va_end(arguments);
-        fputc('\n', out);
-        if (loc.file)
-            print_excerpt(out, loc);
         fclose(out);
     }
     diag_pass_on(diag);

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
@@ -38,6 +39,9 @@ bool diag_try(Diag *diag, void (*work)(void *), void *argument);
 
 /* Leaves the innermost diag_try with "file:line:col: error: ...", the line and a caret. */
 _Noreturn void diag_fail(Diag *diag, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
+
+/* Writes the same to `out`, for a message that gathers several errors. */
+void diag_print(FILE *out, Loc loc, const char *format, ...) PRINTF_LIKE(3, 4);
 
 /* Leaves the innermost diag_try with the message that `diag` holds, as after an inner one. */
 _Noreturn void diag_pass_on(Diag *diag);

@@ -1,5 +1,7 @@
 #include "base/options.h"
 
+#include "base/gcc_flags.h"
+
 #include <string.h>
 
 /* One option as the user gave it. */
@@ -40,7 +42,37 @@ static void set_target(const Setting *setting)
 
 static void add_define(const Setting *setting)
 {
+    if (setting->value[0] == '-')
+        diag_fail(setting->arena->diag, NO_LOC, "-D%s: expected a macro name", setting->value);
     VEC_PUSH(setting->arena, &setting->options->defines, setting->value);
+}
+
+static void add_undefine(const Setting *setting)
+{
+    if (!name_is_identifier(setting->value))
+        diag_fail(setting->arena->diag, NO_LOC, "-U%s: expected a macro name", setting->value);
+    VEC_PUSH(setting->arena, &setting->options->defines,
+             arena_format(setting->arena, "-%s", setting->value));
+}
+
+static void add_forced_include(const Setting *setting)
+{
+    VEC_PUSH(setting->arena, &setting->options->forced_includes, setting->value);
+}
+
+static void add_quote_dir(const Setting *setting)
+{
+    VEC_PUSH(setting->arena, &setting->options->quote_dirs, setting->value);
+}
+
+static void add_system_dir(const Setting *setting)
+{
+    VEC_PUSH(setting->arena, &setting->options->system_dirs, setting->value);
+}
+
+static void add_late_dir(const Setting *setting)
+{
+    VEC_PUSH(setting->arena, &setting->options->late_dirs, setting->value);
 }
 
 static void add_include_dir(const Setting *setting)
@@ -58,12 +90,23 @@ static void add_binding(const Setting *setting)
     VEC_PUSH(setting->arena, &setting->options->bindings, binding);
 }
 
+static bool is_among(const Strings *names, const char *name)
+{
+    VEC_FOR (each, names)
+        if (strcmp(*each, name) == 0)
+            return true;
+    return false;
+}
+
+static void add_function(const Setting *setting)
+{
+    VEC_PUSH(setting->arena, &setting->options->functions, setting->value);
+}
+
 static void add_mergeable(const Setting *setting)
 {
-    VEC_FOR (name, &setting->options->mergeable)
-        if (strcmp(*name, setting->value) == 0)
-            return;
-    VEC_PUSH(setting->arena, &setting->options->mergeable, setting->value);
+    if (!is_among(&setting->options->mergeable, setting->value))
+        VEC_PUSH(setting->arena, &setting->options->mergeable, setting->value);
 }
 
 static void set_width(const Setting *setting)
@@ -109,8 +152,14 @@ static const struct {
 } table[] = {
     {"--fp", "=MODE", set_fp, "exact (default), reassoc, reproducible, accurate or fast"},
     {"--target", "=CPU", set_target, "native (default), x86-64, x86-64-v2 to -v4, armv8-a"},
+    {"--function", "=NAME", add_function, "export this function, and drop what it does not use"},
     {"-D", " NAME[=VALUE]", add_define, "define a macro"},
+    {"-U", " NAME", add_undefine, "undefine a macro"},
+    {"-include", " FILE", add_forced_include, "read a file before the source"},
+    {"-iquote", " FOLDER", add_quote_dir, "search a folder for \"files\", before those of -I"},
     {"-I", " FOLDER", add_include_dir, "search a folder for included files"},
+    {"-isystem", " FOLDER", add_system_dir, "search a folder after those of -I"},
+    {"-idirafter", " FOLDER", add_late_dir, "search a folder last"},
     {"--bind", "=PARAM=VALUE", add_binding, "make a parameter a constant in exported functions"},
     {"--mergeable", "=FUNCTION", add_mergeable, "also export the parts of a reduction loop"},
     {"--width", "=BITS", set_width, "overrule the cost model: 128, 256 or 512"},
@@ -149,7 +198,7 @@ unsigned options_parse_one(Arena *arena, Options *options, const char *const *wo
             return taken;
         }
     }
-    return 0;
+    return gcc_flags_apply(arena, options, words[0]);
 }
 
 Options options_parse(Arena *arena, const char *const *words, size_t count)
@@ -162,7 +211,24 @@ Options options_parse(Arena *arena, const char *const *words, size_t count)
             diag_fail(arena->diag, NO_LOC, "unknown option '%s'", words[i]);
         i += taken;
     }
+    if (options.never_fuses && options.fp != FP_MODE_EXACT && options.fp != FP_MODE_REPRODUCIBLE)
+        diag_fail(arena->diag, NO_LOC,
+                  "-ffp-contract=off goes only with --fp=exact and --fp=reproducible");
     return options;
+}
+
+bool options_select(const Options *options, const char *name)
+{
+    return is_among(&options->functions, name) || is_among(&options->mergeable, name);
+}
+
+void options_check_selection(Arena *arena, const Options *options, Strings *found)
+{
+    names_sort(found->items, found->count);
+    VEC_FOR (name, &options->functions)
+        if (!names_contain(found->items, found->count, *name))
+            diag_fail(arena->diag, NO_LOC, "--function: the source defines no function '%s'",
+                      *name);
 }
 
 void options_print_help(FILE *out)

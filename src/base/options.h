@@ -2,7 +2,7 @@
 #ifndef BASE_OPTIONS_H
 #define BASE_OPTIONS_H
 
-#include "base/vec.h"
+#include "base/names.h"
 
 #include <stdio.h>
 
@@ -25,13 +25,20 @@ typedef struct {
     const char *name; /* of the source; NULL if it has none */
     Language language;
     FpMode fp;
-    const char *target;             /* NULL for native */
-    VEC(const char *) defines;      /* NAME or NAME=VALUE, in order */
-    VEC(const char *) include_dirs; /* in order */
-    VEC(Binding) bindings;          /* in order */
-    VEC(const char *) mergeable;    /* functions whose parts are exported */
-    unsigned width;                 /* bits; 0 leaves it to the cost model */
-    unsigned accumulators;          /* likewise */
+    const char *target;      /* NULL for native */
+    Strings defines;         /* NAME, NAME=VALUE, or -NAME to undefine; in order */
+    Strings forced_includes; /* read in order, before the source */
+    Strings quote_dirs, include_dirs, system_dirs, late_dirs; /* each in order */
+    bool no_system_dirs;                                      /* other than those given */
+    const char *standard;  /* __STDC_VERSION__; empty for none, NULL for the default */
+    bool is_strict;        /* ISO C rather than GNU's */
+    bool wraps;            /* signed overflow is defined */
+    bool never_fuses;      /* a product with a sum */
+    Strings functions;     /* the only ones to export; empty for all that are not static */
+    VEC(Binding) bindings; /* in order */
+    Strings mergeable;     /* functions whose parts are exported */
+    unsigned width;        /* bits; 0 leaves it to the cost model */
+    unsigned accumulators; /* likewise */
     bool scalar;
     bool require_vector;
     bool count_checks;
@@ -43,6 +50,12 @@ unsigned options_parse_one(Arena *arena, Options *options, const char *const *wo
 
 /* Fails on anything that is not an option. */
 Options options_parse(Arena *arena, const char *const *words, size_t count);
+
+/* Whether --function or --mergeable names this function. */
+bool options_select(const Options *options, const char *name);
+
+/* Fails if --function names one that is not among those `found`, which it sorts. */
+void options_check_selection(Arena *arena, const Options *options, Strings *found);
 
 /* Whether the source is LLVM IR rather than C. */
 bool options_is_llvm(const Options *options);

@@ -4,6 +4,7 @@
 #include "cfront/lower/lower.h"
 #include "cfront/parse/parse.h"
 #include "cfront/preprocess.h"
+#include "cfront/select.h"
 
 IrModule *cfront_compile(Arena *arena, Arena *scratch, const SourceFile *source,
                          const Options *options, FILE *header)
@@ -11,6 +12,7 @@ IrModule *cfront_compile(Arena *arena, Arena *scratch, const SourceFile *source,
     IrModule *module = ir_new_module(arena, scratch);
     Tokens tokens = preprocess_with_dependencies(arena, source, options, &module->dependencies);
     Unit unit = parse_unit(scratch, tokens, options->fp == FP_MODE_ACCURATE);
+    select_functions(scratch, &unit, options);
     lower_unit(module, &unit, options->fp);
     if (header)
         header_write(scratch, header, &unit);

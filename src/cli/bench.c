@@ -151,9 +151,6 @@ static void read_file(Arena *arena, Session *s, Bytes source)
         if (strcmp(*word, "--require-vector") != 0)
             VEC_PUSH(arena, &shared, *word);
     s->file = kernel_file_parse(arena, s->options.name, source, shared);
-    const char *name = s->command->function;
-    if (name && !kernel_file_find(&s->file, name))
-        diag_fail(arena->diag, NO_LOC, "'%s' exports no function '%s'", s->file.path, name);
     if (!s->file.functions.count)
         diag_fail(arena->diag, NO_LOC, "'%s' exports no function", s->file.path);
 }
@@ -166,8 +163,6 @@ bool bench_file(Arena *arena, fj_engine *engine, const Command *command, Bytes s
     s.entries = json_array();
     bool all_measured = true;
     VEC_FOR (function, &s.file.functions) {
-        if (command->function && strcmp(command->function, (*function)->name) != 0)
-            continue;
         if (!command->json && json_array_size(s.entries))
             putchar('\n');
         all_measured &= bench_function(&s, *function);

@@ -23,7 +23,7 @@ void command_print_help(FILE *out)
 {
     fputs("usage: foldjit build FILE -o OUT [--header H] [OPTION...]\n"
           "       foldjit explain FILE [--json] [OPTION...]\n"
-          "       foldjit bench FILE [--set KEY=VALUE]... [--function NAME] [--json] [OPTION...]\n"
+          "       foldjit bench FILE [--set KEY=VALUE]... [--json] [OPTION...]\n"
           "       foldjit opt FILE [--passes=PASS,...] [--stop-after=PASS] [OPTION...]\n"
           "       foldjit doctor | --help | --version\n"
           "\n"
@@ -37,7 +37,10 @@ void command_print_help(FILE *out)
           "FILE is C, LLVM IR (.ll), or - for standard input. Options:\n",
           out);
     options_print_help(out);
-    fputs("  --time-limit=SECONDS  stop a compile that takes longer\n", out);
+    fputs("  --time-limit=SECONDS  stop a compile that takes longer\n"
+          "  -MD, -MMD             with build, write a rule for make; also -MF, -MT, -MQ, -MP\n"
+          "gcc's usual flags, such as -std=, -O, -W and -fPIC, are honoured or refused.\n",
+          out);
 }
 
 static Action find_action(Arena *arena, const char *word)
@@ -55,12 +58,22 @@ static unsigned parse_bench_option(Arena *arena, Command *command, const char *c
     const char *setting = NULL;
     unsigned taken = options_match(arena, words, "--set", &setting);
     if (!taken)
-        return options_match(arena, words, "--function", &command->function);
+        return 0;
     const char *equals = strchr(setting, '=');
     if (!equals || equals == setting || !equals[1])
         diag_fail(arena->diag, NO_LOC, "--set takes KEY=VALUE, not '%s'", setting);
     VEC_PUSH(arena, &command->settings, setting);
     return taken;
+}
+
+static unsigned parse_build_option(Arena *arena, Command *command, const char *const *words)
+{
+    /* The output's name says as much. */
+    if (strcmp(words[0], "-c") == 0 || strcmp(words[0], "-shared") == 0)
+        return 1;
+    unsigned taken = options_match(arena, words, "-o", &command->output);
+    taken = taken ? taken : options_match(arena, words, "--header", &command->header);
+    return taken ? taken : make_rule_parse_option(arena, &command->rule, words);
 }
 
 static unsigned parse_seconds(Arena *arena, const char *text)
@@ -88,10 +101,8 @@ static unsigned parse_own_option(Arena *arena, Command *command, const char *con
         return taken ? taken
                      : options_match(arena, words, "--stop-after", &command->request.stop_after);
     }
-    if (command->action == ACTION_BUILD) {
-        taken = options_match(arena, words, "-o", &command->output);
-        return taken ? taken : options_match(arena, words, "--header", &command->header);
-    }
+    if (command->action == ACTION_BUILD)
+        return parse_build_option(arena, command, words);
     if (command->action == ACTION_BENCH && strcmp(words[0], "--json") != 0)
         return parse_bench_option(arena, command, words);
     taken = strcmp(words[0], "--json") == 0;
@@ -162,6 +173,7 @@ Command command_parse(Arena *arena, const char *const *words)
         VEC_PUSH(arena, &command.request.options, arena_format(arena, "--name=%s", name));
     }
     command.request.goal = find_goal(arena, &command);
+    make_rule_settle(arena, &command.rule, &options, command.output);
     command.request.wants_header = command.header != NULL;
     return command;
 }

@@ -3,6 +3,7 @@
 #define CLI_COMMAND_H
 
 #include "base/protocol.h"
+#include "cli/makefile.h"
 
 #include <stdio.h>
 
@@ -21,8 +22,8 @@ typedef struct {
     Action action;
     const char *input;           /* "-" for standard input */
     const char *output, *header; /* NULL if not asked for */
-    const char *function;        /* the only one to measure; NULL for all */
-    Strings settings;            /* each is KEY=VALUE */
+    MakeRule rule;
+    Strings settings; /* each is KEY=VALUE */
     bool json;
     unsigned time_limit_ms;
     Request request; /* all but the source */

@@ -35,13 +35,19 @@ static void compile(Arena *arena, fj_engine *engine, const Command *command)
     Reply reply = pool_ask(&engine->pool, arena, request);
     if (command->action == ACTION_EXPLAIN)
         reply.output = bytes_of(command->json ? reply.report_json : reply.report);
-    Output outputs[] = {
+    Output outputs[3] = {
         {.path = command->output ? command->output : "-",
          .content = reply.output,
          .mode = request.goal == GOAL_SHARED ? 0777 : 0666},
-        {.path = command->header, .content = bytes_of(reply.header), .mode = 0666},
     };
-    output_write(arena, outputs, command->header ? 2 : 1, command->input);
+    size_t count = 1;
+    if (command->header)
+        outputs[count++] = (Output){command->header, bytes_of(reply.header), .mode = 0666};
+    if (command->rule.wanted)
+        outputs[count++] = (Output){
+            command->rule.path,
+            make_rule_text(arena, &command->rule, command->input, &reply.included), .mode = 0666};
+    output_write(arena, outputs, count, command->input);
 }
 
 static void run_command(Arena *arena, void *argument)

@@ -81,8 +81,9 @@ void output_write(Arena *arena, Output *outputs, size_t count, const char *input
     for (size_t i = 0; i < count; i++) {
         if (same_file(outputs[i].path, input))
             diag_fail(arena->diag, NO_LOC, "writing '%s' would destroy the input", outputs[i].path);
-        if (i > 0 && same_file(outputs[i].path, outputs[i - 1].path))
-            diag_fail(arena->diag, NO_LOC, "two outputs are both named '%s'", outputs[i].path);
+        for (size_t j = 0; j < i; j++)
+            if (same_file(outputs[i].path, outputs[j].path))
+                diag_fail(arena->diag, NO_LOC, "two outputs are both named '%s'", outputs[i].path);
     }
     const Output *failed = write_all(arena, outputs, count);
     if (!failed)

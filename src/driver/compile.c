@@ -6,6 +6,7 @@
 #include "cfront/cfront.h"
 #include "driver/bind.h"
 #include "driver/passes.h"
+#include "driver/select.h"
 #include "ir/scalarize.h"
 #include "ir/text.h"
 
@@ -74,6 +75,7 @@ static void refuse_machine_code(Arena *arena, const IrFunction *function)
 static IrModule *read_llvm(Job *job, const SourceFile *source, const Options *options)
 {
     IrModule *module = ir_parse(job->arena, &job->scratch, source);
+    select_in_module(module, options);
     /* `opt` shows single passes at work, and some of them take vectors. */
     if (job->request->goal != GOAL_IR)
         ir_scalarize(module);
@@ -106,6 +108,18 @@ static IrModule *read_source(Job *job, const Options *options)
     if (header)
         job->reply.header = end_text(job);
     return module;
+}
+
+/* What -fwrapv and -ffp-contract=off take away. */
+static void withdraw_freedoms(IrModule *module, const Options *options)
+{
+    unsigned flags =
+        (options->wraps ? IR_NSW : 0) | (options->never_fuses ? IR_CONTRACT | IR_FUSE : 0);
+    if (flags)
+        VEC_FOR (function, &module->functions)
+            IR_FOR_BLOCKS (block, *function)
+                IR_FOR_VALUES (value, block)
+                    value->flags &= (uint16_t)~flags;
 }
 
 static void write_reports(Job *job, const Report *report)
@@ -178,8 +192,10 @@ static void run_job(void *argument)
     Pipeline pipeline = {
         .options = &options,
         .host_symbols = &request->host_symbols,
+        .will_link = request->goal == GOAL_MODULE || request->goal == GOAL_SHARED,
         .target = target_within(job->arena, select_target(job, options.target), options.width)};
     pipeline.module = read_source(job, &options);
+    withdraw_freedoms(pipeline.module, &options);
     bind_parameters(pipeline.module, &options);
     FILE *ir = request->goal == GOAL_IR ? begin_text(job) : NULL;
     passes_run(&pipeline, *request->passes ? request->passes : NULL,

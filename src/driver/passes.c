@@ -1,5 +1,6 @@
 #include "driver/passes.h"
 
+#include "driver/undefined.h"
 #include "ir/verify.h"
 #include "legalize/legalize.h"
 #include "math/math.h"
@@ -14,7 +15,7 @@
 #include <string.h>
 
 static const char DEFAULT_PASSES[] =
-    "openmp,inline,mergeable,compare-bytes,find-math,vectorize,expand-math,legalize";
+    "openmp,inline,check-symbols,mergeable,compare-bytes,find-math,vectorize,expand-math,legalize";
 /* What "vectorize" stands for. */
 static const char VECTORIZER[] =
     "reroll,transform-loops,plan-loops,emit-loops,plan-slp,emit-slp,finish-vectorize";
@@ -68,6 +69,12 @@ static bool reroll(IrFunction *function)
     return reroll_trees(function);
 }
 
+static void check_symbols(Pipeline *pipeline)
+{
+    if (pipeline->will_link)
+        undefined_refuse(pipeline->module, pipeline->host_symbols);
+}
+
 static void export_parts(Pipeline *pipeline)
 {
     VEC_FOR (name, &pipeline->options->mergeable)
@@ -93,6 +100,7 @@ typedef struct {
 static const Pass passes[] = {
     {"openmp", .on_module = parallel_lower_openmp},
     {"inline", .on_module = opt_inline},
+    {"check-symbols", .once = check_symbols},
     {"mergeable", .once = export_parts},
     {"promote", .on_function = opt_promote},
     {"simplify", .on_function = opt_simplify},

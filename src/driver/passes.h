@@ -13,6 +13,7 @@ typedef struct {
     const Options *options;
     const Target *target;
     const Strings *host_symbols; /* sorted; may be NULL */
+    bool will_link;              /* so that every symbol in use must be defined */
     Report report;               /* filled by the passes */
 } Pipeline;
 

@@ -1,5 +1,6 @@
 #include "measure/caller.h"
 
+#include "base/options.h"
 #include "cfront/tree/spell.h"
 #include "runtime/error.h"
 
@@ -110,10 +111,22 @@ fj_module *caller_compile_source(Arena *arena, fj_engine *engine, const Kernel *
     error_raise(arena->diag, message);
 }
 
+/* Where the user's options choose functions, the caller's own must be chosen too. */
+static const char *caller_options(Arena *arena, const Kernel *kernel, size_t repeat_count)
+{
+    if (!options_parse(arena, kernel->options.items, kernel->options.count).functions.count)
+        return "--scalar";
+    const char *words = "--scalar --function=fj_settle --function=fj_call";
+    for (size_t i = 0; i < repeat_count; i++)
+        words = arena_format(arena, "%s --function=%s", words, repeat_name(arena, i));
+    return words;
+}
+
 Caller caller_compile(Arena *arena, fj_engine *engine, const Kernel *kernel, size_t repeat_count)
 {
     const char *source = write_source(arena, kernel, repeat_count);
-    Caller caller = {.module = caller_compile_source(arena, engine, kernel, source, "--scalar")};
+    const char *words = caller_options(arena, kernel, repeat_count);
+    Caller caller = {.module = caller_compile_source(arena, engine, kernel, source, words)};
     caller.settle = (__typeof__(caller.settle))fj_module_function(caller.module, "fj_settle");
     caller.call = (__typeof__(caller.call))fj_module_function(caller.module, "fj_call");
     for (size_t i = 0; i < repeat_count; i++)

@@ -4,6 +4,7 @@
 #include "cfront/lower/lower.h"
 #include "cfront/parse/parse.h"
 #include "cfront/preprocess.h"
+#include "cfront/select.h"
 #include "cfront/tree/spell.h"
 
 #include <ctype.h>
@@ -52,6 +53,8 @@ KernelFile kernel_file_parse(Arena *arena, const char *path, Bytes text, Strings
     const SourceFile *source = source_normalize(arena, &saved);
     KernelFile file = {.path = path, .text = {source->text, source->size}, .options = options};
     Unit unit = parse(arena, &file, file.text);
+    Options parsed = options_parse(arena, options.items, options.count);
+    select_functions(arena, &unit, &parsed);
     VEC_FOR (symbol, &unit.symbols)
         if ((*symbol)->kind == SYMBOL_FUNCTION && (*symbol)->exported && (*symbol)->defined)
             VEC_PUSH(arena, &file.functions, *symbol);

@@ -42,6 +42,20 @@ Test(options, takes_a_value_joined_or_as_the_next_word)
     cr_assert(options.width == 512);
 }
 
+Test(options, honours_the_flags_of_gcc)
+{
+    Parse call = {.words = {"-std=c99", "-Ofast", "-march=x86-64-v2", "-fno-strict-overflow", "-DA",
+                            "-UA", "-isystem", "s", "-include", "i.h", "-Wall"}};
+    workspace_run(workspace_new(), parse, &call);
+    Options options = call.options;
+    cr_assert(options.is_strict && options.wraps && options.fp == FP_MODE_FAST);
+    cr_assert_str_eq(options.standard, "199901L");
+    cr_assert_str_eq(options.target, "x86-64-v2");
+    cr_assert_str_eq(options.defines.items[1], "-A");
+    cr_assert_str_eq(options.system_dirs.items[0], "s");
+    cr_assert_str_eq(options.forced_includes.items[0], "i.h");
+}
+
 Test(options, lets_the_last_setting_win)
 {
     Parse call = {.words = {"--fp=reassoc", "--target=x86-64", "--fp=exact", "--target=native"}};
@@ -59,6 +73,13 @@ Test(options, says_what_is_wrong)
         {"--fp=quick", "--fp takes exact"},
         {"--fp=", "--fp needs a value"},
         {"-D", "-D needs a value"},
+        {"-D-A", "expected a macro name"},
+        {"-UA=1", "expected a macro name"},
+        {"-std=c++17", "not 'c++17'"},
+        {"-Wl,-z,now", "no options on to other tools"},
+        {"-mavx2", "with --target"},
+        {"-fshort-enums", "'-fshort-enums' is not supported"},
+        {"-ffinite-math-only", "with --fp"},
         {"--width=100", "--width takes 128, 256 or 512, not '100'"},
         {"--target=z80", "not 'z80'"},
         {"--accumulators=0", "takes 1, 2, 4, 8 or 16"},

@@ -122,7 +122,7 @@ Test(bench_command, refuses_bad_settings)
         {"--set a.len=-n", "cannot make -1 elements for 'a'"},
         {"--set a.type=nothing", "a.type:1:"},
         {"--set align=48", "a power of two"},
-        {"--function=other", "exports no function 'other'"},
+        {"--function=other", "defines no function 'other'"},
         {"--language=llvm", "bench needs C source"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
