@@ -313,3 +313,41 @@ bool dependence_is_apart(const Nest *nest, const Access *a, const Access *b, con
     return dependence_is_ruled_out(nest, swap ? b : a, swap ? a : b,
                                    ARENA_ARRAY(nest->arena, Distance, count), count, predicates);
 }
+
+/* Whether both are within the outermost `count` loops, and have the same steps in them. */
+static bool move_together(const Nest *nest, const Access *a, const Access *b, unsigned count)
+{
+    if (a->level->depth + 1 < count || b->level->depth + 1 < count)
+        return false;
+    const Step *x = nest_steps(nest, a->level, a->pointer);
+    const Step *y = nest_steps(nest, b->level, b->pointer);
+    for (unsigned depth = 0; x && y && depth < count; depth++)
+        if (!step_equals(x[depth], y[depth]))
+            return false;
+    return x && y;
+}
+
+/* The order of two iterations changes if the first loop in which they differ goes forwards in the
+ * old order, and backwards in the new. */
+bool dependence_may_permute(const Nest *nest, const Access *a, const Access *b,
+                            const unsigned *order, unsigned count, Predicates *predicates)
+{
+    if (!move_together(nest, a, b, count))
+        return dependence_is_apart(nest, a, b, NULL, predicates);
+    Distance *distances = ARENA_ARRAY(nest->arena, Distance, count);
+    for (unsigned first = 0; first < count; first++)
+        for (unsigned later = first + 1; later < count; later++) {
+            unsigned backwards = order[first], forwards = order[later];
+            if (forwards > backwards)
+                continue;
+            for (unsigned place = 0; place < count; place++)
+                distances[order[place]] = place < first || order[place] < forwards
+                                              ? (Distance){0, 0}
+                                              : (Distance){-ALL_ITERATIONS, ALL_ITERATIONS};
+            distances[forwards] = (Distance){1, ALL_ITERATIONS};
+            distances[backwards] = (Distance){-ALL_ITERATIONS, -1};
+            if (!dependence_is_ruled_out(nest, a, b, distances, count, predicates))
+                return false;
+        }
+    return true;
+}

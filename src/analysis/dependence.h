@@ -28,6 +28,11 @@ bool dependence_may_overtake(const Nest *nest, const Access *mover, const Access
 bool dependence_is_apart(const Nest *nest, const Access *a, const Access *b, const Level *level,
                          Predicates *predicates);
 
+/* Whether `b` still follows `a` wherever they meet, if the outermost `count` loops go in another
+ * order: `order` has the old depth of each. An access outside any of them is done within all. */
+bool dependence_may_permute(const Nest *nest, const Access *a, const Access *b,
+                            const unsigned *order, unsigned count, Predicates *predicates);
+
 /* Within straight-line code. Equal origins are compared by offset, so in a loop these answers hold
  * within one iteration, and across iterations only if either address is invariant. */
 

@@ -98,3 +98,14 @@ bool loop_is_exit_test(const Loop *loop, const IrBlock *block)
     return branch->op == IR_CONDBR &&
            loop_contains(loop, branch->blocks[0]) != loop_contains(loop, branch->blocks[1]);
 }
+
+bool loop_hands_on(const Loop *loop)
+{
+    IR_FOR_BLOCKS (block, loop->header->function)
+        for (IrValue *user = loop_contains(loop, block) ? NULL : block->first; user;
+             user = user->next)
+            for (uint32_t i = 0; i < user->operand_count; i++)
+                if (!loop_is_invariant(loop, user->operands[i]))
+                    return true;
+    return false;
+}

@@ -45,6 +45,9 @@ static inline bool loop_is_invariant(const Loop *loop, const IrValue *value)
 /* Whether `block` ends in a two-way branch with exactly one way out of the loop. */
 bool loop_is_exit_test(const Loop *loop, const IrBlock *block);
 
+/* Whether anything that the loop computes is used outside it. */
+bool loop_hands_on(const Loop *loop);
+
 /* The edges that leave the loop, in the order of its blocks. */
 LoopExits loop_exits(Arena *arena, const Loop *loop);
 

@@ -81,3 +81,12 @@ IrBlock *loop_edit_split_exit(const Loop *loop)
     ir_move_phi_source(*exit, latch, b.block);
     return *exit = b.block;
 }
+
+IrValue *loop_edit_number(const Loop *loop, IrValue *first)
+{
+    IrBuilder b = ir_builder_before(loop->latch->last);
+    IrValue *number = ir_phi(loop->header, IR_I64, b.loc);
+    ir_phi_add(number, first, loop->preheader);
+    ir_phi_add(number, ir_binary_const(&b, IR_ADD, number, 1), loop->latch);
+    return number;
+}

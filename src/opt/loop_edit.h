@@ -16,6 +16,9 @@ void loop_edit_peel(IrClone *clone, IrBlocks blocks, IrBlock *entry, IrBlock **p
 /* Puts a new block, with just a jump, on the edge by which the latch leaves the loop. */
 IrBlock *loop_edit_split_exit(const Loop *loop);
 
+/* A new phi that counts the iterations, from the i64 `first`. */
+IrValue *loop_edit_number(const Loop *loop, IrValue *first);
+
 /* Copies the loop, all of it cold, and returns the copy's own preheader, which nothing leads to
  * yet. Uses outside the loop must have been moved to slots. */
 IrBlock *loop_edit_copy(IrClone *clone, const Loop *loop);

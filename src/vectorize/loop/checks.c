@@ -2,6 +2,8 @@
 
 #include "analysis/range.h"
 
+#include <stdlib.h>
+
 /* For a loop with no counter: more iterations than there are bytes. */
 static const int64_t ENDLESS = (int64_t)1 << 62;
 /* No sum of a nest's strides overflows if each stays within this. */
@@ -188,6 +190,9 @@ static void add_stride(Checks *c, const Predicate *predicate, const Stride *stri
             ends[side] = flow_number(b, 0);
         } else {
             IrValue *last = flow_add(b, c->counts[stride->level->index], -1);
+            /* With one iteration there is no such distance, and the nearest will do. */
+            if (stride->least > 0 || stride->most < 0)
+                last = ir_binary_const(b, IR_SMAX, last, 1);
             ends[side] = ir_binary(b, IR_MUL, last, times(b, step, sign));
         }
     }
@@ -230,6 +235,44 @@ static void check_no_wrap(Checks *c, const Predicate *predicate)
     }
 }
 
+/* The step from row to row, if the two lie in one array whose rows have a length that is known only
+ * at run time; else one of 0. */
+static Step pitch_of(const Checks *c, const Predicate *predicate)
+{
+    Addresses *addresses = c->nest->addresses;
+    const IrValue *object = address_object(addresses, address_of(addresses, predicate->x));
+    Step pitch = {0};
+    if (predicate->x == predicate->y || !object ||
+        object != address_object(addresses, address_of(addresses, predicate->y)))
+        return pitch;
+    VEC_FOR (stride, &predicate->strides) {
+        Step own = {llabs(stride->step.scale), stride->step.factor};
+        if (is_solved_for(c, stride) || (own.factor && pitch.factor && !step_equals(own, pitch)))
+            return (Step){0};
+        pitch = own.factor ? own : pitch;
+    }
+    return pitch;
+}
+
+/* Whether the two keep to different columns, whatever their rows: no difference that the other
+ * strides can make is a multiple of the pitch. */
+static IrValue *in_other_columns(Checks *c, const Predicate *predicate, IrValue *difference,
+                                 Step step)
+{
+    IrBuilder *b = c->b;
+    Bounds bounds = {.ends = {flow_number(b, -predicate->hi), flow_number(b, -predicate->lo)}};
+    VEC_FOR (stride, &predicate->strides)
+        if (!stride->step.factor)
+            add_stride(c, predicate, stride, &bounds);
+    IrValue *pitch = ir_unary(b, IR_ABS, frame_step(&c->origin, step, IR_I64));
+    pitch = ir_binary_const(b, IR_SMAX, pitch, 1);
+    IrValue *rest = ir_binary(b, IR_SREM, plus(b, difference, bounds.ends[0]), pitch);
+    /* From the least difference up to the next multiple. */
+    IrValue *room = flow_subtract(
+        b, ir_select(b, flow_less(b, flow_number(b, 0), rest), pitch, flow_number(b, 0)), rest);
+    return flow_less(b, flow_subtract(b, bounds.ends[1], bounds.ends[0]), room);
+}
+
 static void check_no_overlap(Checks *c, const Predicate *predicate)
 {
     IrBuilder *b = c->b;
@@ -240,7 +283,16 @@ static void check_no_overlap(Checks *c, const Predicate *predicate)
     IrValue *lo = flow_subtract(b, flow_number(b, predicate->lo), bounds.ends[1]);
     IrValue *hi = flow_subtract(b, flow_number(b, predicate->hi), bounds.ends[0]);
     IrValue *past_lo = flow_subtract(b, difference, lo);
-    require(c, PREDICATE_NO_OVERLAP, ir_compare(b, IR_GT, past_lo, flow_subtract(b, hi, lo)), true);
+    IrValue *is_apart = ir_compare(b, IR_GT, past_lo, flow_subtract(b, hi, lo));
+    Step pitch = pitch_of(c, predicate);
+    if (pitch.factor) {
+        Join apart = join_new(b, 0);
+        join_jump_if(b, is_apart, true, &apart, NULL);
+        require(c, PREDICATE_NO_OVERLAP, in_other_columns(c, predicate, difference, pitch), true);
+        join_fall(b, &apart, NULL);
+        return;
+    }
+    require(c, PREDICATE_NO_OVERLAP, is_apart, true);
     if (!bounds.slopes[0] && !bounds.slopes[1])
         return;
     IrValue *room_above = flow_add(b, flow_subtract(b, difference, hi), -1);

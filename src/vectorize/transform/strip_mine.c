@@ -5,6 +5,7 @@
 #include "vectorize/transform/transform.h"
 
 #include "opt/edit.h"
+#include "opt/loop_edit.h"
 
 enum { STRIP = 64, MOST_RESULTS = 4 };
 
@@ -89,16 +90,6 @@ static void fill_strips(Transform *t, IrBuilder *b, IrValue *row, IrValues resul
         1.0F / ORDINARY_ITERATIONS;
 }
 
-/* A new phi with the number of the loop's iteration. */
-static IrValue *number_iterations(const Loop *loop)
-{
-    IrBuilder b = ir_builder_before(loop->latch->last);
-    IrValue *number = ir_phi(loop->header, IR_I64, b.loc);
-    ir_phi_add(number, flow_number(&b, 0), loop->preheader);
-    ir_phi_add(number, flow_add(&b, number, 1), loop->latch);
-    return number;
-}
-
 bool transform_strip_mine(Transform *t)
 {
     const Level *inner = nest_only_child(t->nest, t->root);
@@ -112,7 +103,7 @@ bool transform_strip_mine(Transform *t)
         return false;
     IrBlock *header = inner->loop->header, *preheader = inner->loop->preheader;
     IrBuilder b = {t->b.function, preheader, NULL, t->b.loc};
-    IrValue *row = number_iterations(t->loop), *strips[MOST_RESULTS];
+    IrValue *row = loop_edit_number(t->loop, flow_number(&b, 0)), *strips[MOST_RESULTS];
     ir_remove(preheader->last);
     for (uint32_t i = 0; i < results.count; i++)
         strips[i] = ir_alloca(&b, STRIP * ir_size(results.items[i]->type), MAX_LANES);

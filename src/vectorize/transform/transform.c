@@ -5,7 +5,7 @@
 #include "opt/opt.h"
 #include "opt/variables.h"
 
-enum { MOST_INSTRUCTIONS = 2000, MOST_ROUNDS = 6 };
+enum { MOST_INSTRUCTIONS = 2000, MOST_ROUNDS = 8 };
 
 /* Nests come before the loops within them, so that checks stand as far out as they can. */
 enum { ON_NESTS = 1 << 0, ON_LOOPS = 1 << 1, ON_SELECTIONS = 1 << 2, ON_SCALAR = 1 << 3 };
@@ -28,7 +28,8 @@ static const struct {
     {"strip-mine", transform_strip_mine, ON_NESTS, true},
     {"defer-modulus", transform_defer_modulus, ON_LOOPS, false},
     {"distribute", transform_distribute, ON_LOOPS, true},
-    {"unit-strides", transform_unit_strides, ON_LOOPS, true},
+    {"unit-strides", transform_unit_strides, ON_NESTS | ON_LOOPS, true},
+    {"double-strides", transform_double_strides, ON_NESTS, true},
     {SKIP_AHEAD, transform_skip_ahead, ON_SELECTIONS, true},
 };
 
@@ -92,6 +93,13 @@ void transform_finish(Transform *t)
     variables_to_ssa(t->b.function, t->slots);
 }
 
+void transform_warm_leaves(const Transform *t)
+{
+    VEC_FOR (block, &t->loop->blocks)
+        if (!loop_of(t->loop->forest, *block)->children.count)
+            ir_cloned_block(&t->clone, *block)->cold = false;
+}
+
 bool transform_count(Transform *t, const Level *level)
 {
     return !level->may_break && predicates_count(&t->predicates, t->nest, level, 1, ALL_ITERATIONS);
@@ -123,6 +131,7 @@ typedef struct {
     Schedule *schedule;
     unsigned phase;
     uint32_t earlier; /* how many moves were made before this round */
+    IrBlocks changed; /* the headers of the nests that it has changed */
 } Round;
 
 static bool is_small(const Loop *loop)
@@ -141,11 +150,22 @@ static uint32_t count_assumptions(const Nest *nest)
     return count;
 }
 
+/* What lies within a nest that has just changed waits, as the nest may have more moves to make. */
+static bool must_wait(const Round *round, const Loop *loop)
+{
+    while ((loop = loop->parent))
+        VEC_FOR (header, &round->changed)
+            if (*header == loop->header)
+                return true;
+    return false;
+}
+
 static bool transform_loop(Survey *survey, const Loop *loop, void *context)
 {
-    const Round *round = context;
+    Round *round = context;
     Schedule *schedule = round->schedule;
-    if ((round->phase == ON_NESTS) != (loop->children.count > 0) || !is_small(loop))
+    if ((round->phase == ON_NESTS) != (loop->children.count > 0) || !is_small(loop) ||
+        must_wait(round, loop))
         return false;
     Nest *nest = NULL;
     for (unsigned i = 0; i < COUNT_OF(transformations); i++) {
@@ -158,8 +178,10 @@ static bool transform_loop(Survey *survey, const Loop *loop, void *context)
         if (!nest || count_assumptions(nest))
             nest = nest_analyse(survey->arena, survey->addresses, loop);
         Transform t = {.survey = survey, .nest = nest, .root = nest_root(nest), .loop = loop};
-        if (transformations[i].apply(&t))
-            return schedule_take(schedule, move);
+        if (!transformations[i].apply(&t))
+            continue;
+        VEC_PUSH(schedule->arena, &round->changed, loop->header);
+        return schedule_take(schedule, move);
     }
     return false;
 }
@@ -167,7 +189,7 @@ static bool transform_loop(Survey *survey, const Loop *loop, void *context)
 static bool do_round(IrFunction *function, Schedule *schedule, unsigned phase)
 {
     return survey_each_loop(function, transform_loop,
-                            &(Round){schedule, phase, schedule->made.count});
+                            &(Round){schedule, phase, schedule->made.count, {0}});
 }
 
 void transform_loops(IrFunction *function, Schedule *schedule)

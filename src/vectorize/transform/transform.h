@@ -51,6 +51,8 @@ typedef struct {
 /* Copies the nest and emits the checks. False, with nothing changed, if there can be none. */
 bool transform_version(Transform *t);
 void transform_finish(Transform *t);
+/* Has the innermost loops of the copy vectorised as they stand. */
+void transform_warm_leaves(const Transform *t);
 /* Puts back what is hoisted. The copy that transform_version makes has it where it was. */
 void transform_unhoist(const Transform *t);
 
@@ -70,6 +72,7 @@ RefusalCode transform_obstacle(const Transform *t);
 /* Each returns whether it changed the nest. */
 bool transform_unswitch(Transform *t);
 bool transform_unit_strides(Transform *t);
+bool transform_double_strides(Transform *t);
 bool transform_exit_values(Transform *t);
 bool transform_promote(Transform *t);
 bool transform_carry_stores(Transform *t);

@@ -50,31 +50,86 @@ bool transform_unswitch(Transform *t)
     return true;
 }
 
-/* Strides that are known only at run time are mostly 1, unless they step from row to row. */
-bool transform_unit_strides(Transform *t)
+/* Whether a loop around the access moves it by a constant: its other strides then go from row to
+ * row. */
+static bool walks_a_row(const Access *access)
 {
-    IrClone units = {.from = t->survey->function, .to = t->survey->function};
+    for (const Level *level = access->level; level; level = level->outer) {
+        Step step;
+        if (induction_step(level->inductions, access->pointer, &step) && !step.factor &&
+            !step_is_zero(step))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the root slides a window of two or more dimensions along by `factor`, and stores a result
+ * for each place. */
+static bool slides_window(const Transform *t, const Access *access, const IrValue *factor)
+{
+    bool slides = access->level->depth >= 2;
+    VEC_FOR (level, &t->nest->levels) {
+        const IrValue *bound = (*level)->inductions->counter.bound;
+        slides &= bound && bound != factor;
+    }
+    VEC_FOR (other, &t->nest->accesses) {
+        Step step;
+        slides &= !other->writes || (induction_step(t->root->inductions, other->pointer, &step) &&
+                                     step_is(step, other->bytes));
+    }
+    return slides;
+}
+
+/* The step of the access that may well be `elements` at run time; else one with no factor. */
+static Step likely_short(const Transform *t, const Access *access, unsigned elements)
+{
+    Step step;
+    if (induction_step(t->root->inductions, access->pointer, &step) && step.factor &&
+        slides_window(t, access, step.factor))
+        return step;
+    return elements == 1 && !t->loop->parent && !access->level->loop->children.count &&
+                   induction_step(access->level->inductions, access->pointer, &step) &&
+                   step.factor && loop_is_invariant(t->loop, step.factor) && !walks_a_row(access)
+               ? step
+               : (Step){0};
+}
+
+static bool version_strides(Transform *t, unsigned elements)
+{
+    IrClone known = {.from = t->survey->function, .to = t->survey->function};
     VEC_FOR (access, &t->nest->accesses) {
-        const Step *step = t->loop->parent ? NULL : nest_steps(t->nest, t->root, access->pointer);
-        if (!step || !step->factor || ir_cloned(&units, step->factor) != step->factor)
+        Step step = likely_short(t, access, elements);
+        if (!step.factor || ir_cloned(&known, step.factor) != step.factor)
             continue;
-        IrValue *unit =
-            ir_const(units.to, step->factor->type, (IrBits)(access->bytes / step->scale));
-        ir_clone_set(&units, step->factor, unit);
-        if (access->bytes % step->scale ||
+        IrValue *value =
+            ir_const(known.to, step.factor->type, (IrBits)(elements * access->bytes / step.scale));
+        ir_clone_set(&known, step.factor, value);
+        if (access->bytes % step.scale ||
             !predicates_add(
                 &t->predicates, t->nest,
-                (Predicate){PREDICATE_UNIT_STRIDE, step->factor, unit, .comparison = IR_EQ}))
+                (Predicate){PREDICATE_UNIT_STRIDE, step.factor, value, .comparison = IR_EQ}))
             return false;
     }
     t->checks.ignores_steps = true;
     if (!t->predicates.count || !transform_version(t))
         return false;
     VEC_FOR (block, &t->loop->blocks) {
-        ir_clone_redirect(&units, *block);
-        ir_cloned_block(&t->clone, *block)->cold = false;
+        ir_clone_redirect(&known, *block);
+        ir_cloned_block(&t->clone, *block)->cold = (*block)->cold;
     }
     ir_cloned_block(&t->clone, t->loop->latch)->last->loop.share = RARE_SHARE;
     transform_finish(t);
     return true;
+}
+
+/* Strides that are known only at run time are mostly 1, unless they step from row to row. */
+bool transform_unit_strides(Transform *t)
+{
+    return version_strides(t, 1);
+}
+
+/* Those of windows are as often 2. */
+bool transform_double_strides(Transform *t)
+{
+    return version_strides(t, 2);
 }
