@@ -205,7 +205,7 @@ gcc_jit_function *emit_prototype(Emitter *e, const IrFunction *function, const c
             params[count++] =
                 gcc_jit_context_new_param(e->context, NULL, passed_type(e, param), "param");
     return gcc_jit_context_new_function(e->context, NULL, kind, returned_type(e, signature), name,
-                                        count, params, false);
+                                        count, params, signature->is_variadic);
 }
 
 void emit_parameters(Emitter *e, const IrFunction *function)
@@ -254,7 +254,7 @@ static JitValue *call_expression(Emitter *e, const IrValue *call)
         arguments[count++] = pack(e, &signature->params.items[i], call->operands[1 + i]);
     }
     JitType *type = gcc_jit_context_new_function_ptr_type(
-        e->context, NULL, returned_type(e, signature), count, types, false);
+        e->context, NULL, returned_type(e, signature), count, types, signature->is_variadic);
     JitValue *callee = jit_cast(e, type, jit_value(e, call->operands[0]));
     return gcc_jit_context_new_call_through_ptr(e->context, NULL, callee, count, arguments);
 }

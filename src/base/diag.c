@@ -7,18 +7,39 @@
 /* Generated code has very long lines: show this many bytes on each side of the caret. */
 enum { EXCERPT_REACH = 100 };
 
-bool diag_try(Diag *diag, void (*work)(void *), void *argument)
+static bool run_guarded(Diag *diag, void (*work)(void *), void *argument)
 {
     jmp_buf escape;
-    jmp_buf *outer = diag->escape;
     diag->escape = &escape;
-    if (setjmp(escape)) {
-        diag->escape = outer;
+    if (setjmp(escape))
         return false;
-    }
     work(argument);
-    diag->escape = outer;
     return true;
+}
+
+static bool run(Diag *diag, void (*work)(void *), void *argument, Loc *caught)
+{
+    Diag outer = *diag;
+    diag->caught = caught;
+    bool succeeded = run_guarded(diag, work, argument);
+    diag->escape = outer.escape;
+    diag->caught = outer.caught;
+    return succeeded;
+}
+
+bool diag_try(Diag *diag, void (*work)(void *), void *argument)
+{
+    return run(diag, work, argument, NULL);
+}
+
+bool diag_catch(Diag *diag, void (*work)(void *), void *argument, Loc *loc)
+{
+    *loc = NO_LOC;
+    if (run(diag, work, argument, loc))
+        return true;
+    if (!loc->file || !diag->message)
+        diag_pass_on(diag);
+    return false;
 }
 
 static bool continues_character(char byte)
@@ -84,8 +105,28 @@ void diag_fail(Diag *diag, Loc loc, const char *format, ...)
     if (out) {
         va_list arguments;
         va_start(arguments, format);
-        print_error(out, loc, format, arguments);
+        if (diag->caught && loc.file) {
+            *diag->caught = loc;
+            vfprintf(out, format, arguments);
+        } else {
+            print_error(out, loc, format, arguments);
+        }
         va_end(arguments);
+        fclose(out);
+    }
+    diag_pass_on(diag);
+}
+
+void diag_fail_all(Diag *diag, const DiagError *errors, size_t count)
+{
+    size_t size = 0;
+    diag->message = NULL;
+    FILE *out = open_memstream(&diag->message, &size);
+    if (out) {
+        for (size_t i = 0; i < count && i < DIAG_ERROR_LIMIT; i++)
+            diag_print(out, errors[i].loc, "%s", errors[i].text);
+        if (count > DIAG_ERROR_LIMIT)
+            diag_print(out, NO_LOC, "stopping after %d errors", DIAG_ERROR_LIMIT);
         fclose(out);
     }
     diag_pass_on(diag);

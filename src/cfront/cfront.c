@@ -12,6 +12,9 @@ IrModule *cfront_compile(Arena *arena, Arena *scratch, const SourceFile *source,
     IrModule *module = ir_new_module(arena, scratch);
     Tokens tokens = preprocess_with_dependencies(arena, source, options, &module->dependencies);
     Unit unit = parse_unit(scratch, tokens, options->fp == FP_MODE_ACCURATE);
+    /* Otherwise a function that an error hid would be reported as missing. */
+    if (unit.faults.count && options->functions.count)
+        lower_report(scratch, unit.faults);
     select_functions(scratch, &unit, options);
     lower_unit(module, &unit, options->fp);
     if (header)

@@ -6,7 +6,6 @@
 #include "cfront/tree/expr.h"
 #include "cfront/tree/spell.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -50,12 +49,6 @@ static bool is_taken(const char *name)
 static const char *safe_name(Speller *speller, const char *name)
 {
     return is_taken(name) ? arena_format(speller->arena, "%s_", name) : name;
-}
-
-/* The preprocessor names its own headers in angle brackets. */
-static bool is_built_in(const Symbol *symbol)
-{
-    return fnmatch("<*.h>", symbol->loc.file->name, 0) == 0;
 }
 
 /* Marks `key` in the set, and returns whether it is new there. */
@@ -103,9 +96,12 @@ static const char *tag_definition(Writer *w, const Tag *tag, const char *name);
 static const char *member_line(Writer *w, const Member *member)
 {
     Arena *arena = w->speller.arena;
-    const char *text = member->name ? spell_declaration(&w->speller, member->type,
-                                                        safe_name(&w->speller, member->name), false)
-                                    : tag_definition(w, member->type->tag, NULL);
+    const char *name = member->name ? safe_name(&w->speller, member->name) : "";
+    const char *text = member->name || member->is_bit_field
+                           ? spell_declaration(&w->speller, member->type, name, false)
+                           : tag_definition(w, member->type->tag, NULL);
+    if (member->is_bit_field)
+        text = arena_format(arena, "%s : %u", text, member->width);
     return arena_format(arena, "%s%s;", text,
                         layout_attributes(arena, member->packed, member->asked_align));
 }
@@ -118,8 +114,9 @@ static const char *tag_definition(Writer *w, const Tag *tag, const char *name)
         VEC_PUSH(arena, &lines, enumerator_line(w, *enumerator));
     VEC_FOR (member, &tag->members)
         VEC_PUSH(arena, &lines, member_line(w, member));
+    const char *body = indented(arena, spell_join(arena, &lines, "\n"));
     return arena_format(arena, "%s %s%s{\n    %s\n}%s", tag->keyword, name ? name : "",
-                        name ? " " : "", indented(arena, spell_join(arena, &lines, "\n")),
+                        name ? " " : "", body,
                         layout_attributes(arena, tag->packed, tag->asked_align));
 }
 
@@ -142,7 +139,11 @@ static void define_tag(Writer *w, const Tag *tag)
         return;
     is_first_time(w, &w->announced, tag);
     const char *definition = tag_definition(w, tag, tag_name(w, tag, NULL));
-    add_type(w, arena_format(w->speller.arena, "%s;\n", definition));
+    Arena *arena = w->speller.arena;
+    add_type(w, tag->packing
+                    ? arena_format(arena, "#pragma pack(push, %u)\n%s;\n#pragma pack(pop)\n",
+                                   tag->packing, definition)
+                    : arena_format(arena, "%s;\n", definition));
 }
 
 /* Where only a name is needed the definition waits, as it may need what is being defined now. */
@@ -153,7 +154,8 @@ static void need_tag(Writer *w, const Tag *tag, bool by_name)
         define_tag(w, tag);
     } else if (is_first_time(w, &w->announced, tag)) {
         add_type(w, arena_format(arena, "%s %s;\n", tag->keyword, tag_name(w, tag, NULL)));
-        VEC_PUSH(arena, &w->wanted, tag);
+        if (!tag->in_system_header)
+            VEC_PUSH(arena, &w->wanted, tag);
     }
 }
 
@@ -176,17 +178,20 @@ static const char *specifier_of(Speller *speller, const CType *type, bool by_nam
     Writer *w = (Writer *)speller;
     const Symbol *alias = type->alias;
     if (alias && names_match(standard_names, COUNT_OF(standard_names), alias->name) &&
-        is_built_in(alias))
+        alias->in_system_header)
         return alias->name;
-    /* The unit's own `size_t` or `bool` cannot be declared again, so it is spelled out. */
-    if (alias && is_taken(alias->name) && !type->align)
+    /* The unit's own `size_t` or `bool` cannot be declared again, so it is spelled out.
+     * So are the system's names, whose headers may come before this one. */
+    if (alias && (is_taken(alias->name) || alias->in_system_header) && !type->align)
         alias = NULL;
     if (alias)
         define_typedef(w, alias);
-    if (type->tag)
+    if (type->tag && !type->tag->spelling)
         need_tag(w, type->tag, by_name);
     if (alias)
         return safe_name(speller, alias->name);
+    if (type->tag && type->tag->spelling)
+        return type->tag->spelling;
     if (type->tag)
         return arena_format(speller->arena, "%s %s", type->tag->keyword,
                             tag_name(w, type->tag, NULL));
@@ -215,9 +220,9 @@ static const char *prototype_of(Writer *w, const Symbol *function)
 {
     const char *name = safe_name(&w->speller, function->name);
     const char *text = spell_declaration(&w->speller, function->type, name, true);
-    if (name == function->name)
-        return text;
-    return arena_format(w->speller.arena, "%s __asm__(\"%s\")", text, function->name);
+    const char *symbol = function->link_name ? function->link_name : function->name;
+    return name == symbol ? text
+                          : arena_format(w->speller.arena, "%s __asm__(\"%s\")", text, symbol);
 }
 
 void header_write(Arena *arena, FILE *out, const Unit *unit)

@@ -21,6 +21,9 @@ typedef struct {
     const char *text; /* never NULL */
     Loc loc;          /* for a token of a macro's body, where the macro was used */
     bool after_space;
+    bool in_header;        /* it is not in the source itself */
+    bool in_system_header; /* one of the C library's or a built-in one */
+    uint8_t packing;       /* the most alignment that `#pragma pack` leaves a member; 0 for any */
 } Token;
 
 typedef VEC(Token) Tokens;

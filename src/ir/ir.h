@@ -70,6 +70,8 @@ typedef struct {
 typedef struct {
     IrParam result;
     VEC(IrParam) params;
+    bool
+        is_variadic; /* of a function that is only declared, or a call, which lists all it passes */
 } IrSignature;
 
 struct IrValue {

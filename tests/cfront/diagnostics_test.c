@@ -28,20 +28,17 @@ static void expect_faults(const Fault *faults, size_t count)
 Test(c_errors, refuse_what_is_not_supported_by_name)
 {
     EXPECT_FAULTS(
-        {"int $f(int n, ...) { return n; }", "varargs are not supported"},
-        {"int g(int, ...); int f(void) { return $g(1); }", "varargs are not supported"},
-        {"void f(void) { $va_list list; }", "varargs are not supported"},
-        {"struct s { int a $: 3; };", "bit-fields are not supported"},
-        {"struct s { int $: 3; };", "bit-fields are not supported"},
-        {"float $_Complex z;", "'_Complex' is not supported"},
-        {"$long double x;", "'long double' is not supported"},
-        {"double x = $1.0L;", "'long double' is not supported"},
+        {"void f(int n, ...) { __builtin_va_list l; $__builtin_va_start(l, n); }",
+         "functions that read variable arguments are not supported"},
+        {"void f(_Float128 *p) { $*p + 1; }", "'_Float128' is not supported"},
         {"void f(void) { $__asm__(\"nop\"); }", "'asm' is not supported"},
-        {"int f(void) $asm(\"g\");", "'asm' is not supported"},
-        {"$__m256 v;", "intrinsics are not supported: '__m256'"},
+        {"int $setjmp(void *); void f(void) { setjmp(0); }", "'setjmp' is not supported"},
+        {"$_Thread_local int x;", "'_Thread_local' is not supported"},
+        {"static __attribute__(($constructor)) void f(void) {}", "the attribute 'constructor' is"},
+        {"__m256 $v;", "intrinsics are not supported: '__m256'"},
         {"void f(void) { $_mm512_setzero_ps(); }", "intrinsics are not supported"},
         {"void f(int n) { int $a[n]; }", "variable-length arrays are not supported"},
-        {"$_Atomic int x;", "'_Atomic' is not supported"},
+        {"_Atomic int x; void f(void) { $x++; }", "'_Atomic' is not supported"},
         {"int f(void) { return $__builtin_apply_args(); }", "'__builtin_apply_args' is not"},
         {"void f(void) { int $g(void) { return 1; } }", "nested functions are not supported"},
         {"void f(void *p) { $goto *p; }", "a computed goto is not supported"},
@@ -52,12 +49,15 @@ Test(c_errors, refuse_what_is_not_supported_by_name)
 Test(c_errors, never_ignore_a_layout_attribute)
 {
     EXPECT_FAULTS(
-        {"typedef int v __attribute__(($vector_size(16)));", "the attribute 'vector_size' is not"},
-        {"typedef int v __attribute__(($__mode__(QI)));", "the attribute 'mode' is not"},
-        {"$enum __attribute__((packed)) e { A };", "a packed or aligned enum is not"},
-        {"typedef struct { int a; } $t __attribute__((packed));", "'packed' is not supported on"},
+        {"typedef int v __attribute__((vector_size(16))); void f(v $x) {}", "vector types are not"},
+        {"typedef float v __attribute__((__mode__(DF))); v $x;", "the attribute 'mode' is not"},
+        {"$enum __attribute__((aligned(8))) e { A }; int x = A + sizeof(enum e);",
+         "an enum with an"},
+        {"typedef struct { int a; } $t __attribute__((packed)); t x;", "'packed' is not supported"},
+        {"struct s { __m512 v; int n; }; int f(struct s *p) { return p->$n; }",
+         "intrinsics are not supported: '__m512', in 'struct s' at k.c:1"},
         {"__attribute__((packed)) struct s { int a; }$;", "a layout attribute must follow"},
-        {"int $*__attribute__((aligned(32))) p;", "layout attributes are not supported after"},
+        {"int $*__attribute__((aligned(32))) p = 0;", "layout attributes are not supported after"},
         {"_Alignas($3) int x;", "an alignment must be a power of two"},
         {"struct s { char c; int i; } __attribute__((packed)); void f(struct s $x) {}",
          "passing or returning 'struct s' by value is not supported"});
@@ -233,4 +233,71 @@ Test(c_errors, place_faults_of_jumps)
                   {"void f(void) { goto $out; }", "undefined label 'out'"},
                   {"void f(void) { a: $a:; }", "redefinition of the label 'a'"},
                   {"void f(void) { goto $a; ({ a: 1; }); }", "cannot jump into a statement"});
+}
+
+Test(c_errors, place_faults_of_bit_fields)
+{
+    EXPECT_FAULTS(
+        {"struct s { int a : $33; };", "the width of this bit-field must be from 1 to 32"},
+        {"struct s { float $a : 3; };", "a bit-field cannot have the type 'float'"},
+        {"struct { int a : 3; } s; int *p = $&s.a;", "cannot take the address of a bit"},
+        {"struct { int a : 3; } s; int n = $sizeof s.a;", "a bit-field has no size"});
+}
+
+Test(c_errors, pass_over_what_nothing_exported_needs)
+{
+    const IrModule *module = front_compile(
+        "#include <immintrin.h>\n"
+        "typedef struct { __m256 v[2]; _BitInt(7) b; } wide;\n"
+        "typedef char check[sizeof(wide) == 96 ? 1 : -1];\n"
+        "_Static_assert(sizeof(wide) == 96, \"\");\n"
+        "struct node { wide *rest; _Atomic long count; _Float128 big; int value; };\n"
+        "extern _Thread_local int state;\n"
+        "static const void *table[] = {&&label};\n"
+        "static inline __m256 twice(__m256 x) { return _mm256_add_ps(x, x); }\n"
+        "static int cycles(void) { int t; asm(\"rdtsc\" : \"=a\"(t)); return t + state; }\n"
+        "static int later(void) { return cycles() + undeclared(); }\n"
+        "_Static_assert(__builtin_offsetof(struct node, value) == 32, \"\");\n"
+        "int f(struct node *p) { return p->value + sizeof later(); }",
+        FP_MODE_EXACT);
+    cr_assert_eq(module->functions.count, 1);
+}
+
+static unsigned count_errors(const char *message)
+{
+    unsigned count = 0;
+    for (; (message = strstr(message, "error:")); message++)
+        count++;
+    return count;
+}
+
+Test(c_errors, come_together_in_order_without_their_consequences)
+{
+    const char *message = front_failure("typedef unknown length;\n"
+                                        "static int helper(void) { asm(\"\"); return 0; }\n"
+                                        "static int unused(void) { return nowhere; }\n"
+                                        "int f(length n) { return n; }\n"
+                                        "int g(int *p) {\n"
+                                        "    mystery x = 1;\n"
+                                        "    if (p) { p = 1.5; } else x++;\n"
+                                        "    return x + helper() + *p;\n"
+                                        "}\n"
+                                        "int h(void) { return helper(1) + helper(); }");
+    cr_assert_eq(count_errors(message), 5, "%s", message);
+    static const char *const places[] = {
+        "k.c:1:9:", "k.c:2:27:", "k.c:6:5:", "k.c:7:16:", "k.c:10:22:"};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        ASSERT_CONTAINS(message, places[i]);
+        message = strstr(message, places[i]);
+    }
+}
+
+Test(c_errors, stop_at_a_limit)
+{
+    const char *source = "";
+    for (int i = 0; i < 200; i++)
+        source = text_format("%sint f%d(void) { return y; }\n", source, i);
+    const char *message = front_failure(source);
+    cr_assert_eq(count_errors(message), DIAG_ERROR_LIMIT + 1);
+    ASSERT_CONTAINS(message, "stopping after 20 errors");
 }

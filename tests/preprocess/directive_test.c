@@ -103,7 +103,8 @@ Test(preprocess_pragma, drops_hints)
 
 Test(preprocess_pragma, refuses_those_that_change_meaning)
 {
-    ASSERT_REFUSED("#pragma pack(1)", "k.c:1:2: error: '#pragma pack' is not supported");
+    ASSERT_REFUSED("#pragma weak f", "k.c:1:2: error: '#pragma weak' is not supported");
+    ASSERT_REFUSED("#pragma pack(3)", "k.c:1:14: error: '#pragma pack' takes 1, 2, 4, 8 or 16");
     ASSERT_REFUSED(" _Pragma(\"STDC FENV_ACCESS ON\")",
                    "k.c:1:2: error: '#pragma STDC FENV_ACCESS ON'");
     ASSERT_REFUSED("#pragma GCC optimize(\"-fwrapv\")", "'#pragma GCC optimize'");

@@ -29,7 +29,7 @@ static void expect_as_in_gcc(const char *header, const char *options)
                  "for name in $names; do echo \"@\\\"$name\\\" $name\"; done >>values.c\n"
                  "gcc -std=gnu11 %s -E -P values.c | sed -nE 's/^@\"(\\w+)\" *(.*)/"
                  "#if !defined \\1 || \\1 != (\\2)\\n#error \\1\\n#endif/p' >>k.c\n"
-                 "grep -q '#error __INT_MAX__' k.c && foldjit explain %s k.c",
+                 "grep -q '#error __INT_MAX__' k.c && foldjit explain -nostdinc %s k.c",
                  header, options, options, options);
 }
 
@@ -48,6 +48,24 @@ Test(preprocess_headers, leave_the_names_of_extensions_to_the_program)
     const char *source = "#include <math.h>\n"
                          "static const int exp10[] = {1, 10};\n"
                          "static int roundeven(int x) { return x & ~1; }\n"
+                         "static float y1, j0;\n"
                          "int f(void) { return exp10[1] + roundeven(5); }";
     cr_assert_eq(jit_call(jit_compile(NULL, source, ""), "f"), 14);
+}
+
+static const char EVERY_HEADER[] =
+    "for h in assert complex ctype errno fenv float inttypes limits locale math setjmp signal "
+    "stdarg stdatomic stddef stdio stdlib string threads time wchar unistd pthread sys/socket "
+    "sys/stat; do echo \"#include <$h.h>\"; done >k.c\n"
+    "echo 'int main(void) { return printf(\"%d %.1f\", isdigit(49) > 0, sqrt(6.25)) < 0; }' "
+    ">>k.c\n";
+
+Test(preprocess_headers, come_from_the_system_or_from_gcc_s_output)
+{
+    skip_if_emulated();
+    cr_assert_str_eq(shell_output("%s gcc -O2 -D_GNU_SOURCE -E k.c -o k.i\n"
+                                  "for input in k.c '-D_GNU_SOURCE k.c' k.i; do\n"
+                                  "foldjit build $input -o k.o && gcc k.o -lm && ./a.out; done",
+                                  EVERY_HEADER),
+                     "1 2.51 2.51 2.5");
 }

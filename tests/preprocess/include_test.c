@@ -14,12 +14,47 @@ Test(preprocess_include, looks_beside_the_includer_and_then_in_each_folder)
     cr_assert_str_eq(run.tokens.items[2].loc.file->name, "two/a.h");
 }
 
-Test(preprocess_include, prefers_a_built_in_header_to_one_in_a_folder)
+Test(preprocess_include, searches_folders_in_the_order_that_gcc_does)
 {
-    text_write("stdbool.h", "#error not this one");
-    const char *folders[] = {"."};
-    Run run = {.text = "#include <stdbool.h>\nbool", .options.include_dirs = {folders, 1, 0}};
-    cr_assert_str_eq(expanded(&run), "_Bool");
+    shell_output("for d in quote named system late; do mkdir $d;"
+                 "printf '%%s\\n#if __has_include_next(<a.h>)\\n#include_next <a.h>\\n#endif' $d"
+                 ">$d/a.h; done; echo mine >named/iso646.h; echo '#error' >late/stdbool.h");
+    Run run = {.text = "#include \"a.h\"\n#include <a.h>\n#include <iso646.h>\n"
+                       "#include <stdbool.h>\nbool",
+               .options = {.quote_dirs = {(const char *[]){"quote"}, 1, 0},
+                           .include_dirs = {(const char *[]){"named"}, 1, 0},
+                           .system_dirs = {(const char *[]){"system"}, 1, 0},
+                           .late_dirs = {(const char *[]){"late"}, 1, 0}}};
+    cr_assert_str_eq(expanded(&run), "quote named system late named system late mine _Bool");
+}
+
+Test(preprocess_include, reads_forced_headers_after_the_definitions)
+{
+    shell_output("echo A B >a.h; echo second >b.h");
+    Run run = {.text = "?\?( __STRICT_ANSI__",
+               .options = {.defines = {(const char *[]){"A=1", "B=2", "-B"}, 3, 0},
+                           .forced_includes = {(const char *[]){"a.h", "b.h"}, 2, 0},
+                           .is_strict = true}};
+    cr_assert_str_eq(expanded(&run), "1 B second [ 1");
+}
+
+Test(preprocess_include, names_the_processor_only_to_the_system)
+{
+    Run run = {.text = "#include <limits.h>\n"
+                       "#if defined __x86_64__ || defined __aarch64__ || defined __AVX2__\n"
+                       "intrinsics\n#elif __WORDSIZE == 64 && PATH_MAX > 255 && __GLIBC__ >= 2\n"
+                       "portable\n#endif"};
+    cr_assert_str_eq(expanded(&run), "portable");
+}
+
+Test(preprocess_include, reads_a_header_again_unless_a_guard_is_around_it_all)
+{
+    shell_output("printf '#ifndef A\\n#define A\\na\\n#endif' >a.h;"
+                 "printf '#ifndef B\\n#define B\\n#else\\nb\\n#endif' >b.h;"
+                 "printf '#ifndef C\\n#define C\\n#endif\\nc' >c.h");
+    ASSERT_EXPANDS("#include \"a.h\"\n#include \"a.h\"\n#undef A\n#include \"a.h\"\n"
+                   "#include \"b.h\"\n#include \"b.h\"\n#include \"c.h\"\n#include \"c.h\"",
+                   "a a b c c");
 }
 
 Test(preprocess_include, expands_macros_only_where_they_give_the_name)
@@ -41,7 +76,7 @@ Test(preprocess_include, lists_each_path_that_it_tried)
 {
     shell_output("mkdir d; printf x >d/a.h");
     const char *folders[] = {"d"};
-    Run run = {.text = "#include \"a.h\"\n#include \"a.h\"\n#include <stdbool.h>",
+    Run run = {.text = "#include \"a.h\"\n#include \"a.h\"",
                .options.include_dirs = {folders, 1, 0}};
     expanded(&run);
     cr_assert_eq(run.dependencies.count, 2);
@@ -53,9 +88,7 @@ Test(preprocess_include, lists_each_path_that_it_tried)
 
 Test(preprocess_include, says_what_it_cannot_include)
 {
-    ASSERT_REFUSED("#include <stdio.h>", "k.c:1:10: error: header 'stdio.h' not found");
-    ASSERT_REFUSED("#include <immintrin.h>", "'immintrin.h' is not supported: write scalar C");
-    ASSERT_REFUSED("#include <arm_neon.h>", "'arm_neon.h' is not supported");
+    ASSERT_REFUSED("#include <absent.h>", "k.c:1:10: error: header 'absent.h' not found");
     ASSERT_REFUSED("#include", "expected \"FILE\" or <FILE>");
     ASSERT_REFUSED("#include <math.h", "no closing '>'");
     ASSERT_REFUSED("#include <math.h> int", "unexpected 'int'");

@@ -143,15 +143,6 @@ static IrValue *lower_argument(Lowerer *l, const Expr *x)
     return copy;
 }
 
-static const IrSignature *call_signature(Lowerer *l, const Expr *callee)
-{
-    const CType *type = callee->type->base;
-    if (callee->kind == EXPR_ADDRESS && type_compatible(callee->symbol->type, type))
-        return &callee->symbol->function->signature;
-    IrSignature signature = lower_signature(l, type);
-    return arena_copy(l->module->arena, &signature, sizeof signature);
-}
-
 static IrValue *lower_call(Lowerer *l, const Expr *x)
 {
     if (x->expansion && !x->operands[0]->symbol->defined)
@@ -164,7 +155,7 @@ static IrValue *lower_call(Lowerer *l, const Expr *x)
     VEC_FOR (argument, &x->arguments)
         VEC_PUSH(l->scratch, &arguments, lower_argument(l, *argument));
     l->b.loc = x->loc;
-    IrValue *call = ir_call(&l->b, call_signature(l, x->operands[0]), callee, arguments.items);
+    IrValue *call = ir_call(&l->b, lower_call_signature(l, x), callee, arguments.items);
     return result ? result : call;
 }
 
@@ -185,11 +176,20 @@ static IrValue *lower_operation(Lowerer *l, const Expr *x, IrValue *first)
     return value;
 }
 
+static const Member *field_at(const Expr *address)
+{
+    return address->type->base ? address->type->base->field : NULL;
+}
+
 static IrValue *lower_assignment(Lowerer *l, const Expr *x, IrValue *address)
 {
     IrValue *value = lower_value(l, x->operands[1]);
     l->b.loc = x->loc;
-    lower_store(l, address, value, x->type, x->flags);
+    const Member *field = field_at(x->operands[0]);
+    if (field)
+        lower_field_store(l, address, value, field, x->flags);
+    else
+        lower_store(l, address, value, x->type, x->flags);
     return type_is_record(x->type) ? address : value;
 }
 
@@ -197,6 +197,8 @@ static IrValue *lower_object(Lowerer *l, const Expr *x, IrValue *address)
 {
     if (!type_is_scalar(x->type))
         return address;
+    if (field_at(x->operands[0]))
+        return lower_field_load(l, address, field_at(x->operands[0]), x->flags);
     IrValue *value = ir_load(&l->b, type_ir(x->type), address);
     value->flags = x->flags;
     return value;

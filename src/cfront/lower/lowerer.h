@@ -23,6 +23,8 @@ typedef struct {
     Arena *scratch;
     FpMode fp;
     VEC(Symbol *) undefined; /* declared in the module and still to be filled in */
+    Faults faults;           /* of the symbols that are needed */
+    Map imports;             /* by name: two symbols may share one through an `asm` label */
     Map shapes;              /* by tag */
     IrFunction *fork;
     unsigned region_count;
@@ -36,7 +38,15 @@ typedef struct {
 
 /* unit.c */
 IrValue *lower_address(Lowerer *l, Symbol *symbol);
-IrSignature lower_signature(Lowerer *l, const CType *function);
+
+/* signature.c */
+IrSignature lower_signature(Lowerer *l, const CType *function, bool is_definition);
+const IrSignature *lower_call_signature(Lowerer *l, const Expr *call);
+
+/* field.c. `address` is that of the bit-field's span. */
+IrValue *lower_field_load(Lowerer *l, IrValue *address, const Member *field, uint8_t flags);
+void lower_field_store(Lowerer *l, IrValue *address, IrValue *value, const Member *field,
+                       uint8_t flags);
 
 /* statement.c */
 void lower_body(Lowerer *l, const Symbol *function);

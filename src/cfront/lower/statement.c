@@ -39,7 +39,7 @@ static bool covers(const Initializer *initializer, uint64_t size)
 {
     uint64_t covered = 0;
     VEC_FOR (item, &initializer->items)
-        covered += item->size;
+        covered += item->field ? 0 : item->size;
     return !initializer->overlaps && covered == size;
 }
 
@@ -52,7 +52,9 @@ static void initialize(Lowerer *l, Symbol *symbol)
     VEC_FOR (item, &symbol->initializer->items) {
         IrValue *value = item->value ? lower_value(l, item->value) : NULL;
         IrValue *address = ir_offset(&l->b, slot, (int64_t)item->offset);
-        if (item->value)
+        if (item->field)
+            lower_field_store(l, address, value, item->field, flags);
+        else if (item->value)
             lower_store(l, address, value, item->value->type, flags);
         else
             clear(l, address, item->size);

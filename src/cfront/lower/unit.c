@@ -4,82 +4,43 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const IrShape *shape_of(Lowerer *l, const CType *type)
+static const char *link_name(const Symbol *symbol)
 {
-    Arena *arena = l->module->arena;
-    IrShape *shape = type_is_record(type) ? map_get(&l->shapes, &type->tag, sizeof(Tag *)) : NULL;
-    if (shape)
-        return shape;
-    shape = ARENA_NEW(arena, IrShape);
-    shape->size = type_size(type);
-    shape->align = type_is_record(type) ? type->tag->align : type_align(type);
-    if (type_is_scalar(type)) {
-        shape->scalar = type_ir(type);
-    } else if (type->kind == TYPE_ARRAY) {
-        shape->kind = IR_SHAPE_ARRAY;
-        shape->length = type->length;
-        VEC_PUSH(arena, &shape->members, shape_of(l, type->base));
-    } else {
-        shape->kind = type->kind == TYPE_UNION ? IR_SHAPE_UNION : IR_SHAPE_STRUCT;
-        VEC_FOR (member, &type->tag->members)
-            VEC_PUSH(arena, &shape->members, shape_of(l, member->type));
-        *map_slot(l->scratch, &l->shapes, &type->tag, sizeof(Tag *)) = shape;
-    }
-    return shape;
+    return symbol->link_name ? symbol->link_name : symbol->name;
 }
 
-static IrParam param_of(Lowerer *l, const CType *type)
+static void note_undefined(Lowerer *l, const Symbol *symbol)
 {
-    return (IrParam){
-        .type = type_ir(type),
-        .sign_extend = type_is_signed(type) && type->kind < TYPE_INT,
-        .shape = type_is_record(type) && type_is_complete(type) ? shape_of(l, type) : NULL,
-    };
-}
-
-/* What parameters promise counts only in a definition: prototypes need not agree on it. */
-static IrSignature signature_of(Lowerer *l, const CType *function, bool is_definition)
-{
-    Arena *arena = l->module->arena;
-    IrSignature signature = {.result = param_of(l, function->base)};
-    if (signature.result.shape) {
-        signature.result.is_result = true;
-        VEC_PUSH(arena, &signature.params, signature.result);
-        signature.result = (IrParam){.type = IR_VOID};
-    }
-    VEC_FOR (symbol, &function->prototype->params) {
-        IrParam param = param_of(l, (*symbol)->type);
-        if (is_definition) {
-            param.noalias = (*symbol)->type->qualifiers & QUALIFIER_RESTRICT;
-            param.dereferenceable = (*symbol)->dereferenceable;
-        }
-        VEC_PUSH(arena, &signature.params, param);
-    }
-    return signature;
-}
-
-IrSignature lower_signature(Lowerer *l, const CType *function)
-{
-    return signature_of(l, function, false);
+    const char *text = arena_format(
+        l->scratch, "the static function '%s' is used but never defined", symbol->name);
+    Fault fault = {{symbol->loc, text}, SIZE_MAX, false};
+    VEC_PUSH(l->scratch, &l->faults, arena_copy(l->scratch, &fault, sizeof fault));
 }
 
 static IrFunction *function_of(Lowerer *l, Symbol *symbol)
 {
     if (symbol->function)
         return symbol->function;
-    if (!symbol->defined && !symbol->exported)
+    if (!symbol->defined && !symbol->exported && !symbol->faults.count)
+        note_undefined(l, symbol);
+    if (symbol->defined || symbol->faults.count)
+        VEC_PUSH(l->scratch, &l->undefined, symbol);
+    const char *name = arena_format(l->module->arena, "%s", link_name(symbol));
+    void **known = map_slot(l->scratch, &l->imports, name, strlen(name));
+    const Symbol *same = *known;
+    if (same && (symbol->defined || same->defined))
         diag_fail(l->scratch->diag, symbol->loc,
-                  "the static function '%s' is used but never defined", symbol->name);
-    const char *name = arena_string(l->module->arena, symbol->name, strlen(symbol->name));
+                  "a second name for the function '%s' is not supported", name);
+    if (same)
+        return symbol->function = same->function;
+    *known = symbol;
     IrFunction *function =
-        ir_new_function(l->module, name, signature_of(l, symbol->type, symbol->defined));
+        ir_new_function(l->module, name, lower_signature(l, symbol->type, symbol->defined));
     function->loc = symbol->loc;
     function->exported = symbol->exported && symbol->defined;
     function->pure = symbol->pure && !symbol->defined;
     function->always_inline = symbol->always_inline && !symbol->never_inline;
     function->never_inline = symbol->never_inline;
-    if (symbol->defined)
-        VEC_PUSH(l->scratch, &l->undefined, symbol);
     return symbol->function = function;
 }
 
@@ -95,7 +56,7 @@ static IrGlobal *global_of(Lowerer *l, Symbol *symbol)
         return symbol->global;
     Arena *arena = l->module->arena;
     const char *name = symbol->at_file_scope
-                           ? arena_string(arena, symbol->name, strlen(symbol->name))
+                           ? arena_format(arena, "%s", link_name(symbol))
                            : arena_format(arena, "%s.%u", symbol->name ? symbol->name : "literal",
                                           l->module->globals.count);
     IrGlobal *global = ir_new_global(l->module, name);
@@ -105,7 +66,7 @@ static IrGlobal *global_of(Lowerer *l, Symbol *symbol)
     global->exported = symbol->exported && symbol->defined;
     global->external = !symbol->defined;
     global->constant = symbol->read_only || qualifiers == QUALIFIER_CONST;
-    if (symbol->initializer)
+    if (symbol->initializer || symbol->faults.count)
         VEC_PUSH(l->scratch, &l->undefined, symbol);
     return symbol->global = global;
 }
@@ -158,6 +119,12 @@ static bool is_all_zero(const Initializer *initializer)
     return true;
 }
 
+static void fill_field(uint8_t *bytes, const Member *field, IrBits value)
+{
+    for (unsigned i = 0, at = field->shift; i < field->width; i++, at++)
+        bytes[at / 8] = (uint8_t)((bytes[at / 8] & ~(1U << at % 8)) | (value >> i & 1) << at % 8);
+}
+
 static void fill_global(Lowerer *l, const Symbol *symbol)
 {
     IrGlobal *global = symbol->global;
@@ -168,6 +135,10 @@ static void fill_global(Lowerer *l, const Symbol *symbol)
     VEC_FOR (item, &initializer->items) {
         if (initializer->overlaps)
             drop_relocations(global, item);
+        if (item->field) {
+            fill_field(bytes + item->offset, item->field, item->value->bits);
+            continue;
+        }
         memset(bytes + item->offset, 0, item->size);
         if (item->value && item->value->kind == EXPR_ADDRESS)
             add_relocation(l, global, item->offset, item->value);
@@ -181,23 +152,58 @@ static void fill_global(Lowerer *l, const Symbol *symbol)
               by_offset);
 }
 
+static void need(Lowerer *l, Symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_FUNCTION)
+        function_of(l, symbol);
+    else
+        global_of(l, symbol);
+}
+
+static void define(Lowerer *l, const Symbol *symbol)
+{
+    if (symbol->faults.count) {
+        VEC_FOR (fault, &symbol->faults)
+            VEC_PUSH(l->scratch, &l->faults, *fault);
+        VEC_FOR (used, &symbol->uses)
+            need(l, *used);
+    } else if (symbol->kind == SYMBOL_FUNCTION) {
+        lower_body(l, symbol);
+    } else {
+        fill_global(l, symbol);
+    }
+}
+
+static int by_order(const void *left, const void *right)
+{
+    const Fault *x = *(const Fault *const *)left, *y = *(const Fault *const *)right;
+    if (x->order != y->order)
+        return x->order < y->order ? -1 : 1;
+    return (x->error.loc.line > y->error.loc.line) - (x->error.loc.line < y->error.loc.line);
+}
+
+void lower_report(Arena *arena, Faults faults)
+{
+    VEC(DiagError) errors = {0};
+    Map seen = {0};
+    qsort(faults.items, faults.count, sizeof(const Fault *), by_order);
+    VEC_FOR (fault, &faults) {
+        void **slot = map_slot(arena, &seen, fault, sizeof(const Fault *));
+        if (!*slot)
+            VEC_PUSH(arena, &errors, (*fault)->error);
+        *slot = &seen;
+    }
+    diag_fail_all(arena->diag, errors.items, errors.count);
+}
+
 void lower_unit(IrModule *module, const Unit *unit, FpMode fp)
 {
-    Lowerer l = {.module = module, .scratch = module->scratch, .fp = fp};
-    VEC_FOR (item, &unit->symbols) {
-        Symbol *symbol = *item;
-        if (!symbol->exported || !symbol->defined)
-            continue;
-        if (symbol->kind == SYMBOL_FUNCTION)
-            function_of(&l, symbol);
-        else
-            global_of(&l, symbol);
-    }
-    for (uint32_t i = 0; i < l.undefined.count; i++) {
-        const Symbol *symbol = l.undefined.items[i];
-        if (symbol->kind == SYMBOL_FUNCTION)
-            lower_body(&l, symbol);
-        else
-            fill_global(&l, symbol);
-    }
+    Lowerer l = {.module = module, .scratch = module->scratch, .fp = fp, .faults = unit->faults};
+    VEC_FOR (symbol, &unit->symbols)
+        if ((*symbol)->exported && (*symbol)->defined)
+            need(&l, *symbol);
+    for (uint32_t i = 0; i < l.undefined.count; i++)
+        define(&l, l.undefined.items[i]);
+    if (l.faults.count)
+        lower_report(l.scratch, l.faults);
 }

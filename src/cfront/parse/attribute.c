@@ -1,5 +1,5 @@
-/* GNU attributes and _Alignas. One that is not listed here is refused, as it may change the layout
- * or the meaning of the code. */
+/* GNU attributes and _Alignas. One that is not listed here may change the layout or the meaning of
+ * the code, so what it is put on is refused where that is used. */
 #include "base/names.h"
 #include "cfront/parse/parse.h"
 #include "cfront/parse/parser.h"
@@ -15,35 +15,60 @@ static const char *const harmless[] = {
     "alloc_size",
     "artificial",
     "assume_aligned",
+    "cdecl",
     "cold",
+    "common",
     "const",
+    "counted_by",
     "deprecated",
+    "designated_init",
+    "externally_visible",
     "fallthrough",
+    "fd_arg*",
     "flatten",
+    "force_align_arg_pointer",
     "format",
-    "gnu_inline",
+    "format_arg",
     "hot",
     "leaf",
     "malloc",
     "may_alias",
     "maybe_unused",
+    "no_address_safety_analysis",
+    "no_icf",
     "no_instrument_function",
+    "no_profile_instrument_function",
+    "no_reorder",
     "no_sanitize",
-    "no_sanitize_address",
+    "no_sanitize_*",
+    "no_split_stack",
+    "no_stack_protector",
+    "nocf_check",
     "noclone",
+    "nocommon",
     "nodiscard",
     "nonnull",
     "nonstring",
-    "noreturn",
+    "noplt",
     "nothrow",
+    "null_terminated_string_arg",
     "pure",
+    "retain",
     "returns_nonnull",
+    "sentinel",
+    "simd",
+    "stack_protect",
+    "sysv_abi",
     "target",
     "target_clones",
+    "tls_model",
+    "uninitialized",
     "unused",
     "used",
     "visibility",
     "warn_unused_result",
+    "warning",
+    "zero_call_used_regs",
 };
 
 static void ask_alignment(Parser *p, Attributes *attributes, IrSigned align, Loc loc)
@@ -80,10 +105,36 @@ static bool is_harmless(const char *name)
 
 bool parse_knows_attribute(Arena *arena, const char *name)
 {
-    static const char *const honoured[] = {"aligned", "packed", "always_inline", "noinline",
-                                           "noipa"};
+    static const char *const honoured[] = {"aligned", "packed",   "always_inline", "noinline",
+                                           "noipa",   "noreturn", "gnu_inline"};
     name = without_underscores(arena, name);
     return names_match(honoured, COUNT_OF(honoured), name) || is_harmless(name);
+}
+
+static void refuse_attribute(Parser *p, Attributes *attributes, const char *name, Loc loc)
+{
+    const char *text = arena_format(p->arena, "the attribute '%s' is not supported", name);
+    /* These run though nothing calls them. */
+    if (strcmp(name, "constructor") == 0 || strcmp(name, "destructor") == 0)
+        attributes->runs_unasked = true;
+    attributes->defines |= strcmp(name, "alias") == 0 || strcmp(name, "ifunc") == 0;
+    if (!attributes->refusal)
+        attributes->refusal = fault_new(p, loc, text, true);
+}
+
+/* The size of the integer mode that comes next in parentheses; 0 for any other. */
+static unsigned integer_mode(Parser *p)
+{
+    static const struct {
+        const char *name;
+        unsigned size;
+    } modes[] = {{"QI", 1},  {"HI", 2},   {"SI", 4},   {"DI", 8},
+                 {"TI", 16}, {"byte", 1}, {"word", 8}, {"pointer", 8}};
+    const char *name = cursor_at(p, "(") ? without_underscores(p->arena, p->token[1].text) : "";
+    for (size_t i = 0; i < COUNT_OF(modes); i++)
+        if (strcmp(modes[i].name, name) == 0)
+            return modes[i].size;
+    return 0;
 }
 
 /* attribute: name ["(" tokens ")"] */
@@ -102,11 +153,21 @@ static void parse_attribute(Parser *p, Attributes *attributes)
         attributes->always_inline = true;
     } else if (strcmp(name, "noinline") == 0 || strcmp(name, "noipa") == 0) {
         attributes->never_inline = true;
+    } else if (strcmp(name, "noreturn") == 0) {
+        attributes->never_returns = true;
+    } else if (strcmp(name, "gnu_inline") == 0) {
+        attributes->gnu_inline = true;
+    } else if (strcmp(name, "vector_size") == 0) {
+        cursor_expect(p, "(");
+        attributes->vector_size = (uint64_t)parse_constant(p, "a vector's size")->bits;
+        cursor_expect(p, ")");
+    } else if (strcmp(name, "mode") == 0 && integer_mode(p)) {
+        attributes->mode = integer_mode(p);
     } else if (!is_harmless(name)) {
-        FAIL_AT(p, token->loc, "the attribute '%s' is not supported", name);
-    } else if (cursor_at(p, "(")) {
-        cursor_skip_group(p);
+        refuse_attribute(p, attributes, name, token->loc);
     }
+    if (cursor_at(p, "("))
+        cursor_skip_group(p);
 }
 
 /* attribute-list: "(" [attribute] {"," [attribute]} ")" ")" */

@@ -46,8 +46,11 @@ static const Keyword keywords[] = {
     {"__auto_type", KEYWORD_AUTO_TYPE, 0, NULL},
     {"__attribute__", KEYWORD_ATTRIBUTE, 0, NULL},
     {"_Alignas", KEYWORD_ATTRIBUTE, 0, NULL},
-    {"inline", KEYWORD_HINT, 0, NULL},
-    {"_Noreturn", KEYWORD_HINT, 0, NULL},
+    {"inline", KEYWORD_FUNCTION, 0, NULL},
+    {"_Noreturn", KEYWORD_FUNCTION, 0, NULL},
+    {"_Atomic", KEYWORD_ATOMIC, 0, NULL},
+    {"_Complex", KEYWORD_COMPLEX, 0, NULL},
+    {"_Thread_local", KEYWORD_THREAD, 0, NULL},
     PLAIN("if"),
     PLAIN("else"),
     PLAIN("for"),
@@ -79,22 +82,15 @@ static const Keyword keywords[] = {
     OTHER_SPELLING("__alignof", "_Alignof"),
     OTHER_SPELLING("__alignof__", "_Alignof"),
     OTHER_SPELLING("__attribute", "__attribute__"),
+    OTHER_SPELLING("__complex", "_Complex"),
+    OTHER_SPELLING("__complex__", "_Complex"),
+    OTHER_SPELLING("__thread", "_Thread_local"),
+    OTHER_SPELLING("__asm", "asm"),
+    OTHER_SPELLING("__asm__", "asm"),
     REFUSED("asm", "'asm' is"),
-    REFUSED("__asm", "'asm' is"),
-    REFUSED("__asm__", "'asm' is"),
-    REFUSED("_Complex", "'_Complex' is"),
-    REFUSED("__complex__", "'_Complex' is"),
     REFUSED("_Imaginary", "'_Imaginary' is"),
-    REFUSED("_Atomic", "'_Atomic' is"),
-    REFUSED("_Thread_local", "'_Thread_local' is"),
-    REFUSED("__thread", "'__thread' is"),
     REFUSED("__label__", "'__label__' is"),
     REFUSED("_BitInt", "'_BitInt' is"),
-    REFUSED("_Float128", "'_Float128' is"),
-    REFUSED("__float128", "'__float128' is"),
-    REFUSED("__bf16", "'__bf16' is"),
-    REFUSED("__fp16", "'__fp16' is"),
-    REFUSED("__builtin_va_list", "varargs are"),
 };
 
 bool token_is(const Token *token, const char *text)
@@ -155,7 +151,7 @@ static _Noreturn void fail_at(const Parser *p, Loc loc, const char *wanted)
     const Token *token = p->token;
     const Keyword *keyword = token_keyword(p, token);
     if (keyword && keyword->role == KEYWORD_REFUSED)
-        FAIL_AT(p, token->loc, "%s not supported", keyword->text);
+        REFUSE_AT(p, token->loc, "%s not supported", keyword->text);
     switch (token->kind) {
     case TOKEN_END:
         FAIL_AT(p, loc, "expected %s at the end of the input", wanted);

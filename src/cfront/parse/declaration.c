@@ -1,6 +1,7 @@
-/* Declarations, function definitions and the translation unit. */
+/* Declarations and the translation unit. */
 #include "cfront/parse/parser.h"
 
+#include "base/names.h"
 #include "cfront/tree/spell.h"
 
 /* static-assert: "_Static_assert" "(" constant ["," string] ")" ";" */
@@ -24,7 +25,10 @@ static void declare_typedef(Parser *p, const Declarator *declarator)
 {
     const CType *type = declarator->type;
     if (declarator->attributes.packed)
-        FAIL_AT(p, declarator->loc, "'packed' is not supported on a typedef; put it on the struct");
+        REFUSE_AT(p, declarator->loc,
+                  "'packed' is not supported on a typedef; put it on the struct");
+    if (declarator->attributes.refusal)
+        type = opaque_type(p, declarator->name, declarator->attributes.refusal->error.text, 0);
     if (declarator->attributes.align) {
         CType *aligned = type_copy(p->arena, type);
         aligned->align = declarator->attributes.align;
@@ -37,53 +41,53 @@ static void declare_typedef(Parser *p, const Declarator *declarator)
     scope_declare(p, scope_new_symbol(p, SYMBOL_TYPEDEF, declarator->name, type, declarator->loc));
 }
 
+/* A function that may return twice would need its caller's variables kept in memory. */
+static void refuse_by_name(Parser *p, Symbol *function)
+{
+    static const char *const names[] = {"setjmp",      "_setjmp", "sigsetjmp",
+                                        "__sigsetjmp", "vfork",   "getcontext"};
+    if (function->exported && names_match(names, COUNT_OF(names), function->name)) {
+        const char *text = arena_format(p->arena, "'%s' is not supported", function->name);
+        VEC_PUSH(p->arena, &function->faults, fault_new(p, function->loc, text, true));
+    }
+}
+
+static void apply_attributes(Parser *p, Symbol *symbol, const Attributes *attributes)
+{
+    symbol->always_inline |= attributes->always_inline;
+    symbol->never_inline |= attributes->never_inline;
+    symbol->never_returns |= attributes->never_returns;
+    symbol->defined |= attributes->defines;
+    if (attributes->refusal)
+        VEC_PUSH(p->arena, attributes->runs_unasked ? &p->unit.faults : &symbol->faults,
+                 attributes->refusal);
+}
+
 static Symbol *declare_linked(Parser *p, const Declarator *declarator, Storage storage)
 {
     if (storage == STORAGE_AUTO || (storage == STORAGE_STATIC && p->scope > 0))
         FAIL_AT(p, declarator->loc, "'%s' cannot have this storage class here", declarator->name);
     Symbol *symbol = scope_link(p, declarator->name, declarator->type, declarator->loc, storage);
-    const Symbol *here = scope_find_here(p, &p->names, symbol->name);
-    if (here && here != symbol)
-        FAIL_AT(p, declarator->loc, "redefinition of '%s'", symbol->name);
-    scope_bind(p, &p->names, symbol->name, symbol);
-    symbol->always_inline |= declarator->attributes.always_inline;
-    symbol->never_inline |= declarator->attributes.never_inline;
-    if (symbol->kind == SYMBOL_FUNCTION)
-        library_annotate(p, symbol);
+    const Attributes *attributes = &declarator->attributes;
+    scope_declare(p, symbol);
+    apply_attributes(p, symbol, attributes);
+    if (declarator->link_name)
+        symbol->link_name = declarator->link_name;
+    if (symbol->kind != SYMBOL_FUNCTION)
+        return symbol;
+    /* gnu_inline turns round the meanings of `inline` and `extern inline`. */
+    bool is_inline = attributes->is_inline && (storage == STORAGE_EXTERN) == attributes->gnu_inline;
+    symbol->is_external |= !is_inline && p->scope == 0;
+    library_annotate(p, symbol);
+    refuse_by_name(p, symbol);
     return symbol;
-}
-
-static void define_function(Parser *p, Symbol *function, const Declarator *declarator)
-{
-    const Prototype *prototype = declarator->type->prototype;
-    if (p->function)
-        FAIL_AT(p, declarator->loc, "nested functions are not supported");
-    if (function->defined)
-        FAIL_AT(p, declarator->loc, "redefinition of '%s'", function->name);
-    if (prototype->variadic)
-        FAIL_AT(p, declarator->loc, "varargs are not supported, so '%s' cannot be defined",
-                function->name);
-    if (declarator->type->alias)
-        FAIL_AT(p, declarator->loc, "a function's definition must list its parameters");
-    function->defined = true;
-    function->type = declarator->type;
-    function->loc = declarator->loc;
-    check_passable(site_at(p, function->loc), function->type->base);
-    scope_open(p);
-    VEC_FOR (param, &prototype->params) {
-        check_passable(site_at(p, (*param)->loc), (*param)->type);
-        if ((*param)->name)
-            scope_declare(p, *param);
-    }
-    parse_function_body(p, function);
-    scope_close(p);
 }
 
 static void require_size(Parser *p, const Symbol *object)
 {
     if (type_is_variable(object->type))
         FAIL_AT(p, object->loc, "variable-length arrays are not supported, except as parameters");
-    if (!type_is_complete(object->type))
+    if (!check_complete(site_at(p, object->loc), object->type))
         FAIL_AT(p, object->loc, "an object cannot have the type '%s', which has no size",
                 spell_type(p->arena, object->type));
 }
@@ -142,14 +146,27 @@ static Symbol *declare_object(Parser *p, const Declarator *declarator, Storage s
         SymbolKind kind = storage == STORAGE_STATIC ? SYMBOL_GLOBAL : SYMBOL_LOCAL;
         object = scope_new_symbol(p, kind, declarator->name, declarator->type, declarator->loc);
         scope_declare(p, object);
+        if (declarator->attributes.refusal)
+            fault_raise(p, declarator->attributes.refusal);
+        if (declarator->link_name)
+            REFUSE_AT(p, declarator->loc, "'asm' is not supported on a local");
     }
     if (declarator->attributes.packed)
-        FAIL_AT(p, declarator->loc,
-                "'packed' is not supported on a variable; put it on the struct");
+        REFUSE_AT(p, declarator->loc,
+                  "'packed' is not supported on a variable; put it on the struct");
     if (declarator->attributes.align > object->asked_align)
         object->asked_align = declarator->attributes.align;
     object->defined |= storage != STORAGE_EXTERN;
     return object;
+}
+
+static void read_global_value(Parser *p, void *object)
+{
+    p->owner = object;
+    parse_object_value(p, object);
+    if (!cursor_at(p, ",") && !cursor_at(p, ";"))
+        cursor_expect(p, ";");
+    p->owner = NULL;
 }
 
 /* object: ["=" initializer], after its declarator */
@@ -165,7 +182,15 @@ static Stmt *parse_object(Parser *p, const Declarator *declarator, Storage stora
         FAIL_AT(p, declarator->loc, "redefinition of '%s'", object->name);
     if (storage == STORAGE_EXTERN && p->scope > 0)
         FAIL_AT(p, declarator->loc, "an extern object cannot be initialised in a function");
-    return parse_object_value(p, object);
+    if (p->scope > 0)
+        return parse_object_value(p, object);
+    const Fault *fault = recover_try(p, read_global_value, object);
+    if (fault) {
+        object->defined = true;
+        VEC_PUSH(p->arena, &object->faults, fault);
+        recover_skip_to(p, ",;");
+    }
+    return NULL;
 }
 
 /* inferred-object: name "=" assignment, after `__auto_type` */
@@ -182,7 +207,8 @@ static Stmt *parse_inferred_object(Parser *p, const Specifiers *specifiers)
     require_size(p, object);
     value = check_conversion(at, value, object->type, "an initialiser");
     object->initializer = ARENA_NEW(p->arena, Initializer);
-    VEC_PUSH(p->arena, &object->initializer->items, (InitItem){0, type_size(value->type), value});
+    VEC_PUSH(p->arena, &object->initializer->items,
+             (InitItem){0, type_size(value->type), value, NULL});
     return finish_object(p, object);
 }
 
@@ -210,8 +236,8 @@ static bool parse_one_declarator(Parser *p, const Specifiers *specifiers, Stmts 
             stmt = parse_object(p, &declarator, specifiers->storage);
         } else {
             Symbol *function = declare_linked(p, &declarator, specifiers->storage);
-            if (cursor_at(p, "{")) {
-                define_function(p, function, &declarator);
+            if (at_function_body(p, &declarator)) {
+                parse_definition(p, function, &declarator);
                 return true;
             }
         }
@@ -241,19 +267,56 @@ void parse_declaration(Parser *p, Stmts *out)
     cursor_expect(p, ";");
 }
 
+static void read_external(Parser *p, void *unused)
+{
+    (void)unused;
+    if (p->token->kind == TOKEN_PRAGMA)
+        parse_pragma(p);
+    else if (!cursor_accept(p, ";"))
+        parse_declaration(p, &(Stmts){0});
+}
+
+static void skip_external(Parser *p, const Fault *fault)
+{
+    bool is_needed = p->token->kind == TOKEN_PRAGMA;
+    if (is_needed)
+        while (cursor_next(p)->kind != TOKEN_PRAGMA_END && p->token->kind != TOKEN_END)
+            continue;
+    else
+        is_needed = recover_skip_declaration(p, fault);
+    if (is_needed || !fault->is_refusal)
+        VEC_PUSH(p->arena, &p->unit.faults, fault);
+}
+
+static void check_size(Parser *p, void *object)
+{
+    require_size(p, object);
+}
+
+static void finish_symbol(Parser *p, Symbol *symbol)
+{
+    /* A function that a header defines `inline` is this unit's own copy. */
+    if (symbol->kind == SYMBOL_FUNCTION && symbol->defined && !symbol->is_external)
+        symbol->exported = false;
+    if (symbol->kind != SYMBOL_GLOBAL || !symbol->defined || symbol->faults.count)
+        return;
+    const Fault *fault = recover_try(p, check_size, symbol);
+    if (fault)
+        VEC_PUSH(p->arena, &symbol->faults, fault);
+}
+
 /* unit: {declaration | pragma | ";"} */
 Unit parse_unit(Arena *arena, Tokens tokens, bool accurate)
 {
     Parser parser = {.arena = arena, .accurate = accurate}, *p = &parser;
     cursor_start(p, tokens);
-    while (p->token->kind != TOKEN_END) {
-        if (p->token->kind == TOKEN_PRAGMA)
-            parse_pragma(p);
-        else if (!cursor_accept(p, ";"))
-            parse_declaration(p, &(Stmts){0});
+    opaque_declare_names(p);
+    while (p->token->kind != TOKEN_END && p->unit.faults.count <= FAULT_LIMIT) {
+        const Fault *fault = recover_try(p, read_external, NULL);
+        if (fault)
+            skip_external(p, fault);
     }
     VEC_FOR (symbol, &p->unit.symbols)
-        if ((*symbol)->kind == SYMBOL_GLOBAL && (*symbol)->defined)
-            require_size(p, *symbol);
+        finish_symbol(p, *symbol);
     return p->unit;
 }

@@ -18,14 +18,16 @@ typedef enum { NAME_NEEDED, NAME_OPTIONAL, NAME_ABSENT } Naming;
 
 static Declarator read_declarator(Parser *p, const Specifiers *specifiers, Naming naming);
 
-static Symbol *make_param(Parser *p, const Declarator *declarator)
+Symbol *make_param(Parser *p, const Declarator *declarator)
 {
     const CType *type = declarator->type;
     Symbol *param = scope_new_symbol(p, SYMBOL_LOCAL, declarator->name, type, declarator->loc);
     if (type->kind == TYPE_VOID)
         FAIL_AT(p, declarator->loc, "a parameter cannot be void");
+    if (declarator->attributes.refusal)
+        fault_raise(p, declarator->attributes.refusal);
     if (declarator->attributes.align)
-        FAIL_AT(p, declarator->loc, "an aligned parameter is not supported");
+        REFUSE_AT(p, declarator->loc, "an aligned parameter is not supported");
     if (type->kind == TYPE_FUNCTION)
         param->type = type_pointer(p->arena, type);
     if (type->kind == TYPE_ARRAY) {
@@ -38,13 +40,30 @@ static Symbol *make_param(Parser *p, const Declarator *declarator)
     return param;
 }
 
-/* params: ["void" | param {"," param} ["," "..."]] ")"
- * An empty list means no parameters, as in C23. */
+/* Whether the names of an old-style definition come next, and then its declarations or body. */
+static bool at_bare_names(const Parser *p)
+{
+    const Token *token = p->token;
+    while (token_is_identifier(p, token) && !starts_type(p, token)) {
+        if (token_is(token + 1, ")"))
+            return token_is(token + 2, "{") || starts_type(p, token + 2);
+        if (!token_is(token + 1, ","))
+            break;
+        token += 2;
+    }
+    return false;
+}
+
+/* params: ["void" | param {"," param} ["," "..."] | name {"," name}] ")" */
 static const Prototype *parse_params(Parser *p)
 {
     Prototype *prototype = ARENA_NEW(p->arena, Prototype);
-    if (cursor_accept(p, ")"))
+    prototype->unspecified = cursor_at(p, ")") || at_bare_names(p);
+    if (prototype->unspecified) {
+        for (; !cursor_accept(p, ")"); cursor_accept(p, ","))
+            VEC_PUSH(p->arena, &prototype->names, cursor_next(p));
         return prototype;
+    }
     Exprs outer_lengths = p->lengths;
     p->lengths = (Exprs){0};
     scope_open(p);
@@ -101,7 +120,7 @@ static Steps parse_pointers(Parser *p, Attributes *attributes)
         Attributes own = *attributes;
         step.qualifiers = parse_qualifiers(p, &own);
         if (own.align != attributes->align || own.packed != attributes->packed)
-            FAIL_AT(p, step.loc, "layout attributes are not supported after a '*'");
+            REFUSE_AT(p, step.loc, "layout attributes are not supported after a '*'");
         *attributes = own;
         VEC_PUSH(p->arena, &pointers, step);
     }
@@ -152,6 +171,9 @@ static const CType *variable_array(Parser *p, const CType *element, const Step *
 
 static const CType *apply_array(Parser *p, const CType *element, const Step *step)
 {
+    /* With no layout, an array is as opaque as its elements. */
+    if (!type_is_complete(element) && element->tag && element->tag->refusal)
+        return element;
     if (!type_is_complete(element))
         FAIL_AT(p, step->loc, "an array cannot hold '%s', which has no size",
                 spell_type(p->arena, element));
@@ -188,7 +210,16 @@ static Declarator read_declarator(Parser *p, const Specifiers *specifiers, Namin
         .loc = p->token->loc, .type = specifiers->type, .attributes = specifiers->attributes};
     Steps steps = {0};
     gather_steps(p, &declarator, naming, &steps);
+    if (naming == NAME_NEEDED && cursor_accept(p, "asm")) {
+        cursor_expect(p, "(");
+        StringLiteral label = parse_string(p);
+        declarator.link_name = string_to_text(p, &label);
+        cursor_expect(p, ")");
+    }
     parse_attributes(p, &declarator.attributes);
+    if (declarator.attributes.mode && steps.count)
+        REFUSE_AT(p, declarator.loc, "the attribute 'mode' is not supported here");
+    declarator.type = opaque_apply(p, declarator.type, &declarator.attributes, declarator.loc);
     while (steps.count) {
         Step step = VEC_POP(&steps);
         declarator.type = apply_step(p, declarator.type, &step);
@@ -212,8 +243,10 @@ const CType *parse_type_name(Parser *p)
 {
     Specifiers specifiers = parse_specifiers(p, false);
     Declarator declarator = read_declarator(p, &specifiers, NAME_ABSENT);
+    if (declarator.attributes.refusal)
+        fault_raise(p, declarator.attributes.refusal);
     if (declarator.attributes.align || declarator.attributes.packed)
-        FAIL_AT(p, declarator.loc, "layout attributes are not supported here; use a typedef");
+        REFUSE_AT(p, declarator.loc, "layout attributes are not supported here; use a typedef");
     return declarator.type;
 }
 

@@ -1,6 +1,7 @@
 /* The grammar of expressions. Chains of binary operators, commas and `?:` are read by loops. */
 #include "cfront/parse/parser.h"
 
+#include "base/names.h"
 #include "cfront/tree/spell.h"
 
 #include <string.h>
@@ -21,6 +22,15 @@ static Expr *nested(Parser *p, Expr *(*parse)(Parser *))
     return x;
 }
 
+static void note_use(Parser *p, Symbol *symbol)
+{
+    symbol->is_used = true;
+    if (symbol->at_file_scope && p->owner)
+        VEC_PUSH(p->arena, &p->owner->uses, symbol);
+    if (symbol->kind == SYMBOL_GLOBAL && symbol->faults.count && !type_is_complete(symbol->type))
+        fault_raise(p, symbol->faults.items[0]);
+}
+
 static Expr *parse_name(Parser *p)
 {
     Site at = site_at(p, p->token->loc);
@@ -29,11 +39,13 @@ static Expr *parse_name(Parser *p)
         cursor_fail(p, "an expression");
     if (symbol) {
         cursor_next(p);
+        note_use(p, symbol);
         return symbol->kind == SYMBOL_ENUMERATOR
                    ? expr_constant(at, symbol->type, symbol->constant->bits)
                    : openmp_variable(p, at, symbol);
     }
-    if (p->function && (cursor_accept(p, "__func__") || cursor_accept(p, "__FUNCTION__"))) {
+    if (p->function && (cursor_accept(p, "__func__") || cursor_accept(p, "__FUNCTION__") ||
+                        cursor_accept(p, "__PRETTY_FUNCTION__"))) {
         StringLiteral name = string_from_text(p, p->function->name);
         return string_object(p, &name, at.loc);
     }
@@ -54,13 +66,12 @@ static Expr *parse_generic(Parser *p)
     while (cursor_accept(p, ",")) {
         Loc loc = p->token->loc;
         Expr **choice = &fallback;
-        /* Type-generic macros list it, and no value here has that type. */
-        if (cursor_at(p, "long") && token_is(p->token + 1, "double")) {
-            p->token += 2;
-            choice = NULL;
-        } else if (!cursor_accept(p, "default")) {
+        /* To gcc these are types of their own, so macros list them after `float` and `double`. */
+        bool may_repeat = name_starts_with(p->token->text, "_Float");
+        if (!cursor_accept(p, "default"))
             choice = type_compatible(parse_type_name(p), type) ? &match : NULL;
-        }
+        if (may_repeat && match)
+            choice = NULL;
         cursor_expect(p, ":");
         Expr *value = parse_assignment(p);
         if (choice && *choice)
@@ -231,7 +242,7 @@ static Expr *parse_unary(Parser *p)
         return check_unary(at, *token->text, nested(p, parse_unary));
     }
     if (cursor_at(p, "&&"))
-        FAIL_AT(p, token->loc, "the address of a label is not supported");
+        REFUSE_AT(p, token->loc, "the address of a label is not supported");
     if (cursor_at(p, "sizeof") || cursor_at(p, "_Alignof"))
         return nested(p, parse_measure);
     if (at_type_in_parentheses(p))

@@ -33,7 +33,8 @@ static bool is_aggregate(const CType *type)
 
 static void add_item(Filler *f, Part part, Expr *value)
 {
-    InitItem item = {part.offset, type_size(part.type), value};
+    const Member *field = part.type->field;
+    InitItem item = {part.offset, field ? field->span : type_size(part.type), value, field};
     f->out->overlaps |= item.offset < f->end;
     if (item.offset + item.size > f->end)
         f->end = item.offset + item.size;
@@ -44,7 +45,8 @@ static void add_item(Filler *f, Part part, Expr *value)
 static void forget(Filler *f, Part part)
 {
     if (part.offset < f->end)
-        add_item(f, part, NULL);
+        add_item(f, part,
+                 part.type->field ? expr_constant(site_at(f->p, f->loc), part.type, 0) : NULL);
 }
 
 static bool is_used_up(const Level *level)
@@ -55,10 +57,29 @@ static bool is_used_up(const Level *level)
     return level->index >= type->tag->members.count;
 }
 
+/* An unnamed bit-field takes no initialiser. */
+static void skip_padding(Level *level)
+{
+    const CType *type = level->whole.type;
+    for (; type->kind != TYPE_ARRAY && !is_used_up(level); level->index++) {
+        const Member *member = &type->tag->members.items[level->index];
+        if (member->name || !member->is_bit_field)
+            return;
+    }
+}
+
+static Level first_of(Part whole)
+{
+    Level level = {whole, 0};
+    skip_padding(&level);
+    return level;
+}
+
 static void advance(Level *level)
 {
     const CType *type = level->whole.type;
     level->index = type->kind == TYPE_UNION ? type->tag->members.count : level->index + 1;
+    skip_padding(level);
 }
 
 static void choose_member(Filler *f, Part whole, const Member *member)
@@ -74,21 +95,22 @@ static Part current_part(Filler *f, const Path *path)
 {
     const Level *level = &VEC_LAST(path);
     const CType *type = level->whole.type;
+    check_supported(site_at(f->p, f->loc), type);
     if (is_used_up(level))
         FAIL_AT(f->p, f->loc, "too many initialisers for '%s'", spell_type(f->p->arena, type));
     if (type->kind == TYPE_ARRAY)
         return (Part){type->base, level->whole.offset + level->index * type_size(type->base)};
     const Member *member = &type->tag->members.items[level->index];
     if (!type_is_complete(member->type))
-        FAIL_AT(f->p, f->loc, "initialising a flexible array member is not supported");
+        REFUSE_AT(f->p, f->loc, "initialising a flexible array member is not supported");
     if (type->kind == TYPE_UNION)
         choose_member(f, level->whole, member);
-    return (Part){member->type, level->whole.offset + member->offset};
+    return (Part){type_of_member(f->p->arena, member), level->whole.offset + member->offset};
 }
 
 static void descend(Filler *f, Path *path)
 {
-    VEC_PUSH(f->p->arena, path, (Level){current_part(f, path), 0});
+    VEC_PUSH(f->p->arena, path, first_of(current_part(f, path)));
 }
 
 /* Strings */
@@ -146,7 +168,7 @@ static void set_value(Filler *f, Part part, Expr *value, Loc loc)
     f->out->overlaps = true;
     VEC_FOR (item, &source->items)
         VEC_PUSH(f->p->arena, &f->out->items,
-                 (InitItem){part.offset + item->offset, item->size, item->value});
+                 (InitItem){part.offset + item->offset, item->size, item->value, item->field});
 }
 
 /* Where braces are left out, a value goes to the first part within that can take it. */
@@ -186,7 +208,7 @@ static void designate_index(Filler *f, Level *level)
     if (index < 0 || index >= (type->has_length ? type->length : SIZE_LIMIT))
         FAIL_AT(p, loc, "the index is outside '%s'", spell_type(p->arena, type));
     if (cursor_at(p, "..."))
-        FAIL_AT(p, p->token->loc, "ranges in designators are not supported");
+        REFUSE_AT(p, p->token->loc, "ranges in designators are not supported");
     cursor_expect(p, "]");
     level->index = (uint64_t)index;
 }
@@ -231,7 +253,7 @@ static void parse_designation(Filler *f, Path *path)
 static uint64_t parse_list(Filler *f, Part whole)
 {
     Path path = {0};
-    VEC_PUSH(f->p->arena, &path, (Level){whole, 0});
+    VEC_PUSH(f->p->arena, &path, first_of(whole));
     uint64_t length = 0;
     while (!cursor_at(f->p, "}")) {
         f->loc = f->p->token->loc;

@@ -161,7 +161,8 @@ void library_annotate(Parser *p, Symbol *function)
 {
     TypeKind real = TYPE_DOUBLE;
     const LibraryFunction *row = function->exported ? find_function(function->name, &real) : NULL;
-    if (!row || !type_compatible(function->type, type_of_row(p, row, real)))
+    if (!row || function->link_name || function->type->prototype->unspecified ||
+        !type_compatible(function->type, type_of_row(p, row, real)))
         return;
     function->operation = row->effect == EFFECT_OPERATION ? row->op : IR_CONST;
     function->pure = row->effect != EFFECT_OTHER &&
@@ -190,7 +191,7 @@ bool library_is_implied(const Parser *p, const char *name)
 {
     static const char *const extensions[] = {"exp10", "exp10f", "roundeven", "roundevenf"};
     return names_match(extensions, COUNT_OF(extensions), name) &&
-           scope_find(&p->names, "__math_extensions");
+           scope_find(&p->names, "nextafterf");
 }
 
 const char *library_header(const char *name)
@@ -227,7 +228,10 @@ Expr *library_call(Parser *p, Loc loc, Expr *callee, Exprs arguments)
     Expr *call = check_call(at, callee, arguments);
     callee = call->operands[0];
     const Symbol *function = callee->kind == EXPR_ADDRESS ? callee->symbol : NULL;
+    if (function && function->never_returns && call->type->kind == TYPE_VOID)
+        return expr_sequence(at, call, expr_new(at, EXPR_UNREACHABLE, call->type, NULL, NULL));
     if (!function || function->operation == IR_CONST || function->defined ||
+        callee->type->base->prototype->unspecified ||
         !type_compatible(function->type, callee->type->base))
         return call;
     call->expansion = expand(at, function->operation, call->type, &call->arguments);

@@ -78,9 +78,9 @@ static Expr *float_literal(Site at, const char *text, unsigned base)
     if (strcasecmp(suffix, "f16") == 0)
         return expr_with_excess(at, expr_float(at, type_basic(TYPE_FLOAT), single));
     if (strcasecmp(suffix, "l") == 0)
-        SITE_FAIL(at, "'long double' is not supported");
+        SITE_REFUSE(at, "'long double' is not supported");
     if (strpbrk(suffix, "ij") && strlen(suffix) <= 2)
-        SITE_FAIL(at, "'_Complex' is not supported");
+        SITE_REFUSE(at, "'_Complex' is not supported");
     fail_number(at, text);
 }
 
@@ -239,8 +239,8 @@ Expr *string_object(Parser *p, const StringLiteral *string, Loc loc)
     object->initializer = ARENA_NEW(p->arena, Initializer);
     uint64_t size = type_size(string->element);
     for (uint32_t i = 0; i < string->units.count; i++)
-        VEC_PUSH(
-            p->arena, &object->initializer->items,
-            (InitItem){i * size, size, expr_constant(at, string->element, string->units.items[i])});
+        VEC_PUSH(p->arena, &object->initializer->items,
+                 (InitItem){i * size, size,
+                            expr_constant(at, string->element, string->units.items[i]), NULL});
     return expr_symbol(at, object);
 }

@@ -5,8 +5,8 @@
 #include "cfront/token.h"
 #include "cfront/tree/tree.h"
 
-/* Fails at the first fault. The tree points into the tokens, which it may rewrite.
- * `accurate` is for that --fp mode. */
+/* Errors are left in the unit and its symbols. The tree points into the tokens, which it may
+ * rewrite. `accurate` is for that --fp mode. */
 Unit parse_unit(Arena *arena, Tokens tokens, bool accurate);
 
 /* What __has_builtin and __has_attribute answer. */

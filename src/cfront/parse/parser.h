@@ -14,7 +14,10 @@ typedef enum {
     KEYWORD_TYPEOF,
     KEYWORD_AUTO_TYPE,
     KEYWORD_ATTRIBUTE,
-    KEYWORD_HINT,    /* a specifier that changes nothing here */
+    KEYWORD_FUNCTION, /* `inline` or `_Noreturn` */
+    KEYWORD_ATOMIC,
+    KEYWORD_COMPLEX,
+    KEYWORD_THREAD,
     KEYWORD_REFUSED, /* `text` says what is not supported */
 } KeywordRole;
 
@@ -51,7 +54,12 @@ typedef struct {
 
 typedef struct {
     unsigned align; /* 0 if none is asked for */
-    bool packed, always_inline, never_inline;
+    bool packed, always_inline, never_inline, never_returns, is_inline, gnu_inline;
+    bool defines;         /* it gives the symbol a definition, as `alias` does */
+    bool runs_unasked;    /* as a constructor does */
+    unsigned mode;        /* the size in bytes that an integer is to have, or 0 */
+    uint64_t vector_size; /* in bytes, or 0 */
+    const Fault *refusal; /* for the first that is not supported */
 } Attributes;
 
 typedef struct {
@@ -66,6 +74,7 @@ typedef struct {
     Loc loc;
     const CType *type;
     Attributes attributes;
+    const char *link_name;
     /* What the brackets of an array parameter held. */
     unsigned array_qualifiers;
     bool array_static;
@@ -122,6 +131,13 @@ typedef struct {
     VEC(Shadowing) shadowings;
     unsigned scope; /* 0 for the file */
 
+    Map opaque_types; /* by their spelling */
+
+    /* From a name to the Fault that kept it from being declared. */
+    Map lost_globals, lost_locals;
+    const Fault *cause; /* while a failure is under way: the fault that it follows from */
+
+    Symbol *owner;    /* the function or object whose definition is being read */
     Symbol *function; /* the one being defined */
     Map labels;       /* to a NamedLabel */
     VEC(Jump) jumps;
@@ -137,7 +153,11 @@ typedef struct {
     unsigned closed_scope; /* in such a declaration, its scope: outer locals are out of reach */
 } Parser;
 
+/* Where the parser gives up on a function or a unit. Several may turn out to be one fault. */
+enum { FAULT_LIMIT = 4 * DIAG_ERROR_LIMIT };
+
 #define FAIL_AT(p, loc, ...) diag_fail((p)->arena->diag, loc, __VA_ARGS__)
+#define REFUSE_AT(p, loc, ...) SITE_REFUSE(site_at(p, loc), __VA_ARGS__)
 
 static inline Site site_at(const Parser *p, Loc loc)
 {
@@ -173,8 +193,32 @@ void scope_declare(Parser *p, Symbol *symbol);
 /* The one function or object with this name and linkage, made if need be. */
 Symbol *scope_link(Parser *p, const char *name, const CType *type, Loc loc, Storage storage);
 
-/* unknown.c: fails at the next token, a name without a meaning, with what may have been meant */
-_Noreturn void fail_unknown_name(const Parser *p, const char *complaint);
+/* recover.c */
+const Fault *fault_new(Parser *p, Loc loc, const char *text, bool is_refusal);
+_Noreturn void fault_raise(Parser *p, const Fault *fault);
+/* Runs `work`. If that fails, returns why, with the parser back as it was. */
+const Fault *recover_try(Parser *p, void (*work)(Parser *, void *), void *argument);
+/* Passes tokens up to the next of the `stops` that is outside all brackets. */
+void recover_skip_to(Parser *p, const char *stops);
+/* Passes a statement, or a declaration in a function or struct, that has a fault. */
+void recover_skip_statement(Parser *p, const Fault *fault);
+/* Passes a declaration outside functions. Returns whether it may have defined something exported.
+ */
+bool recover_skip_declaration(Parser *p, const Fault *fault);
+
+/* unknown.c */
+/* Fails at the next token, a name without a meaning, with what may have been meant. */
+_Noreturn void fail_unknown_name(Parser *p, const char *complaint);
+/* Whether it is the name of a type that only the headers of intrinsics declare. */
+bool is_intrinsic_type(const char *name);
+
+/* opaque.c: types that can be declared but not used */
+/* Declares the types that gcc has names for. */
+void opaque_declare_names(Parser *p);
+const CType *opaque_type(Parser *p, const char *spelling, const char *refusal, uint64_t size);
+const CType *opaque_atomic(Parser *p, const CType *type);
+/* `type` as the attributes `mode` and `vector_size` change it. */
+const CType *opaque_apply(Parser *p, const CType *type, Attributes *attributes, Loc loc);
 
 /* attribute.c: any number of `__attribute__` and `_Alignas` */
 void parse_attributes(Parser *p, Attributes *attributes);
@@ -190,8 +234,14 @@ const CType *parse_tag_specifier(Parser *p);
 /* declarator.c */
 Declarator parse_declarator(Parser *p, const Specifiers *specifiers);
 const CType *parse_type_name(Parser *p);
+/* Declares a parameter, if it has a name. */
+Symbol *make_param(Parser *p, const Declarator *declarator);
 /* `x`, after the variable lengths that were met since there were `mark` of them. */
 Expr *after_lengths(Parser *p, uint32_t mark, Expr *x);
+
+/* function.c: the rest of a definition, after its declarator */
+bool at_function_body(const Parser *p, const Declarator *declarator);
+void parse_definition(Parser *p, Symbol *function, const Declarator *declarator);
 
 /* declaration.c */
 void parse_declaration(Parser *p, Stmts *out);

@@ -45,14 +45,22 @@ Symbol *scope_new_symbol(Parser *p, SymbolKind kind, const char *name, const CTy
 {
     Symbol symbol = {.kind = kind, .name = name, .type = type, .loc = loc};
     symbol.region = p->region;
+    symbol.in_system_header = p->token->in_system_header;
     symbol.scope_depth = p->scope;
     symbol.constructs = p->constructs;
     return arena_copy(p->arena, &symbol, sizeof symbol);
 }
 
+/* The C library declares many names that C leaves to the program, such as `y1` and `index`. */
+static bool gives_way(const Parser *p, const Symbol *old)
+{
+    return old->in_system_header && !old->is_used && !old->defined && !p->token->in_system_header;
+}
+
 void scope_declare(Parser *p, Symbol *symbol)
 {
-    if (scope_find_here(p, &p->names, symbol->name))
+    const Symbol *old = scope_find_here(p, &p->names, symbol->name);
+    if (old && old != symbol && !gives_way(p, old))
         FAIL_AT(p, symbol->loc, "redefinition of '%s'", symbol->name);
     scope_bind(p, &p->names, symbol->name, symbol);
 }
@@ -66,16 +74,19 @@ static void redeclare(Parser *p, Symbol *symbol, const CType *type, Loc loc, Sto
         FAIL_AT(p, loc, "'%s' is static here, but was not before", symbol->name);
     if (storage == STORAGE_NONE && symbol->kind == SYMBOL_GLOBAL && !symbol->exported)
         FAIL_AT(p, loc, "'%s' is not static here, but was before", symbol->name);
-    if (type->has_length)
+    if (type->has_length || (type->prototype && symbol->type->prototype->unspecified &&
+                             !type->prototype->unspecified && !symbol->defined))
         symbol->type = type;
 }
 
 Symbol *scope_link(Parser *p, const char *name, const CType *type, Loc loc, Storage storage)
 {
     void **slot = map_slot(p->arena, &p->linked, name, strlen(name));
-    if (*slot) {
-        redeclare(p, *slot, type, loc, storage);
-        return *slot;
+    Symbol *old = *slot;
+    if (old &&
+        !(gives_way(p, old) && (storage == STORAGE_STATIC || !type_compatible(old->type, type)))) {
+        redeclare(p, old, type, loc, storage);
+        return old;
     }
     SymbolKind kind = type->kind == TYPE_FUNCTION ? SYMBOL_FUNCTION : SYMBOL_GLOBAL;
     Symbol *symbol = *slot = scope_new_symbol(p, kind, name, type, loc);

@@ -1,6 +1,8 @@
 /* The specifiers that open a declaration. */
 #include "cfront/parse/parser.h"
 
+#include "cfront/tree/spell.h"
+
 /* Each integer type is listed once, without `int` and `signed` where those add nothing. */
 static const struct {
     unsigned words;
@@ -31,7 +33,7 @@ static const struct {
 static const CType *type_of_words(Parser *p, unsigned words, Loc loc)
 {
     if (words == WORD_LONG + WORD_DOUBLE)
-        FAIL_AT(p, loc, "'long double' is not supported");
+        return opaque_type(p, "long double", NULL, 16);
     unsigned of_int = WORD_SHORT | 3 * WORD_LONG | WORD_INT | WORD_SIGNED | WORD_UNSIGNED;
     if (!(words & ~of_int))
         words &= ~(unsigned)(WORD_INT | (words & WORD_UNSIGNED ? 0 : WORD_SIGNED));
@@ -47,10 +49,17 @@ static const Symbol *typedef_named(const Parser *p, const Token *token)
     return symbol && symbol->kind == SYMBOL_TYPEDEF ? symbol : NULL;
 }
 
+static bool is_unknown_vector(const Parser *p, const Token *token)
+{
+    return token->kind == TOKEN_NAME && !scope_find(&p->names, token->text) &&
+           is_intrinsic_type(token->text);
+}
+
 bool starts_type(const Parser *p, const Token *token)
 {
     const Keyword *keyword = token_keyword(p, token);
-    return keyword ? keyword->role != KEYWORD_OTHER : typedef_named(p, token) != NULL;
+    return keyword ? keyword->role != KEYWORD_OTHER
+                   : typedef_named(p, token) || is_unknown_vector(p, token);
 }
 
 /* typeof: "typeof" "(" (type-name | expression) ")" */
@@ -62,7 +71,7 @@ static const CType *parse_typeof(Parser *p)
     const CType *type = starts_type(p, p->token) ? parse_type_name(p) : parse_expression(p)->type;
     cursor_ascend(p);
     cursor_expect(p, ")");
-    return type;
+    return type->field ? type_unqualified(p->arena, type) : type;
 }
 
 /* qualifiers: {qualifier | attributes} */
@@ -81,7 +90,7 @@ typedef struct {
     Specifiers specifiers;
     Loc loc;
     unsigned words;
-    bool allow_storage, has_type;
+    bool allow_storage, has_type, is_atomic, is_complex;
 } Reading;
 
 static void read_type(Parser *p, Reading *r, const Keyword *keyword)
@@ -107,22 +116,49 @@ static void read_type(Parser *p, Reading *r, const Keyword *keyword)
 static void read_typedef_name(Parser *p, Reading *r, const Symbol *alias)
 {
     CType *type = type_copy(p->arena, alias->type);
-    type->alias = alias;
+    type->alias = alias->loc.file ? alias : NULL;
     r->specifiers.type = type;
     r->has_type = true;
     cursor_next(p);
 }
 
+static void read_unknown_vector(Parser *p, Reading *r)
+{
+    const char *name = cursor_next(p)->text;
+    const char *refusal = arena_format(p->arena, "intrinsics are not supported: '%s'", name);
+    r->specifiers.type = opaque_type(p, name, refusal, 0);
+    r->has_type = true;
+}
+
+/* atomic: "_Atomic" ["(" type-name ")"] */
+static void read_atomic(Parser *p, Reading *r)
+{
+    cursor_next(p);
+    r->is_atomic = true;
+    if (r->has_type || !cursor_accept(p, "("))
+        return;
+    cursor_descend(p);
+    r->specifiers.type = parse_type_name(p);
+    r->has_type = true;
+    cursor_ascend(p);
+    cursor_expect(p, ")");
+}
+
 /* False at the end of the specifiers. */
 static bool read_specifier(Parser *p, Reading *r)
 {
-    r->specifiers.qualifiers |= parse_qualifiers(p, &r->specifiers.attributes);
+    Attributes *attributes = &r->specifiers.attributes;
+    r->specifiers.qualifiers |= parse_qualifiers(p, attributes);
     const Keyword *keyword = token_keyword(p, p->token);
     if (!keyword) {
         const Symbol *alias = r->has_type ? NULL : typedef_named(p, p->token);
         if (alias)
             read_typedef_name(p, r, alias);
-        return alias != NULL;
+        else if (!r->has_type && is_unknown_vector(p, p->token))
+            read_unknown_vector(p, r);
+        else
+            return false;
+        return true;
     }
     switch (keyword->role) {
     case KEYWORD_OTHER:
@@ -135,7 +171,19 @@ static bool read_specifier(Parser *p, Reading *r)
         r->specifiers.storage = keyword->value;
         cursor_next(p);
         return true;
-    case KEYWORD_HINT:
+    case KEYWORD_FUNCTION:
+        *(token_is(cursor_next(p), "inline") ? &attributes->is_inline
+                                             : &attributes->never_returns) = true;
+        return true;
+    case KEYWORD_THREAD:
+        attributes->refusal = fault_new(p, p->token->loc, "'_Thread_local' is not supported", true);
+        cursor_next(p);
+        return true;
+    case KEYWORD_ATOMIC:
+        read_atomic(p, r);
+        return true;
+    case KEYWORD_COMPLEX:
+        r->is_complex = true;
         cursor_next(p);
         return true;
     default:
@@ -150,6 +198,10 @@ Specifiers parse_specifiers(Parser *p, bool allow_storage)
     Reading r = {.loc = p->token->loc, .allow_storage = allow_storage};
     while (read_specifier(p, &r))
         continue;
+    if (r.is_complex && !r.has_type) {
+        r.specifiers.type = type_basic(TYPE_DOUBLE);
+        r.has_type = true;
+    }
     if (!r.has_type && token_is_identifier(p, p->token))
         fail_unknown_name(p, "unknown type name");
     if (!r.has_type)
@@ -157,6 +209,11 @@ Specifiers parse_specifiers(Parser *p, bool allow_storage)
     const CType *type = r.specifiers.type;
     if (!type)
         return r.specifiers;
+    if (r.is_complex)
+        type = opaque_type(p, arena_format(p->arena, "%s _Complex", spell_type(p->arena, type)),
+                           "'_Complex' is not supported", 0);
+    if (r.is_atomic)
+        type = opaque_atomic(p, type);
     if (r.specifiers.qualifiers & QUALIFIER_RESTRICT && type->kind != TYPE_POINTER)
         FAIL_AT(p, r.loc, "only a pointer can be 'restrict'");
     r.specifiers.type = type_qualified(p->arena, type, r.specifiers.qualifiers);

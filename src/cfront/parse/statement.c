@@ -134,12 +134,24 @@ static bool at_label(const Parser *p)
            (token_is_identifier(p, p->token) && token_is(p->token + 1, ":"));
 }
 
+/* Such as `unused`. Those that a declaration follows are its own. */
+static void skip_label_attributes(Parser *p)
+{
+    const Token *start = p->token;
+    while (cursor_accept(p, "__attribute__"))
+        cursor_skip_group(p);
+    if (starts_type(p, p->token))
+        p->token = start;
+}
+
 /* label: (name | "case" case-values | "default") ":" */
 static Stmt *parse_label(Parser *p)
 {
     const Token *token = cursor_next(p);
     Label *label = token_keyword(p, token) ? parse_switch_label(p, token) : define_label(p, token);
     cursor_expect(p, ":");
+    if (token_is_identifier(p, token) && cursor_at(p, "__attribute__"))
+        skip_label_attributes(p);
     return label_statement(p, STMT_LABEL, token->loc, label);
 }
 
@@ -195,18 +207,34 @@ static bool at_declaration(const Parser *p)
            !scope_find(&p->names, p->token->text);
 }
 
-/* block: "{" {label | declaration | statement} "}", in the current scope */
+/* item: label | declaration | statement */
+static void parse_item(Parser *p, void *out)
+{
+    Stmts *items = out;
+    skip_statement_attributes(p);
+    if (at_label(p))
+        VEC_PUSH(p->arena, items, parse_label(p));
+    else if (at_declaration(p))
+        parse_declaration(p, items);
+    else
+        VEC_PUSH(p->arena, items, parse_statement(p));
+}
+
+/* block: "{" {item} "}", in the current scope */
 static Stmt *parse_block(Parser *p)
 {
     Stmt *block = new_statement(p, STMT_BLOCK, cursor_expect(p, "{"), NULL);
     while (!cursor_at(p, "}") && p->token->kind != TOKEN_END) {
-        skip_statement_attributes(p);
-        if (at_label(p))
-            VEC_PUSH(p->arena, &block->items, parse_label(p));
-        else if (at_declaration(p))
-            parse_declaration(p, &block->items);
-        else
-            VEC_PUSH(p->arena, &block->items, parse_statement(p));
+        const Fault *fault = recover_try(p, parse_item, &block->items);
+        if (!fault)
+            continue;
+        /* The value of a statement expression is needed by what is around it. */
+        if (p->targets.enclosure || p->function->faults.count > FAULT_LIMIT)
+            fault_raise(p, fault);
+        VEC_PUSH(p->arena, &p->function->faults, fault);
+        recover_skip_statement(p, fault);
+        if (p->token->kind == TOKEN_END)
+            fault_raise(p, fault);
     }
     cursor_expect(p, "}");
     return block;
@@ -223,11 +251,12 @@ static Stmt *parse_scoped_block(Parser *p)
 void parse_function_body(Parser *p, Symbol *function)
 {
     p->function = function;
-    p->labels = (Map){0};
+    p->labels = p->lost_locals = (Map){0};
     p->jumps.count = 0;
     function->body = parse_block(p);
     function->end = p->token[-1].loc;
-    check_jumps(p);
+    if (!function->faults.count)
+        check_jumps(p);
     p->function = NULL;
 }
 
@@ -362,7 +391,7 @@ static Stmt *parse_goto(Parser *p)
 {
     Loc loc = cursor_next(p)->loc;
     if (cursor_at(p, "*"))
-        FAIL_AT(p, loc, "a computed goto is not supported");
+        REFUSE_AT(p, loc, "a computed goto is not supported");
     const Token *name = cursor_identifier(p);
     cursor_expect(p, ";");
     VEC_PUSH(p->arena, &p->jumps, (Jump){name, p->targets.enclosure});

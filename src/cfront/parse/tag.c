@@ -12,6 +12,7 @@ static Tag *new_tag(Parser *p, const char *keyword, const char *name)
     tag->keyword = keyword;
     tag->name = name;
     tag->align = 1;
+    tag->in_system_header = p->token->in_system_header;
     tag->type = type_copy(p->arena, &(CType){.kind = kind, .tag = tag});
     if (name)
         scope_bind(p, &p->tags, name, tag);
@@ -24,7 +25,9 @@ static Tag *find_tag(Parser *p, const char *keyword, const Token *name)
     bool declares = cursor_at(p, "{") || cursor_at(p, ";");
     Tag *tag =
         declares ? scope_find_here(p, &p->tags, name->text) : scope_find(&p->tags, name->text);
-    if (!tag)
+    /* As with other names, the C library's tags give way to the program's. */
+    if (!tag ||
+        (cursor_at(p, "{") && tag->opened && tag->in_system_header && !name->in_system_header))
         return new_tag(p, keyword, name->text);
     if (strcmp(tag->keyword, keyword) != 0)
         FAIL_AT(p, name->loc, "'%s' was declared with '%s'", name->text, tag->keyword);
@@ -39,8 +42,10 @@ static void add_member(Parser *p, Tag *tag, const Declarator *declarator)
     if (tag->members.count && !type_is_complete(VEC_LAST(&tag->members).type))
         FAIL_AT(p, VEC_LAST(&tag->members).loc, "a flexible array must be the last member");
     if (type_is_variable(type))
-        FAIL_AT(p, declarator->loc, "variable-length arrays are not supported as members");
-    if (type->kind != TYPE_ARRAY && !type_is_complete(type))
+        REFUSE_AT(p, declarator->loc, "variable-length arrays are not supported as members");
+    if (declarator->attributes.refusal)
+        fault_raise(p, declarator->attributes.refusal);
+    if (type->kind != TYPE_ARRAY && !check_complete(site_at(p, declarator->loc), type))
         FAIL_AT(p, declarator->loc, "a member cannot have the type '%s', which has no size",
                 spell_type(p->arena, type));
     VEC_PUSH(p->arena, &tag->members,
@@ -51,42 +56,88 @@ static void add_member(Parser *p, Tag *tag, const Declarator *declarator)
                       .packed = declarator->attributes.packed});
 }
 
-static void refuse_bit_field(const Parser *p)
+/* width: constant attributes, after the colon */
+static void parse_bit_field(Parser *p, Tag *tag, Declarator declarator)
 {
-    if (cursor_at(p, ":"))
-        FAIL_AT(p, p->token->loc, "bit-fields are not supported");
+    Loc loc = p->token->loc;
+    IrSigned width = expr_integer_value(parse_constant(p, "the width of a bit-field"));
+    parse_attributes(p, &declarator.attributes);
+    const CType *type = declarator.type =
+        opaque_apply(p, declarator.type, &declarator.attributes, loc);
+    check_supported(site_at(p, loc), type);
+    if (!type_is_integer(type))
+        FAIL_AT(p, declarator.loc, "a bit-field cannot have the type '%s'",
+                spell_type(p->arena, type));
+    unsigned least = declarator.name != NULL;
+    unsigned most = type->kind == TYPE_BOOL ? 1 : ir_bits(type_ir(type));
+    if (width < least || width > most)
+        FAIL_AT(p, loc, "the width of this bit-field must be from %u to %u", least, most);
+    if (width > 120)
+        REFUSE_AT(p, loc, "a bit-field of more than 120 bits is not supported");
+    add_member(p, tag, &declarator);
+    VEC_LAST(&tag->members).is_bit_field = true;
+    VEC_LAST(&tag->members).width = (unsigned)width;
 }
 
-/* members: specifiers [declarator {"," declarator}] ";" */
-static void parse_members(Parser *p, Tag *tag)
+/* members: static-assert | [specifiers [member {"," member}]] ";"
+ * member: declarator | [declarator] ":" width */
+static void parse_members(Parser *p, void *argument)
 {
+    Tag *tag = argument;
+    if (parse_static_assert(p) || cursor_accept(p, ";"))
+        return;
     Loc loc = p->token->loc;
     Specifiers specifiers = parse_specifiers(p, false);
     const CType *type = specifiers.type;
     if (cursor_accept(p, ";")) {
-        if (type_is_record(type) && !type->tag->name && !type->alias)
+        if (type_is_record(type) && !type->tag->name && !type->tag->spelling && !type->alias)
             add_member(
                 p, tag,
                 &(Declarator){.loc = loc, .type = type, .attributes = specifiers.attributes});
         return;
     }
     do {
-        refuse_bit_field(p);
-        Declarator declarator = parse_declarator(p, &specifiers);
-        refuse_bit_field(p);
-        add_member(p, tag, &declarator);
+        Declarator declarator = {
+            .loc = p->token->loc, .type = type, .attributes = specifiers.attributes};
+        if (!cursor_at(p, ":"))
+            declarator = parse_declarator(p, &specifiers);
+        if (cursor_accept(p, ":"))
+            parse_bit_field(p, tag, declarator);
+        else
+            add_member(p, tag, &declarator);
     } while (cursor_accept(p, ","));
-    cursor_expect(p, ";");
+    if (!cursor_at(p, "}"))
+        cursor_expect(p, ";");
 }
 
-/* record-body: {members | static-assert | ";"} "}" attributes */
+/* The tag stays incomplete, so it can still be pointed to. */
+static void refuse_tag(Parser *p, Tag *tag, const Fault *fault)
+{
+    if (!fault->is_refusal)
+        fault_raise(p, fault);
+    Loc loc = fault->error.loc;
+    if (!tag->refusal)
+        tag->refusal = arena_format(p->arena, "%s, in '%s' at %s:%u", fault->error.text,
+                                    spell_type(p->arena, tag->type), loc.file->name, loc.line);
+}
+
+/* record-body: {members} "}" attributes */
 static void parse_record_body(Parser *p, Tag *tag, Attributes attributes, Loc loc)
 {
-    while (!cursor_accept(p, "}"))
-        if (!parse_static_assert(p) && !cursor_accept(p, ";"))
-            parse_members(p, tag);
+    while (!cursor_at(p, "}")) {
+        const Fault *fault = recover_try(p, parse_members, tag);
+        if (fault) {
+            refuse_tag(p, tag, fault);
+            recover_skip_statement(p, fault);
+        }
+    }
+    tag->packing = cursor_next(p)->packing;
     if (cursor_at(p, "__attribute__"))
         parse_attributes(p, &attributes);
+    if (attributes.refusal)
+        refuse_tag(p, tag, attributes.refusal);
+    if (tag->refusal)
+        return;
     tag->asked_align = attributes.align;
     tag->packed = attributes.packed;
     type_lay_out(p->arena, tag, loc);
@@ -102,6 +153,15 @@ static TypeKind kind_for_range(IrSigned low, IrSigned high)
     if (low >= INT32_MIN && high <= INT32_MAX)
         return TYPE_INT;
     return low >= INT64_MIN && high <= INT64_MAX ? TYPE_LONG : TYPE_VOID;
+}
+
+static TypeKind packed_kind_for_range(IrSigned low, IrSigned high)
+{
+    if (low >= 0 && high <= UINT16_MAX)
+        return high <= UINT8_MAX ? TYPE_UCHAR : TYPE_USHORT;
+    if (low >= INT16_MIN && high <= INT16_MAX)
+        return low >= INT8_MIN && high <= INT8_MAX ? TYPE_SCHAR : TYPE_SHORT;
+    return kind_for_range(low, high);
 }
 
 static void set_enumerator(Parser *p, Symbol *symbol, IrSigned value, const CType *wide_type)
@@ -137,9 +197,13 @@ static void parse_enum_body(Parser *p, Tag *tag, Attributes attributes, Loc loc)
     cursor_expect(p, "}");
     if (cursor_at(p, "__attribute__"))
         parse_attributes(p, &attributes);
-    if (attributes.packed || attributes.align)
-        FAIL_AT(p, loc, "a packed or aligned enum is not supported");
-    tag->type = type_copy(p->arena, &(CType){.kind = kind_for_range(low, high), .tag = tag});
+    if (attributes.refusal)
+        fault_raise(p, attributes.refusal);
+    if (attributes.align || attributes.mode)
+        REFUSE_AT(p, loc, "an enum with an alignment or a mode is not supported");
+    tag->packed = attributes.packed;
+    TypeKind kind = tag->packed ? packed_kind_for_range(low, high) : kind_for_range(low, high);
+    tag->type = type_copy(p->arena, &(CType){.kind = kind, .tag = tag});
     tag->complete = true;
     VEC_FOR (symbol, &tag->enumerators)
         set_enumerator(p, *symbol, expr_integer_value((*symbol)->constant), tag->type);
@@ -160,10 +224,13 @@ const CType *parse_tag_specifier(Parser *p)
         (is_enum ? parse_enum_body : parse_record_body)(p, tag, attributes, keyword->loc);
         cursor_ascend(p);
     } else if (is_enum && !tag->complete) {
-        FAIL_AT(p, keyword->loc, "'enum %s' is not defined", tag->name);
+        const Fault *cause = map_get(&p->lost_globals, tag->name, strlen(tag->name));
+        if (cause)
+            fault_raise(p, cause);
+        REFUSE_AT(p, keyword->loc, "'enum %s' is not defined", tag->name);
     } else if (attributes.packed || attributes.align) {
-        FAIL_AT(p, keyword->loc, "layout attributes are supported only where the %s is defined",
-                keyword->text);
+        REFUSE_AT(p, keyword->loc, "layout attributes are supported only where the %s is defined",
+                  keyword->text);
     }
     return tag->type;
 }

@@ -1,7 +1,16 @@
 /* Errors for names that nothing declares. */
 #include "cfront/parse/parser.h"
 
+#include "base/names.h"
+
 #include <fnmatch.h>
+
+bool is_intrinsic_type(const char *name)
+{
+    static const char *const patterns[] = {"__m[1-6][0-9]*", "__mmask*", "*int[0-9]*x[0-9]*_t",
+                                           "*float[0-9]*x[0-9]*_t", "poly[0-9]*x[0-9]*_t"};
+    return names_match(patterns, COUNT_OF(patterns), name);
+}
 
 /* The first pattern that matches says more than "undeclared" would. */
 static const struct {
@@ -11,16 +20,14 @@ static const struct {
 } known_names[] = {
     {"_mm_*", "intrinsics", NULL},
     {"_mm[25][51][62]_*", "intrinsics", NULL},
-    {"__m[1-6][0-9]*", "intrinsics", NULL},
-    {"__mmask*", "intrinsics", NULL},
     {"__builtin_ia32_*", "intrinsics", NULL},
     {"__builtin_neon_*", "intrinsics", NULL},
     {"__builtin_aarch64_*", "intrinsics", NULL},
     {"v*q_[suf][136][246]", "intrinsics", NULL},
-    {"*[0-9]x[0-9]*_t", "intrinsics", NULL},
-    {"va_list", "varargs", NULL},
-    {"__builtin_va_*", "varargs", NULL},
+    {"__builtin_va_*", "functions that read variable arguments", NULL},
+    {"va_list", NULL, "stdarg.h"},
     {"__atomic_*", "atomic operations", NULL},
+    {"atomic_*", "atomic operations", NULL},
     {"__sync_*", "atomic operations", NULL},
     {"*int*[0-9]_t", NULL, "stdint.h"},
     {"*intptr_t", NULL, "stdint.h"},
@@ -41,20 +48,25 @@ static const struct {
     {"static_assert", NULL, "assert.h"},
 };
 
-void fail_unknown_name(const Parser *p, const char *complaint)
+void fail_unknown_name(Parser *p, const char *complaint)
 {
     const char *name = p->token->text, *header = library_header(name);
     Loc loc = p->token->loc;
+    const Fault *cause = map_get(&p->lost_globals, name, strlen(name));
+    if (!cause && p->function)
+        cause = map_get(&p->lost_locals, name, strlen(name));
+    if (cause)
+        fault_raise(p, cause);
     for (size_t i = 0; !header && i < COUNT_OF(known_names); i++) {
         if (fnmatch(known_names[i].pattern, name, 0) != 0)
             continue;
         if (known_names[i].refusal)
-            FAIL_AT(p, loc, "%s are not supported: '%s'", known_names[i].refusal, name);
+            REFUSE_AT(p, loc, "%s are not supported: '%s'", known_names[i].refusal, name);
         header = known_names[i].header;
     }
     if (header)
         FAIL_AT(p, loc, "%s '%s'; include <%s>", complaint, name, header);
     if (fnmatch("__builtin_*", name, 0) == 0)
-        FAIL_AT(p, loc, "'%s' is not supported", name);
+        REFUSE_AT(p, loc, "'%s' is not supported", name);
     FAIL_AT(p, loc, "%s '%s'", complaint, name);
 }

@@ -1,4 +1,5 @@
 /* The expressions of #if, in which every integer is as wide as intmax_t. */
+#include "base/names.h"
 #include "cfront/parse/parse.h"
 #include "cfront/preprocess/internal.h"
 
@@ -148,13 +149,15 @@ static bool read_defined(Preprocessor *pp)
     return pp_macro_find(pp, name);
 }
 
-/* ("__has_include" | "__has_builtin" | "__has_attribute") "(" operand ")" */
+/* ("__has_include" | "__has_include_next" | "__has_builtin" | "__has_attribute") "(" operand ")" */
 static bool read_query(Preprocessor *pp, PpToken query)
 {
     pp_expect(pp, pp_next_unexpanded(pp), "(", query.text);
     bool answer = false;
-    if (pp_is(query, "__has_include")) {
-        answer = pp_find_header(pp, pp_read_header_name(pp));
+    if (name_starts_with(query.text, "__has_include")) {
+        HeaderName name = pp_read_header_name(pp);
+        name.is_next = pp_is(query, "__has_include_next");
+        answer = pp_find_header(pp, name).header;
     } else {
         PpToken name = pp_next_unexpanded(pp);
         if (name.kind != TOKEN_NAME)

@@ -38,6 +38,7 @@ static void run_include(Preprocessor *pp, const Directive *directive)
 {
     pp_push(pp, directive->rest, directive->count + 1);
     HeaderName name = pp_read_header_name(pp);
+    name.is_next = pp_is(directive->name, "include_next");
     PpToken extra = pp_next(pp);
     if (extra.kind != TOKEN_END && !pp_is(extra, ";"))
         PP_FAIL(pp, extra.loc, "unexpected '%s' after the header's name", extra.text);
@@ -57,6 +58,21 @@ static void renumber(Preprocessor *pp, PpToken number, const PpToken *name)
         PP_FAIL(pp, name->loc, "expected a file name in quotes");
     lexer_renumber(&current_file(pp)->lexer, (uint32_t)value,
                    name ? pp_unquote(pp, name->text) : NULL);
+}
+
+/* A line marker, as `cpp` writes them. Its flags are 1 on entering a header, 2 on returning from
+ * one, and 3 for the system's. */
+static void run_marker(Preprocessor *pp, const Directive *directive)
+{
+    OpenFile *file = current_file(pp);
+    renumber(pp, directive->name, directive->count ? directive->rest : NULL);
+    file->found.is_system = false;
+    for (uint32_t i = 1; i < directive->count; i++) {
+        file->marker_depth += pp_is(directive->rest[i], "1");
+        file->marker_depth -= pp_is(directive->rest[i], "2") && file->marker_depth;
+        file->found.is_system |= pp_is(directive->rest[i], "3");
+    }
+    file->is_header = pp->files.count > 1 || file->marker_depth;
 }
 
 static void run_line(Preprocessor *pp, const Directive *directive)
@@ -98,6 +114,7 @@ static const DirectiveKind DIRECTIVES[] = {
     {"define", NO_GROUP, run_define, NULL},
     {"undef", NO_GROUP, run_undef, NULL},
     {"include", NO_GROUP, run_include, NULL},
+    {"include_next", NO_GROUP, run_include, NULL},
     {"line", NO_GROUP, run_line, NULL},
     {"error", NO_GROUP, run_error, NULL},
     {"pragma", NO_GROUP, run_pragma, NULL},
@@ -142,20 +159,31 @@ static void run_conditional(Preprocessor *pp, const DirectiveKind *kind, const D
     Conditional *conditional = &VEC_LAST(&file->conditionals);
     if (conditional->seen_else)
         PP_FAIL(pp, loc, "#%s after #else", kind->name);
+    if (kind->grouping == CONTINUES_GROUP && file->conditionals.count == 1)
+        file->guard = NULL;
     conditional->seen_else = !kind->test;
     conditional->active = !conditional->settled && (!kind->test || kind->test(pp, directive));
     conditional->settled |= conditional->active;
 }
 
+/* For whatever is read. `guard` is the name that it tests, if it is an #ifndef. */
+static void note_content(OpenFile *file, const char *guard)
+{
+    if (file->conditionals.count == 0)
+        file->guard = file->has_content ? NULL : guard;
+    file->has_content = true;
+}
+
 static void run_directive(Preprocessor *pp, const Directive *directive)
 {
     const DirectiveKind *kind = find_directive(directive->name);
+    note_content(current_file(pp), pp_is(directive->name, "ifndef") ? directive->rest->text : NULL);
     if (kind && kind->grouping != NO_GROUP)
         run_conditional(pp, kind, directive);
     else if (is_skipping(current_file(pp)))
         return;
-    else if (directive->name.kind == TOKEN_NUMBER) /* a line marker, as `cpp` writes them */
-        renumber(pp, directive->name, directive->count ? directive->rest : NULL);
+    else if (directive->name.kind == TOKEN_NUMBER)
+        run_marker(pp, directive);
     else if (!kind)
         PP_FAIL(pp, directive->name.loc, "unknown directive '#%s'", directive->name.text);
     else if (kind->run)
@@ -182,10 +210,12 @@ PpToken pp_next_from_source(Preprocessor *pp)
                 PP_FAIL(pp, VEC_LAST(&file->conditionals).loc, "#if without #endif");
             if (pp->files.count == 1)
                 return token;
+            file->found.header->guard = file->guard;
             pp->files.count--;
         } else if (token.starts_line && pp_is(token, "#")) {
             read_directive(pp);
         } else if (!is_skipping(file)) {
+            note_content(file, NULL);
             return token;
         }
     }

@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "cfront/preprocess/embedded.h"
 #include "cfront/preprocess/internal.h"
+#include "system_folders.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -17,25 +18,76 @@ static void check_size(Preprocessor *pp, Loc loc, const char *name, size_t size)
                 name, PP_MAX_SOURCE_MIB);
 }
 
-static void open_header(Preprocessor *pp, const Header *header, Loc loc)
+static const SourceFile *without_trigraphs(Preprocessor *pp, const SourceFile *source)
 {
-    check_size(pp, loc, header->source.name, header->source.size);
-    pp->source_bytes += header->source.size;
+    static const char ends[] = "=(/)'<!>-", meanings[] = "#[\\]^{|}~";
+    char *text = ARENA_ARRAY(pp->arena, char, source->size + 1), *out = text;
+    for (const char *at = source->text; at < source->text + source->size; out++) {
+        const char *end = at[0] == '?' && at[1] == '?' && at[2] ? strchr(ends, at[2]) : NULL;
+        *out = *(end ? &meanings[end - ends] : at);
+        at += end ? 3 : 1;
+    }
+    SourceFile replaced = {source->name, text, (size_t)(out - text)};
+    return arena_copy(pp->arena, &replaced, sizeof replaced);
+}
+
+static void open_header(Preprocessor *pp, Found found, Loc loc)
+{
+    const SourceFile *source = &found.header->source;
+    check_size(pp, loc, source->name, source->size);
+    pp->source_bytes += source->size;
     OpenFile *file = ARENA_NEW(pp->arena, OpenFile);
-    file->header = header;
-    lexer_open(&file->lexer, pp->arena, &header->source);
+    file->found = found;
+    file->is_header = pp->files.count > 0;
+    if (pp->options->is_strict && !found.is_system)
+        source = without_trigraphs(pp, source);
+    lexer_open(&file->lexer, pp->arena, source);
     VEC_PUSH(pp->arena, &pp->files, file);
 }
 
-static const Header *header_of_text(Preprocessor *pp, const SourceFile *source)
+static Header *header_of_text(Preprocessor *pp, const SourceFile *source)
 {
-    Header header = {*source, source->name};
+    Header header = {.source = *source, .identity = source->name};
     return arena_copy(pp->arena, &header, sizeof header);
 }
 
 void pp_open_text(Preprocessor *pp, const SourceFile *source)
 {
-    open_header(pp, header_of_text(pp, source), NO_LOC);
+    open_header(pp, (Found){.header = header_of_text(pp, source)}, NO_LOC);
+}
+
+/* Those that the compiler which built foldjit searches, apart from its own. */
+static const char *const system_folders[] = {SYSTEM_FOLDERS NULL};
+
+static bool is_system_folder(const char *path)
+{
+    for (const char *const *folder = system_folders; *folder; folder++)
+        if (name_starts_with(path, *folder)) {
+            const char *rest = path + strlen(*folder);
+            if (!rest[strspn(rest, "/")])
+                return true;
+        }
+    return false;
+}
+
+/* As in gcc, naming one of the system's folders does not move it up. */
+static void add_folders(Preprocessor *pp, const Strings *paths)
+{
+    VEC_FOR (path, paths)
+        if (pp->options->no_system_dirs || !is_system_folder(*path))
+            VEC_PUSH(pp->arena, &pp->folders, (Folder){*path, is_system_folder(*path)});
+}
+
+void pp_list_folders(Preprocessor *pp)
+{
+    add_folders(pp, &pp->options->quote_dirs);
+    pp->first_angled = pp->folders.count;
+    add_folders(pp, &pp->options->include_dirs);
+    add_folders(pp, &pp->options->system_dirs);
+    for (const char *const *path = system_folders; *path && !pp->options->no_system_dirs; path++)
+        VEC_PUSH(pp->arena, &pp->folders, (Folder){*path, true});
+    VEC_PUSH(pp->arena, &pp->folders, (Folder){NULL, true});
+    add_folders(pp, &pp->options->late_dirs);
 }
 
 /* Leaves the header's text NULL if there is no such file. */
@@ -58,7 +110,7 @@ static Dependency read_header(Preprocessor *pp, Header *header, Loc loc)
     return (Dependency){path, true, hash_bytes(content), number};
 }
 
-static const Header *header_at(Preprocessor *pp, const char *path, Loc loc)
+static Header *header_at(Preprocessor *pp, const char *path, Loc loc)
 {
     Header *header = map_get(&pp->headers, path, strlen(path));
     if (!header) {
@@ -71,9 +123,9 @@ static const Header *header_at(Preprocessor *pp, const char *path, Loc loc)
     return header->source.text ? header : NULL;
 }
 
-static const Header *header_beside_includer(Preprocessor *pp, HeaderName name)
+static Header *header_beside_includer(Preprocessor *pp, HeaderName name)
 {
-    const char *includer = VEC_LAST(&pp->files)->header->source.name;
+    const char *includer = VEC_LAST(&pp->files)->found.header->source.name;
     const char *slash = strrchr(includer, '/');
     int length = slash ? (int)(slash + 1 - includer) : 0;
     return header_at(pp, arena_format(pp->arena, "%.*s%s", length, includer, name.text), name.loc);
@@ -88,20 +140,36 @@ const SourceFile *pp_builtin_header(Preprocessor *pp, const char *name)
     return NULL;
 }
 
-/* The built-in headers come before -I, so that -I/usr/include cannot bring in the C library's. */
-const Header *pp_find_header(Preprocessor *pp, HeaderName name)
+static Header *header_in(Preprocessor *pp, const Folder *folder, HeaderName name)
 {
-    if (name.text[0] == '/')
-        return header_at(pp, name.text, name.loc);
-    const Header *header = name.angled ? NULL : header_beside_includer(pp, name);
-    const SourceFile *builtin = header ? NULL : pp_builtin_header(pp, name.text);
-    if (builtin)
-        return header_of_text(pp, builtin);
-    for (uint32_t i = 0; !header && i < pp->options->include_dirs.count; i++) {
-        const char *folder = pp->options->include_dirs.items[i];
-        header = header_at(pp, arena_format(pp->arena, "%s/%s", folder, name.text), name.loc);
+    if (folder->path)
+        return header_at(pp, arena_format(pp->arena, "%s/%s", folder->path, name.text), name.loc);
+    const SourceFile *builtin = pp_builtin_header(pp, name.text);
+    return builtin ? header_of_text(pp, builtin) : NULL;
+}
+
+static Found search_folders(Preprocessor *pp, HeaderName name, uint32_t first)
+{
+    for (uint32_t i = first; i < pp->folders.count; i++) {
+        const Folder *folder = &pp->folders.items[i];
+        Header *header = header_in(pp, folder, name);
+        if (header)
+            return (Found){header, i + 1, folder->is_system};
     }
-    return header;
+    return (Found){0};
+}
+
+Found pp_find_header(Preprocessor *pp, HeaderName name)
+{
+    Found includer = VEC_LAST(&pp->files)->found;
+    if (name.text[0] == '/')
+        return (Found){.header = header_at(pp, name.text, name.loc)};
+    if (name.is_next)
+        return search_folders(pp, name, includer.next_folder);
+    Header *beside = name.angled ? NULL : header_beside_includer(pp, name);
+    if (beside)
+        return (Found){.header = beside, .is_system = includer.is_system};
+    return search_folders(pp, name, name.angled ? pp->first_angled : 0);
 }
 
 /* Reads what follows a '<'. */
@@ -133,36 +201,29 @@ HeaderName pp_read_header_name(Preprocessor *pp)
     return name;
 }
 
-static void refuse_intrinsics(Preprocessor *pp, HeaderName name)
-{
-    if (names_match(INTRINSICS_HEADERS, COUNT_OF(INTRINSICS_HEADERS), name.text))
-        PP_FAIL(pp, name.loc,
-                "'%s' is not supported: write scalar C instead of intrinsics, and foldjit "
-                "picks the instructions",
-                name.text);
-}
-
 void pp_include(Preprocessor *pp, HeaderName name)
 {
-    const Header *header = pp_find_header(pp, name);
-    if (!header) {
-        refuse_intrinsics(pp, name);
-        PP_FAIL(pp, name.loc, "header '%s' not found: it is not built in, and no -I folder has it",
-                name.text);
-    }
-    if (map_get(&pp->included_once, header->identity, strlen(header->identity)))
+    Found found = pp_find_header(pp, name);
+    const Header *header = found.header;
+    /* These count as empty: the parser refuses an intrinsic where it is used. */
+    if (!header && names_match(INTRINSICS_HEADERS, COUNT_OF(INTRINSICS_HEADERS), name.text))
+        return;
+    if (!header)
+        PP_FAIL(pp, name.loc, "header '%s' not found: name its folder with -I", name.text);
+    if (map_get(&pp->included_once, header->identity, strlen(header->identity)) ||
+        (header->guard && pp_macro_find(pp, header->guard)))
         return;
     if (pp->files.count > PP_MAX_INCLUDE_DEPTH)
         PP_FAIL(pp, name.loc, "#include is nested too deeply: the limit is %d",
                 PP_MAX_INCLUDE_DEPTH);
     if (++pp->include_count > PP_MAX_INCLUDES)
         PP_FAIL(pp, name.loc, "too many files are included: the limit is %d", PP_MAX_INCLUDES);
-    open_header(pp, header, name.loc);
+    open_header(pp, found, name.loc);
 }
 
 void pp_include_only_once(Preprocessor *pp)
 {
     OpenFile *file = VEC_LAST(&pp->files);
-    const char *identity = file->header->identity;
+    const char *identity = file->found.header->identity;
     *map_slot(pp->arena, &pp->included_once, identity, strlen(identity)) = file;
 }

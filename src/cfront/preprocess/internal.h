@@ -49,6 +49,7 @@ typedef struct {
     uint32_t parameter_count; /* the variadic one included */
     bool variadic;
     bool expanding;
+    bool only_for_system; /* it is undefined outside the system's headers */
     VEC(MacroPart) body;
 } Macro;
 
@@ -82,18 +83,43 @@ typedef struct {
 typedef struct {
     SourceFile source;
     const char *identity; /* the same for every path to one file */
+    const char *guard;    /* the macro that leaves it empty, once that is known */
 } Header;
+
+/* A place where headers are sought. */
+typedef struct {
+    const char *path; /* NULL for the built-in headers */
+    bool is_system;
+} Folder;
+
+/* A header, and how it was found. */
+typedef struct {
+    Header *header;       /* NULL if it was not */
+    uint32_t next_folder; /* where `#include_next` in it starts */
+    bool is_system;
+} Found;
 
 typedef struct {
     Lexer lexer;
-    const Header *header;
+    Found found;
+    bool is_header; /* a line marker may change this, and `found.is_system` */
+    uint32_t marker_depth;
     VEC(Conditional) conditionals;
+    const char *guard; /* the macro of an #ifndef that is around all that was read so far */
+    bool has_content;
 } OpenFile;
+
+typedef struct {
+    const char *name; /* NULL if it has none */
+    uint8_t packing;
+} SavedPacking;
 
 typedef struct {
     Arena *arena;
     const Options *options;
 
+    VEC(Folder) folders;
+    uint32_t first_angled; /* the folders before it are only for quoted names */
     VEC(OpenFile *) files;
     Map headers;       /* path -> Header */
     Map included_once; /* identity -> not NULL */
@@ -104,6 +130,9 @@ typedef struct {
     Map macros;       /* name -> Macro */
     Map saved_macros; /* name -> what push_macro saved */
     unsigned counter;
+
+    uint8_t packing;
+    VEC(SavedPacking) saved_packings;
 
     PpTokens pending; /* read before the file is; the next token is the last */
     VEC(Expansion) expansions;
@@ -173,14 +202,17 @@ typedef struct {
     const char *text;
     Loc loc;
     bool angled;
+    bool is_next; /* as for `#include_next` */
 } HeaderName;
+
+void pp_list_folders(Preprocessor *pp);
 
 /* Reading goes on in this text, then returns to where it is now. */
 void pp_open_text(Preprocessor *pp, const SourceFile *source);
 HeaderName pp_read_header_name(Preprocessor *pp);
-/* These two give NULL if there is no such header. */
+/* NULL if there is no such header. */
 const SourceFile *pp_builtin_header(Preprocessor *pp, const char *name);
-const Header *pp_find_header(Preprocessor *pp, HeaderName name);
+Found pp_find_header(Preprocessor *pp, HeaderName name);
 void pp_include(Preprocessor *pp, HeaderName name);
 void pp_include_only_once(Preprocessor *pp);
 
@@ -193,7 +225,8 @@ void pp_pragma_operator(Preprocessor *pp, Loc loc);
 
 /* predefined.c */
 
-/* Opens the definitions that come before the source: the compiler's own, then those of -D. */
+/* Opens the definitions that come before the source: the compiler's own, those of -D and -U,
+ * then the files of -include. */
 void pp_predefine(Preprocessor *pp);
 
 #endif

@@ -10,7 +10,9 @@ typedef struct {
 
 Macro *pp_macro_find(const Preprocessor *pp, const char *name)
 {
-    return map_get(&pp->macros, name, strlen(name));
+    Macro *macro = map_get(&pp->macros, name, strlen(name));
+    bool is_hidden = macro && macro->only_for_system && !VEC_LAST(&pp->files)->found.is_system;
+    return is_hidden ? NULL : macro;
 }
 
 void pp_macro_set(Preprocessor *pp, const char *name, Macro *macro)

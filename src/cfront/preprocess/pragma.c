@@ -82,6 +82,54 @@ static void pop_macro(Preprocessor *pp, const Pragma *pragma)
     }
 }
 
+/* Without a name, the last one. As in gcc, so too for a name that was not pushed. */
+static void pop_packing(Preprocessor *pp, const char *name)
+{
+    for (uint32_t i = pp->saved_packings.count; name && i-- > 0;) {
+        const char *saved = pp->saved_packings.items[i].name;
+        if (saved && strcmp(saved, name) == 0) {
+            pp->saved_packings.count = i + 1;
+            break;
+        }
+    }
+    if (pp->saved_packings.count)
+        pp->packing = VEC_POP(&pp->saved_packings).packing;
+}
+
+static uint8_t read_packing(Preprocessor *pp, PpToken token)
+{
+    static const char *const sizes[] = {"0", "1", "2", "4", "8", "16"};
+    for (unsigned i = 0; i < COUNT_OF(sizes); i++)
+        if (pp_is(token, sizes[i]))
+            return (uint8_t)(1U << i >> 1);
+    PP_FAIL(pp, token.loc, "'#pragma pack' takes 1, 2, 4, 8 or 16");
+}
+
+/* "(" [number | "push" ["," name] ["," number] | "pop" ["," name]] ")" */
+static void set_packing(Preprocessor *pp, const Pragma *pragma)
+{
+    const PpToken *at = pragma->rest;
+    pp_expect(pp, *at++, "(", "pack");
+    bool pushes = pp_is(*at, "push"), pops = pp_is(*at, "pop");
+    const char *name = NULL;
+    at += pushes || pops;
+    if ((pushes || pops) && pp_is(*at, ",") && at[1].kind == TOKEN_NAME) {
+        name = at[1].text;
+        at += 2;
+    }
+    if (pushes)
+        VEC_PUSH(pp->arena, &pp->saved_packings, (SavedPacking){name, pp->packing});
+    if (pops) {
+        pop_packing(pp, name);
+    } else if (!pp_is(*at, ")")) {
+        at += pushes && pp_is(*at, ",");
+        pp->packing = read_packing(pp, *at++);
+    } else if (!pushes) {
+        pp->packing = 0;
+    }
+    pp_expect(pp, *at, ")", "the arguments of pack");
+}
+
 static void report_error(Preprocessor *pp, const Pragma *pragma)
 {
     PP_FAIL(pp, pragma->loc, "%s", pp_spell(pp, pragma->rest, count_tokens(pragma->rest), false));
@@ -125,7 +173,7 @@ static const struct {
     {"STDC FP_CONTRACT", check_float_rules},
     {"clang fp", check_float_rules},
     {"float_control", check_float_rules},
-    {"pack", refuse},
+    {"pack", set_packing},
     {"options align", refuse},
     {"ms_struct", refuse},
     {"scalar_storage_order", refuse},

@@ -14,6 +14,7 @@ Tokens preprocess_with_dependencies(Arena *arena, const SourceFile *source, cons
                                     Dependencies *dependencies)
 {
     Preprocessor pp = {.arena = arena, .options = options, .dependencies = dependencies};
+    pp_list_folders(&pp);
     pp_open_text(&pp, source);
     pp_predefine(&pp);
     Tokens tokens = {0};
@@ -25,7 +26,10 @@ Tokens preprocess_with_dependencies(Arena *arena, const SourceFile *source, cons
             continue;
         }
         check_token(&pp, token, tokens.count);
-        VEC_PUSH(arena, &tokens, (Token){token.kind, token.text, token.loc, token.after_space});
+        const OpenFile *file = VEC_LAST(&pp.files);
+        VEC_PUSH(arena, &tokens,
+                 (Token){token.kind, token.text, token.loc, token.after_space, file->is_header,
+                         file->found.is_system, pp.packing});
         if (token.kind == TOKEN_END)
             return tokens;
     }

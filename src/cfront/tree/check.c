@@ -59,6 +59,20 @@ static Expr *as_int(Site at, Expr *flag)
 
 /* Values and conversions */
 
+void check_supported(Site at, const CType *type)
+{
+    if (type->tag && type->tag->refusal)
+        SITE_REFUSE(at, "%s", type->tag->refusal);
+}
+
+bool check_complete(Site at, const CType *type)
+{
+    if (type_is_complete(type))
+        return true;
+    check_supported(at, type);
+    return false;
+}
+
 Expr *check_value(Site at, Expr *x)
 {
     if (x->kind != EXPR_OBJECT)
@@ -68,6 +82,7 @@ Expr *check_value(Site at, Expr *x)
         return address;
     if (x->type->kind == TYPE_ARRAY)
         return expr_retype(at, address, type_pointer(at.arena, x->type->base));
+    check_supported((Site){at.arena, x->loc}, x->type);
     if (type_is_record(x->type) && !type_is_complete(x->type))
         diag_fail(at.arena->diag, x->loc, "use of the incomplete type '%s'", type_of(at, x));
     const CType *type = type_unqualified(at.arena, x->type);
@@ -125,6 +140,7 @@ Expr *check_conversion(Site at, Expr *x, const CType *type, const char *what)
 {
     x = check_value(at, x);
     type = type_unqualified(at.arena, type);
+    check_supported(at, type);
     if (!converts(x, type))
         SITE_FAIL(at, "cannot convert '%s' to '%s' in %s", type_of(at, x),
                   spell_type(at.arena, type), what);
@@ -135,6 +151,7 @@ Expr *check_cast(Site at, Expr *x, const CType *type)
 {
     x = check_value(at, x);
     type = type_unqualified(at.arena, type);
+    check_supported(at, type);
     if (type_is_record(type) && type_compatible(x->type, type))
         return x;
     bool mixes = (is_pointer(x) && type_is_float(type)) ||
@@ -153,7 +170,7 @@ static Expr *to_working_type(Site at, Expr *x, const CType *type)
 
 static Expr *from_working_type(Site at, Expr *x, const CType *type)
 {
-    return type->kind == TYPE_HALF ? expr_with_excess(at, x) : x;
+    return type->kind == TYPE_HALF ? expr_with_excess(at, x) : expr_wrap(at, x);
 }
 
 static Expr *negate(Site at, Expr *x)
@@ -168,6 +185,8 @@ Expr *check_unary(Site at, char sign, Expr *x)
     if (sign == '&') {
         if (!x->is_lvalue)
             SITE_FAIL(at, "cannot take the address of a value that is not an object");
+        if (x->type->field)
+            SITE_FAIL(at, "cannot take the address of a bit-field");
         return expr_address(at, x);
     }
     x = check_value(at, x);
@@ -180,7 +199,7 @@ Expr *check_unary(Site at, char sign, Expr *x)
     const CType *type = type_promoted(x->type);
     x = to_working_type(at, x, type);
     if (sign == '~')
-        return expr_binary(at, IR_XOR, x, expr_constant(at, type, ~(IrBits)0));
+        return expr_wrap(at, expr_binary(at, IR_XOR, x, expr_constant(at, type, ~(IrBits)0)));
     return from_working_type(at, sign == '-' ? negate(at, x) : x, type);
 }
 
@@ -211,7 +230,7 @@ static bool is_one(const Expr *x)
 static Expr *stride_of(Site at, const Expr *pointer)
 {
     const CType *element = pointer->type->base;
-    if (element->kind != TYPE_VOID && !type_is_complete(element))
+    if (element->kind != TYPE_VOID && !check_complete(at, element))
         SITE_FAIL(at, "arithmetic on a pointer to '%s', which has no size",
                   spell_type(at.arena, element));
     return expr_size(at, element);
@@ -332,6 +351,7 @@ Expr *check_index(Site at, Expr *x, Expr *index)
 
 Expr *check_member(Site at, Expr *x, const char *name)
 {
+    check_supported(at, x->type);
     if (!type_is_record(x->type))
         SITE_FAIL(at, "'%s' is not a struct or union, so it has no member '%s'", type_of(at, x),
                   name);
@@ -345,7 +365,7 @@ Expr *check_member(Site at, Expr *x, const char *name)
         if (!member)
             SITE_FAIL(at, "'%s' has no member '%s'", type_of(at, x), name);
         offset += member->offset;
-        type = type_qualified(at.arena, member->type, type->qualifiers);
+        type = type_qualified(at.arena, type_of_member(at.arena, member), type->qualifiers);
     } while (!member->name);
     Expr *address = expr_advance(at, expr_address(at, x), expr_integer(at, TYPE_LONG, offset));
     Expr *object = expr_object(at, expr_retype(at, address, type_pointer(at.arena, type)));
@@ -355,7 +375,9 @@ Expr *check_member(Site at, Expr *x, const char *name)
 
 Expr *check_sizeof(Site at, const CType *type)
 {
-    if (!type_is_complete(type))
+    if (type->field)
+        SITE_FAIL(at, "a bit-field has no size");
+    if (!check_complete(at, type))
         SITE_FAIL(at, "'%s' has no size", spell_type(at.arena, type));
     return expr_retype(at, expr_size(at, type), type_basic(TYPE_ULONG));
 }
@@ -365,7 +387,7 @@ static void check_modifiable(Site at, const Expr *target)
     const CType *type = target->type;
     if (!target->is_lvalue)
         SITE_FAIL(at, "cannot assign to a value that is not an object");
-    if (type->kind == TYPE_ARRAY || !type_is_complete(type))
+    if (type->kind == TYPE_ARRAY || !check_complete(at, type))
         SITE_FAIL(at, "cannot assign to an object of type '%s'", type_of(at, target));
     if (type->qualifiers & QUALIFIER_CONST || (type_is_record(type) && type->tag->has_const_member))
         SITE_FAIL(at, "cannot assign to a read-only object of type '%s'", type_of(at, target));
@@ -412,14 +434,22 @@ void check_passable(Site at, const CType *type)
 {
     if (type->kind == TYPE_VOID)
         return;
+    check_supported(at, type);
     if (!type_is_complete(type))
         SITE_FAIL(at, "the incomplete type '%s' cannot be passed or returned",
                   spell_type(at.arena, type));
     if (type_is_record(type) && type->tag->unnatural)
-        SITE_FAIL(at,
-                  "passing or returning '%s' by value is not supported, as it is packed, "
-                  "aligned, empty or flexible; use a pointer",
-                  spell_type(at.arena, type));
+        SITE_REFUSE(at,
+                    "passing or returning '%s' by value is not supported, as it is packed, "
+                    "aligned, empty or flexible; use a pointer",
+                    spell_type(at.arena, type));
+}
+
+const CType *check_promoted_argument(const CType *type)
+{
+    if (type->kind == TYPE_FLOAT)
+        return type_basic(TYPE_DOUBLE);
+    return type_is_integer(type) ? type_basic(type_promoted(type)->kind) : type;
 }
 
 Expr *check_call(Site at, Expr *callee, Exprs arguments)
@@ -432,16 +462,18 @@ Expr *check_call(Site at, Expr *callee, Exprs arguments)
     const char *name = callee->kind == EXPR_ADDRESS && callee->symbol->kind == SYMBOL_FUNCTION
                            ? arena_format(at.arena, "'%s'", callee->symbol->name)
                            : "the function";
-    if (prototype->variadic)
-        SITE_FAIL(at, "varargs are not supported, so %s cannot be called", name);
-    if (arguments.count != prototype->params.count)
-        SITE_FAIL(at, "%s takes %u argument%s, not %u", name, prototype->params.count,
-                  prototype->params.count == 1 ? "" : "s", arguments.count);
+    uint32_t named = prototype->params.count;
+    bool takes_more = prototype->variadic || prototype->unspecified;
+    if (arguments.count < named || (arguments.count > named && !takes_more))
+        SITE_FAIL(at, "%s takes %s%u argument%s, not %u", name, takes_more ? "at least " : "",
+                  named, named == 1 ? "" : "s", arguments.count);
     check_passable(at, type->base);
     Expr *call = expr_new(at, EXPR_CALL, type->base, callee, NULL);
     for (uint32_t i = 0; i < arguments.count; i++) {
         Site here = {at.arena, arguments.items[i]->loc};
-        const CType *wanted = prototype->params.items[i]->type;
+        const CType *wanted =
+            i < named ? prototype->params.items[i]->type
+                      : check_promoted_argument(check_value(here, arguments.items[i])->type);
         const char *what = arena_format(at.arena, "argument %u of %s", i + 1, name);
         check_passable(here, wanted);
         VEC_PUSH(at.arena, &call->arguments,

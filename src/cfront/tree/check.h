@@ -25,6 +25,11 @@ typedef struct {
 /* The binary operator spelled by the first `length` bytes of `text`, or NULL. */
 const Operator *check_find_operator(const char *text, size_t length);
 
+/* Refuses a type whose values are not supported. */
+void check_supported(Site at, const CType *type);
+/* Whether it has a size. Refuses one that lacks it because something is not supported. */
+bool check_complete(Site at, const CType *type);
+
 /* Reads an object, and turns an array or a function into a pointer. */
 Expr *check_value(Site at, Expr *x);
 /* The flag for a controlling expression. */
@@ -48,6 +53,8 @@ Expr *check_assignment(Site at, const Operator *op, Expr *target, Expr *value);
 /* `sign` is + or - */
 Expr *check_increment(Site at, char sign, Expr *target, bool gives_old);
 Expr *check_call(Site at, Expr *callee, Exprs arguments);
+/* The default argument promotions. */
+const CType *check_promoted_argument(const CType *type);
 /* Fails unless a value of this type can be an argument or a result. */
 void check_passable(Site at, const CType *type);
 

@@ -100,8 +100,22 @@ static Expr *exact_value(Expr *x)
     return x->has_excess ? x->operands[0] : x;
 }
 
+Expr *expr_wrap(Site at, Expr *x)
+{
+    const CType *type = x->type;
+    if (!type->width)
+        return x;
+    unsigned spare = ir_bits(type_ir(type)) - type->width;
+    if (!type_is_signed(type))
+        return expr_binary(at, IR_AND, x, expr_constant(at, type, ir_ones(type_ir(type)) >> spare));
+    Expr *count = expr_constant(at, type, spare);
+    return expr_binary(at, IR_ASHR, expr_binary(at, IR_SHL, x, count), count);
+}
+
 Expr *expr_convert(Site at, Expr *x, const CType *type)
 {
+    if (type->width && (x->type->width != type->width || x->type->kind != type->kind))
+        return expr_wrap(at, expr_retype(at, expr_convert(at, x, type_basic(type->kind)), type));
     if (type->kind == TYPE_VOID)
         return expr_new(at, EXPR_SEQUENCE, type, x, NULL);
     x = exact_value(x);

@@ -12,6 +12,8 @@ typedef struct {
 } Site;
 
 #define SITE_FAIL(site, ...) diag_fail((site).arena->diag, (site).loc, __VA_ARGS__)
+/* For valid C that is not supported, which is an error only where it is needed. */
+#define SITE_REFUSE(site, ...) ((site).arena->diag->is_refusal = true, SITE_FAIL(site, __VA_ARGS__))
 
 Expr *expr_new(Site at, ExprKind kind, const CType *type, Expr *x, Expr *y);
 Expr *expr_constant(Site at, const CType *type, IrBits bits);
@@ -28,6 +30,8 @@ Expr *expr_binary(Site at, IrOp op, Expr *x, Expr *y);
 Expr *expr_no_overflow(Expr *x);
 /* Between any two scalar types, or to void. */
 Expr *expr_convert(Site at, Expr *x, const CType *type);
+/* Cuts an integer to the width of its type, if that is a bit-field's. */
+Expr *expr_wrap(Site at, Expr *x);
 /* Rounds a float to _Float16, but only where C stores or casts it. */
 Expr *expr_with_excess(Site at, Expr *x);
 

@@ -49,7 +49,9 @@ static const char *spell_params(Speller *speller, const Prototype *prototype)
     }
     if (prototype->variadic)
         VEC_PUSH(speller->arena, &params, "...");
-    return params.count ? spell_join(speller->arena, &params, ", ") : "void";
+    if (!params.count)
+        return prototype->unspecified ? "" : "void";
+    return spell_join(speller->arena, &params, ", ");
 }
 
 /* Wraps a declarator in the outermost step of `type`. */
@@ -91,6 +93,8 @@ static const char *specifier_as_written(Speller *speller, const CType *type, boo
     (void)by_name;
     if (type->alias)
         return type->alias->name;
+    if (type->tag && type->tag->spelling)
+        return type->tag->spelling;
     if (type->tag)
         return arena_format(speller->arena, "%s %s", type->tag->keyword,
                             type->tag->name ? type->tag->name : "<unnamed>");

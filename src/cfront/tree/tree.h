@@ -109,10 +109,11 @@ struct Stmt {
     };
 };
 
-/* Sets `size` bytes to `value`, or to zero if that is NULL. */
+/* Sets `size` bytes to `value`, or to zero if that is NULL; or else the bits of `field` in them. */
 typedef struct {
     uint64_t offset, size;
     Expr *value;
+    const Member *field;
 } InitItem;
 
 /* Later items override earlier ones, and what no item covers is zero. */
@@ -120,6 +121,15 @@ typedef struct {
     VEC(InitItem) items;
     bool overlaps; /* false if the items rise and are apart */
 } Initializer;
+
+/* An error that the parser went on from. */
+typedef struct {
+    DiagError error;
+    size_t order; /* in the source */
+    bool is_refusal;
+} Fault;
+
+typedef VEC(const Fault *) Faults;
 
 typedef enum {
     SYMBOL_LOCAL,
@@ -137,7 +147,12 @@ struct Symbol {
     unsigned asked_align;
     bool at_file_scope, exported, defined;
     bool read_only; /* whatever its type says, as a string literal is */
-    bool pure, always_inline, never_inline;
+    bool pure, always_inline, never_inline, never_returns;
+    bool in_system_header, is_used;
+    bool is_external;                 /* some declaration of the function is not just `inline` */
+    const char *link_name;            /* from an `asm` label; else NULL */
+    Faults faults;                    /* these are errors if anything exported needs the symbol */
+    VEC(Symbol *) uses;               /* what its definition names, of the symbols with linkage */
     IrOp operation;                   /* what does the work of a library function; else IR_CONST */
     bool in_reduction;                /* while the parser is in a loop whose clause names it */
     Region *region;                   /* the innermost one around its declaration, or NULL */
@@ -156,6 +171,7 @@ struct Symbol {
 
 typedef struct {
     VEC(Symbol *) symbols; /* functions and objects with linkage, as first declared */
+    Faults faults;         /* errors, whatever is exported */
 } Unit;
 
 #endif

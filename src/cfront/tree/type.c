@@ -1,10 +1,8 @@
 #include "cfront/tree/type.h"
 
-#include "base/align.h"
 #include "cfront/tree/tree.h"
 
 #include <limits.h>
-#include <string.h>
 
 #define BASIC(name, ir, is_signed) [TYPE_##name] = {{.kind = TYPE_##name}, ir, is_signed}
 
@@ -67,6 +65,31 @@ const CType *type_function(Arena *arena, const CType *result, const Prototype *p
     return function;
 }
 
+const CType *type_opaque(Arena *arena, const char *spelling, const char *refusal, uint64_t size,
+                         unsigned align)
+{
+    Tag *tag = ARENA_NEW(arena, Tag);
+    *tag = (Tag){.keyword = "struct",
+                 .spelling = spelling,
+                 .refusal = refusal,
+                 .complete = size > 0,
+                 .size = size,
+                 .align = size ? align : 1,
+                 .unnatural = true};
+    return tag->type = type_copy(arena, &(CType){.kind = TYPE_STRUCT, .tag = tag});
+}
+
+const CType *type_of_member(Arena *arena, const Member *member)
+{
+    if (!member->is_bit_field)
+        return member->type;
+    CType *type = type_copy(arena, member->type);
+    type->field = member;
+    if (type->kind != TYPE_BOOL && member->width < ir_bits(type_ir(type)))
+        type->width = member->width;
+    return type;
+}
+
 const CType *type_qualified(Arena *arena, const CType *type, unsigned qualifiers)
 {
     if (!(qualifiers & ~type->qualifiers) || type->kind == TYPE_FUNCTION)
@@ -81,9 +104,10 @@ const CType *type_qualified(Arena *arena, const CType *type, unsigned qualifiers
 
 const CType *type_unqualified(Arena *arena, const CType *type)
 {
-    if (!type->qualifiers)
+    if (!type->qualifiers && !type->field)
         return type;
     CType *copy = type_copy(arena, type);
+    copy->field = NULL;
     copy->qualifiers = 0;
     if (copy->alias && copy->alias->type->qualifiers)
         copy->alias = NULL;
@@ -147,13 +171,29 @@ IrType type_ir(const CType *type)
 
 const CType *type_promoted(const CType *type)
 {
-    return type_basic(type->kind < TYPE_INT ? TYPE_INT : type->kind);
+    if (!type->width)
+        return type_basic(type->kind < TYPE_INT ? TYPE_INT : type->kind);
+    /* gcc computes with a wider bit-field in just its own width. */
+    if (type->width > 32)
+        return type;
+    return type_basic(type->width < 32 || type_is_signed(type) ? TYPE_INT : TYPE_UINT);
+}
+
+static unsigned precision(const CType *type)
+{
+    return type->width ? type->width : ir_bits(type_ir(type));
 }
 
 const CType *type_common(const CType *x, const CType *y)
 {
-    const CType *high = type_promoted(x->kind > y->kind ? x : y);
-    const CType *low = type_promoted(x->kind > y->kind ? y : x);
+    x = type_promoted(x);
+    y = type_promoted(y);
+    const CType *high = x->kind > y->kind ? x : y, *low = x->kind > y->kind ? y : x;
+    if (type_is_integer(high) && (x->width || y->width)) {
+        if (precision(x) == precision(y))
+            return type_is_signed(x) ? y : x;
+        return precision(x) > precision(y) ? x : y;
+    }
     /* The one pair in which the higher rank cannot hold every value of the lower. */
     if (high->kind == TYPE_LLONG && low->kind == TYPE_ULONG)
         return type_basic(TYPE_ULLONG);
@@ -162,7 +202,7 @@ const CType *type_common(const CType *x, const CType *y)
 
 static bool prototypes_compatible(const Prototype *x, const Prototype *y)
 {
-    if (x == y)
+    if (x == y || x->unspecified || y->unspecified)
         return true;
     if (x->variadic != y->variadic || x->params.count != y->params.count)
         return false;
@@ -186,62 +226,4 @@ bool type_compatible_unqualified(const CType *x, const CType *y)
 bool type_compatible(const CType *x, const CType *y)
 {
     return x->qualifiers == y->qualifiers && type_compatible_unqualified(x, y);
-}
-
-static unsigned larger(unsigned x, unsigned y)
-{
-    return x > y ? x : y;
-}
-
-static void inherit_traits(Tag *tag, const Member *member)
-{
-    const CType *type = member->type;
-    tag->depth = larger(tag->depth, type_depth(type) + 1);
-    for (; type->kind == TYPE_ARRAY; type = type->base)
-        tag->unnatural |= type->align || type->length == 0;
-    tag->unnatural |= member->asked_align || member->packed || type->align;
-    tag->has_const_member |= type->qualifiers & QUALIFIER_CONST;
-    if (type_is_record(type)) {
-        tag->unnatural |= type->tag->unnatural;
-        tag->has_const_member |= type->tag->has_const_member;
-    }
-}
-
-/* Makes the names in `member`, which is `top` or lies within it, lead to `top`. */
-static void index_names(Arena *arena, Tag *tag, Member *top, const Member *member)
-{
-    if (!member->name) {
-        VEC_FOR (inner, &member->type->tag->members)
-            index_names(arena, tag, top, inner);
-        return;
-    }
-    void **slot = map_slot(arena, &tag->member_by_name, member->name, strlen(member->name));
-    if (*slot)
-        diag_fail(arena->diag, member->loc, "duplicate member '%s'", member->name);
-    *slot = top;
-}
-
-void type_lay_out(Arena *arena, Tag *tag, Loc loc)
-{
-    tag->align = larger(tag->asked_align, 1);
-    tag->unnatural = tag->asked_align || tag->packed || tag->members.count == 0;
-    VEC_FOR (member, &tag->members) {
-        unsigned align = tag->packed || member->packed ? 1 : type_align(member->type);
-        align = larger(align, member->asked_align);
-        member->offset = tag->type->kind == TYPE_UNION ? 0 : align_up(tag->size, align);
-        uint64_t end = member->offset + type_size(member->type);
-        if (end > SIZE_LIMIT)
-            diag_fail(arena->diag, loc, "the %s is too large", tag->keyword);
-        tag->size = end > tag->size ? end : tag->size;
-        tag->align = larger(tag->align, align);
-        inherit_traits(tag, member);
-        index_names(arena, tag, member, member);
-    }
-    tag->size = align_up(tag->size, tag->align);
-    tag->complete = true;
-}
-
-const Member *type_find_member(const Tag *tag, const char *name)
-{
-    return map_get(&tag->member_by_name, name, strlen(name));
 }

@@ -5,6 +5,7 @@
 
 #include "base/map.h"
 #include "base/vec.h"
+#include "cfront/token.h"
 #include "ir/type.h"
 
 typedef struct CType CType;
@@ -49,12 +50,16 @@ typedef enum {
 enum { QUALIFIER_CONST = 1, QUALIFIER_VOLATILE = 2, QUALIFIER_RESTRICT = 4 };
 
 typedef struct {
-    const char *name; /* NULL for an anonymous struct or union */
+    const char *name; /* NULL for an anonymous struct or union, or an unnamed bit-field */
     const CType *type;
     Loc loc;
     unsigned asked_align; /* 0 if none was */
     bool packed;
     uint64_t offset;
+    /* A bit-field has `width` bits, from bit `shift` of the `span` bytes at `offset`. Those bytes
+     * hold no part of a member that is not a bit-field. */
+    bool is_bit_field;
+    unsigned width, shift, span;
 } Member;
 
 /* What a struct, union or enum specifier declares. */
@@ -62,22 +67,28 @@ typedef struct {
     const char *keyword;
     const char *name; /* NULL if it has none */
     const CType *type;
-    bool opened, complete;
+    bool opened, complete, in_system_header;
     VEC(Member) members;
     Map member_by_name; /* for a name within an anonymous member, that member */
     VEC(Symbol *) enumerators;
     unsigned asked_align;
     bool packed;
+    unsigned packing; /* from `#pragma pack` */
     uint64_t size;
     unsigned align, depth;
-    bool has_const_member;
-    bool unnatural; /* an attribute or a flexible array shaped it, or one of its members */
+    bool has_const_member, has_bit_field, has_float;
+    bool unnatural;       /* an attribute or a flexible array shaped it, or one of its members */
+    const char *spelling; /* if C sees no struct here: see type_opaque */
+    /* Why its values cannot be used, or NULL. Unless it is complete, neither can its layout. */
+    const char *refusal;
 } Tag;
 
 typedef struct {
     VEC(Symbol *) params;
     bool variadic;
-    Exprs lengths; /* these set the variable lengths that the parameters' types use */
+    bool unspecified;         /* written as `()`, or as a list of names */
+    VEC(const Token *) names; /* that list */
+    Exprs lengths; /* run on entry: these set the variable lengths that the parameters' types use */
 } Prototype;
 
 struct CType {
@@ -87,6 +98,8 @@ struct CType {
     unsigned depth;
     const CType *base; /* what is pointed to, the element, or the result */
     Tag *tag;
+    unsigned width;      /* of an integer that came from a bit-field, if less than its kind's */
+    const Member *field; /* the bit-field that an lvalue of this type is */
     const Symbol *alias; /* the typedef that named it */
     const Prototype *prototype;
     bool has_length;
@@ -102,6 +115,12 @@ const CType *type_pointer(Arena *arena, const CType *base);
 CType *type_array(Arena *arena, const CType *element);
 const CType *type_sized_array(Arena *arena, const CType *element, uint64_t length, Loc loc);
 const CType *type_function(Arena *arena, const CType *result, const Prototype *prototype);
+/* Stands for a type that is not supported, and can be declared and pointed to. `size` is 0 if the
+ * layout is unknown too. */
+const CType *type_opaque(Arena *arena, const char *spelling, const char *refusal, uint64_t size,
+                         unsigned align);
+/* Of a member, as an lvalue. */
+const CType *type_of_member(Arena *arena, const Member *member);
 const CType *type_qualified(Arena *arena, const CType *type, unsigned qualifiers);
 const CType *type_unqualified(Arena *arena, const CType *type);
 /* Those of the elements, for an array. */
@@ -150,7 +169,7 @@ bool type_compatible(const CType *x, const CType *y);
 /* The same, whatever qualifiers the two have at the top. */
 bool type_compatible_unqualified(const CType *x, const CType *y);
 
-/* Places the tag's members and makes it complete. */
+/* layout.c. Places the tag's members and makes it complete. */
 void type_lay_out(Arena *arena, Tag *tag, Loc loc);
 /* The member called `name`, or the anonymous one that holds it. NULL if there is neither. */
 const Member *type_find_member(const Tag *tag, const char *name);

@@ -11,7 +11,7 @@
 #define FLT_MIN_10_EXP __FLT_MIN_10_EXP__
 #define FLT_MAX_EXP __FLT_MAX_EXP__
 #define FLT_MAX_10_EXP __FLT_MAX_10_EXP__
-#define FLT_TRUE_MIN 0x1p-149F
+#define FLT_TRUE_MIN __FLT_DENORM_MIN__
 #define FLT_MIN __FLT_MIN__
 #define FLT_MAX __FLT_MAX__
 #define FLT_EPSILON __FLT_EPSILON__
@@ -24,7 +24,7 @@
 #define DBL_MIN_10_EXP __DBL_MIN_10_EXP__
 #define DBL_MAX_EXP __DBL_MAX_EXP__
 #define DBL_MAX_10_EXP __DBL_MAX_10_EXP__
-#define DBL_TRUE_MIN 0x1p-1074
+#define DBL_TRUE_MIN __DBL_DENORM_MIN__
 #define DBL_MIN __DBL_MIN__
 #define DBL_MAX __DBL_MAX__
 #define DBL_EPSILON __DBL_EPSILON__

@@ -3,10 +3,6 @@
 typedef float float_t;
 typedef double double_t;
 
-/* Lets the compiler declare exp10 and roundeven where they are used. Prototypes here would clash
- * with a program's own use of those names, which C11 allows. */
-typedef int __math_extensions;
-
 #define INFINITY (__builtin_inff())
 #define NAN (__builtin_nanf(""))
 #define HUGE_VAL (__builtin_huge_val())

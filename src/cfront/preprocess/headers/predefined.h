@@ -1,5 +1,5 @@
 /* Read before every source. No macro here names a processor or an instruction set: code tests
- * those to reach for intrinsics. */
+ * those to reach for intrinsics. The system's headers alone get the former, from predefined.c. */
 
 #define __FOLDJIT__ 1
 #define __STDC__ 1
@@ -40,6 +40,10 @@
 #define __BIGGEST_ALIGNMENT__ 16
 #define __FLT_EVAL_METHOD__ 0
 #define __FINITE_MATH_ONLY__ 0
+#define __NO_MATH_ERRNO__ 1
+#define __NO_INLINE__ 1
+#define __USER_LABEL_PREFIX__
+#define __VERSION__ "12.0.0"
 
 /* Every header of glibc defines these. */
 #define __WORDSIZE 64
@@ -71,6 +75,28 @@
 #define __UINT16_TYPE__ unsigned short
 #define __UINT32_TYPE__ unsigned int
 #define __UINT64_TYPE__ unsigned long
+#define __INTMAX_TYPE__ long
+#define __UINTMAX_TYPE__ unsigned long
+#define __WINT_TYPE__ unsigned int
+#define __CHAR16_TYPE__ unsigned short
+#define __CHAR32_TYPE__ unsigned int
+#define __SIG_ATOMIC_TYPE__ int
+#define __INT_LEAST8_TYPE__ __INT8_TYPE__
+#define __INT_LEAST16_TYPE__ __INT16_TYPE__
+#define __INT_LEAST32_TYPE__ __INT32_TYPE__
+#define __INT_LEAST64_TYPE__ __INT64_TYPE__
+#define __UINT_LEAST8_TYPE__ __UINT8_TYPE__
+#define __UINT_LEAST16_TYPE__ __UINT16_TYPE__
+#define __UINT_LEAST32_TYPE__ __UINT32_TYPE__
+#define __UINT_LEAST64_TYPE__ __UINT64_TYPE__
+#define __INT_FAST8_TYPE__ __INT8_TYPE__
+#define __INT_FAST16_TYPE__ __INT64_TYPE__
+#define __INT_FAST32_TYPE__ __INT64_TYPE__
+#define __INT_FAST64_TYPE__ __INT64_TYPE__
+#define __UINT_FAST8_TYPE__ __UINT8_TYPE__
+#define __UINT_FAST16_TYPE__ __UINT64_TYPE__
+#define __UINT_FAST32_TYPE__ __UINT64_TYPE__
+#define __UINT_FAST64_TYPE__ __UINT64_TYPE__
 
 #define __SCHAR_MAX__ 127
 #define __SHRT_MAX__ 32767
@@ -150,6 +176,8 @@
 #define __DBL_MAX__ 0x1.fffffffffffffp+1023
 #define __DBL_MIN__ 0x1p-1022
 #define __DBL_EPSILON__ 0x1p-52
+#define __FLT_DENORM_MIN__ 0x1p-149F
+#define __DBL_DENORM_MIN__ 0x1p-1074
 
 #define __FLT_RADIX__ 2
 #define __FLT_MANT_DIG__ 24

@@ -1,0 +1,51 @@
+/* What tests/cfront/layout_test.c does not reach: promotions, updates and local initialisers. */
+#include "expect.h"
+
+typedef struct {
+    unsigned low : 3;
+    int : 2;
+    int sign : 5;
+    _Bool flag : 1;
+    char between;
+    unsigned whole : 32;
+    unsigned long wide : 40;
+} Mixed;
+
+static int promote(void)
+{
+    Mixed m = {OPAQUE(9), OPAQUE(-3), OPAQUE(4), 'x', .wide = 1UL << 39};
+    EXPECT(m.low == 1 && m.sign == -3 && m.flag == 1 && m.between == 'x' && m.whole == 0);
+    EXPECT(HAS_TYPE(+m.low, int) && HAS_TYPE(+m.whole, unsigned));
+    EXPECT(m.low - 2 < 0 && m.whole - 1 > 0);
+    EXPECT(m.wide * 2 == 0 && m.wide * 2L == 1UL << 40 && -m.wide == 1UL << 39);
+    return 0;
+}
+
+static int update(void)
+{
+    Mixed m = {7, 15};
+    EXPECT(m.low++ == 7 && m.low == 0 && --m.low == 7);
+    EXPECT((m.sign += OPAQUE(1)) == -16 && (m.low = m.sign = 13) == 5);
+    m.flag--;
+    EXPECT(m.flag && m.low == 5 && m.sign == 13 && m.between == 0);
+    return 0;
+}
+
+__attribute__((noipa)) static int total(const Mixed *m, int n)
+{
+    int sum = 0;
+    for (int i = 0; i < n; i++)
+        sum += m[i].sign * m[i].low;
+    return sum;
+}
+
+int check(void)
+{
+    RUN(promote);
+    RUN(update);
+    Mixed many[100];
+    for (int i = 0; i < 100; i++)
+        many[i] = (Mixed){.low = 10, .sign = i % 4 - 2};
+    EXPECT(total(many, 100) == -100);
+    return 0;
+}

@@ -1,0 +1,41 @@
+/* Calls of variadic functions, and what else the system's headers and older sources use. */
+#include "expect.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/types.h>
+
+enum __attribute__((packed)) small { LEAST = -1, MOST = 127 };
+
+int magnitude(int) __asm__("abs");
+static double scaled();
+
+static double scaled(x, by, unused) float x;
+char by;
+{
+    return x * by + sizeof x + sizeof unused;
+}
+
+static int first(int x, ...)
+{
+    return x;
+}
+
+int check(void)
+{
+    char text[80];
+    int (*print)(char *, size_t, const char *, ...) = snprintf;
+    snprintf(text, sizeof text, "%d %.1f %s %ld", (signed char)-1, OPAQUE(2.5f), "x", 1L << 40);
+    EXPECT(strcmp(text, "-1 2.5 x 1099511627776") == 0);
+    OPAQUE(print)(text, 80, "%g%g%g%g%g%g%g%g%g%g", 1., 2., 3., 4., 5., 6., 7., 8., 9., 0.);
+    EXPECT(strcmp(text, "1234567890") == 0);
+    int number = 0;
+    EXPECT(sscanf("42", "%d", &number) == 1 && number == 42);
+    strtol("99999999999999999999", NULL, 10);
+    EXPECT(errno == ERANGE);
+    EXPECT(sizeof(register_t) == 8 && sizeof(enum small) == 1 && magnitude(OPAQUE(-3)) == 3);
+    EXPECT(scaled(1.5f, 258, 0) == 11 && first(4, 5.0, "six") == 4);
+    return 0;
+}
