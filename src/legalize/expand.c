@@ -51,6 +51,29 @@ static IrValue *through_wider(Legalizer *l, Operation o, IrOp extend)
     return legal_cast(l, IR_TRUNC, o.type, legal_binary(l, o.op, x, y));
 }
 
+/* A logical shift by constants, as one of wider lanes and a mask. NULL unless the neighbours that
+ * share such a lane have the same count. */
+static IrValue *shift_together(Legalizer *l, Operation o)
+{
+    unsigned bits = ir_bits(o.type), lanes = ir_lanes(o.type), group = 2;
+    while (group * bits < 64 && !legal_has(l, o.op, sized(ir_int_type(group * bits), BLOCK_BYTES)))
+        group *= 2;
+    if (o.y->op != IR_CONST || o.op == IR_ASHR || group * bits > 32)
+        return NULL;
+    uint64_t counts[MAX_REGISTER_BYTES] = {0}, kept[MAX_REGISTER_BYTES];
+    uint64_t ones = (uint64_t)ir_ones(o.type);
+    for (unsigned i = 0; i < lanes; i++) {
+        if (o.y->lanes[i] != o.y->lanes[i & -group])
+            return NULL;
+        unsigned count = counts[i / group] = o.y->lanes[i] % bits;
+        kept[i] = o.op == IR_SHL ? ones << count : ones >> count;
+    }
+    IrValue *x = regroup(l, o.x, ir_int_type(group * bits));
+    x = legal_binary(l, o.op, x, ir_const_lanes(l->b.function, x->type, counts));
+    return legal_binary(l, IR_AND, legal_view(l, o.type, x),
+                        ir_const_lanes(l->b.function, o.type, kept));
+}
+
 static IrValue *shift(Legalizer *l, Operation o)
 {
     unsigned bits = ir_bits(o.type), count = 0;
@@ -59,6 +82,9 @@ static IrValue *shift(Legalizer *l, Operation o)
         if (o.op != IR_SHL && legal_has(l, negated, o.type))
             return legal_binary(l, negated, o.x,
                                 legal_binary(l, IR_SUB, legal_const(l, o.type, 0), o.y));
+        IrValue *together = shift_together(l, o);
+        if (together)
+            return together;
         bool wider_can = bits < 32 && legal_has(l, o.op, ir_vector(IR_I32, 4));
         return wider_can ? through_wider(l, o, o.op == IR_ASHR ? IR_SEXT : IR_ZEXT) : NULL;
     }

@@ -33,6 +33,14 @@ bool legal_is_extension(const IrValue *x, unsigned bits, bool is_signed)
                         (x->op == IR_ZEXT && from < bits));
 }
 
+bool legal_has_clear_top(const IrValue *x, unsigned bits)
+{
+    unsigned count = 0;
+    if (x->op == IR_LSHR)
+        return legal_is_one_count(x->operands[1], &count) && count + bits >= ir_bits(x->type);
+    return legal_is_extension(x->op == IR_AND ? x->operands[1] : x, bits, false);
+}
+
 IrValue *legal_unextended(Legalizer *l, const IrValue *x, IrType element)
 {
     IrType type = ir_with_element(x->type, element);
@@ -260,6 +268,18 @@ static IrValue *negated_fma(Legalizer *l, const IrValue *fma)
     return legal_apply(l, (Operation){role, fma->type, plain[2], plain[0], plain[1], 0});
 }
 
+/* Not every width has an arithmetic shift, and a truncation may drop all that it fills in. */
+static IrValue *without_sign_fill(Legalizer *l, const IrValue *cut)
+{
+    const IrValue *shift = cut->operands[0];
+    unsigned count = 0;
+    if (shift->op != IR_ASHR || !legal_is_one_count(shift->operands[1], &count) ||
+        count + ir_bits(cut->type) > ir_bits(shift->type) || has_row(l, ROLE_ASHR_BY, shift->type))
+        return NULL;
+    return legal_cast(l, IR_TRUNC, cut->type,
+                      legal_binary_const(l, IR_LSHR, ir_resolve(shift->operands[0]), count));
+}
+
 IrValue *legal_idiom(Legalizer *l, const IrValue *value)
 {
     if (!ir_is_vector(value->type) || is_mask(value->type))
@@ -269,7 +289,11 @@ IrValue *legal_idiom(Legalizer *l, const IrValue *value)
         return signed_by_other(l, value);
     case IR_FMA:
         return negated_fma(l, value);
+    case IR_TRUNC: {
+        IrValue *narrow = in_narrow_lanes(l, value->operands[0], value->type);
+        return narrow ? narrow : without_sign_fill(l, value);
+    }
     default:
-        return in_narrow_lanes(l, value->op == IR_TRUNC ? value->operands[0] : value, value->type);
+        return in_narrow_lanes(l, value, value->type);
     }
 }

@@ -6,10 +6,23 @@
 #include "ir/libm.h"
 #include "legalize/legalizer.h"
 
+/* A legal value whose lanes have the same lower halves as those of `x`. */
+static IrValue *low_halves(IrValue *x)
+{
+    bool masks =
+        x->op == IR_AND && ir_is_const(x->operands[1], ir_ones(x->type) >> ir_bits(x->type) / 2);
+    return ir_resolve(masks ? x->operands[0] : x);
+}
+
 /* Lanes that hold numbers half as wide may have a cheaper multiplication. */
 static IrValue *multiply(Legalizer *l, const IrValue *value, Operation o)
 {
     IrType half = ir_int_type(ir_bits(o.type) / 2);
+    if (legal_has_clear_top(value->operands[0], ir_bits(half)) &&
+        legal_has_clear_top(value->operands[1], ir_bits(half)) &&
+        instruction_find(l->target, ROLE_MUL_UNSIGNED_LOW, o.type, IR_VOID, BLOCK_BYTES))
+        return legal_binary(l, ROLE_MUL_UNSIGNED_LOW, low_halves(value->operands[0]),
+                            low_halves(value->operands[1]));
     for (int is_signed = 0; is_signed < 2 && o.op == IR_MUL; is_signed++) {
         if (!legal_is_extension(value->operands[0], ir_bits(half), is_signed) ||
             !legal_is_extension(value->operands[1], ir_bits(half), is_signed))
@@ -20,9 +33,9 @@ static IrValue *multiply(Legalizer *l, const IrValue *value, Operation o)
             return legal_long_product(l, x, legal_unextended(l, value->operands[1], half),
                                       is_signed);
         }
-        role = is_signed ? ROLE_MUL_SIGNED_LOW : ROLE_MUL_UNSIGNED_LOW;
-        if (instruction_find(l->target, role, o.type, IR_VOID, BLOCK_BYTES))
-            o.op = role;
+        if (is_signed &&
+            instruction_find(l->target, ROLE_MUL_SIGNED_LOW, o.type, IR_VOID, BLOCK_BYTES))
+            o.op = ROLE_MUL_SIGNED_LOW;
     }
     return legal_apply(l, o);
 }

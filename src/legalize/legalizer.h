@@ -9,7 +9,7 @@
 #include "ir/build.h"
 #include "target/instruction.h"
 
-enum { BLOCK_BYTES = 16, MAX_REGISTER_BYTES = 64, MAX_MASK_LANES = 64 };
+enum { WORD_BYTES = 4, BLOCK_BYTES = 16, MAX_REGISTER_BYTES = 64, MAX_MASK_LANES = 64 };
 
 typedef struct {
     const Target *target;
@@ -61,6 +61,8 @@ IrValue *legal_idiom(Legalizer *l, const IrValue *value);
 /* Whether each lane of `x` is the extension of its low `bits`; and then those, as `element`. */
 bool legal_is_extension(const IrValue *x, unsigned bits, bool is_signed);
 IrValue *legal_unextended(Legalizer *l, const IrValue *x, IrType element);
+/* Whether each lane has no bits above its low `bits`, for whatever reason. */
+bool legal_has_clear_top(const IrValue *x, unsigned bits);
 
 /* registers.c */
 bool legal_fits(const Legalizer *l, IrType type);
@@ -71,6 +73,9 @@ IrValue *legal_half(Legalizer *l, IrValue *x, unsigned which);
 IrValue *legal_whole(Legalizer *l, IrValue *x);
 /* The same bytes as another vector type, of any size that fits a register if the sizes differ. */
 IrValue *legal_view(Legalizer *l, IrType type, IrValue *x);
+/* A register of `type` that is full of copies of the smaller `x`, if that is a load and one
+ * instruction loads them; else NULL. */
+IrValue *legal_copies(Legalizer *l, IrType type, IrValue *x);
 /* A vector of `type` with `scalar` in lane 0. */
 IrValue *legal_from_scalar(Legalizer *l, IrType type, IrValue *scalar);
 IrValue *legal_extract(Legalizer *l, IrValue *x, unsigned lane);

@@ -97,6 +97,21 @@ static IrValue *dot_of_bytes(Legalizer *l, Operation o)
     return LEGAL_TRY(l, role, o.type, IR_VOID, legal_const(l, o.type, 0), o.x, o.y);
 }
 
+/* Two constant masks are one. A shift of bytes, for one, ends in a mask. */
+static IrValue *mask_again(Legalizer *l, Operation o)
+{
+    const Instruction *row = legal_row_of(l, o.x);
+    if (!row || row->op != IR_AND || is_mask(o.type) || o.y->op != IR_CONST ||
+        o.x->operands[1]->op != IR_CONST)
+        return NULL;
+    const IrValue *first = legal_view(l, o.type, o.x->operands[1]);
+    uint64_t both[MAX_REGISTER_BYTES];
+    for (unsigned i = 0; i < ir_lanes(o.type); i++)
+        both[i] = first->lanes[i] & o.y->lanes[i];
+    return LEGAL_TRY(l, IR_AND, o.type, IR_VOID, o.x->operands[0],
+                     ir_const_lanes(l->b.function, o.type, both));
+}
+
 static IrValue *as_instruction(Legalizer *l, Operation o)
 {
     IrValue *result = NULL;
@@ -129,6 +144,9 @@ static IrValue *as_instruction(Legalizer *l, Operation o)
     case IR_LSHR:
     case IR_ASHR:
         result = shift_by_one_count(l, o);
+        break;
+    case IR_AND:
+        result = mask_again(l, o);
         break;
     default:
         break;

@@ -96,6 +96,58 @@ static IrValue *load_with_zeros(Legalizer *l, IrType type, IrValue *low)
                      low->operands[0]);
 }
 
+/* Whether it may be loaded in another form, in its own place. */
+static bool is_near_load(const Legalizer *l, const IrValue *x)
+{
+    return x->op == IR_LOAD && x->block == l->b.block && !(x->flags & IR_VOLATILE);
+}
+
+IrValue *legal_copies(Legalizer *l, IrType type, IrValue *x)
+{
+    while (x->op == IR_BITCAST && ir_is_vector(x->operands[0]->type))
+        x = x->operands[0];
+    unsigned size = ir_size(x->type);
+    if (!is_near_load(l, x) || size < WORD_BYTES || size >= ir_size(type) ||
+        ir_size(type) < BLOCK_BYTES || l->target->vector_bits == 8 * BLOCK_BYTES)
+        return NULL;
+    Legalizer there = {l->target, l->scratch, ir_builder_before(x)};
+    unsigned role = size < BLOCK_BYTES    ? ROLE_BROADCAST
+                    : size == BLOCK_BYTES ? ROLE_LOAD_BLOCKS
+                                          : ROLE_LOAD_HALVES;
+    IrType units = sized(size == WORD_BYTES ? IR_I32 : IR_I64, ir_size(type));
+    IrValue *copies = LEGAL_TRY(&there, role, units, IR_VOID, x->operands[0]);
+    return copies ? legal_view(l, type, copies) : NULL;
+}
+
+/* Lists the pieces of `x`, if they are all loads of `size` bytes. */
+static bool list_loads(const Legalizer *l, IrValue *x, unsigned size, IrValue **loads)
+{
+    if (!legal_is_pair(x)) {
+        *loads = x;
+        return ir_size(x->type) == size && is_near_load(l, x);
+    }
+    return ir_size(x->type) > size && list_loads(l, x->operands[0], size, loads) &&
+           list_loads(l, x->operands[1], size, loads + ir_size(x->type) / size / 2);
+}
+
+/* Short rows go straight from memory into their places. NULL if the halves are no such rows. */
+static IrValue *insert_loads(Legalizer *l, IrValue *pair)
+{
+    const IrValue *first = pair;
+    while (legal_is_pair(first))
+        first = first->operands[0];
+    unsigned size = ir_size(first->type), count = ir_size(pair->type) / size;
+    IrValue *loads[BLOCK_BYTES];
+    if (size > WORD_BYTES || !target_inserts_loads(l->target) || !list_loads(l, pair, size, loads))
+        return NULL;
+    for (unsigned i = 0; i < count; i++) {
+        IrBuilder there = ir_builder_before(loads[i]);
+        loads[i] = ir_load(&there, ir_int_type(8 * size), loads[i]->operands[0]);
+    }
+    return legal_view(l, pair->type,
+                      legal_from_scalars(l, ir_vector(loads[0]->type, count), loads));
+}
+
 static IrValue *join_in_block(Legalizer *l, IrType type, IrValue *low, IrValue *high)
 {
     IrValue *joined = ir_is_const(high, 0) ? load_with_zeros(l, type, low) : NULL;
@@ -120,6 +172,9 @@ IrValue *legal_whole(Legalizer *l, IrValue *x)
         return legal_mask_join(l, low, high);
     if (high->op == IR_UNDEF)
         return legal_view(l, x->type, legal_whole(l, low));
+    IrValue *loaded = ir_size(x->type) <= BLOCK_BYTES ? insert_loads(l, x) : NULL;
+    if (loaded)
+        return loaded;
     if (ir_size(x->type) <= BLOCK_BYTES)
         return join_in_block(l, x->type, low, high);
     return LEGAL_TRY(l, ROLE_JOIN, x->type, IR_VOID, legal_view(l, x->type, legal_whole(l, low)),

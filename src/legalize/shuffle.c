@@ -149,11 +149,30 @@ static IrValue *from_registers(Legalizer *l, IrType type, Pick *picks)
     return so_far;
 }
 
+/* The load unit fills a register with copies of a short load for nothing. Each lane is then picked
+ * from the nearest copy, so that it stays in its block, or even in its place. */
+static void pick_from_copies(Legalizer *l, IrType type, Pick *picks)
+{
+    IrValue *x = other_source(picks, ir_lanes(type), NULL);
+    IrValue *copies =
+        x && !other_source(picks, ir_lanes(type), x) ? legal_copies(l, type, x) : NULL;
+    if (!copies)
+        return;
+    unsigned lanes = ir_lanes(x->type), stretch = ir_lanes(sized(type, register_size(x->type)));
+    for (unsigned i = 0; i < ir_lanes(type); i++)
+        if (picks[i].source)
+            picks[i] =
+                (Pick){copies, i % lanes == picks[i].lane ? i : (i & -stretch) + picks[i].lane};
+}
+
 static IrValue *gather(Legalizer *l, IrType type, Pick *picks)
 {
     unsigned count = ir_lanes(type);
     Pick run;
-    bool fits = legal_fits(l, type), one_run = fits && is_run(picks, count, &run);
+    bool fits = legal_fits(l, type);
+    if (fits && !is_run(picks, count, &run))
+        pick_from_copies(l, type, picks);
+    bool one_run = fits && is_run(picks, count, &run);
     IrValue *part = one_run ? take_run(l, type, run) : NULL;
     if (part)
         return part;

@@ -31,7 +31,7 @@ typedef struct {
     Addresses *addresses;
     Slot **slots; /* by the id of the alloca */
     VEC(Slot *) all, to_expand;
-    Map types_at; /* from a slot and an offset to the type that is accessed there */
+    Map types_at; /* from a slot and an offset to the widest type accessed there */
     IrValues variables;
 } Promoter;
 
@@ -56,7 +56,9 @@ static void note_access(Promoter *p, IrValue *instruction, Address address)
     uint64_t start = (uint64_t)address.offset, key[] = {address.origin->id, start};
     VEC_PUSH(p->scratch, &slot->accesses,
              (Access){instruction, start, start + ir_size(type), type});
-    *map_slot(p->scratch, &p->types_at, key, sizeof key) = (void *)(uintptr_t)type;
+    void **widest = map_slot(p->scratch, &p->types_at, key, sizeof key);
+    if (!*widest || ir_size(type) >= ir_size((IrType)(uintptr_t)*widest))
+        *widest = (void *)(uintptr_t)type;
     if (slot->accesses.count == 1)
         VEC_PUSH(p->scratch, &p->to_expand, slot);
 }

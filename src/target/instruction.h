@@ -73,6 +73,8 @@ enum {
     ROLE_COPY_LANE,   /* x, lane: that lane in every lane */
     ROLE_UPPER_HALF,  /* the upper 8 bytes of a block in its lower 8 */
     ROLE_LOAD_UPPER,  /* x, pointer: 8 bytes in place of the upper 8 of a block */
+    ROLE_LOAD_BLOCKS, /* pointer: a block of memory in every block */
+    ROLE_LOAD_HALVES, /* pointer: two blocks of memory in each half */
     ROLE_HIGH_HALF,   /* x, 1 */
     ROLE_JOIN,        /* low half viewed at full size, high half, 1 */
     ROLE_SHIFT_BYTES, /* x, count: each block moves down */

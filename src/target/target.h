@@ -45,6 +45,12 @@ const Target *target_within(Arena *arena, const Target *target, unsigned bits);
 /* The name of a feature that `target` needs beyond those `available`, or NULL. */
 const char *target_lacks(const Target *target, uint32_t available);
 
+/* Whether one instruction loads an element of any size into a lane. */
+static inline bool target_inserts_loads(const Target *target)
+{
+    return target->features & (FEATURE_SSE41 | FEATURE_NEON);
+}
+
 static inline bool target_has(const Target *target, uint32_t features)
 {
     return (target->features & features) == features;

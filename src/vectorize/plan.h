@@ -12,6 +12,8 @@
     KNOB(APART, 2)        /* a loop's leaves are widened one by one, though they are neighbours */ \
     KNOB(WORD_DOTS, 2)    /* bytes are not multiplied as bytes */                                  \
     KNOB(NO_PAIRS, 2)     /* 32-bit lanes are extended before they are multiplied or added */      \
+    KNOB(INNER_SCALES, 2) /* a factor that neighbours share multiplies each of them */             \
+    KNOB(FOLD_FIRST, 2)   /* trees within a sum are folded before they are scaled */               \
     KNOB(ROWS, 2)         /* the rows of a group run on, with no piece of a vector to each */      \
     KNOB(TRANSPOSE, 2)    /* lanes from rows that lie apart are loaded by blocks */                \
     KNOB(ZIPPED, 2)      /* every other element is taken in the order of shuffles within blocks */ \

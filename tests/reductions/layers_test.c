@@ -148,3 +148,34 @@ BLOCK_TEST(store_rows_that_may_overlap, "",
             1 << I16 | 1 << U32 | 1 << I64, .counts = {32, 32, 32}},
            {"added", LOAD("$U", "a[i]") HADAMARD("$U") ROWS "out[i * pitch + k] += v[4 * k + i];\n",
             1 << U8 | 1 << U32, .counts = {32, 32, 32}})
+
+#define GROUPS(size, term, scale)                                                                  \
+    "unsigned s = 0;\n" EACH(g, N / size) "{ unsigned part = 0;\n" EACH(                           \
+        k, size) "{ int i = " #size " * g + k;\npart += " term "; }\ns += part * " scale "; }\n"   \
+                 "out[0] = s;\nout[1] = s >> 8;\nout[2] = s >> 16;\n"
+#define ROWS_OF_FOUR(most) "static const unsigned char rows[] = {1, 7, " #most ", 0, 9, 2, 5, 3};\n"
+
+BLOCK_TEST(scale_groups_under_a_sum, "",
+           {"nibbles", GROUPS(16, "(a[i] & 15) * b[i]", "(a[g] >> 4)"), NARROW_TYPES,
+            .counts = {32, 64, 96}},
+           {"whole", GROUPS(4, "a[i] * (signed char)b[i]", "b[g] * 999"), NARROW_TYPES,
+            .counts = {16, 28, 64}},
+           {"uneven", GROUPS(6, "abs(a[i] - b[i])", "a[g]"), 1 << U8 | 1 << I16,
+            .counts = {24, 48, 72}},
+           {"signs",
+            ROWS_OF_FOUR(128)
+                GROUPS(8, "(rows + (a[i / 4] & 4))[i % 4] * b[i] * (a[g] >> k & 1 ? -1 : 1)", "3"),
+            1 << I8 | 1 << U8, .counts = {32, 64, 40}},
+           {"saturating",
+            ROWS_OF_FOUR(255) GROUPS(8, "(rows + (a[i / 4] & 2))[i % 4] * b[i]", "a[g]"), 1 << I8,
+            .counts = {32, 32, 32}})
+
+#define FIELD(bits) "(a[i * " #bits " / 8 / sizeof *a] >> i * " #bits " % (8 * sizeof *a))"
+
+BLOCK_TEST(spread_bit_fields, "",
+           {"bits", EACH(i, N) "out[i] = (" FIELD(1) " & 1) << 4 | (b[i] & 15);\n", INTEGER_TYPES,
+            .counts = {16, 32, 24}},
+           {"nibbles", EACH(i, N) "out[i] = " FIELD(4) " & 15;\n", INTEGER_TYPES,
+            .counts = {32, 16, 20}},
+           {"bytes", EACH(i, N) "out[i] = (signed char)" FIELD(8) " ^ b[i];\n", SIGNED_TYPES,
+            .counts = {8, 32, 16}})

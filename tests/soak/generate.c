@@ -320,13 +320,14 @@ static const char *two_loops(Generator *g)
 
 static const char *any_frame(Generator *g)
 {
-    unsigned form = BELOW(g, 25);
+    unsigned form = BELOW(g, 27);
     return form < 9    ? flat_loop(g, true)
            : form < 14 ? lone_block(g)
            : form < 17 ? nest(g)
            : form < 21 ? grid(g, form >= 19)
            : form < 22 ? two_loops(g)
-                       : lone_network(g);
+           : form < 25 ? lone_network(g)
+                       : packed_dot(g);
 }
 
 Kernel kernel_generate(Arena *arena, uint64_t seed, bool regrouped)

@@ -125,6 +125,9 @@ void reduction_take(Generator *g, Expr value);
 /* network.c: butterflies over the first `lanes` positions, which are stored or summed. */
 void network_add(Generator *g, unsigned lanes);
 
+/* packed.c: the lines of a dot product with quantised weights, which has inputs of its own. */
+const char *packed_dot(Generator *g);
+
 /* tree.c: one expression over the first `lanes` positions. */
 void tree_add(Generator *g, unsigned lanes);
 /* Which positions to take, in what order. Returns how many: at most twice `lanes`. */

@@ -54,6 +54,31 @@ static void take_group(Graph *graph, IrBuilder *b, const Group *group, Total *to
         total_take(b, total, constant);
 }
 
+/* Trees that are scaled and added up need no folds of their own: their leaves join the outer sum,
+ * each with the scale of its tree. False if the group is not such. */
+static bool take_scaled_trees(Graph *graph, IrBuilder *b, const Group *group, Total *total)
+{
+    const Node *product = group->node;
+    if (total->kind->op != IR_ADD || !node_is(product, IR_MUL))
+        return false;
+    unsigned side = product->in[1]->kind == NODE_BATCH;
+    const Node *trees = product->in[side];
+    if (trees->kind != NODE_BATCH || trees->batch_kind != total->kind ||
+        trees->count != group->size || graph_setting(graph, KNOB_FOLD_FIRST))
+        return false;
+    VEC_FOR (inner, &trees->groups) {
+        Group all = {.size = group->size * inner->size, .row = inner->row};
+        unsigned *places = ARENA_ARRAY(graph->survey->arena, unsigned, all.size);
+        for (unsigned i = 0; i < all.size; i++)
+            places[i] = i / inner->size;
+        Node *scales =
+            graph_spread(graph, product->in[!side], group->size, product->type, places, all.size);
+        all.node = graph_binary(graph, IR_MUL, inner->node, scales);
+        take_group(graph, b, &all, total);
+    }
+    return true;
+}
+
 static void take_scalar(IrBuilder *b, Total *total, const Leaf *leaf)
 {
     IrValue *value = leaf->value;
@@ -101,7 +126,7 @@ static bool take_leaves(Graph *graph, IrBuilder *b, const Field *field, Total *t
             group->node = graph_bundle_leaves(graph, group->leaves, group->size, field->type);
     VEC_FOR (group, &groups) {
         bool widens = group->node && group->node->kind != NODE_SCALARS;
-        if (widens)
+        if (widens && !take_scaled_trees(graph, b, group, total))
             take_group(graph, b, group, total);
         for (unsigned i = 0; !widens && i < group->size; i++)
             take_scalar(b, total, &group->leaves[i]);

@@ -96,7 +96,42 @@ static IrValue *zero_where_off(IrBuilder *b, const Term *term, IrValue *mask, Ir
     return ir_const_lanes(b->function, x->type, lanes);
 }
 
-static IrValue *grouped_value(Chunk *chunk, const Term *term, IrValue *mask)
+/* The lanes that the term's instruction adds up before a factor can multiply them. */
+static unsigned factor_group(const Term *term)
+{
+    bool at_pairs =
+        term->form == TERM_BYTE_PAIRS && range_fits(term->factor->range, IR_I32, 16, true);
+    return at_pairs ? 2 : ir_size(grouped_element(term)) / ir_size(term->x->type);
+}
+
+/* The term's factor for lane `part` of each group, as `type`. */
+static IrValue *widen_factor(Chunk *chunk, const Term *term, IrType type, unsigned part)
+{
+    Graph *graph = chunk->graph;
+    unsigned group = factor_group(term);
+    Chunk firsts = chunk_of(chunk, chunk->period, 0, ir_lanes(type));
+    firsts.is_step = false;
+    for (unsigned i = 0; i < firsts.lanes; i++)
+        firsts.elements[i] =
+            i * group + part < chunk->lanes ? chunk->elements[i * group + part] : -1;
+    Node *factor = graph_resize(graph, term->factor, ir_element(type), true);
+    return widen(&firsts, graph_narrow(graph, factor, factor->type));
+}
+
+/* Whether the first lane of each group has the factor of them all. */
+static bool shares_factors(const Chunk *chunk, const Term *term)
+{
+    unsigned group = factor_group(term), repeats = term->factor->repeats;
+    for (unsigned i = 0; term->factor->traits & (NODE_VARIES | NODE_DIFFERS) && i < chunk->lanes;
+         i++) {
+        int own = chunk->elements[i], first = chunk->elements[i & -group];
+        if (own >= 0 && (first < 0 || (unsigned)(own ^ first) >= repeats))
+            return false;
+    }
+    return true;
+}
+
+static IrValue *grouped_sums(Chunk *chunk, const Term *term, IrValue *mask, unsigned part)
 {
     IrBuilder *b = chunk->b;
     IrValue *x = widen(chunk, term->x), *y = term->y ? widen(chunk, term->y) : NULL;
@@ -111,13 +146,33 @@ static IrValue *grouped_value(Chunk *chunk, const Term *term, IrValue *mask)
     IrValue *sums = NULL;
     if (term->form == TERM_BYTE_PAIRS) {
         IrValue *pairs = grouped(b, IR_DOT2_BYTES, IR_I16, x, y);
+        if (term->factor && factor_group(term) == 2)
+            return grouped(b, IR_DOT2, IR_I32, pairs, widen_factor(chunk, term, pairs->type, part));
         sums = grouped(b, IR_DOT2, IR_I32, pairs, ir_const(b->function, pairs->type, 1));
     } else {
         sums = grouped(b, term->op, grouped_element(term), x, y);
     }
+    if (term->factor)
+        sums = ir_binary(b, IR_MUL, sums, widen_factor(chunk, term, sums->type, part));
     if (term->negated)
         sums = ir_binary(b, IR_SUB, ir_const(b->function, sums->type, 0), sums);
     return ir_resize(b, term->type, sums, true);
+}
+
+/* Where an order of lanes has parted the elements that share a factor, one lane of each group is
+ * taken at a time. */
+static IrValue *grouped_value(Chunk *chunk, const Term *term, IrValue *mask)
+{
+    IrBuilder *b = chunk->b;
+    if (!term->factor || shares_factors(chunk, term))
+        return grouped_sums(chunk, term, mask, 0);
+    IrValue *all = NULL;
+    for (unsigned group = factor_group(term), part = 0; part < group; part++) {
+        IrValue *own = mask_const(b->function, chunk->lanes, UINT64_MAX / low_lanes(group) << part);
+        IrValue *sums = grouped_sums(chunk, term, mask_both(b, mask, own), part);
+        all = all ? ir_binary(b, IR_ADD, all, sums) : sums;
+    }
+    return all;
 }
 
 static IrValue *mask_value(Chunk *chunk, const Term *term, IrValue *mask)

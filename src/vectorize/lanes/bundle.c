@@ -421,8 +421,9 @@ static Node *make_bundle(const Bundle *bundle)
         node = varies ? fail(bundle, REFUSAL_TOO_DEEP) : NULL;
     else if (varies && first->op == IR_PHI)
         node = bundle_phis(bundle);
-    else if (varies || (from_memory && bundle->count > 1) ||
-             survey_facts(graph->survey, first)->is_layered)
+    else if (!(node = graph_bundle_spread(graph, bundle->values, bundle->count)) &&
+             (varies || (from_memory && bundle->count > 1) ||
+              survey_facts(graph->survey, first)->is_layered))
         node = are_alike(bundle) ? bundle_alike(bundle) : bundle_unlike(bundle);
     if (node && node->height > MAX_HEIGHT)
         node = varies ? fail(bundle, REFUSAL_TOO_DEEP) : NULL;

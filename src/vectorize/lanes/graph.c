@@ -65,6 +65,31 @@ static void describe_permute(const Graph *graph, Node *node)
     node->traits = NODE_UNKNOWN | NODE_DIFFERS;
 }
 
+static void describe_spread(Node *node)
+{
+    const Node *source = node->source;
+    inherit(node, source);
+    if (source->type != node->type) {
+        node->least_bits = ir_bits(node->type);
+        return;
+    }
+    node->range = source->range;
+    node->source_bits = source->source_bits;
+}
+
+static unsigned repeats_of(const Node *node)
+{
+    unsigned repeats = MAX_LANES;
+    for (unsigned i = 0; i < COUNT_OF(node->in) && node->in[i]; i++)
+        repeats = node->in[i]->repeats < repeats ? node->in[i]->repeats : repeats;
+    if (node->kind == NODE_OPERATION || !(node->traits & (NODE_VARIES | NODE_DIFFERS)))
+        return repeats;
+    unsigned changes = node->count > 1 ? node->count | repeats : 1;
+    for (unsigned i = 1; i < node->count; i++)
+        changes |= node->members[i] != node->members[i - 1] ? i : 0;
+    return changes & -changes;
+}
+
 static void describe(const Graph *graph, Node *node)
 {
     static const unsigned traits[] = {
@@ -79,6 +104,7 @@ static void describe(const Graph *graph, Node *node)
         [NODE_BATCH] = NODE_UNKNOWN | NODE_VARIES | NODE_DIFFERS | NODE_UNMASKED | NODE_BATCHES,
         [NODE_INNER] = NODE_UNKNOWN | NODE_VARIES | NODE_IN_TURN | NODE_GUARDED,
         [NODE_PERMUTE] = 0,
+        [NODE_SPREAD] = NODE_UNKNOWN,
     };
     node->traits |= traits[node->kind] | (node->count > 1 ? NODE_DIFFERS : 0);
     node->range = range_whole(ir_bits(node->type), true);
@@ -92,6 +118,9 @@ static void describe(const Graph *graph, Node *node)
         break;
     case NODE_PERMUTE:
         describe_permute(graph, node);
+        break;
+    case NODE_SPREAD:
+        describe_spread(node);
         break;
     case NODE_TABLE:
         node->source_bits = wider(node->source_bits, node->in[0]->source_bits);
@@ -111,6 +140,9 @@ static void describe(const Graph *graph, Node *node)
         }
         break;
     case NODE_LOAD:
+        node->range = node->type == IR_I8 ? graph_range_of_bytes(graph, node) : node->range;
+        node->least_bits = ir_bits(node->type);
+        break;
     case NODE_GATHER:
     case NODE_INNER:
         node->least_bits = ir_bits(node->type);
@@ -120,17 +152,20 @@ static void describe(const Graph *graph, Node *node)
     }
     for (unsigned i = 0; i < COUNT_OF(node->in) && node->in[i]; i++)
         inherit(node, node->in[i]);
+    node->repeats = repeats_of(node);
 }
 
 /* Where the node for `model` is kept, until the next call. */
 static void **slot_for(Graph *graph, const Node *model)
 {
     Arena *arena = graph->survey->arena;
-    enum { FIXED = 4 };
+    enum { FIXED = 6 };
     uint64_t *key = ARENA_ARRAY(arena, uint64_t, FIXED + model->count);
     key[0] = (uint64_t)model->kind << 56 | (uint64_t)model->op << 48 | (uint64_t)model->type << 16 |
              (uint64_t)model->predicate << 8 | model->flags;
     memcpy(key + 1, model->in, sizeof model->in);
+    key[4] = (uintptr_t)model->source;
+    key[5] = model->source_count;
     for (unsigned i = 0; i < model->count; i++)
         key[FIXED + i] = model->members[i]->id;
     return map_slot(arena, &graph->nodes, key, (FIXED + model->count) * sizeof *key);

@@ -31,6 +31,7 @@ typedef enum {
     NODE_BATCH,     /* each element is a tree of its own */
     NODE_INNER,     /* is carried round an inner loop, or comes out of one */
     NODE_PERMUTE,   /* its members are lanes of layers */
+    NODE_SPREAD,    /* its members are numbers, of elements of `source` or of parts of those */
 } NodeKind;
 
 /* What a node, or any that it is computed from, is. */
@@ -75,6 +76,9 @@ struct Node {
 
     Groups groups;
 
+    Node *source;
+    unsigned source_count; /* its period */
+
     Range range;
     unsigned count; /* of members: 1 or the period */
     unsigned traits;
@@ -82,6 +86,7 @@ struct Node {
     unsigned least_bits;  /* of its narrowest load; 0 if it has none */
     unsigned height;      /* of the longest chain of operands below it */
     unsigned nesting;     /* of batches within batches */
+    unsigned repeats;     /* elements are equal within each run of this many, a power of two */
     Node *narrowed[IR_I64 + 1];
 };
 
@@ -185,8 +190,17 @@ bool graph_bundle_layers(Graph *graph);
 /* permute.c: the node for `values` as `type`, if they are all members of layers; else NULL. */
 Node *graph_permute(Graph *graph, IrValue *const *values, unsigned count, IrType type);
 
+/* spread.c */
+/* Its member i is part `places[i]` of the `source_count` elements of `source`, cut into `type`. */
+Node *graph_spread(Graph *graph, Node *source, unsigned source_count, IrType type,
+                   const unsigned *places, unsigned count);
+/* The node for `values` if they are a few values repeated, or bit fields of a few; else NULL. */
+Node *graph_bundle_spread(Graph *graph, IrValue *const *values, unsigned count);
+
 /* table.c: the node for loads of one small constant table, if the target has a way; else NULL. */
 Node *graph_table(Graph *graph, IrValue *const *loads, unsigned count);
+/* Of a NODE_LOAD of bytes, which may all be from one constant array. */
+Range graph_range_of_bytes(const Graph *graph, const Node *load);
 
 /* bitmap.c: the node for `value` if it is bit i of an array, or a test of that; else NULL. */
 Node *graph_bitmap(Graph *graph, const IrValue *value);

@@ -286,6 +286,16 @@ static IrValue *load_by_windows(const Loader *l, const Stretch *s)
     return ir_shuffle(l->chunk->b, vector_join(l->chunk->b, windows, count), NULL, s->lanes, picks);
 }
 
+/* Whether no two neighbouring lanes could share a load. */
+static bool are_all_apart(const Place *places, unsigned lanes)
+{
+    for (unsigned i = 0; i < lanes; i++)
+        if (!places[i].load || (i && places[i].origin == places[i - 1].origin &&
+                                llabs(places[i].offset - places[i - 1].offset) < LANE_BLOCK))
+            return false;
+    return true;
+}
+
 static IrValue *load_lanes(const Loader *l, const Place *places, unsigned lanes, IrValue *mask)
 {
     IrBuilder *b = l->chunk->b;
@@ -302,6 +312,13 @@ static IrValue *load_lanes(const Loader *l, const Place *places, unsigned lanes,
         result = load_by_windows(l, &s);
     if (result)
         return result;
+    if (!mask && lanes > 2 && lanes * l->size <= LANE_BLOCK && are_all_apart(places, lanes) &&
+        target_inserts_loads(l->chunk->graph->plan->target)) {
+        result = ir_undef(b->function, ir_vector(l->node->type, lanes));
+        for (unsigned i = 0; i < lanes; i++)
+            result = ir_insert_lane(b, result, load_lanes(l, places + i, 1, NULL), i);
+        return result;
+    }
     IrValue *halves[2];
     for (unsigned which = 0; which < 2; which++)
         halves[which] = load_lanes(l, places + which * lanes / 2, lanes / 2,

@@ -94,12 +94,30 @@ static Node *narrow_permute(Graph *graph, const Node *node, IrType type)
     return graph_resize(graph, narrow, type, is_signed);
 }
 
+static Node *narrow_spread(Graph *graph, const Node *node, IrType type)
+{
+    bool is_signed = false, is_whole = node->source->type == node->type;
+    Node model = {.kind = NODE_SPREAD,
+                  .type = node->type,
+                  .count = node->count,
+                  .members = node->members,
+                  .source_count = node->source_count};
+    if (is_whole && ir_is_int(type)) {
+        model.type = type_for(node, node, node->source_bits, &is_signed);
+        model.type = model.type < type ? model.type : type;
+    }
+    model.source = graph_narrow(graph, node->source, is_whole ? model.type : node->source->type);
+    return graph_resize(graph, graph_node(graph, model), type, is_signed);
+}
+
 static Node *narrow_node(Graph *graph, Node *node, IrType type)
 {
     if (node->kind == NODE_PREVIOUS && type != IR_I1)
         return narrow_previous(graph, node, type);
     if (node->kind == NODE_PERMUTE && ir_is_int(type) && type != IR_I1)
         return narrow_permute(graph, node, type);
+    if (node->kind == NODE_SPREAD && type != IR_I1)
+        return narrow_spread(graph, node, type);
     if (node->kind == NODE_DISTANCE && type != IR_I1)
         return graph_node(graph, (Node){.kind = NODE_DISTANCE, .type = type});
     if (node->kind == NODE_INDUCTION && type != IR_I1)

@@ -1,5 +1,6 @@
 #include "vectorize/lanes/survey.h"
 
+#include "analysis/range.h"
 #include "ir/dominators.h"
 
 #include <stdlib.h>
@@ -111,6 +112,20 @@ Facts survey_product(const Survey *survey, const IrValue *fma)
     return facts_of_operation(survey, fma, IR_FMUL, 2);
 }
 
+bool is_constant_array(const IrValue *base)
+{
+    const IrGlobal *global = base->op == IR_GLOBAL ? base->global : NULL;
+    return global && global->constant && global->bytes && !global->relocations.count;
+}
+
+bool is_small_table(Address address, IrType type)
+{
+    const AddressOrigin *origin = address.origin;
+    return is_constant_array(origin->base) && address.offset >= 0 && origin->term_count == 1 &&
+           origin->terms[0].scale == ir_size(type) && ir_bits(type) <= 64 &&
+           range_fits(range_of(origin->terms[0].value), origin->terms[0].value->type, 4, false);
+}
+
 static Facts facts_of(const Survey *survey, IrValue *value)
 {
     Facts facts = {0};
@@ -119,9 +134,9 @@ static Facts facts_of(const Survey *survey, IrValue *value)
         const AddressOrigin *origin = address.origin;
         facts.first_byte = address.offset;
         facts.end_byte = address.offset + ir_size(value->type);
-        /* A look-up in a constant table goes with others by where its index is from. */
-        if (origin->base->op == IR_GLOBAL && origin->base->global->constant &&
-            origin->term_count == 1 && survey_facts(survey, origin->terms[0].value)->loads[0]) {
+        /* A look-up in a small table goes with others by where its index is from. */
+        if (is_small_table(address, value->type) &&
+            survey_facts(survey, origin->terms[0].value)->loads[0]) {
             facts.shape = facts.loose_shape = mix(origin->base->id, (uint64_t)address.offset);
             take_operand(&facts, survey_facts(survey, origin->terms[0].value));
             return facts;

@@ -74,6 +74,11 @@ StoreGroups survey_group_stores(const Survey *survey, IrValues stores);
 /* `values` may be NULL. */
 bool is_among(const IrValues *values, const IrValue *value);
 
+/* Whether `base` is a global whose bytes are known, and never change. */
+bool is_constant_array(const IrValue *base);
+/* Whether a load of `type` from there reads one of up to 16 constants. */
+bool is_small_table(Address address, IrType type);
+
 /* Whether `value` works on each lane alone. */
 bool is_lanewise(const IrValue *value);
 

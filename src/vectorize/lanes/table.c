@@ -38,16 +38,6 @@ static Range read_entries(Address start, IrType type, uint64_t *entries)
     return range;
 }
 
-static bool is_table(Address address, IrType type)
-{
-    const AddressOrigin *origin = address.origin;
-    const IrGlobal *global = origin->base->op == IR_GLOBAL ? origin->base->global : NULL;
-    return global && global->constant && global->bytes && !global->relocations.count &&
-           address.offset >= 0 && origin->term_count == 1 &&
-           origin->terms[0].scale == ir_size(type) && ir_bits(type) <= 64 &&
-           range_fits(range_of(origin->terms[0].value), origin->terms[0].value->type, 4, false);
-}
-
 Node *graph_table(Graph *graph, IrValue *const *loads, unsigned count)
 {
     const Survey *survey = graph->survey;
@@ -56,7 +46,7 @@ Node *graph_table(Graph *graph, IrValue *const *loads, unsigned count)
     IrValue **indices = ARENA_ARRAY(survey->arena, IrValue *, count);
     for (unsigned i = 0; i < count; i++) {
         Address own = survey_address(survey, loads[i]);
-        if (loads[i]->op != IR_LOAD || !is_table(own, type) ||
+        if (loads[i]->op != IR_LOAD || !is_small_table(own, type) ||
             own.origin->base != first.origin->base || own.offset != first.offset)
             return NULL;
         indices[i] = own.origin->terms[0].value;
@@ -76,6 +66,26 @@ Node *graph_table(Graph *graph, IrValue *const *loads, unsigned count)
     return ir_is_float(type) ? graph_unary(graph, IR_BITCAST, type, node)
                              : graph_resize(graph, node, type,
                                             !range_fits(range, type, 8, false) || lanes != IR_I8);
+}
+
+Range graph_range_of_bytes(const Graph *graph, const Node *load)
+{
+    enum { LARGEST_ARRAY = 1 << 15 };
+    const IrValue *base = survey_address(graph->survey, load->members[0]).origin->base;
+    bool is_known = is_constant_array(base) && base->global->size <= LARGEST_ARRAY;
+    for (unsigned i = 0; is_known && i < load->count; i++)
+        is_known = survey_address(graph->survey, load->members[i]).origin->base == base;
+    if (!is_known)
+        return load->range;
+    /* A lane that is not loaded is zero. */
+    Range as_signed = {0}, as_unsigned = {0};
+    for (uint64_t i = 0; i < base->global->size; i++) {
+        uint8_t byte = (uint8_t)base->global->bytes[i];
+        as_unsigned.hi = byte > as_unsigned.hi ? byte : as_unsigned.hi;
+        as_signed.hi = (int8_t)byte > as_signed.hi ? (int8_t)byte : as_signed.hi;
+        as_signed.lo = (int8_t)byte < as_signed.lo ? (int8_t)byte : as_signed.lo;
+    }
+    return as_signed.hi - as_signed.lo < as_unsigned.hi ? as_signed : as_unsigned;
 }
 
 IrValue *widen_table(Chunk *chunk, const Node *node)

@@ -12,6 +12,7 @@ enum { MAX_SPLITS = 1024 };
 typedef struct {
     IrBits scale;
     Node *guard, *weight;
+    Node *factor; /* of 32 bits, and the same for neighbouring elements */
 } Context;
 
 /* A factor as `lanes + bias`, the lanes fitting an instruction's operand. */
@@ -50,12 +51,13 @@ static void push(Sum *sum, Term term, Context at)
     term.kind = term.kind ? term.kind : sum->kind;
     term.guard = at.guard ? graph_narrow(graph, at.guard, IR_I1) : NULL;
     term.weight = at.weight;
+    term.factor = at.factor;
     term.scale = term.negated ? -at.scale : at.scale;
     VEC_FOR (known, &sum->terms)
         if (term.kind->op == IR_ADD && known->form == term.form && known->op == term.op &&
             known->x == term.x && known->y == term.y && known->guard == term.guard &&
-            known->weight == term.weight && known->type == term.type &&
-            known->is_signed == term.is_signed) {
+            known->weight == term.weight && known->factor == term.factor &&
+            known->type == term.type && known->is_signed == term.is_signed) {
             known->scale += term.scale;
             return;
         }
@@ -135,6 +137,9 @@ static bool add_wide_product(Sum *sum, Node *x, Node *y, Context at)
 
 static void add_plain(Sum *sum, Node *node, Context at)
 {
+    if (at.factor)
+        node = graph_binary(sum->graph, IR_MUL, exactly(sum, node, IR_I32), at.factor);
+    at.factor = NULL;
     if (adds_up_in_32_bits(sum, node)) {
         push_narrow(sum, (Term){.x = narrowed(sum, node, IR_I32)}, node->range, at);
         return;
@@ -173,7 +178,9 @@ static void add_constant(Sum *sum, IrSigned number, Context at)
     at = scaled(at, number);
     if (!(at.scale & ir_ones(sum->type)))
         return;
-    if (at.guard || at.weight)
+    if (at.factor)
+        add(sum, at.factor, (Context){at.scale, at.guard, at.weight, NULL});
+    else if (at.guard || at.weight)
         add_count(sum, at);
     else
         sum->each += at.scale;
@@ -205,10 +212,8 @@ static int bias_cost(Factor x, Factor y)
     return (!!x.bias + !!y.bias) * unknown;
 }
 
-static bool add_byte_product(Sum *sum, Node *x, Node *y, Context at)
+static bool add_byte_dot(Sum *sum, Node *x, Node *y, Context at, bool by_pairs)
 {
-    if (!has_room(x, IR_I8) || !has_room(y, IR_I8) || !may_group(sum, 4))
-        return false;
     static const struct {
         IrOp op;
         bool swapped, first_signed, second_signed;
@@ -216,7 +221,7 @@ static bool add_byte_product(Sum *sum, Node *x, Node *y, Context at)
                 {IR_SDOT4, false, true, true},
                 {IR_DOT4, false, false, true},
                 {IR_DOT4, true, false, true}};
-    bool by_pairs = !target_does(sum, IR_DOT4, NULL) && target_does(sum, IR_DOT2_BYTES, NULL);
+    by_pairs &= target_does(sum, IR_DOT2_BYTES, NULL);
     Term term = {.form = by_pairs ? TERM_BYTE_PAIRS : TERM_GROUPED};
     Factor best[2] = {0};
     for (unsigned i = 0; i < COUNT_OF(ways); i++) {
@@ -238,6 +243,17 @@ static bool add_byte_product(Sum *sum, Node *x, Node *y, Context at)
     return true;
 }
 
+static bool add_byte_product(Sum *sum, Node *x, Node *y, Context at)
+{
+    if (!has_room(x, IR_I8) || !has_room(y, IR_I8) || !may_group(sum, 4))
+        return false;
+    /* A factor of 16 bits takes the place of the ones by which pairs are added up. */
+    bool prefers_pairs = at.factor && range_fits(at.factor->range, IR_I32, 16, true);
+    return (prefers_pairs && add_byte_dot(sum, x, y, at, true)) ||
+           ((!at.factor || at.factor->repeats >= 4) &&
+            add_byte_dot(sum, x, y, at, !target_does(sum, IR_DOT4, NULL)));
+}
+
 static bool add_word_product(Sum *sum, Node *x, Node *y, Context at)
 {
     if (!has_room(x, IR_I16) || !has_room(y, IR_I16) || !may_group(sum, 2) || sum->type <= IR_I16 ||
@@ -256,7 +272,7 @@ static bool is_test(const Node *node)
 /* Tests times 2^k, 2^(k+1) and so on are their mask, shifted. */
 static bool add_bits(Sum *sum, const Node *node, Context at)
 {
-    if (!node_is(node, IR_MUL) || sum->run || sum->graph->recurrences || at.guard)
+    if (!node_is(node, IR_MUL) || sum->run || sum->graph->recurrences || at.guard || at.factor)
         return false;
     const Node *test = node->in[0], *weights = node->in[1];
     if (!is_test(test) || weights->kind != NODE_SCALARS || weights->traits != NODE_DIFFERS)
@@ -274,7 +290,7 @@ static bool add_bits(Sum *sum, const Node *node, Context at)
 static bool add_weighted(Sum *sum, Node *x, Node *induction, Context at)
 {
     if (induction->kind != NODE_INDUCTION || induction->count > 1 || induction->step.factor ||
-        induction->type < sum->type || sum->type != IR_I32 || at.weight || sum->run ||
+        induction->type < sum->type || sum->type != IR_I32 || at.weight || at.factor || sum->run ||
         !has_room(x, IR_I16) || x->traits & NODE_DIFFERS || !target_does(sum, IR_DOT2, NULL))
         return false;
     Graph *graph = sum->graph;
@@ -282,6 +298,37 @@ static bool add_weighted(Sum *sum, Node *x, Node *induction, Context at)
     add(sum, graph_binary(graph, IR_MUL, exactly(sum, x, IR_I32), distance),
         scaled(at, induction->step.scale));
     at.weight = graph_narrow(graph, induction, IR_I32);
+    add(sum, x, at);
+    return true;
+}
+
+/* Whether `node` is a product of narrow numbers or their distance, perhaps extended or signed. */
+static bool has_own_instruction(const Node *node)
+{
+    while (node_is(node, IR_TRUNC) || node_is(node, IR_SEXT) || node_is(node, IR_ZEXT))
+        node = node->in[0];
+    return (node_is(node, IR_MUL) || node_is(node, IR_ABS)) && node->source_bits <= 16;
+}
+
+/* f x y + f x' y' = f (x y + x' y'), where neighbours share f. A choice of two constants instead
+ * splits the sum in two, as signs do. */
+static bool add_scaled(Sum *sum, Node *x, Node *factor, Context at)
+{
+    if (!has_own_instruction(x))
+        return false;
+    if (node_is(factor, IR_SELECT) && node_const(factor->in[1]) && node_const(factor->in[2]) &&
+        factor->repeats == 1 && factor->type >= sum->type) {
+        add(sum, x, scaled(at, factor->in[2]->range.lo));
+        at.guard = graph_both(sum->graph, at.guard, factor->in[0]);
+        add(sum, x, scaled(at, factor->in[1]->range.lo - factor->in[2]->range.lo));
+        return true;
+    }
+    if (factor->repeats <= x->repeats || sum->type != IR_I32 || sum->run == 1 ||
+        graph_setting(sum->graph, KNOB_INNER_SCALES))
+        return false;
+    factor = exactly(sum, factor, IR_I32);
+    at.factor = narrowed(
+        sum, at.factor ? graph_binary(sum->graph, IR_MUL, at.factor, factor) : factor, IR_I32);
     add(sum, x, at);
     return true;
 }
@@ -302,6 +349,8 @@ static bool add_product(Sum *sum, const Node *node, Context at)
         add(sum, other, scaled(at, is_test(one) ? 1 : one->range.lo));
         return true;
     }
+    if (add_scaled(sum, x, y, at) || add_scaled(sum, y, x, at))
+        return true;
     /* The square of a difference of bytes is that of their distance, which is a byte again. */
     Node *size = x == y && x->range.lo < 0 && !has_room(x, IR_I8) && x->type > IR_I8
                      ? graph_unary(graph, IR_ABS, x->type, x)
@@ -314,7 +363,7 @@ static bool add_product(Sum *sum, const Node *node, Context at)
 static bool add_distance(Sum *sum, const Node *difference, Context at)
 {
     if (!node_is(difference, IR_SUB) || difference->type == IR_I8 || !may_group(sum, 8) ||
-        !target_does(sum, IR_SAD, NULL))
+        (at.factor && at.factor->repeats < 8) || !target_does(sum, IR_SAD, NULL))
         return false;
     Graph *graph = sum->graph;
     Node *x = difference->in[0], *y = difference->in[1];
@@ -336,7 +385,7 @@ static bool add_distance(Sum *sum, const Node *difference, Context at)
 static bool add_set_bits(Sum *sum, Node *x, Context at)
 {
     IrType type = ir_int_type(x->source_bits < 8 ? 8 : x->source_bits);
-    if (type >= IR_I64 || type > x->type || !may_group(sum, 64 / ir_bits(type)) ||
+    if (type >= IR_I64 || type > x->type || at.factor || !may_group(sum, 64 / ir_bits(type)) ||
         !range_fits(x->range, x->type, ir_bits(type), false))
         return false;
     push(sum,
@@ -439,7 +488,7 @@ static bool add_bytes(Sum *sum, Node *node, Context at)
     if ((sum->type <= IR_I32 || !target_does(sum, IR_SAD, NULL)) &&
         add_byte_product(sum, node, graph_const(graph, IR_I8, 1), at))
         return true;
-    if (!may_group(sum, 8) || !target_does(sum, IR_SAD, NULL))
+    if (!may_group(sum, 8) || !target_does(sum, IR_SAD, NULL) || at.factor)
         return false;
     Factor x = factor_of(sum, node, IR_I8, false);
     push(sum,
@@ -455,7 +504,7 @@ static void add(Sum *sum, Node *node, Context at)
     if (node_const(node)) {
         add_constant(sum, node->range.lo, at);
     } else if (node->traits == NODE_DIFFERS && node->kind == NODE_SCALARS && !sum->run &&
-               !at.guard && !at.weight) {
+               !at.guard && !at.weight && !at.factor) {
         for (unsigned i = 0; i < node->count; i++)
             sum->all += at.scale * exactly(sum, node, IR_I64)->members[i]->bits;
     } else if (node->kind != NODE_OPERATION || !add_operation(sum, node, at)) {
@@ -535,7 +584,7 @@ static void take_other(Sum *sum, Node *node, Context at)
 
 void sum_take(Sum *sum, Node *node, Node *guard)
 {
-    Context at = {1, guard, NULL};
+    Context at = {.scale = 1, .guard = guard};
     IrOp op = sum->kind->op;
     if (op == IR_ADD && sum->type != IR_I1)
         take_sum(sum, node, at);

@@ -22,6 +22,7 @@ typedef struct {
     Node *x, *y;
     Node *guard;    /* lanes where it is false are left out; may be NULL */
     Node *weight;   /* an induction, whose value in the earliest lane multiplies the whole vector */
+    Node *factor;   /* multiplies the sums of a grouped term; may be NULL */
     IrType type;    /* of an accumulator's lanes */
     bool is_signed; /* how they are extended */
     bool from_zero; /* its accumulators begin as +0 */

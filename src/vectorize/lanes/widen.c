@@ -398,6 +398,8 @@ static IrValue *widen_node(Chunk *chunk, const Node *node)
         return widen_scan(chunk, node);
     case NODE_PERMUTE:
         return widen_permute(chunk, node);
+    case NODE_SPREAD:
+        return widen_spread(chunk, node);
     case NODE_BATCH:
         return widen_batch(chunk, node);
     default:

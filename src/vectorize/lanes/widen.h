@@ -78,6 +78,8 @@ IrValue *widen_load(Chunk *chunk, const Node *node);
 IrValue *widen_bitmap(Chunk *chunk, const Node *node);
 /* table.c */
 IrValue *widen_table(Chunk *chunk, const Node *node);
+/* spread.c */
+IrValue *widen_spread(Chunk *chunk, const Node *node);
 /* permute.c */
 IrValue *widen_permute(Chunk *chunk, const Node *node);
 /* The node's `count` elements in the order that needs the cheapest permutes beneath it. It emits
