@@ -150,7 +150,7 @@ BLOCK_TEST(store_rows_that_may_overlap, "",
             1 << U8 | 1 << U32, .counts = {32, 32, 32}})
 
 #define GROUPS(size, term, scale)                                                                  \
-    "unsigned s = 0;\n" EACH(g, N / size) "{ unsigned part = 0;\n" EACH(                           \
+    "unsigned s = 0;\n" EACH(g, N / (size)) "{ unsigned part = 0;\n" EACH(                         \
         k, size) "{ int i = " #size " * g + k;\npart += " term "; }\ns += part * " scale "; }\n"   \
                  "out[0] = s;\nout[1] = s >> 8;\nout[2] = s >> 16;\n"
 #define ROWS_OF_FOUR(most) "static const unsigned char rows[] = {1, 7, " #most ", 0, 9, 2, 5, 3};\n"
