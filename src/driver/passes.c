@@ -112,6 +112,7 @@ static const Pass passes[] = {
     {"if-convert", .on_function = if_convert},
     {"guard-loads", .on_function = guard_loads},
     {"rotate", .on_function = opt_rotate},
+    {"thread", .on_function = opt_thread},
     {"hoist", .on_function = opt_hoist},
     {"count-bits", .on_function = opt_count_bits},
     {"join-loads", .on_function = opt_join_loads},

@@ -7,9 +7,12 @@
  * first branch's other side reaches. The two branches become one, on the `and` or `or` of their
  * conditions. A run of `&&` terms or of early exits thus shrinks to a branch that can be closed,
  * and each instruction in it moves once, under its whole path condition. A loop's exits are never
- * chained, so that its counted test stays apart from the others. */
+ * chained, so that its counted test stays apart from the others.
+ *
+ * What these rules leave is for region.c. */
 #include "analysis/loops.h"
 #include "opt/opt.h"
+#include "opt/region.h"
 #include "opt/speculate.h"
 #include "target/costs.h"
 
@@ -341,7 +344,7 @@ bool opt_if_convert(IrFunction *function, bool guard_loads)
     bool changed = guard_loads && expand_short_switches(function);
     changed |= opt_simplify_cfg(function);
     for (unsigned i = 0; i < MAX_SWEEPS && function->first != function->last; i++) {
-        if (!sweep(function, guard_loads))
+        if (!sweep(function, guard_loads) && !(guard_loads && region_convert(function)))
             break;
         opt_simplify_cfg(function);
         changed = true;

@@ -27,6 +27,8 @@ bool opt_unroll_by(IrFunction *function, Schedule *schedule);
 bool opt_unroll_short(IrFunction *function);
 /* Gives every loop a preheader and one latch, and moves its test to the bottom. */
 bool opt_rotate(IrFunction *function);
+/* Leads the edge on which a flag is set straight out of the loop that the flag ends. */
+bool opt_thread(IrFunction *function);
 /* Moves invariants out of loops, and keeps in a phi what a loop stores to one address. */
 bool opt_hoist(IrFunction *function);
 /* Replaces loops that count the set bits of a number. */

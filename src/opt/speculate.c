@@ -144,7 +144,7 @@ unsigned speculate_cost(Speculator *s, const IrBlock *block, const IrBlock *inst
 {
     unsigned cost = block->cold ? SPECULATE_NEVER : 0;
     Map neighbours = {0};
-    for (IrValue *value = block->first; value != block->last && cost < SPECULATE_NEVER;
+    for (IrValue *value = edit_body(block); value != block->last && cost < SPECULATE_NEVER;
          value = value->next) {
         if (works_on_vectors(value))
             return SPECULATE_NEVER;

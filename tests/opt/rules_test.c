@@ -77,7 +77,7 @@ Test(rules, that_are_wrong_are_rejected)
 {
     static const Planted rows[] = {
         {"sub(x, y) => sub(y, x)", "differs"},
-        {"{add|sub}(y, {sub|add}(x, y)) => x", "differs"},
+        {"{xor|sub}(y, xor(x, y)) => x", "differs"},
         {"sdiv(x, C) => ashr(x, cttz(C)) if eq(ctpop(C), 1), sgt(C, 0)", "differs"},
         {"slt(x, add(x, 1)) => 1", "differs"},
         {"sge(abs(x), 0) => 1", "differs"},
@@ -116,7 +116,7 @@ Test(rules, that_are_wrong_are_rejected)
 Test(rules, that_are_new_and_right_are_accepted)
 {
     static const Planted rows[] = {
-        {"add(y, sub(x, y)) => x", NULL},
+        {"xor(y, xor(x, y)) => x", NULL},
         {"slt(x, add.nsw(x, y)) => sgt(y, 0)", NULL},
         {"fmul(x, 2.0) => fadd(x, x)", NULL},
         {"bswap(bswap(x)) => x", NULL},

@@ -1,13 +1,13 @@
 /* Visits each instruction after its operands. It folds constants, applies the table of rules, and
  * numbers what is left (GVN), so that a value is replaced by an equal one that dominates it. Vector
- * values are only numbered. */
+ * values are only numbered. A condition is a constant where a branch on it has led. */
 #include "ir/evaluate.h"
 #include "opt/edit.h"
 #include "opt/opt.h"
 #include "opt/rules/scalar.h"
 #include "opt/simplify/simplifier.h"
 
-enum { MAX_OPERANDS = 4, MAX_DEPTH = 24 };
+enum { MAX_OPERANDS = 4, MAX_DEPTH = 24, MAX_CONDITION_DEPTH = 3 };
 /* How many statements in one arm of a condition may update an accumulator. */
 enum { MAX_UPDATES = 4 };
 
@@ -17,6 +17,7 @@ struct Simplifier {
     IrDominators tree;
     Addresses *addresses;
     Map numbered;
+    Map outcomes;       /* by the id of a condition */
     VEC(uint32_t) uses; /* by value id; dead values count until the pass ends */
     unsigned depth;     /* of rules that build values to which rules apply */
 };
@@ -269,6 +270,85 @@ static bool settle_condition(IrValue *value)
     return true;
 }
 
+/* What a condition is in `block` and in those that it dominates. */
+typedef struct {
+    const IrBlock *block;
+    bool holds;
+} Outcome;
+
+static void note_outcome(Simplifier *s, const IrValue *condition, Outcome outcome, unsigned depth)
+{
+    *map_slot(s->scratch, &s->outcomes, &condition->id, sizeof condition->id) =
+        arena_copy(s->scratch, &outcome, sizeof outcome);
+    for (unsigned i = 0; depth && condition->op == (outcome.holds ? IR_AND : IR_OR) && i < 2; i++)
+        note_outcome(s, condition->operands[i], outcome, depth - 1);
+}
+
+/* The branch that ends `block`, if which way it goes tells a condition; else NULL. */
+static const IrValue *telling_branch(const IrBlock *block)
+{
+    const IrValue *branch = block->last;
+    return branch->op == IR_CONDBR && branch->blocks[0] != branch->blocks[1] ? branch : NULL;
+}
+
+static void note_way_in(Simplifier *s, const IrBlock *block)
+{
+    const IrValue *branch = block->preds.count == 1 ? telling_branch(block->preds.items[0]) : NULL;
+    if (branch)
+        note_outcome(s, branch->operands[0], (Outcome){block, branch->blocks[0] == block},
+                     MAX_CONDITION_DEPTH);
+}
+
+static bool settle_operand(Simplifier *s, IrValue **operand, bool holds)
+{
+    --*uses_of(s, *operand);
+    *operand = ir_const(s->tree.order.items[0]->function, IR_I1, holds);
+    ++*uses_of(s, *operand);
+    return true;
+}
+
+static bool use_outcome(Simplifier *s, IrValue **operand, const IrBlock *block)
+{
+    if ((*operand)->type != IR_I1 || (*operand)->op == IR_CONST)
+        return false;
+    const Outcome *known = map_get(&s->outcomes, &(*operand)->id, sizeof(*operand)->id);
+    return known && ir_dominates(&s->tree, known->block, block) &&
+           settle_operand(s, operand, known->holds);
+}
+
+/* A flag that would have ended a loop is not set when it goes round. */
+static bool use_outcomes_on_edge(Simplifier *s, const IrBlock *from, const IrBlock *to)
+{
+    const IrValue *branch = telling_branch(from);
+    bool changed = false;
+    if (to->preds.count != 2 || !ir_dominates(&s->tree, to, from))
+        return false;
+    IR_FOR_PHIS (phi, to) {
+        IrValue **operand = &phi->operands[phi->blocks[1] == from];
+        *operand = ir_resolve(*operand);
+        changed |= branch && *operand == branch->operands[0] && (*operand)->op != IR_CONST
+                       ? settle_operand(s, operand, branch->blocks[0] == to)
+                       : use_outcome(s, operand, from);
+    }
+    return changed;
+}
+
+static bool simplify_block(Simplifier *s, IrBlock *block)
+{
+    bool changed = false;
+    note_way_in(s, block);
+    IR_FOR_VALUES (value, block) {
+        ir_resolve_operands(value);
+        for (uint32_t i = 0; value->op != IR_PHI && i < value->operand_count; i++)
+            changed |= use_outcome(s, &value->operands[i], block);
+        changed |= settle_condition(value);
+        changed |= visit(s, value) != value;
+    }
+    for (uint32_t i = 0; i < block->last->block_count; i++)
+        changed |= use_outcomes_on_edge(s, block, block->last->blocks[i]);
+    return changed;
+}
+
 bool opt_simplify(IrFunction *function)
 {
     Arena *scratch = function->module->scratch;
@@ -283,11 +363,7 @@ bool opt_simplify(IrFunction *function)
     IrBlocks preorder = edit_preorder(scratch, &s.tree);
     bool changed = false;
     VEC_FOR (block, &preorder)
-        IR_FOR_VALUES (value, *block) {
-            ir_resolve_operands(value);
-            changed |= settle_condition(value);
-            changed |= visit(&s, value) != value;
-        }
+        changed |= simplify_block(&s, *block);
     if (changed)
         ir_apply_replacements(function);
     return changed;

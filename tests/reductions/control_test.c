@@ -1,0 +1,47 @@
+/* Loops whose control flow is no chain of tests: flags that end them, and tangled conditions. */
+#include "reductions/check.h"
+
+#include <criterion/criterion.h>
+
+enum { LONGEST = 150, SAMPLE = 2 };
+
+/* Each leaves its results in `s` and `i`. */
+static const struct {
+    const char *name, *body;
+} loops[] = {
+    {"flag_tested_last", "int found = 0;\n"
+                         "for (; i < size && !found; i++) if (x[i] == 3) found = 1;\ns = found;"},
+    {"flag_tested_first",
+     "_Bool done = 0;\n"
+     "while (!done && i < size) { if (x[i] == 3) done = 1; else s += x[i]; i++; }"},
+    {"flag_alone", "_Bool stop = 0;\nwhile (!stop) if (i < size) s += x[i++]; else stop = 1;"},
+    {"flag_that_goes_on", "int more = 1;\n"
+                          "for (; more && i < size; i++) { s ^= y[i]; if (x[i] == 3) more = 0; }"},
+    {"shared_arm", "for (; i < size; i++) {\nint hit = 0;\n"
+                   "if (x[i] & 1) { if (y[i] & 6) hit = 1; }\n"
+                   "else if (x[i] & 2) { if (y[i] & 8) hit = 1; }\nif (hit) s++;\n}"},
+    {"storing_arms", "for (; i < size; i++) {\nif (x[i] & 1) { if (x[i] & 2) goto put; }\n"
+                     "else if (x[i] & 4) goto put;\nelse s++;\ncontinue;\nput: y[i] = x[i];\n}"},
+    {"compensated", "$U c = 0, t = 0;\nfor (; i < size; i++) {\n$U v = x[i], u = t + v;\n"
+                    "c += t >= v ? (t - u) + v : (v - u) + t;\nt = u;\n}\ns = t + c;"},
+};
+
+Test(control_flow, is_vectorised_and_right)
+{
+    static const Type types[] = {U8, I16, U32};
+    Batch *batch = batch_new("--fp=exact");
+    for (unsigned i = 0; i < COUNT_OF(loops) * COUNT_OF(types); i++) {
+        Type type = types[i % COUNT_OF(types)];
+        unsigned row = i / COUNT_OF(types);
+        const char *body = arena_format(
+            &batch->arena, "uint64_t s = 0;\nlong i = 0;\n%s\nout[0] = s;\nout[1] = i;\n",
+            batch_expand(batch, loops[row].body, type));
+        batch_add(batch, arena_format(&batch->arena, "%s_%u", loops[row].name, i), body,
+                  (Buffer[]){{"x", type, VALUES_SMALL, .length = 1, .step = 1},
+                             {"y", type, .length = 1, .step = 1, .written = true},
+                             {"out", U64, .length = 2, .written = true},
+                             {0}});
+    }
+    batch->longest = LONGEST;
+    batch_check_everywhere(batch, SAMPLE);
+}
