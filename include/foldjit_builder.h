@@ -44,7 +44,9 @@ typedef enum fj_type {
     FJ_F32,
     FJ_F64,
     FJ_POINTER,
-    FJ_RESTRICT_POINTER /* for a parameter, whose value is then an FJ_POINTER */
+    FJ_RESTRICT_POINTER, /* for a parameter, whose value is then an FJ_POINTER */
+    FJ_I128,
+    FJ_U128
 } fj_type;
 
 /* Integer arithmetic wraps. Division and shifts have C's preconditions. */
@@ -133,6 +135,22 @@ void fj_end_loop(fj_builder *builder);
  * for FJ_NONE. `start` is made before the loop or is a constant, and the result can be used after
  * the loop. `op` is FJ_ADD, FJ_MUL, FJ_MIN, FJ_MAX, FJ_AND, FJ_OR or FJ_XOR. */
 fj_value fj_reduce(fj_builder *builder, fj_op op, fj_value start, fj_value term, fj_value mask);
+
+/* The same, but these give the running result, for use within the iteration: the first with this
+ * iteration's term taken in, and the second without. */
+fj_value fj_scan(fj_builder *builder, fj_op op, fj_value start, fj_value term, fj_value mask);
+fj_value fj_exclusive_scan(fj_builder *builder, fj_op op, fj_value start, fj_value term,
+                           fj_value mask);
+
+/* A grouped reduction: if `mask` is true or FJ_NONE, combines `term` into the element of its own
+ * type at `index`. Otherwise that element is neither read nor written. */
+void fj_reduce_at(fj_builder *builder, fj_op op, fj_value pointer, fj_value index, fj_value term,
+                  fj_value mask);
+
+/* Compaction over the innermost loop: stores `value` from each iteration in which `mask` is true to
+ * the next element of an array, from element 0 on. The result is how many were stored, an FJ_I64
+ * that can be used after the loop. */
+fj_value fj_append(fj_builder *builder, fj_value pointer, fj_value value, fj_value mask);
 
 #ifdef __cplusplus
 }

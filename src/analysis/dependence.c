@@ -218,14 +218,28 @@ static void add_stride(const Nest *nest, Predicate *apart, const Level *level, S
     apart->may_overflow |= level->may_break;
 }
 
+static const Step *steps_of(const Nest *nest, const Access *access)
+{
+    return access->reach ? &access->reach->step : nest_steps(nest, access->level, access->pointer);
+}
+
+/* Returns whether it counts iterations, as all the unknowns of an equation do. */
+static bool add_slack(const Nest *nest, Predicate *apart, const Access *access, int sign)
+{
+    const Reach *reach = access->reach;
+    if (reach)
+        add_stride(nest, apart, access->level, reach->slack, sign,
+                   (Distance){reach->least, reach->most});
+    return !reach || reach->most == ALL_ITERATIONS;
+}
+
 /* In a loop in which both have one step, only the distance counts. Otherwise each may be in any
  * iteration. */
 static bool find_strides(const Nest *nest, const Access *a, const Access *b,
                          const Distance *distances, unsigned count, Predicate *apart)
 {
     const Distance any = {-ALL_ITERATIONS, ALL_ITERATIONS}, each = {0, ALL_ITERATIONS};
-    const Step *from = nest_steps(nest, a->level, a->pointer);
-    const Step *to = from ? nest_steps(nest, b->level, b->pointer) : NULL;
+    const Step *from = steps_of(nest, a), *to = from ? steps_of(nest, b) : NULL;
     for (unsigned depth = 0; to && (depth <= a->level->depth || depth <= b->level->depth);
          depth++) {
         const Level *x = depth <= a->level->depth ? nest_level_at(a->level, depth) : NULL;
@@ -246,7 +260,7 @@ static bool find_strides(const Nest *nest, const Access *a, const Access *b,
 static bool is_certain(const Nest *nest, const Access *access)
 {
     const Loop *root = nest_root(nest)->loop;
-    return access->instruction->op != IR_LOAD_IF && access->instruction->op != IR_STORE_IF &&
+    return !access->reach && access->instruction->op != IR_LOAD_IF && access->instruction->op != IR_STORE_IF &&
            ir_dominates(&root->forest->dominators, access->instruction->block, root->latch);
 }
 
@@ -275,7 +289,9 @@ bool dependence_is_ruled_out(const Nest *nest, const Access *a, const Access *b,
     if (!find_strides(nest, a, b, distances, count, &apart))
         return false;
     IrSigned difference = 0;
-    bool is_solvable = find_difference(nest, a->address, b->address, &difference) &&
+    bool counts = add_slack(nest, &apart, a, -1);
+    counts &= add_slack(nest, &apart, b, 1);
+    bool is_solvable = counts && find_difference(nest, a->address, b->address, &difference) &&
                        apart.strides.count <= MOST_UNKNOWNS;
     VEC_FOR (stride, &apart.strides) {
         if (stride->step.scale > LONGEST_STEP || stride->step.scale < -LONGEST_STEP)

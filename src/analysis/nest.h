@@ -19,6 +19,13 @@ struct Level {
     bool may_break; /* it has a way out other than its counter */
 };
 
+/* Bounds for an indirect access in a single loop. It lies as far from its first address as `step`
+ * for each iteration, and as anything between `least` and `most` times `slack`. */
+typedef struct {
+    Step step, slack;
+    int64_t least, most; /* as in a Stride */
+} Reach;
+
 typedef struct {
     IrValue *instruction; /* a load or a store */
     IrValue *pointer;
@@ -27,6 +34,7 @@ typedef struct {
     bool writes;
     const Level *level; /* the innermost around it */
     uint32_t position;  /* rises through an iteration */
+    const Reach *reach; /* only in a copy, whose maker knows more than the nest does */
 } Access;
 
 typedef struct {

@@ -174,6 +174,11 @@ static IrBits moved_lane(Frame *frame, const IrValue *value, unsigned lane)
         unsigned pick = (unsigned)value->picks[lane];
         return value->picks[lane] < 0 ? 0 : operand(frame, value, pick / count)[pick % count];
     }
+    case IR_COMPRESS:
+        for (unsigned i = 0, kept = 0; i < count; i++)
+            if (*operand(frame, value, 1) >> i & 1 && kept++ == lane)
+                return x[i];
+        return 0;
     default: {
         IrBits least = x[0];
         for (unsigned i = 1; i < count; i++)
@@ -241,6 +246,7 @@ static void run_instruction(Frame *frame, const IrValue *value)
     case IR_EXTRACT:
     case IR_INSERT:
     case IR_SHUFFLE:
+    case IR_COMPRESS:
     case IR_LEAST:
         for (unsigned lane = 0; lane < ir_lanes(value->type); lane++)
             out[lane] = moved_lane(frame, value, lane);

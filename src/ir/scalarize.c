@@ -224,6 +224,18 @@ static IrValue *least_lane(Scalarizer *s, IrValue *vector)
     return least;
 }
 
+/* The last of the lanes that have `lane` set bits below them. */
+static IrValue *compressed_lane(Scalarizer *s, IrValue *vector, IrValue *bits, unsigned lane)
+{
+    IrValue *result = lane_of(s, vector, lane), *wanted = ir_const(s->b.function, IR_I64, lane);
+    for (unsigned i = lane + 1; i < ir_lanes(vector->type); i++) {
+        IrValue *below = ir_binary_const(&s->b, IR_AND, bits, ((IrBits)1 << i) - 1);
+        IrValue *is_next = ir_compare(&s->b, IR_EQ, ir_unary(&s->b, IR_CTPOP, below), wanted);
+        result = ir_select(&s->b, is_next, lane_of(s, vector, i), result);
+    }
+    return result;
+}
+
 static IrValue *scalar_lane(Scalarizer *s, IrValue *value, unsigned lane)
 {
     IrValue **operands = value->operands;
@@ -238,6 +250,8 @@ static IrValue *scalar_lane(Scalarizer *s, IrValue *value, unsigned lane)
         return shuffle_lane(s, value, lane);
     case IR_BITCAST:
         return bitcast_lane(s, value, lane);
+    case IR_COMPRESS:
+        return compressed_lane(s, operands[0], lane_of(s, operands[1], 0), lane);
     case IR_LEAST:
         return least_lane(s, operands[0]);
     case IR_PHI:

@@ -162,6 +162,9 @@ static bool own_form_fits(const IrValue *value, const IrType *in)
         return type == in[0] && in[1] == ir_element(type) && is_lane_of(value->operands[2], type);
     case IR_SHUFFLE:
         return in[0] == in[1] && ir_element(type) == ir_element(in[0]) && picks_fit(value);
+    case IR_COMPRESS:
+        return type == in[0] && ir_is_vector(type) && ir_lanes(type) <= 64 && !ir_is_mask(type) &&
+               in[1] == IR_I64;
     case IR_LEAST:
         return ir_is_vector(in[0]) && ir_is_int(type) && type == ir_element(in[0]);
     case IR_MACHINE:

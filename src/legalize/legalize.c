@@ -4,7 +4,7 @@
 
 #include "ir/dominators.h"
 #include "ir/libm.h"
-#include "legalize/legalizer.h"
+#include "legalize/compress.h"
 
 /* A legal value whose lanes have the same lower halves as those of `x`. */
 static IrValue *low_halves(IrValue *x)
@@ -212,6 +212,8 @@ static IrValue *lower(Legalizer *l, const IrValue *value)
         return legal_insert(l, o.x, o.y, lane_named(value));
     case IR_SHUFFLE:
         return legal_shuffle(l, o.x, o.y, ir_lanes(o.type), value->picks);
+    case IR_COMPRESS:
+        return legal_compress(l, o.x, o.y);
     case IR_LEAST:
         return legal_least(l, o.x);
     case IR_MUL:

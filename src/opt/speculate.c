@@ -4,7 +4,7 @@
 
 #include "ir/libm.h"
 
-enum { LOOK_AHEAD = 64, SLOW = 8 };
+enum { LOOK_AHEAD = 64, SLOW = 8, KEY_DEPTH = 6 };
 
 /* An arm that loads more neighbours than a pixel has holds a tree, which masks would only hinder.
  */
@@ -130,13 +130,35 @@ static bool works_on_vectors(const IrValue *value)
            (value->operand_count > 1 && ir_is_vector(value->operands[1]->type));
 }
 
+static bool is_loaded(const IrValue *value, unsigned depth)
+{
+    bool is = value->op == IR_LOAD || value->op == IR_LOAD_IF;
+    for (uint32_t i = 0; depth && value->op != IR_PHI && i < value->operand_count; i++)
+        is = is || is_loaded(value->operands[i], depth - 1);
+    return is;
+}
+
+/* Whether the block stores to a row of a table that a loaded key picks, and `access` is to that. */
+static bool updates_row(Speculator *s, const IrValue *access)
+{
+    const AddressOrigin *origin = address_of(s->addresses, access->operands[0]).origin;
+    bool is_keyed = false;
+    for (uint32_t i = 0; i < origin->term_count; i++)
+        is_keyed |= is_loaded(origin->terms[i].value, KEY_DEPTH);
+    const IrValue *later = access;
+    for (unsigned i = 0; is_keyed && later && i < LOOK_AHEAD; i++, later = later->next)
+        if (later->op == IR_STORE && address_of(s->addresses, later->operands[0]).origin == origin)
+            return true;
+    return false;
+}
+
 /* `neighbours` counts the block's guarded accesses by their origin. */
 static bool can_guard(Speculator *s, Map *neighbours, const IrValue *access)
 {
     uint32_t key[] = {address_of(s->addresses, access->operands[0]).origin->id, access->op};
     void **count = map_slot(s->scratch, neighbours, key, sizeof key);
     *count = (void *)((uintptr_t)*count + 1);
-    return s->may_guard && (uintptr_t)*count <= MAX_GUARDED_NEIGHBOURS;
+    return s->may_guard && ((uintptr_t)*count <= MAX_GUARDED_NEIGHBOURS || updates_row(s, access));
 }
 
 unsigned speculate_cost(Speculator *s, const IrBlock *block, const IrBlock *instead,

@@ -1,7 +1,10 @@
 #include "plan/explain.h"
 
 #include "opt/loop_edit.h"
+#include "vectorize/loop/ordered.h"
 #include "vectorize/transform/transform.h"
+
+#include <string.h>
 
 enum { UPDATE_SEARCH = 200 };
 
@@ -94,6 +97,9 @@ static IrType updated_type(const Nest *nest, const Level *level)
 static Refusal why_scalar(const Planner *planner, const Model *m, const ReportEntry *entry)
 {
     Refusal refusal = m->graph.refusal;
+    if (m->recurrences->forbidden && !m->level->outer &&
+        (refusal.code == REFUSAL_PARTIAL_RESULT_USED || refusal.code == REFUSAL_UNKNOWN_RECURRENCE))
+        refusal.code = REFUSAL_ORDERED_SCAN;
     VEC_FOR (r, &m->recurrences->all)
         if (r->serial)
             refuse(&refusal, r->serial, r->result->loc);
@@ -120,6 +126,32 @@ static IrType selected_type(const Model *search)
     return type;
 }
 
+static const char *joined(const Planner *planner, const char *first, const char *second)
+{
+    return arena_format(planner->function->module->arena, "%s-%s", first, second);
+}
+
+static const char *name_of(const Planner *planner, const Model *m, const Reduction *r, IrType *type)
+{
+    *type = r->type;
+    VEC_FOR (output, &m->outputs)
+        if (output->cursor == r) {
+            *type = output->node->type;
+            return "compaction";
+        }
+    if (!r->name)
+        return RECURRENCE;
+    return model_scans(m, r) && !r->scan->factor ? joined(planner, r->name, "scan") : r->name;
+}
+
+static bool writes(const Nest *nest)
+{
+    VEC_FOR (access, &nest->accesses)
+        if (access->writes)
+            return true;
+    return false;
+}
+
 void explain_loop(Planner *planner, const Model *m, ReportEntry entry, Entries *lines)
 {
     Arena *arena = &planner->arena;
@@ -133,10 +165,27 @@ void explain_loop(Planner *planner, const Model *m, ReportEntry entry, Entries *
             VEC_PUSH(arena, lines, explain_line(planner, entry, selected_type(m), refusal));
         return;
     }
+    /* Of the loops that few-groups leaves, the one that accumulates speaks for all. */
+    bool is_grouped =
+        schedule_lists(&planner->moves, planner->moves.count, (Move){FEW_GROUPS, entry.loc});
+    if (is_grouped &&
+        (m->loop->children.count || m->level->may_break || (writes(m->nest) && !entry.width)))
+        return;
     VEC_FOR (r, &m->recurrences->all) {
-        entry.kind = r->name ? r->name : RECURRENCE;
+        IrType type = IR_VOID;
+        entry.kind = name_of(planner, m, r, &type);
+        if (is_grouped && r->start->op == IR_LOAD && r->name)
+            entry.kind = joined(planner, "masked", r->name);
         if (!recurrence_is_previous(m->recurrences, r))
-            VEC_PUSH(arena, lines, explain_line(planner, entry, r->type, refusal));
+            VEC_PUSH(arena, lines, explain_line(planner, entry, type, refusal));
+    }
+    VEC_FOR (output, &m->outputs) {
+        const Kind *kind =
+            output->update ? kind_of_step(output->stores.items[0]->operands[1]) : NULL;
+        if (!output->update)
+            continue;
+        entry.kind = joined(planner, "grouped", kind ? kind->name : UPDATE);
+        VEC_PUSH(arena, lines, explain_line(planner, entry, output->node->type, refusal));
     }
     entry.kind = "early-exit";
     if (m->searched.count || refusal.code == REFUSAL_UNSAFE_EXIT)
@@ -224,9 +273,9 @@ void explain_vectorized(const Planner *planner, const IrValue *value, unsigned w
 
 static bool is_like(const ReportEntry *x, const ReportEntry *y)
 {
-    return x->function == y->function && loc_equals(x->loc, y->loc) && x->kind == y->kind &&
-           x->type == y->type && x->width == y->width && x->leaves == y->leaves &&
-           x->form == y->form;
+    return x->function == y->function && loc_equals(x->loc, y->loc) &&
+           strcmp(x->kind, y->kind) == 0 && x->type == y->type && x->width == y->width &&
+           x->leaves == y->leaves && x->form == y->form;
 }
 
 /* Whether the code at that place is not the user's, but runs a team of threads. */

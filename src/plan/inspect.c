@@ -58,7 +58,10 @@ const char *inspect_loop(Arena *arena, const Body *body)
         if (r->search)
             text = arena_format(arena, "%s;   search for %s\n", text, r->name);
     VEC_FOR (output, &m->outputs)
-        text = arena_format(arena, "%s;   store of %u:%u\n", text,
+        text = arena_format(arena, "%s;   %s of %u:%u\n", text,
+                            output->update   ? "update"
+                            : output->cursor ? "compaction"
+                                             : "store",
                             output->stores.items[0]->loc.line, output->stores.items[0]->loc.column);
     Predicates predicates = {0};
     body_is_legal(body, body->plan->accumulators, &predicates);

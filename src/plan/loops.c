@@ -47,8 +47,9 @@ static bool plan_loop(Survey *survey, const Loop *loop, void *context)
                     .plan = plan_first(planner)};
     const Model *m = steps_model(&c, &own.plan, &(Attempt){0});
     PlanCost scalar = steps_price_scalar(&c, m);
-    bool has_work = !m->graph.refusal.code && !branch->loop.stays_scalar &&
-                    (m->streams.count || m->outputs.count || m->exits.count || m->revisits);
+    bool has_work =
+        !m->graph.refusal.code && !branch->loop.stays_scalar &&
+        (m->streams.count || m->outputs.count || m->exits.count || m->revisits || m->has_scans);
     SumOrder order = has_work ? plan_order(planner, steps_price, &c) : SUMS_FREE;
     ReportEntry entry = {0};
     own.pays = has_work && (order != SUMS_UNKNOWN || !may_regroup(loop, false)) &&

@@ -1,6 +1,7 @@
 #include "plan/steps.h"
 
 #include "plan/price.h"
+#include "vectorize/loop/ordered.h"
 #include "vectorize/loop/outer.h"
 
 #include <math.h>
@@ -69,11 +70,17 @@ static void rehearse_searches(const Body *body, Chunk place, Rehearsal *rehearsa
 {
     Model *m = body->model;
     Chunk chunk = chunk_of(&place, 1, 0, body->iterations);
+    CarriedList *scans = body_scans_of_exits(body, &rehearsal->early);
+    chunk.carried = scans->count ? scans : NULL;
+    VEC_FOR (scan, scans)
+        scan->vector = rehearsal_input(rehearsal, scan->vector->type);
     if (m->leaves_early)
         rehearsal_output(rehearsal, widen(&chunk, m->leaves_early));
+    VEC_FOR (scan, scans)
+        rehearsal_output(rehearsal, scan->vector);
     for (uint32_t i = 0; i < m->recurrences->all.count; i++)
         if (m->recurrences->all.items[i].search && !m->recurrences->all.items[i].search->best &&
-            m->guards[i])
+            m->guards[i] && !(m->guards[i]->traits & NODE_SCANS))
             rehearsal_output(rehearsal,
                              widen(&chunk, graph_narrow(&m->graph, m->guards[i], IR_I1)));
 }

@@ -58,7 +58,8 @@ typedef struct Details {
 extern const Descriptor fold_descriptor, serial_descriptor, sum_of_sums_descriptor,
     compensated_descriptor, errors_descriptor, polynomial_descriptor, rotation_descriptor,
     extreme_descriptor, position_descriptor, last_descriptor, first_descriptor, any_descriptor,
-    saturating_descriptor, wide_descriptor, end_around_descriptor;
+    saturating_descriptor, wide_descriptor, end_around_descriptor, scan_descriptor,
+    pointer_descriptor;
 
 /* reduction.c */
 Reduction reduction_new(Arena *arena, IrValue *result, IrValue *start);
@@ -91,6 +92,12 @@ IrValue *fold_merge(IrBuilder *b, const Reduction *r, Summary earlier, Summary l
 /* coupled.c: these look again at sums that have been matched. */
 void coupled_match_inner_sums(Recurrences *loop, Reduction *r);
 void coupled_match_errors(Recurrences *loop, Reduction *r);
+
+/* cursor.c */
+void cursor_match(Recurrences *loop, Reduction *r);
+
+/* scan.c: looks again at all that have been matched, and at those that have not. */
+void scan_match(Recurrences *loop);
 
 /* hash.c: `leaf` is the one that is computed from the phi. */
 bool hash_match_leaf(const Recurrences *loop, Reduction *r, const Leaf *leaf);

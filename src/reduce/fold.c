@@ -145,9 +145,6 @@ static void describe_plain(Arena *arena, Reduction *r)
     if (own->bits == ir_bits(r->result->type))
         r->traits |=
             PERMITS_MERGING | (own->kind->traits & KIND_ATOMIC ? PERMITS_ATOMIC_MERGING : 0);
-    if (own->bits == ir_bits(r->result->type) && own->type >= IR_I8 && own->type <= IR_I64 &&
-        !r->guards.count)
-        r->traits |= PERMITS_SCANNING;
 }
 
 IrValue *fold_finish_with(IrBuilder *b, const Reduction *r, const Folded *folded, IrValue *total)

@@ -82,6 +82,7 @@ static void classify(Recurrences *rs)
     VEC_FOR (r, &rs->all) {
         if (recurrence_is_previous(rs, r))
             continue;
+        cursor_match(rs, r);
         coupled_match_errors(rs, r);
         coupled_match_inner_sums(rs, r);
         if (!selection_match(rs, r) && !r->details->descriptor) {
@@ -89,6 +90,8 @@ static void classify(Recurrences *rs)
             refuse(&rs->refusal, REFUSAL_UNKNOWN_RECURRENCE, r->result->loc);
         }
     }
+    if (!rs->inductions->loop->children.count)
+        scan_match(rs);
 }
 
 static bool has_stores(const Loop *loop)

@@ -15,8 +15,10 @@ typedef struct {
     VEC(const Field *) fields; /* of them all, by index */
     Map sources;               /* by value: a bit for each recurrence that it is computed from */
     uint64_t previous;         /* the bits of the first-order recurrences */
-    uint64_t unknown;
-    Refusal refusal; /* of the first that is unknown */
+    uint64_t unknown;          /* of those that are no reductions either */
+    uint64_t scanned;          /* of those whose result is best taken from their scan */
+    uint64_t forbidden;        /* of those that would be, if floats could be regrouped */
+    Refusal refusal;           /* of the first that is unknown */
 } Recurrences;
 
 Recurrences *recurrence_find(Arena *arena, Inductions *inductions, const uint32_t *uses);

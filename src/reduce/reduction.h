@@ -77,8 +77,28 @@ enum {
     PERMITS_ATOMIC_MERGING = 1 << 3, /* in any order, with no other reduction's help */
     NEEDS_TAKEN = 1 << 4,            /* to merge, one must know whether a search has succeeded */
     NEEDS_REDO = 1 << 5,             /* see reduction_doubt */
-    PERMITS_SCANNING = 1 << 6, /* after each iteration it is its one field, exactly, in any order */
 };
+
+/* An expression over a loop's values, in the type of a recurrence, to which integers are cut. */
+typedef struct Formula {
+    IrOp op;        /* on `in`; without those it is `value` */
+    IrValue *value; /* or a select's condition */
+    const struct Formula *in[2];
+} Formula;
+
+/* How each iteration takes the running value s to the next. Without a factor that is
+ * `op(term, s)`, or `op(s, term)` if it takes ties. With one it is `(unit + factor) * s + term`. */
+typedef struct {
+    const Kind *kind;
+    const Formula *term, *factor;
+    bool unit, takes_tie;
+} ScanForm;
+
+/* A count or a pointer that grows by `amount` where the test holds. */
+typedef struct {
+    Guard test;
+    int64_t amount;
+} Cursor;
 
 struct Reduction {
     const char *name; /* as `explain` prints it; NULL if nothing is known */
@@ -95,7 +115,9 @@ struct Reduction {
     IrValue *key;  /* its one leaf, if it keeps the best of those */
     Field fields[MAX_FIELDS];
     unsigned field_count;
-    const Search *search; /* may be NULL */
+    const Search *search; /* may be NULL, as may the next two */
+    const ScanForm *scan;
+    const Cursor *cursor;
 
     uint64_t capacity;      /* iterations that the fields can take in; 0 for any number */
     Predicates assumptions; /* about the start */
@@ -112,6 +134,10 @@ struct Reduction {
 bool reduction_ends_step(IrValue *value);
 /* The tree of any kind whose root is `value`, or NULL. `uses` counts uses by value id. */
 Reduction *reduction_at(Arena *arena, const uint32_t *uses, IrValue *value);
+
+/* Whether `values` are the running values of `r` through one iteration, each of which takes one of
+ * `terms` into the one before. */
+bool scan_terms(const Reduction *r, IrValue *const *values, unsigned count, IrValue **terms);
 
 /* The iterations from `begin` to `end`, i64s that only a loop has, as the fields have them. */
 typedef struct {

@@ -12,6 +12,8 @@
             "allow regrouping with --fp=reassoc or `#pragma omp simd reduction(+:s)`")             \
     REFUSAL(ORDERED_PRODUCT, "float product must keep its order",                                  \
             "allow regrouping with --fp=reassoc or `#pragma omp simd reduction(*:p)`")             \
+    REFUSAL(ORDERED_SCAN, "running float values must be computed in order",                        \
+            "allow regrouping with --fp=fast")                                                     \
     REFUSAL(COMPENSATED, "one term is a sum of others, so the order matters", NULL)                \
     REFUSAL(UNLIKE_LEAVES, "the terms are not computed alike from memory", NULL)                   \
     REFUSAL(PARTIAL_RESULT_USED, "a partial result is used within the loop",                       \

@@ -28,6 +28,7 @@
     FEATURE(AVX512DQ, "avx512dq", AVX512DQ, 4)                                                     \
     FEATURE(AVX512CD, "avx512cd", AVX512CD, 4)                                                     \
     FEATURE(VBMI, "avx512vbmi", AVX512_VBMI, 5)                                                    \
+    FEATURE(VBMI2, "avx512vbmi2", AVX512_VBMI2, 5)                                                 \
     FEATURE(VNNI, "avx512vnni", AVX512_VNNI, 5)                                                    \
     FEATURE(BITALG, "avx512bitalg", AVX512_BITALG, 5)                                              \
     FEATURE(VPOPCNTDQ, "avx512vpopcntdq", AVX512_VPOPCNTDQ, 5)                                     \

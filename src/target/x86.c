@@ -231,6 +231,11 @@ static const Instruction rows[] = {
     ROW(ROLE_PERMUTE2, D, ANY, "permt2d", AVX512F, ALL, TIED, PERMUTE),
     ROW(ROLE_PERMUTE2, W, ANY, "permt2w", AVX512BW, ALL, TIED, PERMUTE),
     ROW(ROLE_PERMUTE2, B, ANY, "permt2b", VBMI, ALL, TIED, PERMUTE),
+    /* Always under a write mask, which here picks among the source's lanes. */
+    ROW(IR_COMPRESS, B, ANY, "pcompressb", VBMI2, ALL, REGS, PERMUTE),
+    ROW(IR_COMPRESS, W, ANY, "pcompressw", VBMI2, ALL, REGS, PERMUTE),
+    ROW(IR_COMPRESS, D, ANY, "pcompressd", AVX512F, ALL, REGS, PERMUTE),
+    ROW(IR_COMPRESS, Q, ANY, "pcompressq", AVX512F, ALL, REGS, PERMUTE),
 };
 /* clang-format on */
 

@@ -6,5 +6,7 @@
 
 /* With `regrouped`, its float sums and products are exact in any order. */
 Kernel kernel_generate(Arena *arena, uint64_t seed, bool regrouped);
+/* The same for scans, compaction and grouped reductions. */
+Kernel kernel_generate_carried(Arena *arena, uint64_t seed, bool regrouped);
 
 #endif

@@ -1,4 +1,4 @@
-/* The two generators, with the modes and the calls that each gives its kernels. */
+/* The generators, with the modes and the calls that each gives its kernels. */
 #include "soak/generate.h"
 #include "soak/soak.h"
 #include "soak/wide/wide.h"
@@ -51,6 +51,21 @@ static const Mode shaped_modes[] = {
 
 const Generator shaped_generator = {
     "shaped", 16, 2, shaped_modes, COUNT_OF(shaped_modes), shaped_generate, shaped_agrees,
+};
+
+static Kernel carried_generate(Arena *arena, uint64_t seed, Mode mode)
+{
+    return kernel_generate_carried(arena, seed, mode.exact_sums);
+}
+
+static const Mode carried_modes[] = {
+    {"fast", true, false, false},         {"exact", false, false, false},
+    {"fast", true, false, false},         {"reassoc", true, false, false},
+    {"reproducible", true, false, false},
+};
+
+const Generator carried_generator = {
+    "carried", 16, 2, carried_modes, COUNT_OF(carried_modes), carried_generate, shaped_agrees,
 };
 
 /* Short calls come first here too. The last is long enough to overflow a 16-bit count. */

@@ -112,7 +112,9 @@ static bool read_option(int letter, Soak *soak, Range *range)
 {
     switch (letter) {
     case 'g':
-        soak->generator = strcmp(optarg, "wide") == 0 ? &wide_generator : &shaped_generator;
+        soak->generator = strcmp(optarg, "wide") == 0     ? &wide_generator
+                          : strcmp(optarg, "shaped") == 0 ? &shaped_generator
+                                                          : &carried_generator;
         return strcmp(optarg, soak->generator->name) == 0;
     case 'j':
         return read_number(optarg, &range->jobs) && range->jobs >= 1 && range->jobs <= MOST_JOBS;
@@ -141,7 +143,8 @@ int main(int count, char **arguments)
         valid = read_option(letter, &soak, &range);
     if (!valid || count != optind + 2 || !read_number(arguments[optind], &range.first) ||
         !read_number(arguments[optind + 1], &range.count)) {
-        fputs("usage: soak [--generator=wide|shaped] [-j JOBS] [--reduce] [-v] FIRST_SEED COUNT\n",
+        fputs("usage: soak [--generator=wide|shaped|carried] [-j JOBS] [--reduce] [-v] "
+              "FIRST_SEED COUNT\n",
               stderr);
         return 2;
     }

@@ -24,6 +24,8 @@ static const Type types[] = {
     [FJ_F64] = {"FJ_F64", CLASS_FLOAT, IR_F64, IR_F64},
     [FJ_POINTER] = {"FJ_POINTER", CLASS_POINTER, IR_PTR, IR_PTR},
     [FJ_RESTRICT_POINTER] = {"FJ_RESTRICT_POINTER", CLASS_RESTRICT, IR_PTR, IR_PTR},
+    [FJ_I128] = {"FJ_I128", CLASS_SIGNED, IR_I128, IR_I128},
+    [FJ_U128] = {"FJ_U128", CLASS_UNSIGNED, IR_I128, IR_I128},
 };
 
 void builder_fail(fj_builder *b, const char *format, ...)

@@ -69,7 +69,7 @@ struct fj_builder {
 /* The arguments of any public call. */
 typedef struct {
     unsigned op, type;
-    fj_value x, y, z;
+    fj_value x, y, z, mask;
     const char *name;
     size_t count;
     const void *items;
@@ -106,6 +106,15 @@ Value builder_unpack(IrBuilder *ir, const Type *type, IrValue *stored);
 
 /* Applies one of the operations with two operands, after checking that it suits the type. */
 Value builder_combine(fj_builder *b, unsigned op, Value x, Value y);
+
+/* The pointer moved by `index` elements of `size` bytes. */
+Value builder_element(fj_builder *b, Value pointer, Value index, unsigned size);
+
+/* Variables. */
+Value builder_new_slot(IrBuilder *ir, Value initial);
+Value builder_read_slot(IrBuilder *ir, Value slot);
+
+const Scope *builder_innermost_loop(fj_builder *b);
 
 /* Starts a scope inside the current one, or ends the current one if it is of that kind. */
 Scope *builder_open(fj_builder *b, ScopeKind kind);

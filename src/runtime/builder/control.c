@@ -1,4 +1,4 @@
-/* Variables, branches, loops and reductions. */
+/* Variables, branches and loops. */
 #include "runtime/builder/builder.h"
 
 static const char *const endings[] = {
@@ -33,7 +33,7 @@ static IrBlock *new_block(fj_builder *b)
     return ir_new_block(b->ir.function, NULL);
 }
 
-static Value new_slot(IrBuilder *ir, Value initial)
+Value builder_new_slot(IrBuilder *ir, Value initial)
 {
     unsigned size = ir_size(initial.type->stored);
     IrValue *slot = ir_alloca(ir, size, size);
@@ -41,14 +41,14 @@ static Value new_slot(IrBuilder *ir, Value initial)
     return (Value){.type = initial.type, .ir = slot, .is_variable = true};
 }
 
-static Value read_slot(IrBuilder *ir, Value slot)
+Value builder_read_slot(IrBuilder *ir, Value slot)
 {
     return builder_unpack(ir, slot.type, ir_load(ir, slot.type->stored, slot.ir));
 }
 
 static Value new_variable(fj_builder *b, const Arguments *a)
 {
-    return new_slot(&b->ir, builder_operand(b, a->x, CLASS_ANY, "the initial value"));
+    return builder_new_slot(&b->ir, builder_operand(b, a->x, CLASS_ANY, "the initial value"));
 }
 
 fj_value fj_variable(fj_builder *builder, fj_value initial)
@@ -58,7 +58,7 @@ fj_value fj_variable(fj_builder *builder, fj_value initial)
 
 static Value get(fj_builder *b, const Arguments *a)
 {
-    return read_slot(&b->ir, builder_variable(b, a->x));
+    return builder_read_slot(&b->ir, builder_variable(b, a->x));
 }
 
 fj_value fj_get(fj_builder *builder, fj_value variable)
@@ -174,7 +174,7 @@ void fj_end_loop(fj_builder *builder)
     RUN(NEEDS_FUNCTION, end_loop, 0);
 }
 
-static const Scope *innermost_loop(fj_builder *b)
+const Scope *builder_innermost_loop(fj_builder *b)
 {
     for (const Scope *scope = b->scope; scope; scope = scope->outer)
         if (scope->kind == SCOPE_LOOP)
@@ -185,7 +185,7 @@ static const Scope *innermost_loop(fj_builder *b)
 static Value leave_loop(fj_builder *b, const Arguments *a)
 {
     (void)a;
-    ir_br(&b->ir, innermost_loop(b)->next);
+    ir_br(&b->ir, builder_innermost_loop(b)->next);
     b->ir.block = NULL;
     return (Value){0};
 }
@@ -193,35 +193,4 @@ static Value leave_loop(fj_builder *b, const Arguments *a)
 void fj_break(fj_builder *builder)
 {
     RUN(NEEDS_BLOCK, leave_loop, 0);
-}
-
-static Value reduce(fj_builder *b, const Arguments *a)
-{
-    const Scope *loop = innermost_loop(b);
-    if (a->op != FJ_ADD && a->op != FJ_MUL && (a->op < FJ_MIN || a->op > FJ_XOR))
-        builder_fail(b, "the operation must be FJ_ADD, FJ_MUL, FJ_MIN, FJ_MAX, FJ_AND, FJ_OR or "
-                        "FJ_XOR");
-    Value start = builder_operand(b, a->x, CLASS_ANY, "the start");
-    if (start.scope->depth >= loop->depth)
-        builder_fail(b, "the start must be made before the loop");
-    Value term = builder_operand_like(b, a->y, start.type, "the term");
-
-    IrBuilder before = ir_builder_before(loop->before->last);
-    Value slot = new_slot(&before, start);
-    Value old = read_slot(&b->ir, slot);
-    Value updated = builder_combine(b, a->op, old, term);
-    if (!builder_is_none(a->z))
-        updated.ir = ir_select(&b->ir, builder_operand(b, a->z, CLASS_BOOL, "the mask").ir,
-                               updated.ir, old.ir);
-    ir_store(&b->ir, slot.ir, builder_pack(&b->ir, updated));
-
-    Value result = read_slot(&(IrBuilder){.function = b->ir.function, .block = loop->next}, slot);
-    result.scope = loop->outer;
-    result.pending = loop;
-    return result;
-}
-
-fj_value fj_reduce(fj_builder *builder, fj_op op, fj_value start, fj_value term, fj_value mask)
-{
-    return RUN(NEEDS_BLOCK, reduce, .op = op, .x = start, .y = term, .z = mask);
 }

@@ -58,7 +58,7 @@ static Value integer(fj_builder *b, const Arguments *a)
     IrValue *constant = ir_const(b->ir.function, type->ir, (IrBits)a->integer);
     IrSigned kept = type->class == CLASS_SIGNED ? ir_sign_extend(type->ir, constant->bits)
                                                 : (IrSigned)constant->bits;
-    if (kept != a->integer && a->type != FJ_U64)
+    if ((kept != a->integer && a->type != FJ_U64) || (kept < 0 && a->type == FJ_U128))
         builder_fail(b, "%" PRId64 " does not fit in %s", a->integer, type->name);
     return (Value){.type = type, .ir = constant, .scope = b->function_scope};
 }
@@ -176,17 +176,21 @@ fj_value fj_convert(fj_builder *builder, fj_type type, fj_value x)
     return RUN(NEEDS_BLOCK, convert, .type = type, .x = x);
 }
 
-/* The pointer `x` moved by `y` elements. */
-static Value element(fj_builder *b, const Arguments *a, unsigned size)
+Value builder_element(fj_builder *b, Value pointer, Value index, unsigned size)
 {
-    Value pointer = builder_operand(b, a->x, CLASS_POINTER, "the pointer");
-    Value index = builder_operand(b, a->y, CLASS_INTEGER, "the index");
     IrValue *bytes = ir_resize(&b->ir, IR_I64, index.ir, index.type->class == CLASS_SIGNED);
     if (size > 1) {
         bytes = ir_binary_const(&b->ir, IR_MUL, bytes, size);
         bytes->flags |= IR_NSW;
     }
     return (Value){.type = pointer.type, .ir = ir_binary(&b->ir, IR_PTRADD, pointer.ir, bytes)};
+}
+
+/* The pointer `x` moved by `y` elements. */
+static Value element(fj_builder *b, const Arguments *a, unsigned size)
+{
+    Value pointer = builder_operand(b, a->x, CLASS_POINTER, "the pointer");
+    return builder_element(b, pointer, builder_operand(b, a->y, CLASS_INTEGER, "the index"), size);
 }
 
 static Value offset(fj_builder *b, const Arguments *a)

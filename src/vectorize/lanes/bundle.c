@@ -409,8 +409,8 @@ static Node *make_bundle(const Bundle *bundle)
     Node *node = NULL;
     if (varies && bundle->count == 1 && graph_loop(graph)->children.count)
         node = bundle_inner(bundle);
-    else if (varies && bundle->count == 1)
-        node = graph_scan(graph, first);
+    else if (varies)
+        node = graph_scan(graph, bundle->values, bundle->count);
     if (node)
         return node;
     for (unsigned i = 0; i < bundle->count; i++)

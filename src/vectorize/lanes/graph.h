@@ -27,10 +27,12 @@ typedef enum {
     NODE_INDUCTION, /* with no member, the number of the iteration */
     NODE_DISTANCE,  /* iterations from the earliest in the vector */
     NODE_PREVIOUS,  /* in[0] of the iteration before; the member is the phi */
-    NODE_SCAN,      /* the phi that is its member; with `predicate`, after `op` with in[0] */
-    NODE_BATCH,     /* each element is a tree of its own */
-    NODE_INNER,     /* is carried round an inner loop, or comes out of one */
-    NODE_PERMUTE,   /* its members are lanes of layers */
+    NODE_SCAN, /* its members' phi after each term in[0], with the factor in[1] if there is one */
+    NODE_SCAN_BEFORE, /* the scan in[0] as each iteration begins */
+    NODE_STATE,       /* is in no graph: stands for something else that a loop's steps hand on */
+    NODE_BATCH,       /* each element is a tree of its own */
+    NODE_INNER,       /* is carried round an inner loop, or comes out of one */
+    NODE_PERMUTE,     /* its members are lanes of layers */
     NODE_SPREAD,    /* its members are numbers, of elements of `source` or of parts of those */
 } NodeKind;
 
@@ -177,8 +179,8 @@ Node *graph_bundle_leaves(Graph *graph, const Leaf *leaves, unsigned count, IrTy
 /* All that one iteration gives to `field`, as one element. */
 Node *graph_bundle_field(Graph *graph, const Field *field);
 
-/* scan.c: the node for `value` if that is the running value of a reduction; else NULL. */
-Node *graph_scan(Graph *graph, IrValue *value);
+/* scan.c: the node for `values` if they are running values of a recurrence; else NULL. */
+Node *graph_scan(Graph *graph, IrValue *const *values, unsigned count);
 
 /* map.c: what a field of `type` takes in for the leaves `x`. */
 Node *graph_map(Graph *graph, LeafMap *map, Node *x, IrType type);

@@ -239,7 +239,7 @@ Node *graph_batch(Graph *graph, IrValue *const *roots, unsigned count)
     }
     VEC_FOR (group, &model.groups) {
         group->node = graph_bundle_leaves(graph, group->leaves, count * group->size, model.type);
-        if (!group->node || group->node->traits & NODE_IN_TURN ||
+        if (!group->node || group->node->traits & (NODE_IN_TURN | NODE_SCANS) ||
             (group->node->kind == NODE_SCALARS && group->size >= LEAST_BATCH_GROUP))
             return NULL;
         model.traits |= group->node->traits & NODE_GUARDED;

@@ -1,64 +1,329 @@
-/* Scans: the running values of a reduction. Each register of terms is scanned by shifts of 1, 2, 4
- * and so on lanes, and only then combined with what came before. So a step waits for one operation
- * of the step before. */
+/* Scans: the running values of a recurrence. The maps of a register's iterations are composed in
+ * log2(lanes) rounds, and only then applied to what came before. So a register waits for one
+ * operation of the register before. */
 #include "vectorize/lanes/widen.h"
 
-Node *graph_scan(Graph *graph, IrValue *value)
+#include "target/instruction.h"
+
+static Node *node_for(Graph *graph, const Formula *formula, IrType type)
+{
+    IrValue *value = formula->value;
+    Node *own = value ? graph_bundle(graph, &value, 1) : NULL, *in[2] = {0};
+    if (value && !own)
+        return NULL;
+    if (!formula->in[0])
+        return ir_is_int(type) ? graph_resize(graph, own, type, false) : own;
+    for (unsigned i = 0; i < COUNT_OF(in) && formula->in[i]; i++)
+        if (!(in[i] = node_for(graph, formula->in[i], type)))
+            return NULL;
+    if (own)
+        return graph_select(graph, own, in[0], in[1]);
+    unsigned flags = ir_is_float(type) ? IR_CONTRACT | IR_FUSE : 0;
+    return graph_operation(
+        graph, (Node){.op = formula->op, .type = type, .flags = flags, .in = {in[0], in[1]}});
+}
+
+static Node *scan_node(Graph *graph, const Reduction *r, unsigned period, Node *term, Node *factor)
+{
+    IrValue **members = ARENA_ARRAY(graph->survey->arena, IrValue *, period);
+    for (unsigned i = 0; i < period; i++)
+        members[i] = r->phi;
+    graph->reads_sum = true;
+    return graph_node(graph,
+                      (Node){.kind = NODE_SCAN,
+                             .type = r->phi->type,
+                             .count = period,
+                             .members = members,
+                             .traits = period == 1 ? NODE_IN_TURN : 0,
+                             .in = {graph_narrow(graph, term, term->type),
+                                    factor ? graph_narrow(graph, factor, term->type) : NULL}});
+}
+
+static Node *scan_iterations(Graph *graph, const Reduction *r)
+{
+    Node *term = node_for(graph, r->scan->term, r->phi->type);
+    Node *factor = r->scan->factor ? node_for(graph, r->scan->factor, r->phi->type) : NULL;
+    return term && (factor || !r->scan->factor) ? scan_node(graph, r, 1, term, factor) : NULL;
+}
+
+/* The steps of a loop that is unrolled by hand. */
+static Node *scan_members(Graph *graph, const Reduction *r, IrValue *const *values, unsigned count)
+{
+    IrValue *terms[MAX_LANES];
+    if (count > MAX_LANES || count & (count - 1) || !scan_terms(r, values, count, terms))
+        return NULL;
+    for (unsigned i = 0; i < count; i++)
+        if (recurrence_sources(graph->recurrences, terms[i]))
+            return NULL;
+    Node *term = graph_bundle(graph, terms, count);
+    return term && !(term->traits & NODE_IN_TURN) ? scan_node(graph, r, count, term, NULL) : NULL;
+}
+
+Node *graph_scan(Graph *graph, IrValue *const *values, unsigned count)
 {
     VEC_FOR (r, &graph->recurrences->all) {
-        if ((value != r->phi && value != r->result) || !(r->traits & PERMITS_SCANNING) ||
-            recurrence_sources(graph->recurrences, r->result) != recurrence_bit(r))
+        if (!r->scan || (values[count - 1] != r->result && values[0] != r->phi))
             continue;
-        Node *term = graph_bundle_field(graph, r->fields);
-        graph->reads_sum = true;
-        return term ? graph_node(graph, (Node){.kind = NODE_SCAN,
-                                               .op = r->fields->kind->op,
-                                               .type = value->type,
-                                               .count = 1,
-                                               .predicate = value == r->result,
-                                               .members = (IrValue *[]){r->phi},
-                                               .in = {graph_narrow(graph, term, value->type)}})
-                    : NULL;
+        /* Only then has the start of a float extreme been checked. */
+        if (r->key && ir_is_float(r->type) && !(graph->recurrences->scanned & recurrence_bit(r)))
+            continue;
+        if (count > 1)
+            return scan_members(graph, r, values, count);
+        Node *after = scan_iterations(graph, r);
+        if (!after || values[0] == r->result)
+            return after;
+        return graph_node(graph,
+                          (Node){.kind = NODE_SCAN_BEFORE, .type = after->type, .in = {after}});
     }
     return NULL;
 }
 
 IrValue *widen_scan_start(IrBuilder *b, const Graph *graph, const Node *scan,
-                          IrValue *const *values, unsigned lanes)
+                          IrValue *const *values, unsigned iterations)
 {
     const Reduction *r = recurrence_of(graph->recurrences, scan->members[0]);
-    unsigned most = graph->plan->width / ir_bits(scan->type);
+    unsigned most = graph->plan->width / ir_bits(scan->type), lanes = iterations * scan->count;
     return ir_splat(b, values[r->index], lanes < most ? lanes : most);
 }
 
-static IrValue *shifted(IrBuilder *b, IrValue *fill, IrValue *x, unsigned by)
+typedef struct {
+    IrBuilder *b;
+    const ScanForm *scan;
+    const Target *target;
+    IrType type; /* of a register */
+} Scanner;
+
+/* The maps of a register's lanes. With the scan's unit, `factor` is the amount above 1. */
+typedef struct {
+    IrValue *term, *factor;
+} Maps;
+
+static IrValue *number(const Scanner *s, int value)
 {
-    return vector_pick(b, fill, x, ir_lanes(x->type), (int)(ir_lanes(x->type) - by), 1);
+    return ir_is_float(s->type) ? ir_const_float(s->b->function, s->type, value)
+                                : ir_const(s->b->function, s->type, (IrBits)value);
 }
 
-static IrValue *neutral_of(IrBuilder *b, const Node *scan, unsigned lanes)
+static IrValue *neutral(const Scanner *s)
 {
-    return kind_neutral(kind_of(scan->op), b->function, ir_vector(scan->type, lanes));
+    return kind_neutral(s->scan->kind, s->b->function, s->type);
+}
+
+static IrValue *combine(const Scanner *s, IrValue *earlier, IrValue *later)
+{
+    IrOp op = s->scan->kind->op;
+    return s->scan->takes_tie ? ir_binary(s->b, op, earlier, later)
+                              : ir_binary(s->b, op, later, earlier);
+}
+
+static IrValue *multiply(const Scanner *s, IrValue *x, IrValue *y)
+{
+    return ir_binary(s->b, ir_is_float(s->type) ? IR_FMUL : IR_MUL, x, y);
+}
+
+static IrValue *multiply_add(const Scanner *s, IrValue *x, IrValue *y, IrValue *z)
+{
+    if (ir_is_float(s->type) &&
+        instruction_find(s->target, IR_FMA, ir_element(s->type), IR_VOID, 0))
+        return ir_emit(s->b, IR_FMA, s->type, 3, (IrValue *[]){x, y, z});
+    return combine(s, multiply(s, x, y), z);
+}
+
+static IrValue *last_lane(const Scanner *s, IrValue *x)
+{
+    unsigned lanes = ir_lanes(s->type);
+    return lanes > 1 ? vector_pick(s->b, x, NULL, lanes, (int)lanes - 1, 0) : x;
+}
+
+/* One round, in which some lanes take in an earlier one. */
+typedef struct {
+    int picks[MAX_LANES]; /* a lane that takes in nothing picks itself */
+    uint64_t takers;
+} Round;
+
+/* The upper half of each run of `2 * by` lanes takes in the last of the lower half. Or, where that
+ * would need a blend, each lane takes in the one `by` before it in its block. */
+static Round round_of(const Scanner *s, unsigned by, bool shifts)
+{
+    Round round = {0};
+    unsigned block = LANE_BLOCK / ir_size(ir_element(s->type));
+    for (unsigned i = 0; i < ir_lanes(s->type); i++) {
+        bool takes = shifts && by < block ? i % block >= by : i & by;
+        round.takers |= (uint64_t)takes << i;
+        round.picks[i] = (int)(!takes ? i : shifts && by < block ? i - by : (i & -by) - 1);
+    }
+    return round;
+}
+
+/* What each lane takes in; `fill`, unless that is NULL, for those that take nothing. */
+static IrValue *taken(const Scanner *s, const Round *round, IrValue *x, IrValue *fill)
+{
+    unsigned lanes = ir_lanes(s->type);
+    if (!fill)
+        return ir_shuffle(s->b, x, NULL, lanes, round->picks);
+    if (s->target->mask_registers)
+        return ir_select(s->b, mask_const(s->b->function, lanes, round->takers),
+                         taken(s, round, x, NULL), fill);
+    int picks[MAX_LANES];
+    unsigned block = LANE_BLOCK / ir_size(ir_element(s->type));
+    int back = (int)(lanes - 1) - round->picks[lanes - 1];
+    /* All the lanes of `fill` are alike, but these let one instruction shift them in. */
+    for (unsigned i = 0; i < lanes; i++)
+        picks[i] =
+            round->takers >> i & 1
+                ? round->picks[i]
+                : (int)(lanes + i) + (back < (int)block && block <= lanes ? (int)block - back : 0);
+    for (unsigned i = 0; i < lanes; i++)
+        picks[i] = picks[i] < (int)(2 * lanes) ? picks[i] : (int)(lanes + i);
+    return ir_shuffle(s->b, x, fill, lanes, picks);
+}
+
+static IrValue *scan_register(const Scanner *s, IrValue *x)
+{
+    unsigned lanes = ir_lanes(s->type);
+    bool repeats = s->scan->kind->repeat == REPEAT_DROPPED, masks = s->target->mask_registers;
+    for (unsigned by = 1; by < lanes; by *= 2) {
+        Round round = round_of(s, by, !repeats && !masks);
+        IrValue *both = combine(s, taken(s, &round, x, repeats || masks ? NULL : neutral(s)), x);
+        x = masks && !repeats
+                ? ir_select(s->b, mask_const(s->b->function, lanes, round.takers), both, x)
+                : both;
+    }
+    return x;
+}
+
+/* `factors` builds where the factors are known, which may be before the loop. A lane that takes in
+ * nothing is given the factor 0. With a unit, the amount above 1 is composed as such: a factor
+ * near 1 would have rounded away most of its bits, and the level that it settles at with them. */
+static Maps compose(const Scanner *s, const Scanner *factors, Maps maps, IrValue **product)
+{
+    bool unit = s->scan->unit, is_early = factors->b != s->b;
+    IrValue *whole = unit ? combine(factors, maps.factor, number(s, 1)) : maps.factor;
+    for (unsigned by = 1; by < ir_lanes(s->type); by *= 2) {
+        Round round = round_of(s, by, false);
+        IrValue *takers = mask_const(s->b->function, ir_lanes(s->type), round.takers);
+        IrValue *weights = ir_select(factors->b, takers, whole, number(s, 0));
+        maps.term = multiply_add(s, weights, taken(s, &round, maps.term, NULL), maps.term);
+        if (unit)
+            maps.factor = multiply_add(factors, weights, taken(factors, &round, maps.factor, NULL),
+                                       maps.factor);
+        whole = unit && !is_early
+                    ? combine(factors, maps.factor, number(s, 1))
+                    : multiply(factors, whole, taken(factors, &round, whole, number(s, 1)));
+    }
+    *product = whole;
+    return maps;
+}
+
+/* Moves `*before` on to the last lane, with the same bits. */
+static IrValue *scan_linear(const Scanner *s, const Scanner *factors, Maps maps, IrValue **before)
+{
+    IrValue *product = NULL, *y = *before, *ends[2];
+    maps = compose(s, factors, maps, &product);
+    bool splits = s->scan->unit && ir_is_float(s->type);
+    IrValue *small = splits ? maps.factor : product, *large = NULL;
+    /* Where little is left of the value before, adding it and taking most of it away would cancel.
+     */
+    if (splits && factors->b != s->b) {
+        IrValue *is_near =
+            ir_compare(factors->b, IR_GT, product, ir_const_float(s->b->function, s->type, 0.5));
+        small = ir_select(factors->b, is_near, small, product);
+        large = ir_select(factors->b, is_near, number(s, 1), number(s, 0));
+    }
+    for (unsigned last = 0; last < 2; last++) {
+        ends[last] = multiply_add(s, last ? last_lane(factors, small) : small, y,
+                                  last ? last_lane(s, maps.term) : maps.term);
+        IrValue *rest = large ? multiply(s, last ? last_lane(factors, large) : large, y) : y;
+        ends[last] = splits ? combine(s, ends[last], rest) : ends[last];
+    }
+    *before = ends[1];
+    return ends[0];
+}
+
+static IrValue *piece_of(IrBuilder *b, IrValue *x, unsigned index, unsigned lanes)
+{
+    return ir_lanes(x->type) == lanes ? x : vector_pick(b, x, NULL, lanes, (int)(index * lanes), 1);
+}
+
+/* Scans a chunk that has whole iterations. */
+static IrValue *scan_chunk(Chunk *chunk, const Node *node, Carried *carried)
+{
+    IrBuilder *b = chunk->b;
+    const ScanForm *scan = recurrence_of(chunk->graph->recurrences, node->members[0])->scan;
+    Scanner s = {b, scan, chunk->graph->plan->target, ir_vector(node->type, chunk->lanes)};
+    IrValue *mask = chunk_mask(chunk), *pieces[MAX_LANES];
+    IrValue *terms = widen(chunk, node->in[0]),
+            *all = node->in[1] ? widen(chunk, node->in[1]) : NULL;
+    terms = mask ? ir_select(b, mask, terms, neutral(&s)) : terms;
+    all = mask && all ? ir_select(b, mask, all, number(&s, !scan->unit)) : all;
+    s.type = carried->vector->type;
+    Scanner factors = s;
+    if (all && !mask && !(node->in[1]->traits & (NODE_VARIES | NODE_GUARDED)))
+        factors.b = chunk->origin->b;
+    unsigned lanes = ir_lanes(s.type);
+    chunk->graph->attempt->regroups |= (scan->kind->traits & KIND_ROUNDS) != 0;
+    carried->before = carried->vector;
+    for (unsigned i = 0; i < chunk->lanes / lanes; i++) {
+        IrValue *own = piece_of(b, terms, i, lanes);
+        if (all) {
+            Maps maps = {own, piece_of(factors.b, all, i, lanes)};
+            pieces[i] = scan_linear(&s, &factors, maps, &carried->vector);
+            continue;
+        }
+        own = scan_register(&s, own);
+        pieces[i] = combine(&s, carried->vector, own);
+        carried->vector = combine(&s, carried->vector, last_lane(&s, own));
+    }
+    return vector_join(b, pieces, chunk->lanes / lanes);
+}
+
+static Carried *chunk_carried(const Chunk *chunk, const Node *node)
+{
+    Carried *carried = chunk->carried->items;
+    while (carried->node != node)
+        carried++;
+    return carried;
+}
+
+/* A step of several members may be cut into chunks in more than one way, but is scanned once. */
+static IrValue *widen_members_scan(Chunk *chunk, const Node *node, Carried *carried)
+{
+    unsigned size = carried->iterations * node->count, first = (unsigned)chunk->elements[0];
+    unsigned lanes = chunk->lanes < size ? chunk->lanes : size, start = first / size * size;
+    unsigned least = ir_lanes(carried->vector->type);
+    lanes = lanes < least ? least : lanes;
+    if (!carried->step || carried->first != start) {
+        IrValue **parts = ARENA_ARRAY(chunk->graph->survey->arena, IrValue *, size / lanes);
+        for (unsigned i = 0; i < size / lanes; i++) {
+            Chunk own = chunk_of(chunk, node->count, start + i * lanes, lanes);
+            own.is_step = lanes == size;
+            parts[i] = scan_chunk(&own, node, carried);
+        }
+        carried->step = vector_join(chunk->b, parts, size / lanes);
+        carried->first = start;
+    }
+    return vector_pick(chunk->b, carried->step, NULL, chunk->lanes, (int)(first - start), 1);
 }
 
 IrValue *widen_scan(Chunk *chunk, const Node *node)
 {
+    Carried *carried = chunk_carried(chunk, node);
+    return node->count > 1 ? widen_members_scan(chunk, node, carried)
+                           : scan_chunk(chunk, node, carried);
+}
+
+IrValue *widen_scan_before(Chunk *chunk, const Node *node)
+{
     IrBuilder *b = chunk->b;
-    IrValue *terms = widen(chunk, node->in[0]), *pieces[MAX_LANES];
-    if (chunk_mask(chunk))
-        terms = ir_select(b, chunk_mask(chunk), terms, neutral_of(b, node, chunk->lanes));
-    Carried *carried = chunk->carried->items;
-    while (carried->node != node)
-        carried++;
-    unsigned lanes = ir_lanes(carried->vector->type);
+    IrValue *after = widen(chunk, node->in[0]), *pieces[MAX_LANES];
+    IrValue *before = chunk_carried(chunk, node->in[0])->before;
+    unsigned lanes = ir_lanes(before->type);
+    if (chunk->lanes == 1)
+        return before;
     for (unsigned i = 0; i < chunk->lanes / lanes; i++) {
-        IrValue *own = vector_pick(b, terms, NULL, lanes, (int)(i * lanes), 1);
-        for (unsigned by = 1; by < lanes; by *= 2)
-            own = ir_binary(b, node->op, own, shifted(b, neutral_of(b, node, lanes), own, by));
-        IrValue *before = carried->vector, *after = ir_binary(b, node->op, before, own);
-        pieces[i] = node->predicate ? after : shifted(b, before, after, 1);
-        carried->vector =
-            ir_binary(b, node->op, before, vector_pick(b, own, NULL, lanes, (int)lanes - 1, 0));
+        IrValue *own = piece_of(b, after, i, lanes);
+        pieces[i] = vector_pick(b, before, own, lanes, (int)lanes - 1, 1);
+        before = own;
     }
     return vector_join(b, pieces, chunk->lanes / lanes);
 }

@@ -396,6 +396,8 @@ static IrValue *widen_node(Chunk *chunk, const Node *node)
         return widen_previous(chunk, node);
     case NODE_SCAN:
         return widen_scan(chunk, node);
+    case NODE_SCAN_BEFORE:
+        return widen_scan_before(chunk, node);
     case NODE_PERMUTE:
         return widen_permute(chunk, node);
     case NODE_SPREAD:

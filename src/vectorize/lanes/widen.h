@@ -9,6 +9,12 @@
 typedef struct {
     const Node *node;
     IrValue *vector;
+    unsigned iterations; /* in a step */
+
+    /* Of a scan: what its latest chunk began from; and its latest step, from the element `first`.
+     */
+    IrValue *before, *step;
+    unsigned first;
 } Carried;
 
 typedef VEC(Carried) CarriedList;
@@ -89,10 +95,11 @@ int *lane_order(const Chunk *chunk, const Node *node, unsigned count);
  * in which no shuffle has to leave its block. */
 void chunk_zip(Chunk *chunk, const Node *node);
 /* scan.c */
-/* What is carried into a first step of `lanes` iterations, given the recurrences' `values`. */
+/* What is carried into a first step of so many `iterations`, given the recurrences' `values`. */
 IrValue *widen_scan_start(IrBuilder *b, const Graph *graph, const Node *scan,
-                          IrValue *const *values, unsigned lanes);
+                          IrValue *const *values, unsigned iterations);
 IrValue *widen_scan(Chunk *chunk, const Node *node);
+IrValue *widen_scan_before(Chunk *chunk, const Node *node);
 /* batch.c */
 IrValue *widen_batch(Chunk *chunk, const Node *node);
 

@@ -1,6 +1,7 @@
 /* Cuts a loop into vectors: how many iterations make a step, and what its accumulators are. */
 #include "vectorize/loop/body.h"
 
+#include "vectorize/loop/ordered.h"
 #include "vectorize/loop/outer.h"
 
 enum {
@@ -28,7 +29,7 @@ static unsigned iterations_for(const Plan *plan, const Node *node, unsigned peri
 static unsigned choose_iterations(const Model *m, const Plan *plan)
 {
     unsigned most = 1, wide = plan->width / (m->least_bits ? m->least_bits : 32);
-    bool by_lane = m->leaves_early || m->revisits;
+    bool by_lane = m->leaves_early || m->revisits || (m->has_scans && !m->outputs.count);
     if (m->side_by_side)
         return 1;
     VEC_FOR (stream, &m->streams) {
@@ -37,7 +38,8 @@ static unsigned choose_iterations(const Model *m, const Plan *plan)
         by_lane |= stream->period == 1 && stream->node->least_bits;
     }
     VEC_FOR (output, &m->outputs) {
-        unsigned own = iterations_for(plan, output->node, output->stores.count);
+        unsigned own =
+            iterations_for(plan, output->node, output->update ? 1 : output->stores.count);
         most = own > most ? own : most;
         by_lane |= output->stores.count == 1;
     }
@@ -60,7 +62,7 @@ unsigned body_chunk_lanes(const Body *body, const Node *node, unsigned period)
     return period == 1 || all < lanes ? all : lanes;
 }
 
-static void limit_pass(Body *body, uint64_t iterations)
+void body_limit_pass(Body *body, uint64_t iterations)
 {
     if (!body->longest_pass || iterations < body->longest_pass)
         body->longest_pass = iterations;
@@ -123,21 +125,22 @@ static void add_tracks(Body *body, const Stream *stream)
     VEC_FOR (term, &sum.terms)
         add_track(body, stream, *term);
     if (sum.capacity)
-        limit_pass(body, sum.capacity * LEAST_PASS / sum.elements);
+        body_limit_pass(body, sum.capacity * LEAST_PASS / sum.elements);
     for (unsigned i = 0; i < stream->period; i++)
         body->constants[stream->fields[i]->index] += sum.each + (i ? 0 : sum.all);
 }
 
-static void find_previous(Body *body, Map *seen, const Node *node)
+void body_carry(Body *body, Node *node)
 {
     Arena *arena = body->model->graph.survey->arena;
-    if (!node || !(node->traits & NODE_IN_TURN) || map_get(seen, &node, sizeof node))
+    Map *seen = &body->carries;
+    if (!node || !(node->traits & (NODE_IN_TURN | NODE_SCANS)) || map_get(seen, &node, sizeof node))
         return;
     *map_slot(arena, seen, &node, sizeof node) = seen;
     if (node->kind == NODE_PREVIOUS || node->kind == NODE_SCAN)
         VEC_PUSH(arena, &body->previous, node);
     for (unsigned i = 0; i < COUNT_OF(node->in); i++)
-        find_previous(body, seen, node->in[i]);
+        body_carry(body, node->in[i]);
 }
 
 /* Stores gain most from alignment, and then the loads that move the most bytes. */
@@ -198,7 +201,6 @@ static unsigned choose_fewest(const Body *body)
 
 bool body_plan(Body *body, Model *model, const Plan *plan, Attempt *attempt)
 {
-    Map seen = {0};
     model->graph.plan = plan;
     model->graph.attempt = attempt;
     *body = (Body){.model = model, .plan = plan, .iterations = choose_iterations(model, plan)};
@@ -212,19 +214,23 @@ bool body_plan(Body *body, Model *model, const Plan *plan, Attempt *attempt)
     VEC_FOR (stream, &model->streams)
         add_tracks(body, stream);
     VEC_FOR (track, &body->tracks) {
-        const Node *nodes[] = {track->term.x, track->term.y, track->term.guard};
+        Node *nodes[] = {track->term.x, track->term.y, track->term.guard};
         for (unsigned i = 0; i < COUNT_OF(nodes); i++)
-            find_previous(body, &seen, nodes[i]);
+            body_carry(body, nodes[i]);
     }
     VEC_FOR (output, &model->outputs) {
-        find_previous(body, &seen, output->node);
-        find_previous(body, &seen, output->guard);
+        body_carry(body, output->node);
+        body_carry(body, output->guard);
+        if (output->update)
+            update_carry(body, output);
     }
+    body_plan_scans(body);
+    body_plan_compactions(body);
     VEC_FOR (r, &model->recurrences->all)
         if (r->search && r->search->best && !r->search->only_for_zero)
-            limit_pass(body, 2 * body_tuning(body)->searched_steps * body->iterations);
+            body_limit_pass(body, 2 * body_tuning(body)->searched_steps * body->iterations);
         else if (r->capacity)
-            limit_pass(body, r->capacity);
+            body_limit_pass(body, r->capacity);
     if (body->ending == ENDING_SCALAR || body->in_order ||
         (body->ending == ENDING_OVERLAP && body->rounds))
         body->aligned.access = NULL;

@@ -30,7 +30,8 @@ typedef struct Body {
     VEC(Track) tracks;
     unsigned accumulators; /* that a step has */
     IrBits *constants;     /* by field: added in each iteration */
-    VEC(const Node *) previous;
+    VEC(Node *) previous;  /* what else they hand on */
+    Map carries;           /* the nodes that have been searched for those */
     uint64_t longest_pass; /* iterations between two folds; 0 for any number */
     bool rounds;           /* some accumulator is a float sum or product */
     bool in_order;         /* some accumulator is one for all steps */
@@ -60,6 +61,10 @@ static inline const LoopTuning *body_tuning(const Body *body)
 {
     return &body->plan->target->costs->loops;
 }
+
+/* Has the steps hand on what `node`, which may be NULL, needs of the step before. */
+void body_carry(Body *body, Node *node);
+void body_limit_pass(Body *body, uint64_t iterations);
 
 /* The ending's name. */
 const char *body_ending(const Body *body);

@@ -6,6 +6,7 @@
 #include "ir/clone.h"
 #include "opt/loop_edit.h"
 #include "opt/variables.h"
+#include "vectorize/loop/ordered.h"
 #include "vectorize/loop/outer.h"
 
 #include <string.h>
@@ -26,18 +27,24 @@ static void do_pass(LoopEmitter *e, IrValue *const bounds[2], Progress *p)
     Folded folded = {before, body_fold(e->body, b, totals, flow_subtract(b, bounds[1], bounds[0])),
                      bounds[0], bounds[1]};
     VEC_FOR (r, &rs->all) {
-        after[r->index] = reduction_finish(b, r, &folded);
+        IrValue *scanned = loop_scanned_value(e, r);
+        after[r->index] = scanned ? scanned : reduction_finish(b, r, &folded);
         join_jump_if(b, reduction_doubt(b, r, &folded, after[r->index]), true, &e->scalar, NULL);
     }
     VEC_FOR (r, &rs->all) {
         const Reduction *best = r->search ? r->search->best : NULL;
         unsigned edge = p->count + r->index;
-        if (!best)
+        if (model_searches_in_lanes(e->body->model, r)) {
+            after[edge] = loop_found_in_lanes(e, r, after, before[edge]);
+            continue;
+        }
+        if (!best || model_scans(e->body->model, r))
             continue;
         IrValue *wins = ir_compare(b, r->search->wins, folded.fields[best->fields->index].parts[0],
                                    before[best->index]);
         after[edge] = ir_select(b, wins, bounds[r->search->takes_last], before[edge]);
     }
+    loop_finish_compactions(e, before);
     p->values = after;
 }
 
@@ -82,7 +89,10 @@ static void select_iteration(LoopEmitter *e, const Reduction *r, IrValue *count,
     IrValue *bounds[] = {flow_number(b, 0), count};
     bool last = r->search->takes_last;
     Join done = join_new(b, p->count);
-    if (best) {
+    IrValue *found = model_searches_in_lanes(m, r) ? p->values[p->count + r->index] : NULL;
+    if (found) {
+        join_jump_if(b, flow_less(b, found, flow_number(b, 0)), true, &done, p->values);
+    } else if (best) {
         IrValue *value = p->values[best->index];
         Node *key = m->keys[best->index];
         if (r->search->only_for_zero)
@@ -93,8 +103,8 @@ static void select_iteration(LoopEmitter *e, const Reduction *r, IrValue *count,
         test = graph_both(&m->graph, test, graph_equals(&m->graph, key, value));
     }
     test = test ? test : graph_const(&m->graph, IR_I1, 1);
-    Frame frame = frame_at(&e->checks.origin, b,
-                           loop_search(e, test, bounds[0], bounds[1], last, &done, p->values), 0);
+    found = found ? found : loop_search(e, test, bounds[0], bounds[1], last, &done, p->values);
+    Frame frame = frame_at(&e->checks.origin, b, found, 0);
     IrValue **taken = arena_copy(m->recurrences->arena, p->values, p->count * sizeof *taken);
     VEC_FOR (other, &m->recurrences->all)
         if (same_search(m, r, other))
@@ -113,13 +123,15 @@ static IrValue **do_iterations(LoopEmitter *e, IrValue *count)
         p.values[p.count + i] = flow_number(&e->b, -1);
     }
     p.values[2 * p.count] = flow_number(&e->b, 0);
-    if (m->streams.count || m->outputs.count)
+    if (m->streams.count || m->outputs.count || m->traits & NODE_SCANS)
         do_passes(e, count, &p);
     VEC_FOR (r, &rs->all) {
         const Reduction *first = rs->all.items;
         while (!same_search(m, first, r))
             first++;
-        if (first == r && r->search)
+        bool has_sign = r->search && r->search->only_for_zero &&
+                        (model_scans(m, r) || model_searches_in_lanes(m, r));
+        if (first == r && r->search && !has_sign)
             select_iteration(e, r, count, &p);
     }
     return p.values;
@@ -180,7 +192,8 @@ static IrValue *vector_count(LoopEmitter *e, IrValue *all)
     int64_t least = body_least_count(body);
     IrValue *count = flow_add(b, all, -m->finishes_in_scalar);
     if (m->exits.count) {
-        count = loop_search_exits(e, count);
+        count = m->leaves_early->traits & NODE_SCANS ? loop_scan_for_exits(e, count)
+                                                     : loop_search_exits(e, count);
         if (m->recurrences->all.count || m->outputs.count)
             join_jump_if(b, flow_less(b, count, flow_number(b, least)), true, &e->scalar, NULL);
     }

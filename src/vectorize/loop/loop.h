@@ -17,6 +17,7 @@ typedef struct {
     Checks checks;
     uint32_t old_blocks; /* the ids of those that were there before */
     IrValues kept;       /* slots that hold the accumulators from one run of the loop to the next */
+    IrValue **handed_on; /* what the last sweep has left of the body's `previous` */
     Join scalar;         /* runs the loop from its start */
 } LoopEmitter;
 
@@ -40,6 +41,8 @@ void loop_keep_accumulators(LoopEmitter *e);
  * `values` if there is none. */
 IrValue *loop_search(LoopEmitter *e, Node *test, IrValue *begin, IrValue *end, bool last,
                      Join *missing, IrValue *const *values);
+/* Where the loads of the exits leave the pages that they read in iteration `first`, or `end`. */
+IrValue *loop_end_of_pages(LoopEmitter *e, IrValue *first, IrValue *end);
 /* How many of the first `count` iterations are sure not to leave early. */
 IrValue *loop_search_exits(LoopEmitter *e, IrValue *count);
 

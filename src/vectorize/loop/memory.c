@@ -3,7 +3,7 @@
  *     the loads that exits test, for all iterations
  *     in each step all the loads, and then the stores, array by array
  *     the loads that are done again, to find a position or to start over */
-#include "vectorize/loop/model.h"
+#include "vectorize/loop/ordered.h"
 
 enum { MOST_PAIRS = 1 << 16 };
 
@@ -19,18 +19,26 @@ static Node *bundle_operand(Model *m, IrValues stores, unsigned index)
 }
 
 /* The stores must fill one step. */
+static bool find_filling(Model *m, Output *output)
+{
+    IrValues stores = output->stores;
+    const IrValue *first = stores.items[0];
+    int64_t bytes = (int64_t)stores.count * ir_size(accessed_type(first));
+    return (step_is(output->step, bytes) || (stores.count == 1 && step_is(output->step, -bytes))) &&
+           (output->node = bundle_operand(m, stores, 1)) &&
+           (first->op != IR_STORE_IF || (output->guard = bundle_operand(m, stores, 2)));
+}
+
 static bool add_output(Model *m, IrValues stores)
 {
     const IrValue *first = stores.items[0];
-    int64_t bytes = (int64_t)stores.count * ir_size(accessed_type(first));
     Output output = {.stores = stores};
     VEC_FOR (store, &stores)
         if (nest_access(m->nest, *store)->level != m->level)
             return false;
-    if (!induction_step(m->level->inductions, first->operands[0], &output.step) ||
-        !(step_is(output.step, bytes) || (stores.count == 1 && step_is(output.step, -bytes))) ||
-        !(output.node = bundle_operand(m, stores, 1)) ||
-        (first->op == IR_STORE_IF && !(output.guard = bundle_operand(m, stores, 2))))
+    if (induction_step(m->level->inductions, first->operands[0], &output.step)
+            ? !find_filling(m, &output)
+            : !model_find_compaction(m, &output) && !model_find_update(m, &output))
         return false;
     /* In the source's order, so that arrays may be one and the same. */
     VEC_PUSH(m->nest->arena, &m->outputs, output);
@@ -80,11 +88,24 @@ void model_collect_loads(const Model *model, IrValue *value, IrValues *loads)
     }
 }
 
+static const Access *access_for(const Model *m, const IrValue *instruction)
+{
+    VEC_FOR (output, &m->outputs)
+        if (output->access && is_among(&output->stores, instruction))
+            return output->access;
+    return nest_access(m->nest, instruction);
+}
+
+/* A store that has no step may be put off for any number of iterations. */
 static bool may_overtake(const Model *m, const IrValue *mover, const IrValue *passed,
                          int64_t in_flight, Predicates *predicates)
 {
-    return dependence_may_overtake(m->nest, nest_access(m->nest, mover),
-                                   nest_access(m->nest, passed), in_flight, predicates);
+    const Access *x = access_for(m, mover), *y = access_for(m, passed);
+    if ((x != nest_access(m->nest, mover) || y != nest_access(m->nest, passed)) && x->writes &&
+        y->writes)
+        return dependence_is_apart(m->nest, x, y, NULL, predicates);
+    return dependence_may_overtake(m->nest, x, y, y->reach ? ALL_ITERATIONS : in_flight,
+                                   predicates);
 }
 
 /* `restrict` helps only where the two come from different pointers. */
@@ -98,19 +119,33 @@ static RefusalCode conflict(const Model *m, const IrValue *x, const IrValue *y)
                : REFUSAL_DEPENDENCE;
 }
 
+/* Such a load touches just what its store does, and stays with that. */
+static bool belongs_to_update(const Model *m, const IrValue *load)
+{
+    VEC_FOR (output, &m->outputs)
+        if (update_loads(output, load))
+            return true;
+    return false;
+}
+
 static RefusalCode check_store(const Model *m, const Output *output, const IrValue *store,
                                int64_t in_flight, Predicates *predicates)
 {
     VEC_FOR (access, &m->nest->accesses)
-        if (!access->writes && !may_overtake(m, access->instruction, store, in_flight, predicates))
+        if (!access->writes && !belongs_to_update(m, access->instruction) &&
+            !may_overtake(m, access->instruction, store, in_flight, predicates))
             return conflict(m, access->instruction, store);
     for (const Output *earlier = m->outputs.items; earlier < output; earlier++)
         VEC_FOR (other, &earlier->stores)
-            if (!may_overtake(m, *other, store, in_flight, predicates))
+            if (!updates_stay_in_order(earlier, output) &&
+                !may_overtake(m, *other, store, in_flight, predicates))
                 return conflict(m, *other, store);
     VEC_FOR (load, &m->searched)
         if (!may_overtake(m, *load, store, ALL_ITERATIONS, predicates))
             return conflict(m, *load, store);
+    /* An update must not be made twice. */
+    if (output->update && m->restarts)
+        return REFUSAL_STORE_AND_SEARCH;
     VEC_FOR (load, &m->reread)
         if (!may_overtake(m, store, *load, ALL_ITERATIONS, predicates))
             return REFUSAL_STORE_AND_SEARCH;

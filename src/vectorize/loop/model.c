@@ -1,6 +1,7 @@
 /* Decides whether a loop can be vectorised at all. Its blocks must form one chain. */
 #include "vectorize/loop/model.h"
 
+#include "vectorize/loop/ordered.h"
 #include "vectorize/loop/outer.h"
 
 #include <stdlib.h>
@@ -127,7 +128,7 @@ static bool find_search(Model *m)
             return false;
         test = graph_narrow(graph, exit->test.when ? test : graph_not(graph, test), IR_I1);
         if (!may_run_ahead(m, test, test, &(unsigned){GUARDED_NODES}) ||
-            recurrence_sources(m->recurrences, condition))
+            (recurrence_sources(m->recurrences, condition) && !(test->traits & NODE_SCANS)))
             return refuse_loop(m, REFUSAL_UNSAFE_EXIT, condition->loc);
         m->leaves_early =
             m->leaves_early ? graph_binary(graph, IR_OR, m->leaves_early, test) : test;
@@ -205,13 +206,13 @@ static bool find_direction(Model *m)
     return true;
 }
 
-/* Searches and frames take iterations out of turn. */
-static bool may_scan(const Model *m)
+/* A recurrence that is no reduction may still be a scan. */
+static Refusal unknown_recurrence(const Model *m)
 {
-    bool searches = m->exits.count > 0;
+    bool is_known = m->recurrences->refusal.code == REFUSAL_UNKNOWN_RECURRENCE;
     VEC_FOR (r, &m->recurrences->all)
-        searches |= r->search != NULL;
-    return !searches && !m->level->outer && !m->inner;
+        is_known &= !(m->recurrences->unknown & recurrence_bit(r)) || model_scans(m, r);
+    return is_known ? (Refusal){0} : m->recurrences->refusal;
 }
 
 static bool check_order(Model *m)
@@ -236,13 +237,11 @@ Model *model_of_level(Survey *survey, const Nest *nest, const Level *level, cons
                        .recurrences = m->recurrences};
     if (!check_instructions(m) || (m->loop->children.count && !outer_find(m)) || !find_exits(m))
         return m;
-    m->graph.refusal = m->recurrences->refusal;
+    m->graph.refusal = unknown_recurrence(m);
     if (m->graph.refusal.code || !find_search(m) || !model_find_streams(m) ||
         (!level->outer && !model_find_outputs(m)) || (m->inner && !outer_complete(m)) ||
-        !find_direction(m))
+        !model_complete_scans(m) || !find_direction(m))
         refuse_loop(m, REFUSAL_UNLIKE_LEAVES, NO_LOC);
-    if (m->traits & NODE_SCANS && !may_scan(m))
-        refuse_loop(m, REFUSAL_PARTIAL_RESULT_USED, NO_LOC);
     return m;
 }
 

@@ -12,11 +12,20 @@ typedef struct {
     bool shared;          /* between several of them */
 } Stream;
 
-/* Stores that fill an array. */
+typedef enum {
+    OUTPUT_FILLS,    /* its stores fill an array */
+    OUTPUT_COMPACTS, /* its store goes to where `cursor` points */
+    OUTPUT_UPDATES,  /* its stores update a row of a table */
+} OutputForm;
+
 typedef struct {
+    OutputForm form;
     Node *node, *guard;
     IrValues stores; /* by rising address */
     Step step;
+    const Reduction *cursor;
+    const struct Update *update;
+    const Access *access; /* stands for stores that have no step; else NULL */
 } Output;
 
 /* The loads from one origin that an exit tests. */
@@ -43,6 +52,8 @@ typedef struct {
     VEC(Stream) streams;
     VEC(Output) outputs;
     Node *keys[MAX_RECURRENCES], *guards[MAX_RECURRENCES];
+    Node *scans[MAX_RECURRENCES]; /* of those whose result comes from that */
+    bool has_scans;
     VEC(Exit) exits;
     Node *leaves_early; /* any of their tests */
     IrValues searched;  /* the loads of those tests, which run ahead of the rest */

@@ -154,6 +154,15 @@ static IrValue *iterations_in_page(LoopEmitter *e, const Lookahead *loads, IrVal
     return flow_add(b, ir_binary_const(b, IR_UDIV, room, (IrBits)(step > 0 ? step : -step)), 1);
 }
 
+IrValue *loop_end_of_pages(LoopEmitter *e, IrValue *first, IrValue *end)
+{
+    VEC_FOR (loads, &e->body->model->lookaheads)
+        if (!step_is_zero(loads->step))
+            end = ir_binary(&e->b, IR_UMIN, end,
+                            ir_binary(&e->b, IR_ADD, first, iterations_in_page(e, loads, first)));
+    return end;
+}
+
 /* Leaves at the exits that come `before_load`, or else at the others. */
 static void try_exits(LoopEmitter *e, IrValue *iteration, bool before_load, Join *done)
 {
@@ -191,10 +200,7 @@ IrValue *loop_search_exits(LoopEmitter *e, IrValue *count)
         try_exits(e, first, true, &done);
     first = *join_fall(b, &page, &first);
     try_exits(e, first, true, &done);
-    VEC_FOR (loads, &m->lookaheads)
-        if (!step_is_zero(loads->step))
-            end = ir_binary(b, IR_UMIN, end,
-                            ir_binary(b, IR_ADD, first, iterations_in_page(e, loads, first)));
+    end = loop_end_of_pages(e, first, end);
     if (e->body->ending != ENDING_MASK)
         try_first_iterations(e, first, end, &page, &done);
     IrValue *found = loop_search(e, m->leaves_early, first, end, false, &passed, NULL);

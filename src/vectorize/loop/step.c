@@ -1,6 +1,7 @@
 /* The steps of a vector loop, and the state that they hand on. */
 #include "vectorize/loop/body.h"
 
+#include "vectorize/loop/ordered.h"
 #include "vectorize/loop/outer.h"
 
 static State new_state(const Body *body, unsigned sets)
@@ -50,11 +51,10 @@ State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigne
                           track->lanes - 1);
     }
     for (uint32_t i = 0; i < body->previous.count; i++) {
-        const Node *node = body->previous.items[i];
-        previous_of(body, &state)[i] =
-            node->kind == NODE_SCAN
-                ? widen_scan_start(b, &body->model->graph, node, values, body->iterations)
-                : widen_before(frame, node, body->iterations);
+        Node *node = body->previous.items[i];
+        previous_of(body, &state)[i] = node->kind == NODE_PREVIOUS
+                                           ? widen_before(frame, node, body->iterations)
+                                           : body_start_state(body, frame, node, values);
     }
     return state;
 }
@@ -90,7 +90,15 @@ static void do_step(const Body *body, Chunk *whole, const State *state, unsigned
             Chunk *chunk = chunk_within(body, whole, track->stream->period, track->lanes, i);
             *own = term_accumulate(chunk, &track->term, *own, state->sets * body->iterations);
         }
+    body_step_scans(body, whole);
+    const Widened *updates = updates_widen(body, whole);
     VEC_FOR (output, &body->model->outputs) {
+        if (output->form == OUTPUT_COMPACTS) {
+            widen(whole, output->node);
+            widen(whole, output->guard);
+        }
+        if (output->form != OUTPUT_FILLS)
+            continue;
         unsigned period = output->stores.count,
                  lanes = body_chunk_lanes(body, output->node, period);
         for (unsigned i = 0; i * lanes < body->iterations * period; i++) {
@@ -107,6 +115,10 @@ static void do_step(const Body *body, Chunk *whole, const State *state, unsigned
     }
     VEC_FOR (store, &stores)
         vector_store(whole->b, store->pointer, store->value, store->mask);
+    VEC_FOR (output, &body->model->outputs)
+        if (output->form == OUTPUT_COMPACTS)
+            compaction_step(body, whole, output);
+    updates_step(body, whole, updates);
 }
 
 void body_steps(const Body *body, const Chunk *place, unsigned steps, State *state)
@@ -117,7 +129,9 @@ void body_steps(const Body *body, const Chunk *place, unsigned steps, State *sta
     CarriedList carried = {0};
 
     for (uint32_t i = 0; i < body->previous.count; i++)
-        VEC_PUSH(arena, &carried, (Carried){body->previous.items[i], previous_of(body, state)[i]});
+        VEC_PUSH(
+            arena, &carried,
+            (Carried){body->previous.items[i], previous_of(body, state)[i], .iterations = lanes});
     for (unsigned step = 0; step < steps; step++) {
         chunks[step] = chunk_of(place, 1, step * lanes, lanes);
         chunks[step].carried = &carried;

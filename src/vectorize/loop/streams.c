@@ -1,6 +1,6 @@
 /* Turns the fields of reductions into nodes. Leaves that lie side by side in memory become one
  * node, whether they belong to one field, as in a loop unrolled by hand, or to several. */
-#include "vectorize/loop/model.h"
+#include "vectorize/loop/ordered.h"
 
 enum { MOST_APART = 16, LEAST_ROW = 8 };
 
@@ -31,7 +31,7 @@ static bool add_together(Model *m, const Group *group, IrType type)
     Refusal refusal = m->graph.refusal;
     Node *node = graph_bundle_leaves(&m->graph, group->leaves, group->size, type);
     m->graph.refusal = refusal;
-    if (!node || node->traits & NODE_IN_TURN ||
+    if (!node || node->traits & (NODE_IN_TURN | NODE_SCANS) ||
         (node->traits & NODE_SCATTERED && group->size < LEAST_ROW) ||
         (group->size <= MOST_APART && graph_setting(&m->graph, KNOB_APART)))
         return false;
@@ -50,14 +50,15 @@ static bool add_apart(Model *m, const Leaf *leaves, unsigned count, IrType type)
     return true;
 }
 
-static bool may_share(const Field *field)
+static bool may_share(const Model *m, const Field *field)
 {
-    return field->order == ORDER_ANY && !field->combiner && !field->owner->guards.count;
+    return !model_scans(m, field->owner) && field->order == ORDER_ANY && !field->combiner &&
+           !field->owner->guards.count;
 }
 
-static bool are_alike(const Field *x, const Field *y)
+static bool are_alike(const Model *m, const Field *x, const Field *y)
 {
-    return may_share(x) && may_share(y) && x->kind == y->kind && x->type == y->type;
+    return may_share(m, x) && may_share(m, y) && x->kind == y->kind && x->type == y->type;
 }
 
 /* The leaves of every field like `first`, unless an earlier one has seen to that. */
@@ -65,7 +66,7 @@ static bool add_alike(Model *m, const Field *first)
 {
     Leaves leaves = {0};
     VEC_FOR (field, &m->recurrences->fields) {
-        if (!are_alike(*field, first))
+        if (!are_alike(m, *field, first))
             continue;
         if ((*field)->index < first->index)
             return true;
@@ -93,7 +94,7 @@ static bool add_serial(Model *m, const Field *field)
 {
     const Leaves *leaves = &field->leaves;
     Node *node = graph_bundle_leaves(&m->graph, leaves->items, leaves->count, field->type);
-    if (!node || (leaves->count > 1 && node->traits & NODE_IN_TURN))
+    if (!node || (leaves->count > 1 && node->traits & (NODE_IN_TURN | NODE_SCANS)))
         return refuse(&m->graph.refusal, field->owner->serial, NO_LOC);
     add_stream(m, node, leaves->items, leaves->count);
     return true;
@@ -105,8 +106,9 @@ static bool add_field(Model *m, const Field *field)
         return add_serial(m, field);
     if (field->order == ORDER_RUNS)
         return add_as_one(m, field);
-    return may_share(field) ? add_alike(m, field)
-                            : add_apart(m, field->leaves.items, field->leaves.count, field->type);
+    return may_share(m, field)
+               ? add_alike(m, field)
+               : add_apart(m, field->leaves.items, field->leaves.count, field->type);
 }
 
 static bool find_guard(Model *m, const Reduction *r)
@@ -128,7 +130,7 @@ static bool add_recurrence(Model *m, const Reduction *r)
     /* A search would have to run the inner loop again. */
     if (r->search && m->inner)
         return refuse(&m->graph.refusal, REFUSAL_INNER_LOOP, NO_LOC);
-    bool rereads = r->search || recurrence_is_previous(m->recurrences, r);
+    bool rereads = (r->search && !model_scans(m, r)) || recurrence_is_previous(m->recurrences, r);
     if (rereads)
         model_collect_loads(m, r->result, &m->reread);
     m->restarts |= (r->traits & NEEDS_REDO) != 0;
@@ -137,6 +139,9 @@ static bool add_recurrence(Model *m, const Reduction *r)
         VEC_PUSH(m->graph.survey->arena, &m->predicates, *assumption);
     if (!find_guard(m, r) || (r->key && !(m->keys[r->index] = graph_bundle(&m->graph, &r->key, 1))))
         return false;
+    /* A scan leaves its fields only the watch for what it cannot give. */
+    if (model_scans(m, r) && !(r->traits & NEEDS_REDO))
+        return true;
     FOR_FIELDS (field, r)
         if (!add_field(m, field))
             return false;

@@ -278,6 +278,7 @@ Total *loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *
         take_values(&s, merged);
     last_steps(&s, body->plan->ladder);
     take_values(&s, join_fall(b, &finished, values_of(&s)));
+    e->handed_on = s.state.values + body->accumulators;
     for (uint32_t i = 0; i < e->kept.count; i++)
         ir_store(b, e->kept.items[i], s.state.values[i]);
     return body_totals(body, b, e->kept.count ? NULL : s.state.values,

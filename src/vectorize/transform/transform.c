@@ -11,6 +11,7 @@ enum { MOST_INSTRUCTIONS = 2000, MOST_ROUNDS = 8 };
 enum { ON_NESTS = 1 << 0, ON_LOOPS = 1 << 1, ON_SELECTIONS = 1 << 2, ON_SCALAR = 1 << 3 };
 
 const char SKIP_AHEAD[] = "skip-ahead";
+const char FEW_GROUPS[] = "few-groups";
 
 static const struct {
     const char *name;
@@ -30,6 +31,7 @@ static const struct {
     {"distribute", transform_distribute, ON_LOOPS, true},
     {"unit-strides", transform_unit_strides, ON_NESTS | ON_LOOPS, true},
     {"double-strides", transform_double_strides, ON_NESTS, true},
+    {FEW_GROUPS, transform_few_groups, ON_LOOPS, true},
     {SKIP_AHEAD, transform_skip_ahead, ON_SELECTIONS, true},
 };
 

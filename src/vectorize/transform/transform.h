@@ -12,6 +12,8 @@
 
 /* The name of the move that leaves a search within a loop, at that loop's place. */
 extern const char SKIP_AHEAD[];
+/* That of the move which puts a search for keys, and their reductions, ahead of a loop. */
+extern const char FEW_GROUPS[];
 
 /* The name of each transformation in turn, and then NULL. */
 const char *transform_name(unsigned index);
@@ -82,6 +84,7 @@ bool transform_distribute(Transform *t);
 bool transform_add_exit(Transform *t);
 bool transform_peel(Transform *t);
 bool transform_defer_modulus(Transform *t);
+bool transform_few_groups(Transform *t);
 bool transform_skip_ahead(Transform *t);
 
 #endif

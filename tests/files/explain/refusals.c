@@ -1,7 +1,7 @@
 // REQUIRES: x86_64
 // RUN: foldjit explain %s --target=x86-64-v4 | FileCheck %s
 
-// CHECK: in scan: add loop of i32: left scalar: a partial result is used within the loop
+// CHECK: in scan: add-scan loop of i32: left scalar: a partial result is used within the loop
 // CHECK-NEXT: to vectorise it: use the result only after the loop
 void scan(const int *a, int *restrict out, int n)
 {

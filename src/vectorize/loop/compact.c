@@ -1,0 +1,192 @@
+/* Compaction: stores to where a cursor points, which moves on in the iterations that pass a test.
+ *
+ *     if (test) out[count++] = x;          out[count] = x; count += test;
+ *
+ * A step moves the lanes that pass to the front of a register, and stores just those. Without mask
+ * registers it stores whole registers to a buffer on the stack instead, and each pass copies out
+ * what is wanted. Of the stores that the second spelling makes in vain, all but the last
+ * iteration's are overwritten. So that one is left to the scalar loop. */
+#include "vectorize/loop/ordered.h"
+
+#include "analysis/range.h"
+#include "target/instruction.h"
+
+enum { STAGED_ITERATIONS = 1024, TABLE_LANES = 8 };
+
+/* A narrow count must not wrap, even if every iteration passes. */
+static bool limit_count(Model *m, const Reduction *r, AddressTerm term, int64_t lead)
+{
+    if (r->type == IR_I64)
+        return true;
+    Range whole = range_whole(ir_bits(r->type), term.is_signed);
+    Predicate stays = {PREDICATE_NO_WRAP,
+                       r->phi,
+                       .comparison = term.is_signed ? IR_SIGNED : 0,
+                       .lo = (int64_t)whole.lo,
+                       .hi = (int64_t)whole.hi - lead,
+                       .may_overflow = true};
+    VEC_PUSH(m->nest->arena, &stays.strides,
+             (Stride){m->level, {r->cursor->amount, NULL}, 0, ALL_ITERATIONS});
+    return predicates_add(&m->predicates, m->nest, stays);
+}
+
+/* The cursor, if it is all that varies in the address and moves that by one element. */
+static const Reduction *find_cursor(Model *m, const Access *store)
+{
+    const AddressOrigin *origin = store->address.origin;
+    AddressTerm moving = {origin->base, 1, false};
+    unsigned varying = graph_varies(&m->graph, origin->base);
+    for (uint32_t i = 0; i < origin->term_count; i++)
+        if (graph_varies(&m->graph, origin->terms[i].value)) {
+            moving = origin->terms[i];
+            varying++;
+        }
+    /* `out[++count]` */
+    bool leads = moving.value->op == IR_ADD && ir_is_const(moving.value->operands[1], 1);
+    const Reduction *r =
+        recurrence_of(m->recurrences, leads ? moving.value->operands[0] : moving.value);
+    bool fits = varying == 1 && r && r->cursor &&
+                (IrSigned)moving.scale * r->cursor->amount == store->bytes;
+    return fits && (r->type == IR_PTR || limit_count(m, r, moving, leads)) ? r : NULL;
+}
+
+static Node *bundle_one(Model *m, IrValue *value)
+{
+    Node *node = graph_bundle(&m->graph, &value, 1);
+    return node ? graph_narrow(&m->graph, node, node->type) : NULL;
+}
+
+bool model_find_compaction(Model *m, Output *output)
+{
+    IrValue *store = output->stores.items[0];
+    Access access = *nest_access(m->nest, store);
+    const Reduction *r = output->stores.count == 1 && !m->inner ? find_cursor(m, &access) : NULL;
+    Node *test = r ? bundle_one(m, r->cursor->test.condition) : NULL;
+    if (!test)
+        return false;
+    if (!r->cursor->test.when)
+        test = graph_narrow(&m->graph, graph_not(&m->graph, test), IR_I1);
+    if (store->op == IR_STORE_IF && bundle_one(m, store->operands[2]) != test)
+        return false;
+    Reach reach = {{access.bytes, NULL}, {-access.bytes, NULL}, 0, ALL_ITERATIONS};
+    access.reach = arena_copy(m->nest->arena, &reach, sizeof reach);
+    output->form = OUTPUT_COMPACTS;
+    output->access = arena_copy(m->nest->arena, &access, sizeof access);
+    output->cursor = r;
+    output->step = reach.step;
+    output->guard = model_use(m, test);
+    output->node = model_use(m, bundle_one(m, store->operands[1]));
+    m->traits |= NODE_IN_TURN;
+    m->graph.reads_sum = true;
+    /* After an exit, the scalar loop may not come to its store. */
+    m->finishes_in_scalar |= store->op == IR_STORE;
+    return output->node && (store->op == IR_STORE_IF || !m->exits.count);
+}
+
+static bool is_staged(const Body *body)
+{
+    return !body->plan->target->mask_registers;
+}
+
+static unsigned index_of(const Body *body, const Output *output)
+{
+    return (unsigned)(output - body->model->outputs.items);
+}
+
+void body_plan_compactions(Body *body)
+{
+    VEC_FOR (output, &body->model->outputs) {
+        if (output->form != OUTPUT_COMPACTS)
+            continue;
+        body_add_state(body, STATE_CURSOR, index_of(body, output), IR_PTR);
+        if (is_staged(body))
+            body_limit_pass(body, STAGED_ITERATIONS);
+    }
+}
+
+static IrValue *destination(IrBuilder *b, const Model *m, const Output *output,
+                            IrValue *const *values)
+{
+    Frame frame = frame_origin(b, m->level->inductions, NULL);
+    frame_set(&frame, output->cursor->phi, values[output->cursor->index]);
+    return frame_value(&frame, output->access->pointer);
+}
+
+IrValue *compaction_start(const Body *body, Frame *frame, Node *state, IrValue *const *values)
+{
+    const Model *m = body->model;
+    const Output *output = &m->outputs.items[state->count];
+    if (!is_staged(body) || m->graph.attempt->is_rehearsal)
+        return destination(frame->b, m, output, values);
+    if (!state->table)
+        state->table = ir_alloca(
+            frame->b, (uint64_t)(STAGED_ITERATIONS + MAX_LANES) * ir_size(output->node->type),
+            LANE_BLOCK);
+    return state->table;
+}
+
+/* As many as one instruction compresses, or else one shuffle from a table. */
+static unsigned compressed_lanes(const Target *target, IrType type)
+{
+    unsigned size = ir_size(type);
+    if (instruction_find(target, IR_COMPRESS, ir_int_type(8 * size), IR_VOID, 0))
+        return target->vector_bits / 8 / size;
+    bool permutes = size >= 4 && instruction_find(target, ROLE_PERMUTE, IR_I32, IR_VOID, 32);
+    unsigned lanes = (permutes ? 2 : 1) * LANE_BLOCK / size;
+    return lanes < TABLE_LANES ? lanes : TABLE_LANES;
+}
+
+/* The mask of the first `count` lanes, which may be all of them. */
+static IrValue *first_lanes(IrBuilder *b, IrValue *count, unsigned lanes)
+{
+    IrValue *one = flow_number(b, 1), *bits = NULL;
+    if (lanes < MAX_LANES) {
+        bits = ir_binary(b, IR_SHL, one, count);
+    } else {
+        IrValue *half = ir_binary_const(b, IR_LSHR, count, 1);
+        bits = ir_binary(b, IR_SHL, ir_binary(b, IR_SHL, one, half), flow_subtract(b, count, half));
+    }
+    bits = ir_resize(b, ir_int_type(lanes < 8 ? 8 : lanes), flow_add(b, bits, -1), false);
+    return lanes > 1 ? ir_cast(b, IR_BITCAST, ir_vector(IR_I1, lanes), bits)
+                     : ir_resize(b, IR_I1, bits, false);
+}
+
+void compaction_step(const Body *body, Chunk *whole, const Output *output)
+{
+    IrBuilder *b = whole->b;
+    IrValue **cursor =
+        &whole->carried->items[body_find_state(body, STATE_CURSOR, index_of(body, output))].vector;
+    IrValue *values = widen(whole, output->node);
+    IrValue *mask = mask_both(b, chunk_mask(whole), widen(whole, output->guard));
+    IrValue *all = whole->lanes > 1 ? mask_bits(b, mask) : ir_resize(b, IR_I64, mask, false);
+    unsigned lanes = compressed_lanes(body->plan->target, output->node->type);
+    lanes = lanes < whole->lanes ? lanes : whole->lanes;
+    for (unsigned first = 0; first < whole->lanes; first += lanes) {
+        IrValue *bits = first ? ir_binary_const(b, IR_LSHR, all, first) : all, *own = values;
+        if (first + lanes < whole->lanes)
+            bits = ir_binary_const(b, IR_AND, bits, low_lanes(lanes));
+        if (lanes < whole->lanes)
+            own = vector_pick(b, values, NULL, lanes, (int)first, 1);
+        IrValue *count = ir_unary(b, IR_CTPOP, bits);
+        vector_store(b, *cursor, lanes > 1 ? ir_binary(b, IR_COMPRESS, own, bits) : own,
+                     is_staged(body) ? NULL : first_lanes(b, count, lanes));
+        *cursor = ir_binary(b, IR_PTRADD, *cursor,
+                            ir_binary_const(b, IR_MUL, count, ir_size(output->node->type)));
+    }
+}
+
+void loop_finish_compactions(LoopEmitter *e, IrValue *const *values)
+{
+    IrBuilder *b = &e->b;
+    const Body *body = e->body;
+    VEC_FOR (output, &body->model->outputs) {
+        if (output->form != OUTPUT_COMPACTS || !is_staged(body))
+            continue;
+        uint32_t at = body_find_state(body, STATE_CURSOR, index_of(body, output));
+        IrValue *buffer = body->previous.items[at]->table;
+        IrValue *bytes = flow_subtract(b, ir_cast(b, IR_PTRTOINT, IR_I64, e->handed_on[at]),
+                                       ir_cast(b, IR_PTRTOINT, IR_I64, buffer));
+        ir_emit(b, IR_MEMMOVE, IR_VOID, 3,
+                (IrValue *[]){destination(b, body->model, output, values), buffer, bytes});
+    }
+}

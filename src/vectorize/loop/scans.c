@@ -1,0 +1,293 @@
+/* A loop's scans. Each hands its last value from step to step, and that is also its result.
+ *
+ * A position is normally looked up afterwards, but a running value cannot be computed out of turn.
+ * So each lane keeps its best key and the iteration that had it. */
+#include "vectorize/loop/ordered.h"
+
+Node *body_add_state(Body *body, unsigned role, unsigned index, IrType type)
+{
+    Arena *arena = body->model->nest->arena;
+    Node *node = ARENA_NEW(arena, Node);
+    *node = (Node){.kind = NODE_STATE, .type = type, .predicate = (uint8_t)role, .count = index};
+    VEC_PUSH(arena, &body->previous, node);
+    return node;
+}
+
+uint32_t body_find_state(const Body *body, unsigned role, unsigned index)
+{
+    uint32_t at = 0;
+    for (Node *const *node = body->previous.items;
+         (*node)->kind != NODE_STATE || (*node)->predicate != role || (*node)->count != index;
+         node++)
+        at++;
+    return at;
+}
+
+bool model_scans(const Model *model, const Reduction *r)
+{
+    return model->recurrences->scanned & recurrence_bit(r) && !model->level->outer && !model->inner;
+}
+
+static bool has_scan(const Node *node)
+{
+    return node && node->traits & NODE_SCANS;
+}
+
+static const Reduction *best_of(const Reduction *r)
+{
+    return r->search->best;
+}
+
+bool model_searches_in_lanes(const Model *model, const Reduction *r)
+{
+    return r->search && !model_scans(model, r) &&
+           (has_scan(model->guards[r->index]) ||
+            (best_of(r) && has_scan(model->keys[best_of(r)->index])));
+}
+
+static bool tracks_places(const Model *model, const Reduction *r)
+{
+    return model_searches_in_lanes(model, r) && !r->search->only_for_zero;
+}
+
+/* No frame can try an exit that tests a scan, so each iteration must begin with all the loads. */
+static bool may_scan_ahead(const Model *m)
+{
+    VEC_FOR (load, &m->searched)
+        if ((*load)->block != m->loop->header)
+            return false;
+    return !m->restarts && !m->recurrences->previous;
+}
+
+bool model_complete_scans(Model *m)
+{
+    Graph *graph = &m->graph;
+    VEC_FOR (r, &m->recurrences->all) {
+        IrValue *result = r->result;
+        if (model_scans(m, r) &&
+            !(m->scans[r->index] = model_use(m, graph_scan(graph, &result, 1))))
+            return refuse(&graph->refusal, REFUSAL_PARTIAL_RESULT_USED, result->loc);
+        m->has_scans |= model_scans(m, r);
+        /* The sign of a zero is left to the scalar code. */
+        m->restarts |= model_searches_in_lanes(m, r) && r->search->only_for_zero;
+        if (tracks_places(m, r) &&
+            !predicates_count(&m->predicates, m->nest, m->level, 1, INT32_MAX))
+            return refuse(&graph->refusal, REFUSAL_PARTIAL_RESULT_USED, result->loc);
+    }
+    if (has_scan(m->leaves_early) && !may_scan_ahead(m))
+        return refuse(&graph->refusal, REFUSAL_UNSAFE_EXIT, NO_LOC);
+    bool can = !m->level->outer && !m->inner;
+    /* Starting over would not undo a store that a wrong value had let through. */
+    VEC_FOR (output, &m->outputs)
+        can &= !m->restarts || !has_scan(output->guard);
+    return can || !(m->traits & NODE_SCANS) ||
+           refuse(&graph->refusal, REFUSAL_PARTIAL_RESULT_USED, NO_LOC);
+}
+
+/* The scan of `r` among what the steps hand on, or the count of those. */
+static uint32_t find_scan(const Body *body, const Reduction *r)
+{
+    uint32_t at = 0;
+    while (at < body->previous.count && (body->previous.items[at]->kind != NODE_SCAN ||
+                                         body->previous.items[at]->members[0] != r->phi))
+        at++;
+    return at;
+}
+
+static Node *narrowed(const Body *body, Node *node)
+{
+    return node ? graph_narrow(&body->model->graph, node, node->type) : NULL;
+}
+
+void body_plan_scans(Body *body)
+{
+    const Model *m = body->model;
+    VEC_FOR (r, &m->recurrences->all) {
+        if (!tracks_places(m, r))
+            continue;
+        Node *key = best_of(r) ? narrowed(body, m->keys[best_of(r)->index]) : NULL;
+        body_carry(body, key);
+        body_carry(body, narrowed(body, m->guards[r->index]));
+        if (key)
+            body_add_state(body, STATE_LEADERS, r->index, key->type);
+        body_add_state(body, STATE_PLACES, r->index,
+                       key && ir_bits(key->type) == 64 ? IR_I64 : IR_I32);
+    }
+    VEC_FOR (r, &m->recurrences->all)
+        if (m->scans[r->index] && find_scan(body, r) == body->previous.count)
+            body_carry(body, m->scans[r->index]);
+    /* Aligning would make a float's bits depend on its address. */
+    VEC_FOR (node, &body->previous)
+        if ((*node)->kind == NODE_SCAN &&
+            recurrence_of(m->recurrences, (*node)->members[0])->scan->kind->traits & KIND_ROUNDS)
+            body->aligned.access = NULL;
+}
+
+IrValue *body_start_state(const Body *body, Frame *frame, Node *node, IrValue *const *values)
+{
+    IrBuilder *b = frame->b;
+    const Model *m = body->model;
+    if (node->kind == NODE_SCAN)
+        return widen_scan_start(b, &m->graph, node, values, body->iterations);
+    if (node->predicate == STATE_CURSOR)
+        return compaction_start(body, frame, node, values);
+    if (node->predicate == STATE_PLACES)
+        return ir_const(b->function, ir_vector(node->type, body->iterations), ~(IrBits)0);
+    const Reduction *best = best_of(&m->recurrences->all.items[node->count]);
+    return ir_splat(b, values[best->index], body->iterations);
+}
+
+static IrValue **state_in(const Body *body, const Chunk *chunk, unsigned role, const Reduction *r)
+{
+    return &chunk->carried->items[body_find_state(body, role, r->index)].vector;
+}
+
+static void track_places(const Body *body, Chunk *whole, const Reduction *r)
+{
+    IrBuilder *b = whole->b;
+    const Model *m = body->model;
+    Node *guard = narrowed(body, m->guards[r->index]);
+    IrValue *wins = mask_both(b, chunk_mask(whole), guard ? widen(whole, guard) : NULL);
+    IrValue **places = state_in(body, whole, STATE_PLACES, r);
+    if (best_of(r)) {
+        IrValue **leaders = state_in(body, whole, STATE_LEADERS, r);
+        IrValue *keys = widen(whole, narrowed(body, m->keys[best_of(r)->index]));
+        bool is_plain = !wins;
+        wins = mask_both(b, wins, ir_compare(b, r->search->wins, keys, *leaders));
+        *leaders = is_plain ? ir_binary(b, best_of(r)->fields->kind->lane_op, keys, *leaders)
+                            : ir_select(b, wins, keys, *leaders);
+    }
+    Node *number = graph_node(
+        whole->graph,
+        (Node){.kind = NODE_INDUCTION, .type = ir_element((*places)->type), .step = {.scale = 1}});
+    IrValue *now = widen(whole, number);
+    if (!best_of(r) && !r->search->takes_last)
+        now = ir_binary(b, IR_UMIN, now, *places);
+    *places = ir_select(b, wins, now, *places);
+}
+
+void body_step_scans(const Body *body, Chunk *whole)
+{
+    const Model *m = body->model;
+    VEC_FOR (r, &m->recurrences->all) {
+        Node *scan = m->scans[r->index];
+        if (scan && body->previous.items[find_scan(body, r)] == scan)
+            widen(whole, scan);
+        if (tracks_places(m, r))
+            track_places(body, whole, r);
+    }
+}
+
+static IrValue *first_lane(IrBuilder *b, IrValue *x)
+{
+    return ir_is_vector(x->type) ? ir_extract(b, x, 0) : x;
+}
+
+IrValue *loop_scanned_value(LoopEmitter *e, const Reduction *r)
+{
+    return e->body->model->scans[r->index] ? first_lane(&e->b, e->handed_on[find_scan(e->body, r)])
+                                           : NULL;
+}
+
+IrValue *loop_found_in_lanes(LoopEmitter *e, const Reduction *r, IrValue *const *values,
+                             IrValue *known)
+{
+    IrBuilder *b = &e->b;
+    const Body *body = e->body;
+    if (r->search->only_for_zero) {
+        IrValue *zero = ir_const(b->function, r->type, 0);
+        join_jump_if(b, ir_compare(b, IR_EQ, values[r->index], zero), true, &e->scalar, NULL);
+        return known;
+    }
+    IrValue *places = e->handed_on[body_find_state(body, STATE_PLACES, r->index)];
+    if (best_of(r)) {
+        IrValue *leaders = e->handed_on[body_find_state(body, STATE_LEADERS, r->index)];
+        IrValue *best = ir_splat(b, values[best_of(r)->index], body->iterations);
+        places = ir_select(b, ir_compare(b, IR_EQ, leaders, best), places,
+                           ir_const(b->function, places->type, ~(IrBits)0));
+    }
+    places = ir_resize(b, IR_I32, places, true);
+    /* -2 - x turns the order round, and leaves -1 the greatest. */
+    if (r->search->takes_last)
+        places = ir_binary(b, IR_SUB, ir_const(b->function, places->type, ~(IrBits)1), places);
+    IrValue *found = body->iterations > 1 ? ir_emit(b, IR_LEAST, IR_I32, 1, &places) : places;
+    if (r->search->takes_last)
+        found = ir_binary(b, IR_SUB, ir_const(b->function, IR_I32, ~(IrBits)1), found);
+    bool later_wins = best_of(r) || r->search->takes_last;
+    return ir_binary(b, later_wins ? IR_SMAX : IR_UMIN, ir_resize(b, IR_I64, found, true), known);
+}
+
+CarriedList *body_scans_of_exits(const Body *body, IrBuilder *b)
+{
+    const Model *m = body->model;
+    CarriedList *all = ARENA_NEW(m->nest->arena, CarriedList);
+    Body exits = {.model = body->model};
+    IrValue *starts[MAX_RECURRENCES];
+    VEC_FOR (r, &m->recurrences->all)
+        starts[r->index] = r->start;
+    if (has_scan(m->leaves_early))
+        body_carry(&exits, m->leaves_early);
+    VEC_FOR (node, &exits.previous)
+        VEC_PUSH(m->nest->arena, all,
+                 (Carried){*node, widen_scan_start(b, &m->graph, *node, starts, body->iterations),
+                           .iterations = body->iterations});
+    return all;
+}
+
+/* `state` has the scans, and then the iteration, which the caller moves on. */
+static void scan_for_exit(LoopEmitter *e, CarriedList *scans, IrValue **state, IrValue *to,
+                          Join *found)
+{
+    IrBuilder *b = &e->b;
+    Model *m = e->body->model;
+    Chunk place = {.graph = &m->graph,
+                   .b = b,
+                   .origin = &e->checks.origin,
+                   .iteration = state[scans->count],
+                   .to = to,
+                   .carried = scans};
+    Chunk chunk = chunk_of(&place, 1, 0, e->body->iterations);
+    for (uint32_t i = 0; i < scans->count; i++)
+        scans->items[i].vector = state[i];
+    IrValue *bits = mask_bits(b, mask_both(b, chunk_mask(&chunk), widen(&chunk, m->leaves_early)));
+    join_jump_if(b, ir_compare(b, IR_NE, bits, flow_number(b, 0)), true, found,
+                 (IrValue *[]){place.iteration, bits});
+    for (uint32_t i = 0; i < scans->count; i++)
+        state[i] = scans->items[i].vector;
+}
+
+static void go_on_from(IrValue **state, IrValue *const *phis, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        state[i] = phis[i];
+}
+
+/* Page by page, each with whole steps and then one under a mask. */
+IrValue *loop_scan_for_exits(LoopEmitter *e, IrValue *count)
+{
+    IrBuilder *b = &e->b;
+    CarriedList *scans = body_scans_of_exits(e->body, b);
+    unsigned at = scans->count, lanes = e->body->iterations;
+    IrValue **state = ARENA_ARRAY(e->body->model->nest->arena, IrValue *, at + 1);
+    Join page = join_new(b, at + 1), step = join_new(b, at + 1), rest = join_new(b, at + 1);
+    Join found = join_new(b, 2), done = join_new(b, 1);
+    for (unsigned i = 0; i < at; i++)
+        state[i] = scans->items[i].vector;
+    state[at] = flow_number(b, 0);
+    go_on_from(state, join_fall(b, &page, state), at + 1);
+    IrValue *end = loop_end_of_pages(e, state[at], count),
+            *stop = flow_add(b, end, -(int64_t)lanes);
+    join_jump_if(b, flow_less(b, state[at], stop), false, &rest, state);
+    go_on_from(state, join_fall(b, &step, state), at + 1);
+    scan_for_exit(e, scans, state, NULL, &found);
+    state[at] = flow_add(b, state[at], lanes);
+    join_jump_if(b, flow_less(b, state[at], stop), true, &step, state);
+    go_on_from(state, join_fall(b, &rest, state), at + 1);
+    scan_for_exit(e, scans, state, flow_subtract(b, end, state[at]), &found);
+    state[at] = end;
+    join_jump_if(b, ir_compare(b, IR_NE, end, count), true, &page, state);
+    join_jump(b, &done, &count);
+    IrValue **hit = join_enter(b, &found);
+    IrValue *first = ir_binary(b, IR_ADD, hit[0], mask_position(b, hit[1], false));
+    return *join_fall(b, &done, &first);
+}
