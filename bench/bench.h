@@ -64,6 +64,9 @@ void summary_report(Bench *bench);
 /* Times the kernels that a library has too, or `all` loops, at every size, and prints the table.
  * False if foldjit gave a wrong answer. */
 bool sweep_report(Bench *bench, bool all);
+/* Whether the kernel is a matrix product, which has a table of its own in place of a sweep. */
+bool products_has(const Kernel *kernel);
+bool products_report(Bench *bench);
 
 /* Times one kernel through each way in, and prints the table. False if any gave a wrong answer. */
 bool ways_report(Bench *bench);

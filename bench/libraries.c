@@ -10,8 +10,9 @@ static const char *variable_or(const char *name, const char *otherwise)
     return value ? value : otherwise;
 }
 
-static void *find_openblas(Bench *bench)
+void *libraries_find_openblas(Bench *bench)
 {
+    setenv("OPENBLAS_NUM_THREADS", "1", true);
     const char *name = variable_or("OPENBLAS", "libopenblas.so.0");
     void *library = dlopen(name, RTLD_NOW);
     const char *(*describe)(void) =
@@ -40,8 +41,7 @@ static const char *find_python(Bench *bench)
 
 Libraries libraries_find(Bench *bench)
 {
-    setenv("OPENBLAS_NUM_THREADS", "1", true);
-    void *openblas = find_openblas(bench);
+    void *openblas = libraries_find_openblas(bench);
     return (Libraries){openblas, find_python(bench)};
 }
 

@@ -12,6 +12,7 @@ typedef struct {
 
 /* Prints the version of each, or that it is skipped. */
 Libraries libraries_find(Bench *bench);
+void *libraries_find_openblas(Bench *bench);
 
 bool libraries_have(const Kernel *kernel);
 

@@ -48,6 +48,7 @@ typedef enum {
     GROWTH,
     SPEED,
     SWEEP,
+    PRODUCTS,
     WAYS,
     LATENCY,
     REGRET,
@@ -59,15 +60,15 @@ typedef enum {
 } Part;
 
 /* The last two are for other programs, and take a path. */
-static const char *const parts[PART_COUNT] = {"--growth",     "--speed",    "--sweep",
-                                              "--ways",       "--latency",  "--regret",
-                                              "--check-only", "--time-hit", "--call"};
+static const char *const parts[PART_COUNT] = {"--growth",   "--speed",   "--sweep",  "--products",
+                                              "--ways",     "--latency", "--regret", "--check-only",
+                                              "--time-hit", "--call"};
 
 static _Noreturn void fail_usage(Arena *arena)
 {
     diag_fail(arena->diag, NO_LOC,
-              "usage: bench [--growth|--speed|--sweep|--ways|--latency|--regret|--check-only]\n"
-              "  [--target=CPU] [--largest=BYTES] [--output=STEM] KERNEL.c...");
+              "usage: bench [--growth|--speed|--sweep|--products|--ways|--latency|--regret|\n"
+              "  --check-only] [--target=CPU] [--largest=BYTES] [--output=STEM] KERNEL.c...");
 }
 
 static Part part_named(Arena *arena, const char *word)
@@ -91,6 +92,8 @@ static bool run_part(Bench *bench, Part part, bool alone, const char *path)
         if (alone)
             find_peers(bench);
         return sweep_report(bench, alone);
+    case PRODUCTS:
+        return products_report(bench);
     case WAYS:
         return ways_report(bench);
     case CHECK_ONLY:

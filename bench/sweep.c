@@ -86,7 +86,7 @@ static bool report_kernel(Sweep *s, const Kernel *kernel)
 
 static bool is_swept(const Kernel *kernel, bool all)
 {
-    return kernel->sizes.items[0] && (all || libraries_have(kernel));
+    return kernel->sizes.items[0] && !products_has(kernel) && (all || libraries_have(kernel));
 }
 
 bool sweep_report(Bench *bench, bool all)

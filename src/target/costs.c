@@ -17,6 +17,9 @@
      .long_run_bytes = 1 << 16, .searched_steps = 256, .searched_vectors = 4, .most_rows = 8, \
      .longest_row_steps = 16, .far_step = 32, .run_cycles = 8, .loop_instructions = 2, \
      .exposed_wait = 0.85, .skipped_share = 0.4}
+#define USUAL_TILES \
+    {.margin = 0.95, .least_rows = 4, .least_transposed_rows = 8, .panel_bytes = 16384, \
+     .partial_bytes = 32768}
 #define USUAL_PACKS \
     {.margin = 0.98, .chunks_per_chain = 4, .guarded_load = 16, .least_checked_run = 4, \
      .most_checks = 8}
@@ -28,7 +31,8 @@
      .unrolls_scalar_loops = true}
 #define USUAL_TUNING \
     .price = USUAL_PRICE, .branches = USUAL_BRANCHES, .variants = USUAL_VARIANTS, \
-    .loops = USUAL_LOOPS, .packs = USUAL_PACKS, .legalize = USUAL_LEGALIZE, .backend = USUAL_BACKEND
+    .loops = USUAL_LOOPS, .tiles = USUAL_TILES, .packs = USUAL_PACKS, \
+    .legalize = USUAL_LEGALIZE, .backend = USUAL_BACKEND
 
 /* What scheduling models leave out or flatter, such as accesses across cache lines. */
 #define X86_CLASSES \

@@ -107,6 +107,14 @@ typedef struct {
     double skipped_share;       /* of a scalar iteration, that a branch around a load saves */
 } LoopTuning;
 
+/* vectorize/loop/tile.c, jam.c and plan/tiles.c */
+typedef struct {
+    double margin; /* the share of a tile's price that a wider one must be under to displace it */
+    unsigned least_rows, least_transposed_rows; /* that repay packing */
+    unsigned panel_bytes;   /* that stay in the first-level cache, on the stack */
+    unsigned partial_bytes; /* of the sums of a block of rows, there too */
+} TileTuning;
+
 /* vectorize/block/, plan/slp.c and plan/choose.c */
 typedef struct {
     double margin; /* the share of a plan's price that another must be under to displace it */
@@ -139,6 +147,7 @@ struct CostTable {
     BranchTuning branches;
     VariantTuning variants;
     LoopTuning loops;
+    TileTuning tiles;
     PackTuning packs;
     LegalizeTuning legalize;
     BackendTuning backend;

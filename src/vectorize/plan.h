@@ -52,6 +52,7 @@ typedef struct {
     unsigned accumulators; /* of a loop: a power of two */
     unsigned long_steps;   /* a run of more takes the long path; with 1 there is none */
     unsigned count;        /* of the loop's iterations, if that is a small constant; else 0 */
+    unsigned longest_leaf; /* of a nest by columns: a longer inner loop is better in lanes; or 0 */
     bool ladder;           /* a short run takes its steps by 4, 2 and 1 */
     uint8_t settings[KNOB_COUNT];
     bool is_fixed;    /* it depends on the source alone, and so does the order of its float sums */

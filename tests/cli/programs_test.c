@@ -47,6 +47,11 @@ Test(bench, gets_the_right_answer_from_every_level_1_kernel)
     check_kernels("level1");
 }
 
+Test(bench, gets_the_right_answer_from_every_level_3_kernel)
+{
+    check_kernels("level3");
+}
+
 Test(bench, gets_the_right_answer_from_every_real_kernel)
 {
     check_kernels("real/*");
