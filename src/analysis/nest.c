@@ -27,7 +27,7 @@ static void add_access(Nest *nest, IrValue *value, const Level *level)
     IrValue *pointer = value->operands[0];
     VEC_PUSH(nest->arena, &nest->accesses,
              (Access){value, pointer, address_of(nest->addresses, pointer),
-                      ir_size(accessed_type(value)), is_store(value), level,
+                      ir_size(accessed_type(value)), is_store(value), .level = level,
                       .position = nest->accesses.count});
     *map_slot(nest->arena, &nest->places, &value->id, sizeof value->id) =
         (void *)(uintptr_t)nest->accesses.count;

@@ -32,8 +32,8 @@ typedef struct {
     Address address;
     int64_t bytes;
     bool writes;
-    const Level *level; /* the innermost around it */
     uint32_t position;  /* rises through an iteration */
+    const Level *level; /* the innermost around it */
     const Reach *reach; /* only in a copy, whose maker knows more than the nest does */
 } Access;
 

@@ -104,6 +104,7 @@ static bool emit_loop(Survey *survey, const Loop *loop, void *context)
     if (!own || !own->pays || !loop_prepare(&body, survey, loop, &own->plan, &attempt, &predicates))
         return false;
     loop_vectorize(&body, predicates);
+    loop->latch->last->loop.stays_scalar = true;
     VEC_FOR (block, &loop->blocks) {
         *map_slot(survey->function->module->arena, &planner->remainders, &(*block)->id,
                   sizeof(uint32_t)) = *block;

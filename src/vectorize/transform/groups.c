@@ -182,7 +182,7 @@ static Access rows_of(const Grouper *g, const Table *table, IrValue *lowest, con
                     address_of(nest->addresses, lowest),
                     table->end - table->first,
                     true,
-                    g->t->root,
+                    .level = g->t->root,
                     .reach = reach};
 }
 
