@@ -37,6 +37,62 @@ typedef struct fj_config {
 
 typedef enum fj_origin { FJ_FROM_COMPILER, FJ_FROM_MEMORY, FJ_FROM_DISK } fj_origin;
 
+typedef enum fj_kind {
+    FJ_KIND_VOID,
+    FJ_KIND_BOOL,
+    FJ_KIND_CHAR,   /* plain char */
+    FJ_KIND_SIGNED, /* the other integers, and enums */
+    FJ_KIND_UNSIGNED,
+    FJ_KIND_INTEGER, /* one of LLVM IR or the builder, whose sign is not known */
+    FJ_KIND_FLOAT,
+    FJ_KIND_POINTER,
+    FJ_KIND_ARRAY,
+    FJ_KIND_STRUCT,
+    FJ_KIND_UNION,
+    FJ_KIND_FUNCTION,
+    FJ_KIND_OTHER /* only its size and alignment are known */
+} fj_kind;
+
+/* What a declaration has in brackets, as a tree. */
+typedef struct fj_length {
+    char op; /* one of + - * / % on `left` and `right`, or 0 for a leaf */
+    const struct fj_length *left, *right;
+    const char *parameter; /* a leaf is the value of this parameter, or if it is NULL: */
+    long long constant;
+} fj_length;
+
+/* A C type, with typedefs seen through. The members of a struct may lead back to it. */
+typedef struct fj_ctype {
+    fj_kind kind;
+    bool is_const;
+    const char *spelling; /* such as "const float *" */
+    size_t size, align;   /* the size is 0 if there is none, or if it depends on a parameter */
+    const struct fj_ctype *element; /* of an array, or what a pointer points to */
+    const fj_length *length; /* of an array, or of a parameter declared as one; NULL if unknown */
+    size_t member_count;
+    const struct fj_field *members;
+} fj_ctype;
+
+/* A parameter, or a member of a struct or union. */
+typedef struct fj_field {
+    const char *name;        /* "" if it has none */
+    const char *declaration; /* such as "const float x[n]" */
+    const fj_ctype *type;
+    size_t offset;     /* of a member */
+    const void *bound; /* the value that --bind gave a parameter, of its type; or NULL */
+} fj_field;
+
+typedef struct fj_signature {
+    const char *name;
+    const char *prototype; /* such as "float sum(int n, const float x[n])" */
+    const fj_ctype *result;
+    size_t parameter_count;
+    const fj_field *parameters;
+} fj_signature;
+
+/* Calls one function with the values that `arguments` point to, and stores what it returns. */
+typedef void (*fj_caller)(void *result, void *const *arguments);
+
 /* The library's version, such as "1.2.3". */
 const char *fj_version(void);
 
@@ -62,6 +118,13 @@ fj_module *fj_compile(fj_engine *engine, const char *source, const char *const *
 /* A function that the source defines and does not declare static, or one that --function names;
  * NULL if there is none. It can be called until the module is freed. */
 fj_function fj_module_function(const fj_module *module, const char *name);
+/* Those functions, in the order of their names. The module owns the signatures. The result is NULL
+ * if `index` is too great, or there is no such function. */
+size_t fj_module_function_count(const fj_module *module);
+const fj_signature *fj_module_signature_at(const fj_module *module, size_t index);
+const fj_signature *fj_module_signature(const fj_module *module, const char *name);
+/* For hosts that learn a signature at run time. NULL unless the option --callers was given. */
+fj_caller fj_module_caller(const fj_module *module, const char *name);
 /* What `foldjit explain` prints, without and with --json. The module owns the text. */
 const char *fj_module_explain(const fj_module *module);
 const char *fj_module_explain_json(const fj_module *module);

@@ -4,7 +4,7 @@
  * vectorised again. A function that foldjit left scalar gets what `gcc -O3` would give it. Each
  * unit costs a run of libgccjit, so a function with nothing to gain joins one that exists. */
 #include "backend/emitter.h"
-#include "base/names.h"
+#include "base/protocol.h"
 
 #include <string.h>
 
@@ -82,8 +82,10 @@ static unsigned survey(Arena *arena, IrFunction *function)
     found |=
         (size > HUGE_FUNCTION ? HAS_HUGE_FUNCTION : 0) | (accesses >= MANY_ACCESSES ? HAS_WORK : 0);
     found |= branches > MANY_BRANCHES ? HAS_MANY_BRANCHES : 0;
-    /* foldjit's own OpenMP runtime is not worth a unit. */
-    return name_starts_with(function->name, "fj_omp_") ? found & ~(unsigned)HAS_WORK : found;
+    /* foldjit's own OpenMP runtime and callers are not worth a unit. */
+    bool is_own = name_starts_with(function->name, "fj_omp_") ||
+                  name_starts_with(function->name, CALLER_PREFIX);
+    return is_own ? found & ~(unsigned)HAS_WORK : found;
 }
 
 /* With floats, GCC 12's loop vectoriser gets ordered sums of permuted loads wrong. Both vectorisers

@@ -134,6 +134,11 @@ static void set_count_checks(const Setting *setting)
     setting->options->count_checks = true;
 }
 
+static void set_callers(const Setting *setting)
+{
+    setting->options->callers = true;
+}
+
 static void set_name(const Setting *setting)
 {
     setting->options->name = setting->value;
@@ -168,6 +173,7 @@ static const struct {
     {"--scalar", NULL, set_scalar, "vectorise nothing"},
     {"--require-vector", NULL, set_require_vector, "make a reduction left scalar an error"},
     {"--count-checks", NULL, set_count_checks, "count the checks that fail at run time"},
+    {"--callers", NULL, set_callers, "add code that calls each function with arguments in memory"},
     {"--name", "=FILE", set_name, "what to call the source in messages"},
     {"--language", "=LANGUAGE", set_language, "c or llvm; by default llvm for a name in .ll"},
 };

@@ -42,6 +42,7 @@ typedef struct {
     bool scalar;
     bool require_vector;
     bool count_checks;
+    bool callers;
 } Options;
 
 /* Applies the option that `words` starts with and returns how many words it took, or 0 if there is

@@ -112,7 +112,7 @@ static void code_reply(Codec *codec, void *message)
     code_string(codec, &reply->header);
     code_string(codec, &reply->report);
     code_string(codec, &reply->report_json);
-    code_strings(codec, &reply->functions);
+    code_bytes(codec, &reply->signatures);
     code_included(codec, reply);
 }
 

@@ -10,6 +10,9 @@
 enum { COMPILER_SOCKET = 3 };
 #define COMPILER_LOG "log"
 
+/* With --callers, this and a function's name make the name of its fj_caller. */
+#define CALLER_PREFIX "__fj_call_"
+
 typedef enum {
     GOAL_MODULE, /* a shared object that the asking process will load */
     GOAL_SHARED,
@@ -38,7 +41,7 @@ typedef struct {
     Bytes output;
     const char *header;
     const char *report, *report_json;
-    Strings functions; /* the exported ones */
+    Bytes signatures; /* of the exported functions, from signatures_pack */
     Dependencies included;
 } Reply;
 

@@ -77,10 +77,13 @@ static int find_bound(const IrFunction *function, const Binding *binding)
 static bool bind_in_function(IrFunction *function, const Binding *binding)
 {
     int i = find_bound(function, binding);
-    if (i >= 0)
-        ir_replace_uses(function, function->params[i],
-                        parse_value(function, &function->signature.params.items[i], binding));
-    return i >= 0;
+    if (i < 0)
+        return false;
+    IrParam *param = &function->signature.params.items[i];
+    IrValue *value = parse_value(function, param, binding);
+    ir_replace_uses(function, function->params[i], value);
+    param->bound = param->bound ? param->bound : value;
+    return true;
 }
 
 typedef struct {

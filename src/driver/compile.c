@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "cfront/cfront.h"
 #include "driver/bind.h"
+#include "driver/interface.h"
 #include "driver/passes.h"
 #include "driver/select.h"
 #include "ir/scalarize.h"
@@ -138,13 +139,11 @@ static void import_if_offered(Job *job, IrModule *module, const char *name)
         VEC_PUSH(job->arena, &module->imports, name);
 }
 
-static void list_symbols(Job *job, IrModule *module)
+static void list_imports(Job *job, IrModule *module)
 {
     VEC_FOR (function, &module->functions) {
         if (!(*function)->first)
             import_if_offered(job, module, (*function)->name);
-        else if ((*function)->exported)
-            VEC_PUSH(job->arena, &job->reply.functions, (*function)->name);
     }
     VEC_FOR (global, &module->globals)
         if ((*global)->external)
@@ -157,7 +156,11 @@ static void write_code(Job *job, const Pipeline *pipeline)
     OutputKind kind = goal == GOAL_OBJECT     ? OUTPUT_OBJECT
                       : goal == GOAL_ASSEMBLY ? OUTPUT_ASSEMBLY
                                               : OUTPUT_SHARED;
-    list_symbols(job, pipeline->module);
+    list_imports(job, pipeline->module);
+    if (goal == GOAL_MODULE)
+        job->reply.signatures = interface_describe(pipeline->module);
+    if (pipeline->options->callers)
+        interface_add_callers(pipeline->module);
     /* libgccjit is not trusted with another module after it has failed on one. */
     job->reply.is_last = true;
     const char *path = backend_compile(pipeline->module, pipeline->target,

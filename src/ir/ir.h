@@ -65,6 +65,8 @@ typedef struct {
     /* For --bind, in a definition: what the source calls it, or NULL, and whether it is 0 or 1. */
     const char *name;
     bool is_bool;
+    const IrValue *bound;            /* the constant that --bind gave it, or NULL */
+    const struct fj_field *declared; /* in a definition, as the C source has it; or NULL */
 } IrParam;
 
 typedef struct {

@@ -1,17 +1,20 @@
 #include "runtime/module.h"
 
+#include "base/signatures.h"
 #include "runtime/load.h"
 
 #include <dlfcn.h>
+#include <stdalign.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 struct fj_module {
     void *handle;
     fj_origin origin;
     const char *report, *report_json;
-    /* Sorted. dlsym alone would also find variables, and the functions of the C library. */
-    size_t function_count;
-    const char *functions[]; /* the text of all strings follows */
+    /* dlsym alone would also find variables, and the functions of the C library. */
+    Signatures signatures;
+    alignas(max_align_t) char data[]; /* the signatures, and then the text of the strings */
 };
 
 static const char *append(char **end, const char *text)
@@ -23,20 +26,14 @@ static const char *append(char **end, const char *text)
 
 static fj_module *new_module(const Reply *reply)
 {
-    size_t count = reply->functions.count;
-    size_t size = sizeof(fj_module) + strlen(reply->report) + 1 + strlen(reply->report_json) + 1;
-    for (size_t i = 0; i < count; i++)
-        size += sizeof(char *) + strlen(reply->functions.items[i]) + 1;
-    fj_module *module = malloc(size);
+    fj_module *module = malloc(sizeof(fj_module) + reply->signatures.size + strlen(reply->report) +
+                               1 + strlen(reply->report_json) + 1);
     if (!module)
         return NULL;
-    char *end = (char *)(module->functions + count);
+    module->signatures = signatures_unpack(reply->signatures, module->data);
+    char *end = module->data + reply->signatures.size;
     module->report = append(&end, reply->report);
     module->report_json = append(&end, reply->report_json);
-    module->function_count = count;
-    for (size_t i = 0; i < count; i++)
-        module->functions[i] = append(&end, reply->functions.items[i]);
-    names_sort(module->functions, count);
     return module;
 }
 
@@ -53,11 +50,36 @@ fj_module *module_load(Arena *arena, const Reply *reply, fj_origin origin)
     return module;
 }
 
+size_t fj_module_function_count(const fj_module *module)
+{
+    return module ? module->signatures.count : 0;
+}
+
+const fj_signature *fj_module_signature_at(const fj_module *module, size_t index)
+{
+    return index < fj_module_function_count(module) ? &module->signatures.items[index] : NULL;
+}
+
+const fj_signature *fj_module_signature(const fj_module *module, const char *name)
+{
+    return module && name ? signatures_find(module->signatures, name) : NULL;
+}
+
 fj_function fj_module_function(const fj_module *module, const char *name)
 {
-    if (!module || !name || !names_contain(module->functions, module->function_count, name))
+    if (!fj_module_signature(module, name))
         return NULL;
     return __extension__(fj_function) dlsym(module->handle, name);
+}
+
+fj_caller fj_module_caller(const fj_module *module, const char *name)
+{
+    char *symbol = NULL;
+    if (!fj_module_signature(module, name) || asprintf(&symbol, CALLER_PREFIX "%s", name) < 0)
+        return NULL;
+    fj_caller caller = __extension__(fj_caller) dlsym(module->handle, symbol);
+    free(symbol);
+    return caller;
 }
 
 const char *fj_module_explain(const fj_module *module)

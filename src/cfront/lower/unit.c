@@ -1,6 +1,8 @@
 /* Functions, static objects and their data. Each enters the module at its first use. */
 #include "cfront/lower/lowerer.h"
 
+#include "cfront/lower/describe.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -172,6 +174,7 @@ static void define(Lowerer *l, const Symbol *symbol)
     } else {
         fill_global(l, symbol);
     }
+    describe_functions(module, unit);
 }
 
 static int by_order(const void *left, const void *right)

@@ -33,6 +33,7 @@ Symbol *make_param(Parser *p, const Declarator *declarator)
     if (type->kind == TYPE_ARRAY) {
         param->type = type_qualified(p->arena, type_pointer(p->arena, type->base),
                                      declarator->array_qualifiers);
+        param->as_array = type;
         param->dereferenceable = declarator->array_static ? type_size(type) : 0;
     }
     if (param->name)
@@ -164,6 +165,7 @@ static const CType *variable_array(Parser *p, const CType *element, const Step *
         SITE_FAIL(at, "the length of an array outside a function must be a constant");
     CType *array = type_array(p->arena, element);
     array->variable_length = scope_new_symbol(p, SYMBOL_LOCAL, NULL, type_basic(TYPE_LONG), at.loc);
+    array->length_source = step->length;
     VEC_PUSH(p->arena, &p->lengths,
              check_assignment(at, NULL, expr_symbol(at, array->variable_length), step->length));
     return array;

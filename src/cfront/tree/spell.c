@@ -108,8 +108,13 @@ static const char *no_identifier(Speller *speller, const char *name)
     return "";
 }
 
+const char *spell_named(Arena *arena, const CType *type, const char *name)
+{
+    return spell_declaration(&(Speller){arena, specifier_as_written, no_identifier}, type, name,
+                             true);
+}
+
 const char *spell_type(Arena *arena, const CType *type)
 {
-    return spell_declaration(&(Speller){arena, specifier_as_written, no_identifier}, type, "",
-                             true);
+    return spell_named(arena, type, "");
 }

@@ -23,5 +23,6 @@ const char *spell_join(Arena *arena, const Texts *texts, const char *separator);
 const char *spell_basic(TypeKind kind);
 /* As a diagnostic shows it. */
 const char *spell_type(Arena *arena, const CType *type);
+const char *spell_named(Arena *arena, const CType *type, const char *name);
 
 #endif

@@ -158,6 +158,7 @@ struct Symbol {
     Region *region;                   /* the innermost one around its declaration, or NULL */
     unsigned scope_depth, constructs; /* how many scopes and OpenMP constructs are around it */
     uint64_t dereferenceable;         /* bytes, from a parameter's `[static N]` */
+    const CType *as_array;            /* a parameter's type before it became a pointer, or NULL */
     Expr *constant; /* of an enumerator, or of a const scalar that was given one */
     Initializer *initializer;
     Stmt *body;

@@ -104,7 +104,8 @@ struct CType {
     const Prototype *prototype;
     bool has_length;
     uint64_t length;
-    Symbol *variable_length; /* a hidden local that holds it, in place of `length` */
+    Symbol *variable_length;   /* a hidden local that holds it, in place of `length` */
+    const Expr *length_source; /* what that local is set to */
 };
 
 /* For the kinds up to TYPE_DOUBLE. */
