@@ -39,6 +39,7 @@ include src/driver/module.am
 include src/runtime/module.am
 include src/measure/module.am
 include src/cli/module.am
+include python/module.am
 include examples/module.am
 include bench/module.am
 include tests/module.am
@@ -54,6 +55,6 @@ DISTCLEANFILES = gccjit/libgccjit.h
 lint-flags:
 	@echo -std=c11 -D_GNU_SOURCE -Isrc -Iinclude -Itests -I$(abs_builddir) \
 		-isystem $(abs_builddir)/gccjit \
-		$(JANSSON_CFLAGS) $(CRITERION_CFLAGS) $(LLVM_CFLAGS) \
+		$(JANSSON_CFLAGS) $(CRITERION_CFLAGS) $(LLVM_CFLAGS) $(PYTHON_CPPFLAGS) \
 		$(patsubst %,-D%='"x"',PACKAGE_VERSION SOURCE_ROOT BUILD_ROOT FILECHECK BENCH_SOURCES \
 			BENCH_PROGRAMS ORC_CLANG)

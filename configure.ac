@@ -45,6 +45,32 @@ AS_IF([test -n "$missing"], [AC_MSG_ERROR([install these packages:$missing])])
 AC_CHECK_FUNC([posix_spawn_file_actions_addclosefrom_np], [],
   [AC_MSG_ERROR([glibc 2.34 or later is needed])])
 
+dnl The Python package is built where it can be. It goes where that Python looks under the prefix.
+AC_ARG_WITH([python], [AS_HELP_STRING([--without-python], [leave out the Python package])])
+AC_ARG_VAR([PYTHON], [the Python, 3.11 or later, to build the package for])
+AC_PATH_PROG([PYTHON], [python3])
+dnl make bench takes PYTHON from the environment, which a variable in the Makefile would hide.
+AM_SUBST_NOTMAKE([PYTHON])
+AC_SUBST([CONFIGURED_PYTHON], [$PYTHON])
+have_python=no
+AS_IF([test "$with_python" != no &&
+       "$PYTHON" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null], [
+  PYTHON_CPPFLAGS="-isystem `"$PYTHON" -c 'import sysconfig; print(sysconfig.get_path("include"))'`"
+  own_cppflags=$CPPFLAGS
+  CPPFLAGS="$CPPFLAGS $PYTHON_CPPFLAGS"
+  AC_CHECK_HEADER([Python.h], [have_python=yes], [], [/* It must come first. */])
+  CPPFLAGS=$own_cppflags])
+AS_IF([test $have_python = yes],
+  [pythondir='${exec_prefix}'/`"$PYTHON" "$srcdir/python/site_folder.py" "$exec_prefix" "$prefix" \
+     "$ac_default_prefix"`],
+  [test "$with_python" = yes],
+  [AC_MSG_ERROR([Python 3.11 or later is needed, with its headers: install python3-dev])],
+  [test "$with_python" != no],
+  [AC_MSG_NOTICE([for the Python package, install python3-dev, 3.11 or later])])
+AC_SUBST([PYTHON_CPPFLAGS])
+AC_SUBST([pythondir])
+AM_CONDITIONAL([HAVE_PYTHON], [test $have_python = yes])
+
 dnl The product builds without these.
 PKG_CHECK_MODULES([CRITERION], [criterion], [], [missing="$missing libcriterion-dev"])
 llvm_folders=`printf ':%s' /usr/lib/llvm-*/bin`

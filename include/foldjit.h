@@ -50,7 +50,7 @@ typedef enum fj_kind {
     FJ_KIND_STRUCT,
     FJ_KIND_UNION,
     FJ_KIND_FUNCTION,
-    FJ_KIND_OTHER /* only its size and alignment are known */
+    FJ_KIND_OTHER /* such as a struct with bit-fields: it has a size, and no members */
 } fj_kind;
 
 /* What a declaration has in brackets, as a tree. */

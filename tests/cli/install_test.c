@@ -1,5 +1,6 @@
 /* An installed tree, used from outside the build tree and from another place than it was made for.
  */
+#include "support/python.h"
 #include "support/shell.h"
 #include "support/workspace.h"
 
@@ -82,11 +83,9 @@ Test(install, runs_the_cplusplus_example)
 
 Test(install, runs_the_python_example)
 {
-    skip_if_emulated();
-    const char *python = shell_run("for p in python3 /usr/bin/python3; do "
-                                   "$p -c 'import numpy' && printf $p && break; done")
-                             .out;
-    if (!*python)
-        cr_skip_test("needs python3-numpy");
-    ASSERT_CONTAINS(shell_output("%s arrays.py", python), "largest gap: ");
+    const char *python = python_with("numpy");
+    ASSERT_CONTAINS(shell_output("PYTHONPATH=$(find moved -name py.typed -printf %%h)/.. "
+                                 "env -u LD_LIBRARY_PATH %s arrays.py",
+                                 python),
+                    "largest gap: ");
 }

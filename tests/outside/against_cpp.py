@@ -8,23 +8,25 @@ import random
 import subprocess
 import sys
 
-MACROS = {"A": None, "B": None, "E": None, "F": ["x"], "G": ["x", "y"], "V": ["x", "..."]}
+MACROS: dict[str, list[str]] = {
+    "A": [], "B": [], "E": [], "F": ["x"], "G": ["x", "y"], "V": ["x", "..."],
+}
 ATOMS = ["a", "b1", "7", "+", "-", '"s\\n"', "'\"'", "()", "__LINE__"]
 NUMBERS = ["0", "1", "2", "63", "-1", "1u", "0x7fffffffffffffff", "'a'", "a", "defined A"]
 OPERATORS = "+ - * & | ^ < <= > >= == != && ||".split()
 
 
-def phrase(rng, parameters, depth):
+def phrase(rng: random.Random, parameters: list[str], depth: int) -> str:
     pieces = [piece(rng, parameters, depth) for _ in range(rng.randrange(4))]
     return rng.choice([" ", " ", " /**/ ", " \\\n "]).join(pieces)
 
 
-def call(rng, name, parameters, depth):
+def call(rng: random.Random, name: str, parameters: list[str], depth: int) -> str:
     count = len(MACROS[name]) + (rng.randrange(2) if "..." in MACROS[name] else 0)
     return f"{name}({','.join(phrase(rng, parameters, depth - 1) for _ in range(count))})"
 
 
-def piece(rng, parameters, depth):
+def piece(rng: random.Random, parameters: list[str], depth: int) -> str:
     name = rng.choice(list(MACROS))
     forms = [name, rng.choice(ATOMS)]
     if depth and MACROS[name]:
@@ -35,14 +37,14 @@ def piece(rng, parameters, depth):
     return rng.choice(forms)
 
 
-def definition(rng, name):
-    if MACROS[name] is None:
+def definition(rng: random.Random, name: str) -> str:
+    if not MACROS[name]:
         return f"#define {name} {'' if name == 'E' else phrase(rng, [], 1)}"
     parameters = [word.replace("...", "__VA_ARGS__") for word in MACROS[name]]
     return f"#define {name}({','.join(MACROS[name])}) {phrase(rng, parameters, 1)}"
 
 
-def condition(rng, depth):
+def condition(rng: random.Random, depth: int) -> str:
     if depth == 0:
         return rng.choice(NUMBERS)
     a, b, c = (condition(rng, rng.randrange(depth)) for _ in range(3))
@@ -51,7 +53,7 @@ def condition(rng, depth):
                        f"({a} {rng.choice(['/', '%', '<<', '>>'])} {rng.randrange(1, 64)})"])
 
 
-def program(seed):
+def program(seed: int) -> str:
     rng = random.Random(seed)
     lines = [definition(rng, name) for name in MACROS]
     for _ in range(3):
@@ -60,14 +62,14 @@ def program(seed):
     return "\n".join(lines) + "\n"
 
 
-def output(command, text):
+def output(command: list[str], text: str) -> str | None:
     result = subprocess.run(command, input=text, capture_output=True, text=True, check=False)
     if result.returncode not in (0, 1):
         sys.exit(f"{command[0]} crashed on:\n{text}")
     return None if result.returncode else result.stdout
 
 
-def main(tokens, first, count):
+def main(tokens: str, first: str, count: str) -> bool:
     failures = refusals = 0
     for seed in range(int(first), int(first) + int(count)):
         text = program(seed)

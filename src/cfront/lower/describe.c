@@ -131,6 +131,8 @@ static const char *declaration_of(Describer *d, const CType *type, const char *n
 
 static fj_kind kind_of(const CType *type)
 {
+    if (type_is_record(type) && (type->tag->spelling || type->tag->has_bit_field))
+        return FJ_KIND_OTHER;
     switch (type->kind) {
     case TYPE_VOID:
         return FJ_KIND_VOID;
@@ -151,7 +153,7 @@ static fj_kind kind_of(const CType *type)
     default:
         if (type_is_integer(type))
             return type_is_signed(type) ? FJ_KIND_SIGNED : FJ_KIND_UNSIGNED;
-        return type_is_float(type) ? FJ_KIND_FLOAT : FJ_KIND_OTHER;
+        return type_is_float(type) && type->kind <= TYPE_DOUBLE ? FJ_KIND_FLOAT : FJ_KIND_OTHER;
     }
 }
 
@@ -182,7 +184,7 @@ static const fj_ctype *describe_type(Describer *d, const CType *type)
         described->element = describe_type(d, type->base);
     if (type->kind == TYPE_ARRAY)
         described->length = length_of(d, type);
-    if (type_is_record(type) && is_complete) {
+    if (type_is_record(type) && is_complete && described->kind != FJ_KIND_OTHER) {
         described->member_count = type->tag->members.count;
         described->members = members_of(d, type->tag);
     }

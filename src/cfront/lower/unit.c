@@ -174,7 +174,6 @@ static void define(Lowerer *l, const Symbol *symbol)
     } else {
         fill_global(l, symbol);
     }
-    describe_functions(module, unit);
 }
 
 static int by_order(const void *left, const void *right)
@@ -209,4 +208,5 @@ void lower_unit(IrModule *module, const Unit *unit, FpMode fp)
         define(&l, l.undefined.items[i]);
     if (l.faults.count)
         lower_report(l.scratch, l.faults);
+    describe_functions(module, unit);
 }
