@@ -2,6 +2,7 @@
 
 #include "backend/binutils.h"
 #include "backend/emitter.h"
+#include "backend/workers.h"
 #include "base/file.h"
 
 #include <errno.h>
@@ -13,8 +14,8 @@ static void compile_unit(Emitter *e, IrModule *module, const char *path)
     gcc_jit_context_set_bool_print_errors_to_stderr(e->context, false);
     set_flags(e, module);
     emit_symbols(e, module);
-    VEC_FOR (function, &e->unit->functions)
-        emit_function(e, *function);
+    VEC_FOR (profile, &e->unit->profiles)
+        emit_function(e, profile);
     gcc_jit_context_compile_to_file(e->context, GCC_JIT_OUTPUT_KIND_ASSEMBLER, path);
     const char *error = gcc_jit_context_get_first_error(e->context);
     error = error ? arena_format(e->arena, "%s", error) : NULL;
@@ -23,39 +24,76 @@ static void compile_unit(Emitter *e, IrModule *module, const char *path)
         diag_fail(module->arena->diag, NO_LOC, "libgccjit failed: %s", error);
 }
 
-/* Each unit has been written to `path` in turn. False if the whole cannot be. */
-static bool join_units(const Emitter *e, const Bytes *texts, const char *path)
+typedef struct {
+    IrModule *module;
+    Emitter blank;    /* as each unit begins */
+    const char *path; /* of the whole */
+} Assembly;
+
+static const char *unit_path(const Assembly *assembly, uint32_t number)
 {
-    FILE *file = fopen(path, "w");
+    if (assembly->blank.units->count == 1)
+        return assembly->path;
+    return arena_format(assembly->blank.arena, "%s.%u", assembly->path, number);
+}
+
+static FILE *open_to_write(Arena *arena, const char *path, const char *mode)
+{
+    FILE *file = fopen(path, mode);
     if (!file)
-        return false;
-    for (uint32_t i = 0; i < e->units->count; i++)
-        write_unit(file, texts[i].data, i);
-    VEC_FOR (text, &e->closing_text)
-        fputs(*text, file);
+        diag_fail(arena->diag, NO_LOC, "cannot write '%s': %s", path, strerror(errno));
+    return file;
+}
+
+static void close_written(Arena *arena, FILE *file, const char *path)
+{
     bool failed = ferror(file);
-    return fclose(file) == 0 && !failed;
+    if (fclose(file) != 0 || failed)
+        diag_fail(arena->diag, NO_LOC, "cannot write '%s': %s", path, strerror(errno));
+}
+
+static void write_unit_file(void *argument, uint32_t number)
+{
+    const Assembly *assembly = argument;
+    const char *path = unit_path(assembly, number);
+    Emitter e = assembly->blank;
+    e.unit = &e.units->items[number];
+    compile_unit(&e, assembly->module, path);
+    binutils_check_assembly(e.arena, path);
+    if (!e.closing_text.count)
+        return;
+    FILE *file = open_to_write(e.arena, path, "a");
+    VEC_FOR (text, &e.closing_text)
+        fputs(*text, file);
+    close_written(e.arena, file, path);
+}
+
+static void join_units(const Assembly *assembly)
+{
+    Arena *arena = assembly->blank.arena;
+    uint32_t count = assembly->blank.units->count;
+    Bytes *texts = ARENA_ARRAY(arena, Bytes, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const char *path = unit_path(assembly, i);
+        if (!file_read(arena, path, &texts[i]))
+            diag_fail(arena->diag, NO_LOC, "cannot read '%s': %s", path, strerror(errno));
+    }
+    FILE *file = open_to_write(arena, assembly->path, "w");
+    for (uint32_t i = 0; i < count; i++)
+        write_unit(file, texts[i].data, i);
+    close_written(arena, file, assembly->path);
 }
 
 static void write_assembly(IrModule *module, const Target *target, bool may_vectorize,
                            const char *path)
 {
+    Arena *arena = module->scratch;
     TranslationUnits units = divide_module(module, may_vectorize);
-    Emitter e = {.target = target, .units = &units, .arena = module->scratch};
-    Bytes *texts = ARENA_ARRAY(e.arena, Bytes, units.count);
-    find_travelling_objects(&e, module);
-    for (uint32_t i = 0; i < units.count; i++) {
-        e.unit = &units.items[i];
-        e.types = e.symbols = (Map){0};
-        compile_unit(&e, module, path);
-        if (units.count == 1 && !e.closing_text.count)
-            return;
-        binutils_check_assembly(e.arena, path);
-        if (!file_read(e.arena, path, &texts[i]))
-            diag_fail(module->arena->diag, NO_LOC, "cannot read '%s': %s", path, strerror(errno));
-    }
-    if (!join_units(&e, texts, path))
-        diag_fail(module->arena->diag, NO_LOC, "cannot write '%s': %s", path, strerror(errno));
+    Assembly assembly = {module, {.target = target, .units = &units, .arena = arena}, path};
+    find_travelling_objects(&assembly.blank, module);
+    workers_run(arena, write_unit_file, &assembly, units.count);
+    if (units.count > 1)
+        join_units(&assembly);
 }
 
 typedef struct {

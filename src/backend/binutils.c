@@ -127,7 +127,6 @@ void binutils_check_assembly(Arena *arena, const char *path)
 const char *binutils_assemble(Binutils *tools)
 {
     Arena *arena = tools->module->arena;
-    binutils_check_assembly(arena, tools->assembly);
     const char *complaint = tool_finish(arena, &tools->assembler);
     if (complaint)
         diag_fail(arena->diag, NO_LOC, "the assembler failed: %s", complaint);

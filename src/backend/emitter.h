@@ -29,9 +29,11 @@ typedef struct {
 typedef enum {
     TREAT_AS_VECTORISED,
     TREAT_AS_SCALAR,
+    TREAT_LIGHTLY, /* little but allocate registers, as all its work is in vectors */
     TREAT_VECTORIZE,
-    TREAT_VECTORIZE_BLOCKS, /* but not loops, and with no fused instructions */
-    TREAT_IN_HASTE,         /* for so many branches that -O2 would take seconds */
+    TREAT_VECTORIZE_UNFUSED, /* with no fused instructions */
+    TREAT_VECTORIZE_LOOPS,   /* but not blocks */
+    TREAT_IN_HASTE,          /* for so many branches that -O2 would take seconds */
     TREATMENT_COUNT
 } Treatment;
 
@@ -39,22 +41,38 @@ typedef enum {
 enum {
     HAS_VECTOR = 1 << 0,
     HAS_VECTOR_PHI = 1 << 1,
-    HAS_WORK = 1 << 2, /* a loop or a block that GCC might make faster */
-    HAS_HUGE_FUNCTION = 1 << 3,
-    HAS_IRREDUCIBLE_LOOP = 1 << 4,
-    HAS_RINT = 1 << 5,
-    HAS_FMA = 1 << 6,
-    HAS_FLOAT_ARITHMETIC = 1 << 7,
-    HAS_MANY_BRANCHES = 1 << 8,
-    HAS_HALVING = 1 << 9, /* of an integer */
+    HAS_VECTOR_LOOP = 1 << 2,
+    HAS_WORK = 1 << 3,        /* a loop or a block that GCC might vectorise or unroll */
+    HAS_SCALAR_WORK = 1 << 4, /* more than counting and addressing */
+    HAS_OPEN_LOOP = 1 << 5,   /* a scalar one that GCC can be trusted to vectorise */
+    HAS_HUGE_FUNCTION = 1 << 6,
+    HAS_IRREDUCIBLE_LOOP = 1 << 7,
+    HAS_ROUNDING = 1 << 8,
+    HAS_FMA = 1 << 9,
+    HAS_FLOAT_ARITHMETIC = 1 << 10,
+    HAS_UNFUSED_SUM = 1 << 11, /* of floats, which must stay so */
+    HAS_MANY_BRANCHES = 1 << 12,
 };
+
+typedef struct {
+    IrFunction *function;
+    unsigned found;  /* HAS_ flags */
+    uint32_t size;   /* in instructions */
+    bool *is_fenced; /* by block id: the headers of the loops that GCC must not vectorise */
+} Profile;
 
 /* Functions that libgccjit compiles together. The first unit defines the module's data too. */
 typedef struct {
     Treatment treatment;
     unsigned found; /* HAS_ flags */
-    VEC(IrFunction *) functions;
+    uint32_t size;  /* in instructions */
+    VEC(Profile) profiles;
 } TranslationUnit;
+
+static inline bool lets_gcc_vectorize(Treatment treatment)
+{
+    return treatment >= TREAT_VECTORIZE && treatment <= TREAT_VECTORIZE_LOOPS;
+}
 
 typedef VEC(TranslationUnit) TranslationUnits;
 
@@ -67,13 +85,14 @@ typedef struct {
     Map types;                      /* GCC tells types apart by identity, so each is made once */
     Map symbols;                    /* by the address of an IrFunction or IrGlobal */
     Map travelling;                 /* the objects whose addresses GCC must not know */
-    VEC(const char *) closing_text; /* assembly that follows GCC's */
+    VEC(const char *) closing_text; /* assembly that follows GCC's for the unit */
 
     gcc_jit_function *function;
     JitBlock *block;      /* where statements go */
     JitValue **values;    /* by id */
     ObjectPlace *places;  /* by id */
     const bool *is_index; /* by id */
+    JitPlace **overflows; /* by id: whether a result that is tested did */
     JitPlace *aggregate;  /* what the function returns, if it has an `sret` parameter */
 } Emitter;
 
@@ -143,6 +162,13 @@ JitValue *emit_real_compare(Emitter *e, const IrValue *value);
 /* A cast other than BITCAST, to or from a float. */
 JitValue *emit_conversion(Emitter *e, const IrValue *value);
 
+/* overflow.c */
+void find_overflow_tests(Emitter *e, const IrFunction *function);
+/* For a value with an entry in `overflows`. */
+JitValue *emit_tested_arithmetic(Emitter *e, const IrValue *result);
+/* NULL for any other comparison. */
+JitValue *emit_overflow_test(Emitter *e, const IrValue *test);
+
 /* vector.c */
 JitValue *emit_vector_constant(Emitter *e, const IrValue *constant);
 JitValue *jit_vector_logic(Emitter *e, enum gcc_jit_binary_op op, const IrValue *value);
@@ -177,7 +203,8 @@ JitValue *jit_opaque(Emitter *e, JitValue *x);
 JitValue *emit_machine(Emitter *e, const IrValue *value);
 /* For a phi. GCC's own 512 bits of ones would wait for whatever the register held before. */
 JitValue *emit_start_value(Emitter *e, const IrValue *value);
-/* One instruction for LESSER, GREATER, or FPEXT or FPTRUNC between half and float; or NULL. */
+/* One instruction for LESSER, GREATER, CTLZ or CTTZ of a word, or FPEXT or FPTRUNC between half and
+ * float; or NULL. */
 JitValue *emit_scalar_instruction(Emitter *e, IrOp op, JitValue *x, JitValue *y);
 
 /* call.c: the platform's calling convention. */
@@ -207,10 +234,13 @@ void check_shadowing(const IrModule *module, const char *name, Loc loc);
 void emit_stand_in(Emitter *e, const char *name, const char *private);
 
 /* function.c */
-void emit_function(Emitter *e, IrFunction *function);
+void emit_function(Emitter *e, const Profile *profile);
+
+/* profile.c */
+Profile profile_function(Arena *arena, IrFunction *function);
 
 /* units.c */
-/* Gives at least one unit. */
+/* Gives at least one unit, the slowest to compile first. */
 TranslationUnits divide_module(const IrModule *module, bool may_vectorize);
 /* Writes the assembly of unit `number`, with local labels that no other unit has. */
 void write_unit(FILE *file, const char *assembly, unsigned number);

@@ -28,7 +28,7 @@ static const char *const always[] = {
 };
 
 static const char *const without_vectorizer[] = {"-fno-tree-vectorize", NULL};
-static const char *const without_loop_vectorizer[] = {"-fno-tree-loop-vectorize", NULL};
+static const char *const without_block_vectorizer[] = {"-fno-tree-slp-vectorize", NULL};
 
 /* The other passes of -O3 that move stores between iterations. The first swaps two stores to one
  * element, and all four rest on one analysis. */
@@ -36,10 +36,23 @@ static const char *const without_reordering[] = {
     "-fno-tree-loop-distribution", "-fno-loop-interchange", "-fno-loop-unroll-and-jam",
     "-fno-predictive-commoning", NULL};
 
-/* -O2 finds the live registers of every block again and again. -O1 needs these, or it leaves copies
- * in loops and `vzeroupper` out. */
-static const char *const for_haste[] = {"-fexpensive-optimizations", "-frerun-cse-after-loop",
-                                        "-fcse-follow-jumps", NULL};
+/* Below -O2, GCC needs these, or it leaves copies in loops and `vzeroupper` out. */
+static const char *const for_low_levels[] = {"-fexpensive-optimizations", "-frerun-cse-after-loop",
+                                             "-fcse-follow-jumps", NULL};
+
+/* Where foldjit has chosen the instructions, GCC's passes over trees find little, and take half of
+ * the time. What is added here keeps selects from branching and short calls from slowing. */
+static const char *const for_light_work[] = {"-Og",
+                                             "-fssa-phiopt",
+                                             "-fif-conversion",
+                                             "-fpeephole2",
+                                             "-free",
+                                             "-freorder-blocks-algorithm=stc",
+                                             "-fmove-loop-invariants",
+                                             "-fno-thread-jumps",
+                                             "-fno-ipa-pure-const",
+                                             "-fno-ipa-reference",
+                                             NULL};
 
 /* AVX-512 has fused instructions of its own. */
 static const char *const without_fusion[] = {"-mno-fma", "-mno-avx512f", NULL};
@@ -67,8 +80,8 @@ static const char *const for_irreducible_loops[] = {"-fno-tree-fre", "-fno-tree-
 /* GCC 12 describes the flags of `neg` wrongly, which shows when it combines four instructions. */
 static const char *const for_x86_64[] = {"--param=max-combine-insns=3", NULL};
 
-/* Without SSE4.1, GCC otherwise rounds the magnitude, which is right only in the default mode. */
-static const char *const for_expanded_rint[] = {"-frounding-math", NULL};
+/* Without SSE4.1, GCC otherwise rounds by arithmetic that is right only in the default mode. */
+static const char *const for_expanded_rounding[] = {"-frounding-math", NULL};
 
 /* GCC turns loops into calls of these functions, even inside them. */
 static const char *const for_string_functions[] = {"-fno-tree-loop-distribute-patterns", NULL};
@@ -95,8 +108,8 @@ void set_flags(Emitter *e, const IrModule *module)
 {
     unsigned found = e->unit->found;
     Treatment treatment = e->unit->treatment;
-    bool vectorizes = treatment == TREAT_VECTORIZE || treatment == TREAT_VECTORIZE_BLOCKS;
-    bool hurries = treatment == TREAT_IN_HASTE;
+    bool vectorizes = lets_gcc_vectorize(treatment);
+    bool hurries = treatment == TREAT_IN_HASTE || treatment == TREAT_LIGHTLY;
     int level = vectorizes ? 3 : hurries ? 1 : 2;
     gcc_jit_context_set_int_option(e->context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, level);
     const BackendTuning *tuning = &e->target->costs->backend;
@@ -105,25 +118,28 @@ void set_flags(Emitter *e, const IrModule *module)
         arena_format(e->arena, "-falign-loops=%u", tuning->loop_alignment), NULL};
     add_flags(e->context, true, always);
     add_flags(e->context, true, alignments);
-    add_flags(e->context, hurries, for_haste);
+    add_flags(e->context, hurries, for_low_levels);
+    add_flags(e->context, treatment == TREAT_LIGHTLY, for_light_work);
     add_flags(e->context, !vectorizes, without_vectorizer);
     add_flags(e->context, vectorizes, without_reordering);
     add_flags(e->context, found & HAS_VECTOR_PHI, for_vector_loops);
     add_flags(e->context,
-              tuning->unrolls_scalar_loops && !(found & (HAS_VECTOR | HAS_HUGE_FUNCTION)),
+              tuning->unrolls_scalar_loops && treatment != TREAT_LIGHTLY &&
+                  !(found & (HAS_VECTOR_LOOP | HAS_HUGE_FUNCTION)),
               for_scalar_loops);
     add_flags(e->context, found & HAS_HUGE_FUNCTION, for_huge_functions);
     add_flags(e->context, defines_string_function(module), for_string_functions);
     add_flags(e->context, found & HAS_IRREDUCIBLE_LOOP, for_irreducible_loops);
     add_flags(e->context,
-              found & HAS_RINT && !(e->target->features & (FEATURE_SSE41 | FEATURE_NEON)),
-              for_expanded_rint);
+              found & HAS_ROUNDING && !(e->target->features & (FEATURE_SSE41 | FEATURE_NEON)),
+              for_expanded_rounding);
     add_flags(e->context, e->target->arch == ARCH_X86_64, for_x86_64);
     add_flags(e->context, e->target->arch == ARCH_AARCH64, for_aarch64);
     VEC_FOR (flag, &e->target->gcc_flags)
         gcc_jit_context_add_command_line_option(e->context, *flag);
-    add_flags(e->context, treatment == TREAT_VECTORIZE_BLOCKS, without_loop_vectorizer);
-    add_flags(e->context, treatment == TREAT_VECTORIZE_BLOCKS && target_has(e->target, FEATURE_FMA),
+    add_flags(e->context, treatment == TREAT_VECTORIZE_LOOPS, without_block_vectorizer);
+    add_flags(e->context,
+              treatment == TREAT_VECTORIZE_UNFUSED && target_has(e->target, FEATURE_FMA),
               without_fusion);
     /* GCC's epilogue is half a vector and then scalar, so 512 bits would leave short loops slow. */
     const char *width[] = {e->target->vector_bits > 128 ? "-mprefer-vector-width=256"

@@ -6,6 +6,7 @@ typedef struct {
     Emitter *e;
     JitBlock **starts, **ends; /* by block id; NULL for an unreachable one */
     JitPlace **incoming;       /* by a phi's id */
+    const bool *is_fenced;     /* by block id; may be NULL */
 } Body;
 
 static JitValue *emit_cast(Emitter *e, const IrValue *value)
@@ -15,6 +16,8 @@ static JitValue *emit_cast(Emitter *e, const IrValue *value)
         return emit_bitcast(e, value);
     if (ir_is_float(value->type) || ir_is_float(x->type))
         return emit_conversion(e, value);
+    if (e->overflows[value->id])
+        return emit_tested_arithmetic(e, value);
     if (value->op == IR_SEXT)
         return jit_cast(e, jit_int_type(e, ir_size(value->type), true), jit_integer(e, x, true));
     return jit_resize(e, value->type, jit_integer(e, x, false));
@@ -68,6 +71,9 @@ static void emit_block(Body *body, const IrBlock *block)
 {
     Emitter *e = body->e;
     e->block = body->starts[block->id];
+    if (body->is_fenced && body->is_fenced[block->id])
+        gcc_jit_extended_asm_set_volatile_flag(gcc_jit_block_add_extended_asm(e->block, NULL, ""),
+                                               true);
     for (const IrValue *value = block->first; value != block->last; value = value->next) {
         JitValue *result = NULL;
         if (value->op == IR_PHI) {
@@ -171,16 +177,19 @@ static void emit_terminator(Body *body, const IrValue *last)
     }
 }
 
-void emit_function(Emitter *e, IrFunction *function)
+void emit_function(Emitter *e, const Profile *profile)
 {
+    IrFunction *function = profile->function;
     IrDominators tree = ir_find_dominators(e->arena, function);
     Body body = {e, ARENA_ARRAY(e->arena, JitBlock *, function->block_count),
                  ARENA_ARRAY(e->arena, JitBlock *, function->block_count),
-                 ARENA_ARRAY(e->arena, JitPlace *, function->value_count)};
+                 ARENA_ARRAY(e->arena, JitPlace *, function->value_count),
+                 lets_gcc_vectorize(e->unit->treatment) ? profile->is_fenced : NULL};
     e->function = jit_prototype(e, function);
     e->values = ARENA_ARRAY(e->arena, JitValue *, function->value_count);
     e->places = ARENA_ARRAY(e->arena, ObjectPlace, function->value_count);
     e->is_index = find_indices(e->arena, function);
+    find_overflow_tests(e, function);
     IR_FOR_BLOCKS (block, function)
         if (ir_is_reachable(&tree, block))
             body.starts[block->id] = gcc_jit_function_new_block(e->function, NULL);

@@ -54,6 +54,9 @@ static JitValue *absolute(Emitter *e, const IrValue *x)
 
 static JitValue *count_zeros(Emitter *e, IrOp op, JitValue *x, unsigned bits)
 {
+    JitValue *counted = bits >= 32 ? emit_scalar_instruction(e, op, x, NULL) : NULL;
+    if (counted)
+        return counted;
     const char *name = op == IR_CTLZ ? (bits > 32 ? "clzll" : "clz") : bits > 32 ? "ctzll" : "ctz";
     JitValue *count = JIT_BUILTIN(e, name, x);
     if (op == IR_CTLZ && bits < 32)
@@ -127,41 +130,14 @@ JitValue *emit_integer(Emitter *e, const IrValue *value)
     return value->type == IR_I1 ? jit_resize(e, IR_I1, result) : result;
 }
 
-/* Whether `wide` is a sum, difference or product of extended words, which `cut` is once it has been
- * cut to a word and extended again. */
-static bool is_overflow_test(const IrValue *cut, const IrValue *wide)
-{
-    if ((cut->op != IR_SEXT && cut->op != IR_ZEXT) || cut->operands[0]->op != IR_TRUNC ||
-        cut->operands[0]->operands[0] != wide ||
-        (wide->op != IR_ADD && wide->op != IR_SUB && wide->op != IR_MUL))
-        return false;
-    IrType word = cut->operands[0]->type;
-    for (unsigned i = 0; i < 2; i++)
-        if (wide->operands[i]->op != cut->op || wide->operands[i]->operands[0]->type != word)
-            return false;
-    return word == IR_I32 || word == IR_I64;
-}
-
-/* GCC uses the processor's flags only for its own builtins. */
-static JitValue *overflows(Emitter *e, const IrValue *wide)
-{
-    const IrValue *x = wide->operands[0]->operands[0], *y = wide->operands[1]->operands[0];
-    bool is_signed = wide->operands[0]->op == IR_SEXT;
-    const char *name = arena_format(e->arena, "%c%s%s_overflow", is_signed ? 's' : 'u',
-                                    ir_ops[wide->op].spelling, x->type == IR_I64 ? "l" : "");
-    JitPlace *unused = jit_local(e, jit_int_type(e, ir_size(x->type), is_signed));
-    return JIT_BUILTIN(e, name, jit_integer(e, x, is_signed), jit_integer(e, y, is_signed),
-                       jit_address(e, unused));
-}
-
 JitValue *emit_integer_compare(Emitter *e, const IrValue *value)
 {
     const IrValue *x = value->operands[0], *y = value->operands[1];
     IrPredicate outcomes = value->predicate & ~(unsigned)IR_SIGNED;
     bool is_signed = value->predicate & IR_SIGNED;
-    if ((outcomes == IR_EQ || outcomes == IR_NE) && is_overflow_test(x, y))
-        return outcomes == IR_NE ? overflows(e, y)
-                                 : jit_unary(e, GCC_JIT_UNARY_OP_LOGICAL_NEGATE, overflows(e, y));
+    JitValue *overflows = emit_overflow_test(e, value);
+    if (overflows)
+        return overflows;
     /* Left as they are, counters and pointers are easier for GCC's analysis of loops. */
     if (outcomes == IR_EQ || outcomes == IR_NE)
         return jit_compare(e, outcomes, jit_value(e, x), jit_value(e, y));

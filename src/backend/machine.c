@@ -270,8 +270,22 @@ static JitValue *convert_half(Emitter *e, IrOp op, JitValue *x)
     return jit_resize(e, IR_F16, jit_bitcast(e, jit_type(e, IR_I32), halves));
 }
 
+/* At -Og, GCC would keep the test for zero that these instructions do not need. */
+static JitValue *count_zeros(Emitter *e, IrOp op, JitValue *x)
+{
+    if (e->unit->treatment != TREAT_LIGHTLY ||
+        !target_has(e->target, op == IR_CTLZ ? FEATURE_LZCNT : FEATURE_BMI1))
+        return NULL;
+    Statement s = {0};
+    set_output(&s, "=r", jit_local(e, gcc_jit_rvalue_get_type(x)));
+    add_input(&s, "0", x); /* some processors wait for the destination's old value */
+    return finish(e, &s, op == IR_CTLZ ? "lzcnt\t%0, %0" : "tzcnt\t%0, %0");
+}
+
 JitValue *emit_scalar_instruction(Emitter *e, IrOp op, JitValue *x, JitValue *y)
 {
+    if (op == IR_CTLZ || op == IR_CTTZ)
+        return count_zeros(e, op, x);
     if (op == IR_LESSER || op == IR_GREATER)
         return target_has(e->target, FEATURE_SSE2) ? scalar_pick(e, op, x, y) : NULL;
     return e->target->features & (FEATURE_F16C | FEATURE_NEON) ? convert_half(e, op, x) : NULL;

@@ -39,9 +39,9 @@ static const char *module_tag(const Emitter *e)
 {
     if (shares_hidden_symbols(e))
         VEC_FOR (unit, e->units)
-            VEC_FOR (function, &unit->functions)
-                if ((*function)->exported)
-                    return arena_format(e->arena, "_of_%s", (*function)->name);
+            VEC_FOR (profile, &unit->profiles)
+                if (profile->function->exported)
+                    return arena_format(e->arena, "_of_%s", profile->function->name);
     return "";
 }
 
@@ -176,8 +176,8 @@ static void initialise_global(Emitter *e, const IrGlobal *global)
 void emit_symbols(Emitter *e, const IrModule *module)
 {
     Map own = {0};
-    VEC_FOR (it, &e->unit->functions)
-        *map_slot(e->arena, &own, it, sizeof *it) = *it;
+    VEC_FOR (profile, &e->unit->profiles)
+        *map_slot(e->arena, &own, &profile->function, sizeof(IrFunction *)) = profile;
     VEC_FOR (it, &module->functions) {
         const IrFunction *function = *it;
         const char *name = gcc_name(e, function->name, function->first, function->exported);

@@ -4,105 +4,28 @@
  * vectorised again. A function that foldjit left scalar gets what `gcc -O3` would give it. Each
  * unit costs a run of libgccjit, so a function with nothing to gain joins one that exists. */
 #include "backend/emitter.h"
-#include "base/protocol.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum {
-    HUGE_FUNCTION = 5000, /* instructions */
-    MANY_BRANCHES = 2000,
-    MANY_ACCESSES = 8, /* loads and stores, from which straight code may be worth vectorising */
-};
+/* A unit is closed at this many instructions, or at this share of a larger module, so that several
+ * can be compiled at once. The number of processors has no say, or it would change the code. */
+enum { FULL_UNIT = 2500, LEAST_SHARE = 16 };
 
-static bool has_call(const IrBlock *block)
-{
-    for (const IrValue *value = block->first; value; value = value->next)
-        if (value->op == IR_CALL)
-            return true;
-    return false;
-}
-
-static unsigned survey_loops(Arena *arena, IrFunction *function)
-{
-    IrDominators tree = ir_find_dominators(arena, function);
-    bool *seen = ARENA_ARRAY(arena, bool, function->block_count);
-    unsigned found = 0;
-    VEC_FOR (block, &tree.order) {
-        const IrValue *branch = (*block)->last;
-        seen[(*block)->id] = true;
-        for (uint32_t i = 0; i < branch->block_count; i++) {
-            IrBlock *header = branch->blocks[i];
-            if (!seen[header->id])
-                continue;
-            if (!ir_dominates(&tree, header, *block))
-                found |= HAS_IRREDUCIBLE_LOOP;
-            else if (!header->cold && !has_call(header) && !has_call(*block))
-                found |= HAS_WORK;
-        }
-    }
-    return found;
-}
-
-static unsigned survey_value(const IrValue *value)
-{
-    if (ir_is_vector(value->type))
-        return HAS_VECTOR | (value->op == IR_PHI ? HAS_VECTOR_PHI : 0);
-    switch (value->op) {
-    case IR_RINT:
-        return HAS_RINT;
-    case IR_LSHR:
-    case IR_ASHR:
-        return ir_is_const(value->operands[1], 1) ? HAS_HALVING : 0;
-    case IR_UDIV:
-    case IR_SDIV:
-        return ir_is_const(value->operands[1], 2) ? HAS_HALVING : 0;
-    case IR_FMA:
-        return HAS_FMA;
-    case IR_FADD:
-    case IR_FSUB:
-    case IR_FMUL:
-    case IR_FDIV:
-        return HAS_FLOAT_ARITHMETIC;
-    default:
-        return 0;
-    }
-}
-
-static unsigned survey(Arena *arena, IrFunction *function)
-{
-    unsigned found = survey_loops(arena, function), size = 0, accesses = 0, branches = 0;
-    IR_FOR_BLOCKS (block, function)
-        IR_FOR_VALUES (value, block) {
-            found |= survey_value(value);
-            accesses += value->op == IR_LOAD || value->op == IR_STORE;
-            branches +=
-                value->op == IR_CONDBR || value->op == IR_LOAD_IF || value->op == IR_STORE_IF;
-            size++;
-        }
-    found |=
-        (size > HUGE_FUNCTION ? HAS_HUGE_FUNCTION : 0) | (accesses >= MANY_ACCESSES ? HAS_WORK : 0);
-    found |= branches > MANY_BRANCHES ? HAS_MANY_BRANCHES : 0;
-    /* foldjit's own OpenMP runtime and callers are not worth a unit. */
-    bool is_own = name_starts_with(function->name, "fj_omp_") ||
-                  name_starts_with(function->name, CALLER_PREFIX);
-    return is_own ? found & ~(unsigned)HAS_WORK : found;
-}
-
-/* With floats, GCC 12's loop vectoriser gets ordered sums of permuted loads wrong. Both vectorisers
- * fuse alternating sums and differences of products whatever -ffp-contract says, so they must not
- * know of that instruction, and a function that needs it is not vectorised. Nor is one that may
- * hold an average, since libgccjit can fail to recognise its own instruction for 8 bytes of them.
- */
+/* GCC's vectoriser of blocks fuses alternating sums and differences of products whatever
+ * -ffp-contract says, so it gets floats only where it need not know of such instructions. */
 static Treatment treatment_for(unsigned found, bool may_vectorize)
 {
     if (found & HAS_MANY_BRANCHES)
         return TREAT_IN_HASTE;
+    may_vectorize &= found & HAS_WORK && !(found & (HAS_HUGE_FUNCTION | HAS_IRREDUCIBLE_LOOP));
+    if (may_vectorize && found & (HAS_VECTOR | HAS_FMA) && found & HAS_OPEN_LOOP)
+        return TREAT_VECTORIZE_LOOPS;
     if (found & HAS_VECTOR)
-        return TREAT_AS_VECTORISED;
-    if (!may_vectorize || !(found & HAS_WORK) ||
-        found & (HAS_FMA | HAS_HALVING | HAS_HUGE_FUNCTION | HAS_IRREDUCIBLE_LOOP))
+        return found & HAS_SCALAR_WORK ? TREAT_AS_VECTORISED : TREAT_LIGHTLY;
+    if (!may_vectorize || found & HAS_FMA)
         return TREAT_AS_SCALAR;
-    return found & HAS_FLOAT_ARITHMETIC ? TREAT_VECTORIZE_BLOCKS : TREAT_VECTORIZE;
+    return found & HAS_FLOAT_ARITHMETIC ? TREAT_VECTORIZE_UNFUSED : TREAT_VECTORIZE;
 }
 
 /* The stand-ins of shadow.c hold for one unit. */
@@ -117,51 +40,94 @@ static bool shadows_library(const IrModule *module)
     return false;
 }
 
-static void add_function(Arena *arena, TranslationUnit *unit, IrFunction *function, unsigned found)
+typedef struct {
+    Arena *arena;
+    TranslationUnits units;
+    uint32_t full; /* the size at which a unit is closed */
+} Division;
+
+/* These change options that other functions would be slower for. */
+enum { KEEPS_APART = HAS_VECTOR_LOOP | HAS_HUGE_FUNCTION };
+
+static TranslationUnit *open_unit(Division *d, Treatment treatment, unsigned found)
 {
-    VEC_PUSH(arena, &unit->functions, function);
-    unit->found |= found;
+    VEC_FOR (unit, &d->units)
+        if (unit->treatment == treatment && unit->size < d->full &&
+            (treatment == TREAT_LIGHTLY || !((unit->found ^ found) & KEEPS_APART)))
+            return unit;
+    VEC_PUSH(d->arena, &d->units, (TranslationUnit){.treatment = treatment});
+    return &VEC_LAST(&d->units);
 }
 
 /* For a function with nothing to gain. The vectorising units would change what its floats do. */
-static Treatment any_treatment(const TranslationUnit *units, unsigned found)
+static TranslationUnit *any_unit(Division *d, unsigned found)
 {
-    bool suits_all = !(found & ~(unsigned)HAS_RINT);
-    for (Treatment each = 0; each < TREAT_IN_HASTE; each++)
-        if (units[each].functions.count && (suits_all || each < TREAT_VECTORIZE))
-            return each;
-    return TREAT_AS_SCALAR;
+    bool suits_all = !(found & (HAS_FLOAT_ARITHMETIC | HAS_IRREDUCIBLE_LOOP));
+    VEC_FOR (unit, &d->units)
+        if (unit->size < d->full && !((unit->found ^ found) & HAS_HUGE_FUNCTION) &&
+            (unit->treatment <= TREAT_AS_SCALAR ||
+             (suits_all && lets_gcc_vectorize(unit->treatment)) ||
+             (unit->treatment == TREAT_LIGHTLY && !(found & HAS_SCALAR_WORK))))
+            return unit;
+    return open_unit(d, TREAT_AS_SCALAR, found);
+}
+
+static void add_function(Arena *arena, TranslationUnit *unit, const Profile *profile)
+{
+    VEC_PUSH(arena, &unit->profiles, *profile);
+    unit->found |= profile->found;
+    unit->size += profile->size;
+}
+
+static bool has_needs(const Profile *profile)
+{
+    return profile->found & (HAS_VECTOR | HAS_WORK | HAS_MANY_BRANCHES);
+}
+
+/* In proportion to the time that GCC takes. */
+static uint64_t effort_of(const TranslationUnit *unit)
+{
+    Treatment treatment = unit->treatment;
+    return (uint64_t)unit->size * (treatment == TREAT_LIGHTLY      ? 1
+                                   : lets_gcc_vectorize(treatment) ? 6
+                                                                   : 2);
+}
+
+static int slowest_first(const void *a, const void *b)
+{
+    const TranslationUnit *x = a, *y = b;
+    if (effort_of(x) != effort_of(y))
+        return effort_of(x) > effort_of(y) ? -1 : 1;
+    return strcmp(x->profiles.items->function->name, y->profiles.items->function->name);
 }
 
 TranslationUnits divide_module(const IrModule *module, bool may_vectorize)
 {
-    Arena *arena = module->scratch;
-    TranslationUnit units[TREATMENT_COUNT] = {0};
-    unsigned *found = ARENA_ARRAY(arena, unsigned, module->functions.count), all = 0;
-    for (uint32_t i = 0; i < module->functions.count; i++)
-        if (module->functions.items[i]->first)
-            all |= found[i] = survey(arena, module->functions.items[i]);
-    bool is_one = shadows_library(module);
-    for (int late = 0; late < 2; late++)
-        for (uint32_t i = 0; i < module->functions.count; i++) {
-            IrFunction *function = module->functions.items[i];
-            if (!function->first ||
-                late == ((found[i] & (HAS_VECTOR | HAS_WORK | HAS_MANY_BRANCHES)) != 0))
-                continue;
-            Treatment treatment = is_one ? treatment_for(all, false)
-                                  : late ? any_treatment(units, found[i])
-                                         : treatment_for(found[i], may_vectorize);
-            add_function(arena, &units[treatment], function, found[i]);
+    Division d = {.arena = module->scratch};
+    TranslationUnit whole = {0};
+    VEC_FOR (function, &module->functions)
+        if ((*function)->first) {
+            Profile profile = profile_function(d.arena, *function);
+            add_function(d.arena, &whole, &profile);
         }
-    TranslationUnits used = {0};
-    for (Treatment each = 0; each < TREATMENT_COUNT; each++) {
-        units[each].treatment = each;
-        if (units[each].functions.count)
-            VEC_PUSH(arena, &used, units[each]);
+    if (!whole.profiles.count || shadows_library(module)) {
+        whole.treatment = treatment_for(whole.found | HAS_SCALAR_WORK, false);
+        VEC_PUSH(d.arena, &d.units, whole);
+        return d.units;
     }
-    if (!used.count)
-        VEC_PUSH(arena, &used, units[TREAT_AS_SCALAR]);
-    return used;
+    d.full = whole.size / LEAST_SHARE > FULL_UNIT ? whole.size / LEAST_SHARE : FULL_UNIT;
+    VEC_FOR (profile, &whole.profiles)
+        if (has_needs(profile))
+            add_function(
+                d.arena,
+                open_unit(&d, treatment_for(profile->found, may_vectorize), profile->found),
+                profile);
+    VEC_FOR (profile, &whole.profiles)
+        if (!has_needs(profile))
+            add_function(d.arena, any_unit(&d, profile->found), profile);
+    if (d.units.count > 1)
+        qsort(d.units.items, d.units.count, sizeof(TranslationUnit), slowest_first);
+    return d.units;
 }
 
 /* How long the prefix at `text` is, if it starts a name that GCC numbers within a unit. */

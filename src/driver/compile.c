@@ -1,7 +1,6 @@
 #include "driver/compile.h"
 
 #include "backend/backend.h"
-#include "backend/binutils.h"
 #include "base/file.h"
 #include "cfront/cfront.h"
 #include "driver/bind.h"
@@ -166,8 +165,6 @@ static void write_code(Job *job, const Pipeline *pipeline)
     const char *path = backend_compile(pipeline->module, pipeline->target,
                                        !pipeline->options->scalar, kind, job->folder);
     job->reply.is_last = false;
-    if (kind == OUTPUT_ASSEMBLY)
-        binutils_check_assembly(job->arena, path);
     if (!file_read(job->arena, path, &job->reply.output))
         diag_fail(job->arena->diag, NO_LOC, "cannot read '%s': %s", path, strerror(errno));
 }

@@ -15,15 +15,48 @@
 
 enum { SAMPLE_NANOSECONDS = 20 * 1000 * 1000 };
 
+typedef struct {
+    char text[256];
+} Line;
+
+/* Empty if the file cannot be read. */
+static Line read_line(const char *path)
+{
+    Line line = {""};
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return line;
+    if (read(fd, line.text, sizeof line.text - 1) < 0)
+        line.text[0] = 0;
+    close(fd);
+    return line;
+}
+
+static long resident_mib(const char *path)
+{
+    Line sizes = read_line(path);
+    const char *resident = strchr(sizes.text, ' ');
+    return resident ? strtol(resident, NULL, 10) * sysconf(_SC_PAGESIZE) >> 20 : 0;
+}
+
 long watcher_resident_mib(void)
 {
-    char sizes[64] = "";
-    int fd = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return 0;
-    const char *resident = read(fd, sizes, sizeof sizes - 1) > 0 ? strchr(sizes, ' ') : NULL;
-    close(fd);
-    return resident ? strtol(resident, NULL, 10) * sysconf(_SC_PAGESIZE) >> 20 : 0;
+    return resident_mib("/proc/self/statm");
+}
+
+/* Each of the copies that compile a large module has the same allowance. */
+static bool is_over_limit(long limit_mib)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/self/task/%d/children", getpid());
+    Line children = read_line(path);
+    char *rest = children.text;
+    for (long child; (child = strtol(rest, &rest, 10)) > 0;) {
+        snprintf(path, sizeof path, "/proc/%ld/statm", child);
+        if (resident_mib(path) > limit_mib)
+            return true;
+    }
+    return watcher_resident_mib() > limit_mib;
 }
 
 /* A host that dies cannot clean up, and a compile must not outlive it. */
@@ -38,7 +71,7 @@ static _Noreturn void end_process(const Watcher *watcher)
 static void check_memory(Watcher *watcher)
 {
     pthread_mutex_lock(&watcher->lock);
-    if (watcher->is_compiling && watcher_resident_mib() > watcher->limit_mib) {
+    if (watcher->is_compiling && is_over_limit(watcher->limit_mib)) {
         channel_send(COMPILER_SOCKET, watcher->refusal, NO_DEADLINE);
         end_process(watcher);
     }

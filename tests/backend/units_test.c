@@ -1,4 +1,5 @@
 /* What GCC does with the functions that foldjit leaves scalar, and how the units fit together. */
+#include "support/jit.h"
 #include "support/shell.h"
 
 #include <criterion/criterion.h>
@@ -119,6 +120,49 @@ Test(backend_units, overflow_tests_agree_at_the_edges)
     expect_same_as_cc();
 }
 
+/* libgccjit 12 can compile its own average of four numbers only the first time that it runs. */
+Test(backend_units, do_not_depend_on_what_was_compiled_before)
+{
+    static const char source[] =
+        "typedef unsigned short u16;\n"
+        "u16 a[44], b[44], o[88];\n"
+        "float ratio(float *x, int n) { while (n--) x[n] = x[n + 1] / x[n]; return *x; }\n"
+        "__attribute__((noinline)) void weave(long n) {\n"
+        "    for (long i = 0; i < n; i++) o[2 * i] = (a[i] + b[i] + 1) >> 1, o[2 * i + 1] = a[i];\n"
+        "}\n"
+        "int check(void) { a[43] = 65535, b[43] = 2; weave(44); return o[86]; }\n";
+    fj_engine *engine = fj_engine_new(&(fj_config){.no_cache = true});
+    fj_module_free(jit_compile(engine, "int first(void) { return 0; }", ""));
+    fj_module *module = jit_compile(engine, source, "--width=128");
+    cr_expect_eq(jit_call(module, "check"), 32769);
+    fj_module_free(module);
+    fj_engine_free(engine);
+}
+
+Test(backend_units, a_large_module_is_the_same_on_any_number_of_processors)
+{
+    text_write("k.c",
+               "static int calls;\n"
+               "#define F(k) long f##k(const int *a, long n) { long s = calls++; \\\n"
+               "    for (long i = 0; i < n; i++) s += a[i] ^ k; return s; }\n"
+               "#define G(k) F(k##0) F(k##1) F(k##2) F(k##3) F(k##4) F(k##5) F(k##6) F(k##7)\n"
+               "G(1) G(2) G(3) G(4) G(5)\n");
+    text_write("main.c",
+               "#include <stdio.h>\n"
+               "long f10(const int *, long), f33(const int *, long), f57(const int *, long);\n"
+               "int main(void) {\n"
+               "    int a[99];\n"
+               "    for (int i = 0; i < 99; i++) a[i] = i * i - 500;\n"
+               "    printf(\"%ld \", f10(a, 99));\n"
+               "    printf(\"%ld \", f33(a, 7));\n"
+               "    printf(\"%ld\", f57(a, 70));\n"
+               "}\n");
+    expect_same_as_cc();
+    shell_output("foldjit build k.c -o k.s && test $(grep -c GNU-stack k.s) -gt 1 && "
+                 "one=$(taskset -cp $$ | grep -oE '[0-9]+$') && "
+                 "taskset -c $one foldjit build k.c -o - | cmp - k.s");
+}
+
 #ifdef __x86_64__
 
 static const char *assembly_of(const char *function, const char *options)
@@ -133,6 +177,44 @@ Test(backend_units, gcc_vectorises_what_is_left_unless_asked_not_to)
     cr_expect(strstr(assembly_of("spread", "--target=x86-64-v3"), "%ymm"));
     cr_expect_null(strstr(assembly_of("spread", "--target=x86-64-v3 --width=128"), "%ymm"));
     cr_expect_null(strstr(assembly_of("spread", "--target=x86-64-v3 --scalar"), "mm"));
+}
+
+/* GCC's instructions are those outside the markers that it puts around asm statements. */
+static bool gcc_uses(const char *instruction, const char *source)
+{
+    text_write("k.c", source);
+    return strstr(
+        shell_output("foldjit build --target=x86-64-v3 k.c -o - | sed '/#APP/,/#NO_APP/d'"),
+        instruction);
+}
+
+#define WEAVE(value) "for (long i = 0; i < n; i++) o[2 * i] = " value ", o[2 * i + 1] = a[i];"
+#define FUNCTION(body)                                                                             \
+    "#include <math.h>\nfloat f(float *restrict o, const float *a, long n) {" body "}"
+
+Test(backend_units, gcc_vectorises_float_loops_that_carry_nothing)
+{
+    cr_expect(gcc_uses("vdivps", FUNCTION(WEAVE("1 / a[i]") "return 0;")));
+    cr_expect(gcc_uses("vdivps", FUNCTION(WEAVE("1 / fmaf(a[i], a[i], 1)") "return 0;")));
+}
+
+Test(backend_units, gcc_vectorises_what_is_left_beside_a_reduction)
+{
+    cr_expect(gcc_uses("vpavgw", "int f(unsigned short *restrict o, unsigned short *a, long n) {"
+                                 "    int s = 0;"
+                                 "    for (long i = 0; i < n; i++) s += a[i];"
+                                 "    for (long i = 0; i < n; i++) o[3 * i] = (a[i] + a[i + 1] + "
+                                 "1) >> 1, o[3 * i + 1] = s, o[3 * i + 2] = 0;"
+                                 "    return s; }"));
+}
+
+Test(backend_units, gcc_fuses_nothing_beside_a_call_of_fma)
+{
+    cr_expect_not(
+        gcc_uses("addsub", FUNCTION("for (long i = 0; i < 2 * n; i += 2) {"
+                                    "    float x = a[i], y = a[i + 1], c = o[i], s = o[i + 1];"
+                                    "    o[i] = x * c - y * s, o[i + 1] = x * s + y * c;"
+                                    "} return fmaf(*o, *a, 1);")));
 }
 
 Test(backend_units, overflow_is_read_from_the_flags)
