@@ -268,6 +268,44 @@ static IrValue *negated_fma(Legalizer *l, const IrValue *fma)
     return legal_apply(l, (Operation){role, fma->type, plain[2], plain[0], plain[1], 0});
 }
 
+/* 32 bits from the middle of each 64-bit product. The even and the odd lanes are multiplied where
+ * they stand, and each result is shifted into its own place. */
+static IrValue *fixed_point_product(Legalizer *l, const IrValue *cut)
+{
+    const IrValue *shift = cut->operands[0];
+    unsigned count = 0;
+    if ((shift->op != IR_ASHR && shift->op != IR_LSHR) || ir_element(shift->type) != IR_I64 ||
+        ir_element(cut->type) != IR_I32 || ir_size(cut->type) < BLOCK_BYTES ||
+        !legal_is_one_count(shift->operands[1], &count) || count > 32)
+        return NULL;
+    Sum sum = {0};
+    add_terms(&sum, shift->operands[0], 0);
+    if (sum.count != 1 || sum.terms[0]->op != IR_MUL)
+        return NULL;
+    IrValue *const *factors = sum.terms[0]->operands;
+    bool is_signed =
+        legal_is_extension(factors[0], 32, true) && legal_is_extension(factors[1], 32, true);
+    unsigned role = is_signed ? ROLE_MUL_SIGNED_LOW : ROLE_MUL_UNSIGNED_LOW;
+    if (!legal_is_extension(factors[0], 32, is_signed) ||
+        !legal_is_extension(factors[1], 32, is_signed) || !has_row(l, role, IR_I64))
+        return NULL;
+    IrType pairs = sized(IR_I64, ir_size(cut->type));
+    IrValue *x = legal_view(l, pairs, legal_unextended(l, factors[0], IR_I32));
+    IrValue *y = legal_view(l, pairs, legal_unextended(l, factors[1], IR_I32)), *results[2];
+    for (unsigned odd = 0; odd < 2; odd++) {
+        IrValue *product = legal_binary(l, role, legal_binary_const(l, IR_LSHR, x, 32 * odd),
+                                        legal_binary_const(l, IR_LSHR, y, 32 * odd));
+        product = sum.bias ? legal_binary_const(l, IR_ADD, product, sum.bias) : product;
+        product = legal_binary_const(l, odd ? IR_SHL : IR_LSHR, product, odd ? 32 - count : count);
+        results[odd] = legal_view(l, cut->type, product);
+    }
+    unsigned lanes = ir_lanes(cut->type);
+    int *picks = ARENA_ARRAY(l->scratch, int, lanes);
+    for (unsigned i = 0; i < lanes; i++)
+        picks[i] = (int)(i + i % 2 * lanes);
+    return legal_shuffle(l, results[0], results[1], lanes, picks);
+}
+
 /* Not every width has an arithmetic shift, and a truncation may drop all that it fills in. */
 static IrValue *without_sign_fill(Legalizer *l, const IrValue *cut)
 {
@@ -280,6 +318,52 @@ static IrValue *without_sign_fill(Legalizer *l, const IrValue *cut)
                       legal_binary_const(l, IR_LSHR, ir_resolve(shift->operands[0]), count));
 }
 
+/* The extension of a shuffle whose lanes stay in their blocks is one look-up, with zeros between.
+ * Every other lane needs only shifts. NULL for any other. */
+static IrValue *extended_picks(Legalizer *l, const IrValue *value)
+{
+    const IrValue *shuffle = value->operands[0];
+    IrType type = value->type;
+    if (shuffle->op != IR_SHUFFLE || is_mask(shuffle->type) ||
+        shuffle->operands[1]->op != IR_UNDEF || !legal_fits(l, type) || ir_size(type) < BLOCK_BYTES)
+        return NULL;
+    IrValue *x = ir_resolve(shuffle->operands[0]);
+    unsigned size = ir_size(ir_element(x->type)), wide = ir_size(ir_element(type)),
+             have = ir_size(x->type);
+    const int *picks = shuffle->picks;
+    bool is_strided = have == ir_size(type) && picks[0] >= 0, stays = value->op == IR_ZEXT,
+         is_run = true;
+    uint64_t table[MAX_REGISTER_BYTES];
+    for (unsigned i = 0; i < ir_size(type); i++) {
+        int pick = picks[i / wide] < (int)ir_lanes(x->type) ? picks[i / wide] : -1;
+        unsigned from = (unsigned)pick * size + i % wide;
+        is_strided &= pick == picks[0] + (int)(i / wide * wide / size);
+        is_run &= pick == picks[0] + (int)(i / wide);
+        table[i] = pick < 0 || i % wide >= size ? LOOKUP_CLEARS : from % BLOCK_BYTES;
+        stays &= table[i] == LOOKUP_CLEARS || have <= BLOCK_BYTES ||
+                 from / BLOCK_BYTES == i / BLOCK_BYTES;
+    }
+    if (is_strided && (value->op == IR_ZEXT || has_row(l, ROLE_ASHR_BY, type))) {
+        unsigned below = 8 * size * (unsigned)picks[0], above = 8 * (wide - size) - below;
+        x = legal_view(l, type, x);
+        if (value->op == IR_SEXT)
+            return legal_binary_const(l, IR_ASHR, legal_binary_const(l, IR_SHL, x, above),
+                                      above + below);
+        if (!above || !below)
+            return legal_binary_const(l, above ? IR_AND : IR_LSHR, x,
+                                      above ? ir_ones(shuffle->type) : below);
+    }
+    IrType bytes = sized(IR_I8, ir_size(type));
+    if (!stays || is_run || have > ir_size(type) || !legal_has(l, ROLE_LOOKUP, bytes))
+        return NULL;
+    if (have <= BLOCK_BYTES && ir_size(type) > BLOCK_BYTES)
+        x = legal_copies(l, sized(x->type, ir_size(type)), x);
+    return x ? legal_view(l, type,
+                          legal_binary(l, ROLE_LOOKUP, legal_view(l, bytes, x),
+                                       ir_const_lanes(l->b.function, bytes, table)))
+             : NULL;
+}
+
 IrValue *legal_idiom(Legalizer *l, const IrValue *value)
 {
     if (!ir_is_vector(value->type) || is_mask(value->type))
@@ -289,8 +373,12 @@ IrValue *legal_idiom(Legalizer *l, const IrValue *value)
         return signed_by_other(l, value);
     case IR_FMA:
         return negated_fma(l, value);
+    case IR_ZEXT:
+    case IR_SEXT:
+        return extended_picks(l, value);
     case IR_TRUNC: {
         IrValue *narrow = in_narrow_lanes(l, value->operands[0], value->type);
+        narrow = narrow ? narrow : fixed_point_product(l, value);
         return narrow ? narrow : without_sign_fill(l, value);
     }
     default:

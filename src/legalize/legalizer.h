@@ -11,6 +11,9 @@
 
 enum { WORD_BYTES = 4, BLOCK_BYTES = 16, MAX_REGISTER_BYTES = 64, MAX_MASK_LANES = 64 };
 
+/* The pick for which ROLE_LOOKUP gives zero. */
+enum { LOOKUP_CLEARS = 0x80 };
+
 typedef struct {
     const Target *target;
     Arena *scratch;

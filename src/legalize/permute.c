@@ -46,12 +46,11 @@ static IrValue *emit_step(Legalizer *l, const Recipe *recipe, IrValue *x, IrValu
 /* The bytes that `goal` takes from `source`, which is its number `which`, and zeros elsewhere. */
 static IrValue *look_up_part(Legalizer *l, const Permutation *goal, IrValue *source, int which)
 {
-    enum { CLEARS = 0x80 };
     uint64_t lanes[MAX_REGISTER_BYTES];
     for (int i = 0; i < goal->size; i++)
         lanes[i] = goal->picks[i] >= 0 && goal->picks[i] / goal->size == which
                        ? (uint64_t)goal->picks[i] % BLOCK_BYTES
-                       : CLEARS;
+                       : LOOKUP_CLEARS;
     return legal_binary(l, ROLE_LOOKUP, source, ir_const_lanes(l->b.function, source->type, lanes));
 }
 

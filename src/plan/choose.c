@@ -2,6 +2,7 @@
 #include "plan/choose.h"
 
 enum { NARROWEST = 128 };
+static const double HOPELESS = 1.5;
 
 Plan plan_first(const Planner *planner)
 {
@@ -37,6 +38,9 @@ static bool best_of_width(PlanPricer *pricer, void *context, bool may_regroup, P
             Attempt other = {.is_rehearsal = true};
             bool works = pricer(context, &plan, &other, &own) && (may_regroup || !other.regroups);
             attempt.consulted |= other.consulted;
+            /* Each halving from here on would be worse still, and longer to rehearse. */
+            if (works && found && knob >= KNOB_PIECES && own.cycles > HOPELESS * cost->cycles)
+                break;
             if (!works || (found && own.cycles >= margin * cost->cycles))
                 continue;
             found = true;

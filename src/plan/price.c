@@ -276,8 +276,11 @@ void rehearsal_output(Rehearsal *rehearsal, IrValue *value)
 
 const IrValue *rehearsal_end(Rehearsal *rehearsal, const Target *target)
 {
+    Arena *scratch = rehearsal->b.function->module->scratch;
     math_rehearse(rehearsal->b.block, target);
+    Arena callers = arena_set_aside(scratch);
     legalize_block(rehearsal->b.block, rehearsal->first_id, target);
+    arena_take_back(scratch, callers);
     ir_remove_block(rehearsal->b.block);
     return rehearsal->early.before;
 }

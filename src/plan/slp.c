@@ -13,7 +13,7 @@ enum { DEEPEST_LEAF = 12, LOOK_AHEAD = 16, BLAMED_DEPTH = 5 };
 
 /* A graph is not cut into layers if it has more values than this for each that its pack would make
  * needless, or for each leaf of its tree. */
-enum { VALUES_PER_OWN = 2, VALUES_PER_LEAF = 64 };
+enum { VALUES_PER_OWN = 2, VALUES_PER_LEAF = 128 };
 
 /* The instructions that may be emitted on trial for one function: so many, and so many more for
  * each of its own. Packs that share long expressions would otherwise take quadratic time. */
@@ -273,6 +273,12 @@ static bool shares_loads(const Survey *survey, Map *loads, const Item *item, boo
     return false;
 }
 
+static bool shares_fold(const Item *x, const Item *y)
+{
+    return x->tree && y->tree && x->tree->name == y->tree->name && x->tree->type == y->tree->type &&
+           x->tree->leaves.count == y->tree->leaves.count;
+}
+
 static bool can_join(const Scan *scan, const Item *item, const Item *first, const IrValues *stores)
 {
     if (item->settled)
@@ -291,7 +297,8 @@ static void settle(Scan *scan, Item *first, Item *end)
     shares_loads(scan->survey, &loads, first, true);
     add_stores(scan->survey->arena, &stores, first);
     for (Item *item = first + 1; item < end && item <= first + LOOK_AHEAD; item++)
-        if (!item->settled && shares_loads(scan->survey, &loads, item, false) &&
+        if (!item->settled &&
+            (shares_loads(scan->survey, &loads, item, false) || shares_fold(first, item)) &&
             can_join(scan, item, first, &stores)) {
             members[count++] = item;
             shares_loads(scan->survey, &loads, item, true);
@@ -327,9 +334,13 @@ static bool is_reduction_of_layers(const Survey *survey, const Reduction *tree)
     if (tree->leaves.count < LEAST_LEAVES || tree->serial)
         return false;
     Pack pack = {.trees = {&tree, 1, 1}, .place = tree->result};
-    const Survey *cut =
-        cut_into_layers(survey, &pack, CUT_SHARED, VALUES_PER_LEAF * tree->leaves.count);
-    return cut && is_reduction(cut, tree);
+    for (CutRule rule = CUT_SHARED; rule <= CUT_REUSED; rule += CUT_REUSED - CUT_SHARED) {
+        const Survey *cut =
+            cut_into_layers(survey, &pack, rule, VALUES_PER_LEAF * tree->leaves.count);
+        if (cut && is_reduction(cut, tree))
+            return true;
+    }
+    return false;
 }
 
 /* Bytes put side by side in a word are one load, as GCC will find. */
@@ -369,6 +380,18 @@ static bool ends_in_a_result(const Survey *survey, IrValue *value)
     return false;
 }
 
+/* Such a run would compute again, as a batch, trees that have to be there as scalars anyway. */
+static bool stores_used_trees(const Scan *scan, const Item *item)
+{
+    VEC_FOR (store, &item->run) {
+        const IrValue *value = (*store)->operands[1];
+        if (value->id >= scan->survey->value_count || !scan->items_by_root[value->id] ||
+            scan->survey->uses[value->id] < 2)
+            return false;
+    }
+    return !item->tree;
+}
+
 static int by_falling_position(const void *left, const void *right)
 {
     const Item *x = left, *y = right;
@@ -406,6 +429,7 @@ static void scan_block(Scan *scan, IrBlock *block)
     VEC_FOR (item, &items)
         scan->items_by_root[item->place->id] = item;
     VEC_FOR (item, &items) {
+        item->settled |= stores_used_trees(scan, item);
         if (item->tree && item->tree->serial && !item->settled)
             try_pack(scan, &item, 1);
         if (!item->settled)

@@ -6,7 +6,7 @@
 
 /* KNOB(name, settings). Setting 0 is the usual best; the cost model tries the others. */
 #define KNOBS(KNOB)                                                                                \
-    KNOB(LAYERS, 4)       /* a CutRule */                                                          \
+    KNOB(LAYERS, 5)       /* a CutRule */                                                          \
     KNOB(LOOSE, 2)        /* group leaves that differ by an identity */                            \
     KNOB(SMALL_GROUPS, 3) /* groups of at least 4, 2 or 8 leaves are widened */                    \
     KNOB(APART, 2)        /* a loop's leaves are widened one by one, though they are neighbours */ \
@@ -16,6 +16,8 @@
     KNOB(FOLD_FIRST, 2)   /* trees within a sum are folded before they are scaled */               \
     KNOB(ROWS, 2)         /* the rows of a group run on, with no piece of a vector to each */      \
     KNOB(TRANSPOSE, 2)    /* lanes from rows that lie apart are loaded by blocks */                \
+    KNOB(WHOLE_ROWS, 2)   /* short rows are loaded whole, and then taken apart */                  \
+    KNOB(DIFFERENCES, 2)  /* a sum of differences is not taken as the difference of two sums */    \
     KNOB(ZIPPED, 2)      /* every other element is taken in the order of shuffles within blocks */ \
     KNOB(TAIL, 5)        /* a Tail */                                                              \
     KNOB(PIECES, 7)      /* halvings of the lanes that each tree of a batch gets in a vector */    \
@@ -34,6 +36,7 @@ typedef enum {
     CUT_SHARED,      /* at values that several expressions use */
     CUT_ABOVE_LOADS, /* the same, but those that come straight from loads are computed again */
     CUT_HALVES,      /* also at both operands of an operation, if they are computed alike */
+    CUT_REUSED,      /* at all values that are used twice, even by one expression */
     CUT_RULES
 } CutRule;
 

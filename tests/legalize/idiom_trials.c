@@ -61,10 +61,43 @@ static void add_clamps(Trials *trials, Widths w, IrOp op)
     }
 }
 
+/* Lanes are picked at a stride, or from the block that they go to, and then extended. */
+static void add_extended_picks(Trials *trials, Widths w)
+{
+    unsigned lanes = ir_lanes(w.wide), ratio = ir_bits(w.wide) / ir_bits(w.narrow);
+    for (unsigned form = 0; form < 4; form++) {
+        Trial *trial = begin(trials, "picks", w, form);
+        unsigned count = form == 3 ? 64 / ir_bits(w.narrow) : lanes * ratio;
+        int *picks = ARENA_ARRAY(trial->b.function->module->arena, int, lanes);
+        for (unsigned i = 0; i < lanes; i++)
+            picks[i] = (int)((form < 2 ? i * ratio + form * (ratio - 1) : (i ^ 1) * ratio + i % 2) %
+                             count);
+        IrValue *x = trial_input(trial, ir_vector(w.narrow, count), DOMAIN_ANY);
+        trial_end(trial, ir_resize(&trial->b, w.wide, ir_shuffle(&trial->b, x, NULL, lanes, picks),
+                                   w.is_signed));
+    }
+}
+
+/* Neighbours share their count, in runs of `run`. */
+static void add_shift_in_runs(Trials *trials, IrType type, IrOp op, unsigned run)
+{
+    Trial *trial = trial_begin(trials, "%s of %s in runs of %u", ir_ops[op].spelling,
+                               trial_type(trials, type), run);
+    IrBuilder *b = &trial->b;
+    uint64_t *counts = ARENA_ARRAY(b->function->module->arena, uint64_t, ir_lanes(type));
+    for (unsigned i = 0; i < ir_lanes(type); i++)
+        counts[i] = (3 * (i / run) + 1) % ir_bits(type);
+    IrValue *x = ir_binary(b, op, trial_input(trial, type, DOMAIN_ANY),
+                           ir_const_lanes(b->function, type, counts));
+    trial_end(trial, ir_binary_const(b, IR_AND, x, 0x7b5d));
+}
+
 static void add_widened(Trials *trials, Widths w)
 {
     static const IrOp ops[] = {IR_ADD, IR_SUB, IR_XOR};
     add_shifts(trials, w);
+    if (w.result == w.wide)
+        add_extended_picks(trials, w);
     for (unsigned i = 0; i < COUNT_OF(ops); i++)
         add_clamps(trials, w, ops[i]);
 }
@@ -117,6 +150,8 @@ void add_idiom_trials(Trials *trials, IrType type)
     if (!ir_is_int(type))
         return;
     add_sign(trials, type);
+    for (unsigned run = 2; run <= 4 && ir_bits(type) < 32; run *= 2)
+        add_shift_in_runs(trials, type, run == ir_size(type) / 8 ? IR_SHL : IR_LSHR, run);
     for (unsigned depth = 2; depth < 5; depth++)
         add_logic(trials, type, depth);
     /* Part of a block, and the widest that there is. */

@@ -115,7 +115,10 @@ static void choose_cuts(Cutter *c)
             Vertex *x = vertex_of(c, user->value->operands[k]);
             if (!x)
                 continue;
-            bool parts = halves || (x->owner && x->owner != user->owner);
+            bool is_square = k && user->value->operands[0] == x->value;
+            bool parts =
+                halves ||
+                (x->owner && (x->owner != user->owner || (c->rule == CUT_REUSED && !is_square)));
             x->is_cut |= parts && may_cut(x->value);
             x->owner = parts ? x : user->owner;
             x->level = user->level > x->level ? user->level : x->level;

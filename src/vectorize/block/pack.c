@@ -222,7 +222,13 @@ bool pack_emit(Graph *graph, const Pack *pack, IrBuilder *b, Outcome *outcomes)
         return false;
     Total *totals = ARENA_ARRAY(arena, Total, MAX_FIELDS * count);
     Group *keys = ARENA_ARRAY(arena, Group, count);
-    for (uint32_t i = 0; i < count; i++)
+    /* The largest tree has the most to say about how layers lie. */
+    uint32_t largest = 0;
+    for (uint32_t i = 0; graph->layers && i < count; i++)
+        largest = pack->trees.items[i]->leaves.count > pack->trees.items[largest]->leaves.count
+                      ? i
+                      : largest;
+    for (uint32_t n = 0, i = largest; n < count; n++, i = (i + 1) % count)
         if (!take_tree(graph, b, pack->trees.items[i], &totals[MAX_FIELDS * i], &keys[i]))
             return false;
     Stores stores = {0};

@@ -43,6 +43,16 @@ static Access access_of(const Survey *survey, IrValue *value)
                     ir_size(accessed_type(value)), .writes = is_store(value)};
 }
 
+/* All but the last of the stores to one place go, as when a sum is kept in memory. */
+static bool repeats_store(const Region *r, unsigned least)
+{
+    Address last = survey_address(r->survey, VEC_LAST(&r->stores));
+    unsigned count = 0;
+    VEC_FOR (store, &r->stores)
+        count += !address_compare(survey_address(r->survey, *store), last);
+    return count >= least;
+}
+
 static bool has_run(const Region *r, unsigned least)
 {
     if (r->stores.count < least)
@@ -51,7 +61,7 @@ static bool has_run(const Region *r, unsigned least)
     VEC_FOR (group, &groups)
         if (group->count >= least)
             return true;
-    return false;
+    return repeats_store(r, least);
 }
 
 /* Whether every store may be put off until after the loads, if the predicates hold. */

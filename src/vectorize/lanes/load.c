@@ -404,6 +404,72 @@ static IrValue *load_column(const Loader *l, const Place *places)
     return transpose(l->chunk->b, vectors, count, lanes, (unsigned)(lead / l->size));
 }
 
+/* As much of a short row as one load can take, up to a block. */
+typedef struct {
+    const Place *anchor; /* a place within it */
+    int64_t iteration;   /* where that is no part of the offset; else 0 */
+    int64_t offset;
+} Row;
+
+static Row row_of(const Loader *l, const Place *place, int64_t bytes)
+{
+    int64_t start = place->first_byte + (place->offset - place->first_byte) / bytes * bytes;
+    return (Row){place, l->node->step.factor ? place->iteration : 0,
+                 start + bytes <= place->end_byte ? start : place->end_byte - bytes};
+}
+
+static int by_row(const void *left, const void *right)
+{
+    const Row *x = left, *y = right;
+    if (x->iteration != y->iteration)
+        return x->iteration < y->iteration ? -1 : 1;
+    return address_compare((Address){x->anchor->origin, x->offset},
+                           (Address){y->anchor->origin, y->offset});
+}
+
+/* Lanes that take a part of each of several short rows. The rows are loaded whole and side by side,
+ * which the nodes that want their other parts can share. NULL if there are no such rows. */
+static IrValue *load_from_rows(const Loader *l, const Place *places)
+{
+    Chunk *chunk = l->chunk;
+    int64_t bytes = LANE_BLOCK;
+    for (unsigned i = 0; i < chunk->lanes; i++)
+        while (places[i].load && bytes > places[i].end_byte - places[i].first_byte)
+            bytes /= 2;
+    Row rows[MAX_LANES];
+    unsigned count = 0, used = 0, lanes = (unsigned)(bytes / l->size);
+    for (unsigned i = 0; i < chunk->lanes && lanes > 1; i++) {
+        if (!places[i].load)
+            continue;
+        Row row = row_of(l, &places[i], bytes);
+        if ((places[i].offset - row.offset) % l->size)
+            return NULL;
+        used++;
+        if (!bsearch(&row, rows, count, sizeof row, by_row)) {
+            rows[count++] = row;
+            qsort(rows, count, sizeof row, by_row);
+        }
+    }
+    if (count < 2 || used >= count * lanes ||
+        8 * bytes * count > chunk->graph->plan->target->vector_bits ||
+        (rows[0].anchor->origin == rows[count - 1].anchor->origin && !l->node->step.factor) ||
+        !graph_setting(chunk->graph, KNOB_WHOLE_ROWS))
+        return NULL;
+    IrValue *windows[MAX_LANES];
+    int picks[MAX_LANES];
+    for (unsigned i = 0; i < count; i++)
+        windows[i] = load_at(l, &(Stretch){.anchor = rows[i].anchor}, rows[i].offset, lanes, NULL);
+    for (unsigned i = 0; i < chunk->lanes; i++) {
+        Row row = places[i].load ? row_of(l, &places[i], bytes) : rows[0];
+        const Row *found = bsearch(&row, rows, count, sizeof row, by_row);
+        picks[i] = places[i].load
+                       ? (int)((found - rows) * lanes + (places[i].offset - row.offset) / l->size)
+                       : -1;
+    }
+    picks_fill(l->node->type, picks, chunk->lanes);
+    return ir_shuffle(chunk->b, vector_join(chunk->b, windows, count), NULL, chunk->lanes, picks);
+}
+
 IrValue *widen_load(Chunk *chunk, const Node *node)
 {
     Loader l = {chunk, node, ir_size(node->type)};
@@ -418,5 +484,7 @@ IrValue *widen_load(Chunk *chunk, const Node *node)
     else if (mask || !step_is_zero(node->step))
         mask = mask_both(chunk->b, chunk_running(chunk), mask);
     IrValue *column = mask || node->type == IR_I1 ? NULL : load_column(&l, places);
+    if (!column && !mask && node->type != IR_I1 && !chunk->turns)
+        column = load_from_rows(&l, places);
     return column ? column : load_lanes(&l, places, chunk->lanes, mask);
 }

@@ -69,6 +69,11 @@ static Node *narrow_integer(Graph *graph, Node *node, IrType type)
     Node *x = node->in[0];
     if (node->op == IR_TRUNC && type != IR_I1)
         return graph_narrow(graph, x, type);
+    /* Lanes that are wide from their source on are cheaper to mask than to pack and unpack. */
+    if (node->op == IR_ZEXT && node_is(x, IR_TRUNC) && x->in[0]->type == type && x->type > IR_I1 &&
+        x->type < type && x->in[0]->source_bits >= ir_bits(type))
+        return graph_binary(graph, IR_AND, graph_narrow(graph, x->in[0], type),
+                            graph_const(graph, type, ir_ones(x->type)));
     if (node->op == IR_ZEXT || node->op == IR_SEXT)
         return graph_resize(graph, graph_narrow(graph, x, x->type < type ? x->type : type), type,
                             node->op == IR_SEXT);

@@ -67,6 +67,16 @@ static const Laid *lay_out(const Chunk *user, uint32_t layer, IrType type)
     return *map_slot(arena, &graph->laid, key, sizeof key) = laid;
 }
 
+/* The same lanes in a wider type, if its layer has been computed only in that. */
+static const Node *as_laid(Graph *graph, const Node *permute)
+{
+    uint32_t key[] = {survey_facts(graph->survey, permute->members[0])->layer, permute->type};
+    for (; ir_is_int(permute->type) && key[1] <= permute->members[0]->type; key[1]++)
+        if (map_get(&graph->laid, key, sizeof key))
+            return graph_permute(graph, permute->members, permute->count, (IrType)key[1]);
+    return permute;
+}
+
 static Pick locate(const Chunk *chunk, const Node *permute, int element)
 {
     if (element < 0)
@@ -159,6 +169,8 @@ int *lane_order(const Chunk *chunk, const Node *node, unsigned count)
     if (!guides.count)
         return order;
     Source *sources = ARENA_ARRAY(arena, Source, count);
+    for (unsigned i = 0; i < guides.count; i++)
+        guides.nodes[i] = as_laid(chunk->graph, guides.nodes[i]);
     for (int i = 0; i < (int)count; i++) {
         Pick x = locate(chunk, guides.nodes[0], i);
         Pick y = locate(chunk, guides.nodes[guides.count - 1], i);
@@ -301,6 +313,9 @@ static IrValue *fetch(Fetch *f, IrType element)
 
 IrValue *widen_permute(Chunk *chunk, const Node *node)
 {
+    const Node *wider = as_laid(chunk->graph, node);
+    if (wider != node)
+        return ir_resize(chunk->b, node->type, widen_permute(chunk, wider), false);
     if (chunk->lanes == 1) {
         Pick pick = locate(chunk, node, chunk->elements[0]);
         return pick.vector ? ir_extract(chunk->b, pick.vector, pick.lane)

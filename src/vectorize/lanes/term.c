@@ -212,6 +212,11 @@ static int bias_cost(Factor x, Factor y)
     return (!!x.bias + !!y.bias) * unknown;
 }
 
+static bool pairs_fit(Factor x, Factor y)
+{
+    return 2 * magnitude(range_product(x.range, y.range)) <= INT16_MAX;
+}
+
 static bool add_byte_dot(Sum *sum, Node *x, Node *y, Context at, bool by_pairs)
 {
     static const struct {
@@ -229,14 +234,14 @@ static bool add_byte_dot(Sum *sum, Node *x, Node *y, Context at, bool by_pairs)
             continue;
         Factor first = factor_of(sum, ways[i].swapped ? y : x, IR_I8, ways[i].first_signed);
         Factor second = factor_of(sum, ways[i].swapped ? x : y, IR_I8, ways[i].second_signed);
-        if (term.op && bias_cost(first, second) >= bias_cost(best[0], best[1]))
+        int saving = term.op ? bias_cost(best[0], best[1]) - bias_cost(first, second) : 1;
+        if (saving < 0 || (!saving && (!by_pairs || pairs_fit(best[0], best[1]))))
             continue;
         term.op = ways[i].op;
         best[0] = first;
         best[1] = second;
     }
-    if (!term.op ||
-        (by_pairs && 2 * magnitude(range_product(best[0].range, best[1].range)) > INT16_MAX) ||
+    if (!term.op || (by_pairs && !pairs_fit(best[0], best[1])) ||
         graph_setting(sum->graph, KNOB_WORD_DOTS))
         return false;
     add_dot(sum, term, best[0], best[1], at);
@@ -467,7 +472,8 @@ static bool add_operation(Sum *sum, const Node *node, Context at)
         return true;
     case IR_ADD:
     case IR_SUB:
-        if (!node_const(y) && node->source_bits >= ir_bits(sum->type))
+        if (!node_const(y) && (node->source_bits >= ir_bits(sum->type) ||
+                               (node->op == IR_SUB && graph_setting(sum->graph, KNOB_DIFFERENCES))))
             return false;
         add(sum, x, at);
         add(sum, y, scaled(at, node->op == IR_ADD ? 1 : -1));
