@@ -124,8 +124,9 @@ static void run_grouped(Frame *frame, const IrValue *value, IrBits *out)
             sum += grouped_term(value->op, x[i], y[i]);
         if (value->op == IR_DOT2_BYTES)
             sum = sum > INT16_MAX ? INT16_MAX : sum < INT16_MIN ? INT16_MIN : sum;
-        out[lane] = value->op == IR_LOOKUP ? x[lane / 16 * 16 + y[lane] % 16]
-                                           : (IrBits)sum & ir_ones(value->type);
+        out[lane] = value->op == IR_LOOKUP    ? x[lane / 16 * 16 + y[lane] % 16]
+                    : value->op == IR_PERMUTE ? x[y[lane] % ir_lanes(value->type)]
+                                              : (IrBits)sum & ir_ones(value->type);
     }
 }
 

@@ -82,9 +82,9 @@ static bool cast_fits(IrOp op, IrType to, IrType from)
 
 static bool group_fits(IrOp op, IrType to, IrType from)
 {
-    if (op == IR_LOOKUP)
-        return to == from && ir_lanes(to) % 16 == 0 &&
-               (ir_element(to) == IR_I8 || ir_element(to) == IR_I32);
+    if (op == IR_LOOKUP || op == IR_PERMUTE)
+        return to == from && (op == IR_PERMUTE ? ir_is_int(to)
+                                               : ir_element(to) == IR_I8 && ir_lanes(to) % 16 == 0);
     if (op == IR_SDOT2 || op == IR_UDOT2)
         return ir_element(to) == IR_I64 && ir_element(from) == IR_I32 &&
                ir_size(to) == ir_size(from);

@@ -168,13 +168,6 @@ static IrValue *count_bits(Legalizer *l, IrValue *x)
     return legal_view(l, x->type, counts);
 }
 
-static IrValue *look_up(Legalizer *l, Operation o)
-{
-    if (ir_element(o.type) == IR_I8)
-        return LEGAL_TRY(l, ROLE_LOOKUP, o.type, IR_VOID, o.x, o.y);
-    return ir_lanes(o.type) == 16 ? LEGAL_TRY(l, ROLE_PERMUTE, o.type, IR_VOID, o.y, o.x) : NULL;
-}
-
 static IrValue *swap_bytes(Legalizer *l, IrValue *x)
 {
     int picks[MAX_REGISTER_BYTES];
@@ -296,7 +289,9 @@ IrValue *legal_expand(Legalizer *l, Operation o)
     case IR_CTPOP:
         return count_bits(l, o.x);
     case IR_LOOKUP:
-        return look_up(l, o);
+        return LEGAL_TRY(l, ROLE_LOOKUP, o.type, IR_VOID, o.x, o.y);
+    case IR_PERMUTE:
+        return LEGAL_TRY(l, ROLE_PERMUTE, o.type, IR_VOID, o.y, o.x);
     case IR_BSWAP:
         return swap_bytes(l, o.x);
     case IR_ZEXT:

@@ -20,6 +20,9 @@ static const struct {
     {"shared_arm", "for (; i < size; i++) {\nint hit = 0;\n"
                    "if (x[i] & 1) { if (y[i] & 6) hit = 1; }\n"
                    "else if (x[i] & 2) { if (y[i] & 8) hit = 1; }\nif (hit) s++;\n}"},
+    {"by_gotos", "for (; i < size; i++) {\nif (x[i] & 1) goto odd;\nif (y[i] & 1) goto both;\n"
+                 "s += 3;\ncontinue;\nodd: s -= y[i];\nif (x[i] & 4) continue;\n"
+                 "both: s += x[i] / (y[i] % 8 + 8);\n}"},
     {"storing_arms", "for (; i < size; i++) {\nif (x[i] & 1) { if (x[i] & 2) goto put; }\n"
                      "else if (x[i] & 4) goto put;\nelse s++;\ncontinue;\nput: y[i] = x[i];\n}"},
     {"compensated", "$U c = 0, t = 0;\nfor (; i < size; i++) {\n$U v = x[i], u = t + v;\n"

@@ -10,13 +10,16 @@ enum { MOST_INSTRUCTIONS = 2000, MOST_ROUNDS = 8 };
 /* Nests come before the loops within them, so that checks stand as far out as they can. */
 enum { ON_NESTS = 1 << 0, ON_LOOPS = 1 << 1, ON_SELECTIONS = 1 << 2, ON_SCALAR = 1 << 3 };
 
+/* It may change how a float sum rounds. That must not depend on whether a target vectorises it. */
+enum { REGROUPS = 1 << 4 };
+
 const char SKIP_AHEAD[] = "skip-ahead";
 const char FEW_GROUPS[] = "few-groups";
 
 static const struct {
     const char *name;
     bool (*apply)(Transform *t);
-    unsigned phases;
+    unsigned traits;
     bool once; /* it would apply to its own result again */
 } transformations[] = {
     {"unswitch", transform_unswitch, ON_NESTS, false},
@@ -25,6 +28,8 @@ static const struct {
     {"add-exit", transform_add_exit, ON_LOOPS, false},
     {"peel", transform_peel, ON_LOOPS, true},
     {"scalar-promotion", transform_promote, ON_NESTS | ON_LOOPS, false},
+    {"gather-terms", transform_gather_terms, ON_LOOPS | REGROUPS, false},
+    {"count-in-integers", transform_count_in_integers, ON_LOOPS | REGROUPS, false},
     {"predictive-commoning", transform_carry_stores, ON_LOOPS | ON_SCALAR, true},
     {"strip-mine", transform_strip_mine, ON_NESTS, true},
     {"defer-modulus", transform_defer_modulus, ON_LOOPS, false},
@@ -32,6 +37,8 @@ static const struct {
     {"unit-strides", transform_unit_strides, ON_NESTS | ON_LOOPS, true},
     {"double-strides", transform_double_strides, ON_NESTS, true},
     {FEW_GROUPS, transform_few_groups, ON_LOOPS, true},
+    {"copy-tables", transform_copy_tables, ON_LOOPS, true},
+    {"split-into-runs", transform_split_into_runs, ON_LOOPS, true},
     {SKIP_AHEAD, transform_skip_ahead, ON_SELECTIONS, true},
 };
 
@@ -40,11 +47,24 @@ const char *transform_name(unsigned index)
     return index < COUNT_OF(transformations) ? transformations[index].name : NULL;
 }
 
-bool transform_always_pays(const char *name)
+static unsigned traits_of(const char *name)
 {
     for (unsigned i = 0; i < COUNT_OF(transformations); i++)
         if (transformations[i].name == name)
-            return transformations[i].phases & ON_SCALAR;
+            return transformations[i].traits;
+    return 0;
+}
+
+bool transform_always_pays(const char *name)
+{
+    return traits_of(name) & ON_SCALAR;
+}
+
+bool transform_has_regrouped(const Schedule *schedule)
+{
+    VEC_FOR (move, &schedule->made)
+        if (traits_of(move->name) & REGROUPS)
+            return true;
     return false;
 }
 
@@ -172,7 +192,7 @@ static bool transform_loop(Survey *survey, const Loop *loop, void *context)
     Nest *nest = NULL;
     for (unsigned i = 0; i < COUNT_OF(transformations); i++) {
         Move move = {transformations[i].name, loop->latch->last->loc};
-        if (!(transformations[i].phases & round->phase) ||
+        if (!(transformations[i].traits & round->phase) ||
             schedule_lists(&schedule->forbidden, schedule->forbidden.count, move) ||
             (transformations[i].once && schedule_lists(&schedule->made, round->earlier, move)))
             continue;

@@ -20,6 +20,8 @@ const char *transform_name(unsigned index);
 /* Whether the move of that name gains what no price includes, such as a load's wait for a store. It
  * is then never left out, and is made in scalar code too. */
 bool transform_always_pays(const char *name);
+/* Whether the function must keep its present form, even if nothing is vectorised. */
+bool transform_has_regrouped(const Schedule *schedule);
 
 /* Makes every move that applies and is allowed, in a function in canonical form, which it keeps. */
 void transform_loops(IrFunction *function, Schedule *schedule);
@@ -85,6 +87,10 @@ bool transform_add_exit(Transform *t);
 bool transform_peel(Transform *t);
 bool transform_defer_modulus(Transform *t);
 bool transform_few_groups(Transform *t);
+bool transform_gather_terms(Transform *t);
+bool transform_count_in_integers(Transform *t);
+bool transform_copy_tables(Transform *t);
+bool transform_split_into_runs(Transform *t);
 bool transform_skip_ahead(Transform *t);
 
 #endif

@@ -9,6 +9,6 @@ float scattered_bytes(const unsigned char *a, const unsigned char *b, int n)
     float s = 0;
     for (int i = n; i-- > 0;)
         for (int j = 0; j < 3; j++)
-            s += a[12 * i + 4 * j] ^ b[3 * i + j];
+            s += 0.5f * (a[12 * i + 4 * j] ^ b[3 * i + j]);
     return s;
 }
