@@ -367,3 +367,18 @@ bool dependence_may_permute(const Nest *nest, const Access *a, const Access *b,
         }
     return true;
 }
+
+bool dependence_is_parallel(const Nest *nest, const Access *a, const Access *b, unsigned count,
+                            Predicates *predicates)
+{
+    if (!move_together(nest, a, b, count))
+        return dependence_is_apart(nest, a, b, NULL, predicates);
+    Distance *distances = ARENA_ARRAY(nest->arena, Distance, count);
+    for (unsigned depth = 0; depth < count; depth++) {
+        distances[depth] = (Distance){1, ALL_ITERATIONS};
+        if (!dependence_is_ruled_out(nest, a, b, distances, depth + 1, predicates))
+            return false;
+        distances[depth] = (Distance){0, 0};
+    }
+    return true;
+}

@@ -33,6 +33,11 @@ bool dependence_is_apart(const Nest *nest, const Access *a, const Access *b, con
 bool dependence_may_permute(const Nest *nest, const Access *a, const Access *b,
                             const unsigned *order, unsigned count, Predicates *predicates);
 
+/* Whether `b` never meets `a` in a later iteration of the outermost `count` loops. An access
+ * outside any of them is done within all. */
+bool dependence_is_parallel(const Nest *nest, const Access *a, const Access *b, unsigned count,
+                            Predicates *predicates);
+
 /* Within straight-line code. Equal origins are compared by offset, so in a loop these answers hold
  * within one iteration, and across iterations only if either address is invariant. */
 

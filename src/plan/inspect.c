@@ -70,6 +70,19 @@ const char *inspect_loop(Arena *arena, const Body *body)
     return text;
 }
 
+const char *inspect_tile(Arena *arena, const Tile *tile)
+{
+    unsigned vectors = tile->plan->accumulators;
+    const char *text =
+        arena_format(arena, ";   tile of %u rows by %u x %u lanes, %s, ending by %s\n",
+                     tile_rows(tile, vectors), vectors, tile->lanes,
+                     tile->packs ? "packed" : "not packed", tile->masks ? "mask" : "overlap");
+    Predicates predicates = tile_predicates(tile);
+    VEC_FOR (predicate, &predicates)
+        text = with_predicate(arena, text, predicate);
+    return text;
+}
+
 static void print_head(FILE *out, const Planner *planner, const char *what, Loc loc,
                        const Plan *plan)
 {
@@ -92,7 +105,7 @@ void plan_print_loops(FILE *out, const Planner *planner)
 {
     VEC_FOR (loop, &planner->loops) {
         print_head(out, planner, "loop", loop->loc, loop->pays ? &loop->plan : NULL);
-        fputs(loop->text ? loop->text : "", out);
+        fputs(loop->pays && loop->text ? loop->text : "", out);
     }
 }
 
@@ -141,7 +154,10 @@ static bool verify_loop(Survey *survey, const Loop *loop, void *context)
     verify_settings(v, &own->plan, own->loc);
     expect(v, own->plan.accumulators == power_of_two_above(own->plan.accumulators), own->loc,
            "has a number of accumulators that is no power of two");
-    expect(v, loop_prepare(&body, survey, loop, &own->plan, &(Attempt){0}, &(Predicates){0}),
+    expect(v,
+           own->is_tiled
+               ? tile_prepare(survey, loop, &own->plan, &(Attempt){0}) != NULL
+               : loop_prepare(&body, survey, loop, &own->plan, &(Attempt){0}, &(Predicates){0}),
            own->loc, "is not legal for its loop");
     return false;
 }

@@ -2,8 +2,10 @@
 #include "plan/explain.h"
 #include "plan/inspect.h"
 #include "plan/steps.h"
+#include "plan/tiles.h"
 #include "vectorize/loop/loop.h"
-#include "vectorize/loop/outer.h"
+
+#include <math.h>
 
 /* Whether the loop has permission to regroup anything; with `withdraw`, it has none afterwards. */
 static bool may_regroup(const Loop *loop, bool withdraw)
@@ -25,6 +27,55 @@ static int plan_around(const Planner *planner, const Loop *loop)
     return at;
 }
 
+static double iterations_of(const Level *level)
+{
+    float share = level->loop->latch->last->loop.share;
+    return (level->count ? level->count : ORDINARY_ITERATIONS) * (share > 0 ? share : 1.0);
+}
+
+/* How often the leaf runs in one iteration of `around`. */
+static double leaf_iterations(const Model *m, const Level *around)
+{
+    double count = 1;
+    for (const Level *level = m->inner->leaf->level; level != around; level = level->outer)
+        count *= iterations_of(level);
+    return count;
+}
+
+static void explain_leaves(Planner *planner, const Model *m, ReportEntry entry, LoopPlan *own)
+{
+    VEC_FOR (loop, &m->inner->loops)
+        if ((*loop)->model)
+            explain_loop(planner, (*loop)->model, entry, &own->lines);
+}
+
+/* Costs differ between targets, and the order of reproducible sums must not. */
+static bool has_fixed_sums(const Planner *planner, const Loop *loop)
+{
+    return planner->options->fp == FP_MODE_REPRODUCIBLE && may_regroup(loop, false);
+}
+
+static bool plan_tile(Planner *planner, Candidate *c, PlanCost scalar, LoopPlan *own)
+{
+    Plan plan = {.target = planner->target, .width = planner->target->vector_bits};
+    Tile *tile = has_fixed_sums(planner, c->loop)
+                     ? NULL
+                     : tile_find(c->survey, c->loop, &plan, &(Attempt){0});
+    ReportEntry entry = {0};
+    if (!tile || !plan_choose(planner, scalar, tiles_price, tile, &own->plan, &entry))
+        return false;
+    own->pays = own->is_tiled = own->has_rival = true;
+    own->width = entry.width;
+    own->each = entry.costs.items[entry.chosen].each;
+    own->once = scalar.once;
+    own->inner_iterations = 1;
+    own->all_inner = leaf_iterations(tile->model, nest_root(tile->nest));
+    tile_plan(tile, &own->plan, &(Attempt){0});
+    own->text = planner->wants_text ? inspect_tile(&planner->arena, tile) : NULL;
+    explain_leaves(planner, tile->model, entry, own);
+    return true;
+}
+
 static void complete_plan(Planner *planner, Candidate *c, LoopPlan *own)
 {
     Attempt attempt = {0};
@@ -35,6 +86,8 @@ static void complete_plan(Planner *planner, Candidate *c, LoopPlan *own)
         loop_keeps_accumulators(&body) ? planner->target->costs->loops.run_cycles : own->once;
     own->is_by_rows = body.rows != NULL;
     own->inner_iterations = !m->inner ? 0 : body.rows ? steps_in_row(c, m) : 1;
+    own->all_inner = m->inner ? leaf_iterations(m, m->level) : 0;
+    own->has_rival = m->inner && !body.rows && m->inner->loops.count > 1;
     own->text = planner->wants_text ? inspect_loop(&planner->arena, &body) : NULL;
 }
 
@@ -47,22 +100,27 @@ static bool plan_loop(Survey *survey, const Loop *loop, void *context)
                     .plan = plan_first(planner)};
     const Model *m = steps_model(&c, &own.plan, &(Attempt){0});
     PlanCost scalar = steps_price_scalar(&c, m);
+    own.iterations = iterations_of(m->level);
+    if (loop->children.count && !branch->loop.stays_scalar &&
+        plan_tile(planner, &c, scalar, &own)) {
+        VEC_PUSH(&planner->arena, &planner->loops, own);
+        return false;
+    }
     bool has_work =
         !m->graph.refusal.code && !branch->loop.stays_scalar &&
+        !(m->inner && m->inner->loops.count > 1 && has_fixed_sums(planner, loop)) &&
         (m->streams.count || m->outputs.count || m->exits.count || m->revisits || m->has_scans);
     SumOrder order = has_work ? plan_order(planner, steps_price, &c) : SUMS_FREE;
     ReportEntry entry = {0};
     own.pays = has_work && (order != SUMS_UNKNOWN || !may_regroup(loop, false)) &&
                plan_choose(planner, scalar, steps_price, &c, &own.plan, &entry);
     own.width = entry.width;
-    own.iterations = m->level->count ? m->level->count : ORDINARY_ITERATIONS;
-    own.iterations *= branch->loop.share > 0 ? branch->loop.share : 1;
     own.each = own.pays ? entry.costs.items[entry.chosen].each : scalar.each;
     own.once = own.pays ? entry.costs.items[entry.chosen].once : scalar.once;
     if (own.pays)
         complete_plan(planner, &c, &own);
     if (own.pays && m->inner)
-        explain_loop(planner, m->inner->model, entry, &own.lines);
+        explain_leaves(planner, m, entry, &own);
     if (!branch->loop.stays_scalar)
         explain_loop(planner, m, entry, &own.lines);
     /* The loops and trees within it must then keep that order too, on any target. */
@@ -72,10 +130,58 @@ static bool plan_loop(Survey *survey, const Loop *loop, void *context)
     return false;
 }
 
+/* What the loops within one come to, each by its own plan. */
+typedef struct {
+    double cycles; /* in one of its iterations */
+    const LoopPlan *leaf;
+} Within;
+
+/* By columns, no run of the leaf has a fold or a partial step. Where that is the only gain, it
+ * holds for short runs. */
+static void limit_leaf(LoopPlan *own, const LoopPlan *leaf)
+{
+    double longest = leaf->once / (own->each - leaf->each);
+    own->pays = !own->is_tiled && longest >= 2;
+    own->plan.longest_leaf = own->pays ? (unsigned)fmin(longest, UINT16_MAX) : 0;
+    own->is_tiled = false;
+    if (!own->pays)
+        own->lines.count = 0;
+}
+
+/* Prices a run of each loop, and drops a nest's plan if those within it do better. */
+static void weigh_nests(Planner *planner)
+{
+    LoopPlan *plans = planner->loops.items;
+    Within *within = ARENA_ARRAY(&planner->arena, Within, planner->loops.count);
+    for (uint32_t i = planner->loops.count; i-- > 0;) {
+        LoopPlan *own = &plans[i];
+        const LoopPlan *leaf = within[i].leaf;
+        double each = own->each, apart = within[i].cycles;
+        if (leaf && own->inner_iterations) {
+            double per_element = each / own->inner_iterations;
+            /* Rows share a fold, which is in `each` but does not recur. */
+            per_element = own->is_by_rows ? fmin(per_element, leaf->each) : per_element;
+            each += fmax(own->all_inner - own->inner_iterations, 0) * per_element;
+        }
+        bool loses = leaf && own->has_rival && !planner->options->width && each > apart &&
+                     own->each > leaf->each;
+        if (loses)
+            limit_leaf(own, leaf);
+        own->run = own->iterations * (leaf && (!own->pays || loses) ? apart : each) + own->once;
+        if (own->parent < 0)
+            continue;
+        within[own->parent].cycles += own->run;
+        if (!within[own->parent].leaf)
+            within[own->parent].leaf = leaf ? leaf : own;
+    }
+}
+
 void plan_loops(Planner *planner)
 {
-    if (!planner->has_loop_plans)
-        survey_each_loop(planner->function, plan_loop, planner);
+    if (planner->has_loop_plans)
+        return;
+    survey_each_loop(planner->function, plan_loop, planner);
+    weigh_nests(planner);
     planner->has_loop_plans = true;
 }
 
@@ -101,9 +207,15 @@ static bool emit_loop(Survey *survey, const Loop *loop, void *context)
     Attempt attempt = {0};
     Body body;
     Predicates predicates = {0};
-    if (!own || !own->pays || !loop_prepare(&body, survey, loop, &own->plan, &attempt, &predicates))
+    if (!own || !own->pays)
         return false;
-    loop_vectorize(&body, predicates);
+    Tile *tile = own->is_tiled ? tile_prepare(survey, loop, &own->plan, &attempt) : NULL;
+    if (tile)
+        tile_vectorize(tile);
+    else if (!own->is_tiled && loop_prepare(&body, survey, loop, &own->plan, &attempt, &predicates))
+        loop_vectorize(&body, predicates);
+    else
+        return false;
     loop->latch->last->loop.stays_scalar = true;
     VEC_FOR (block, &loop->blocks) {
         *map_slot(survey->function->module->arena, &planner->remainders, &(*block)->id,

@@ -27,9 +27,12 @@ typedef struct {
     double iterations; /* that it is taken to run each time */
     double each, once; /* cycles, for an iteration and for a run */
 
-    /* If it is vectorised around its inner loop, `each` has this many iterations of that. */
-    double inner_iterations;
-    bool is_by_rows;
+    /* If it is vectorised around its inner loops, `each` has this many iterations of the innermost,
+     * of the `all_inner` that go with one of its own. */
+    double inner_iterations, all_inner;
+    bool is_by_rows, is_tiled;
+    bool has_rival; /* the plans of the loops within it may well be better */
+    double run;     /* cycles, with the vector code and the innermost loops within it */
 } LoopPlan;
 
 /* The same for trees and stores that are vectorised together, or for a tree that stays scalar. */

@@ -30,7 +30,7 @@ Model *steps_model(Candidate *c, const Plan *plan, Attempt *attempt)
     return *model;
 }
 
-static PlanCost divided(PlanCost cost, double iterations)
+PlanCost steps_divided(PlanCost cost, double iterations)
 {
     double *figures[] = {&cost.cycles,     &cost.loads, &cost.shuffles,     &cost.extracts,
                          &cost.arithmetic, &cost.fold,  &cost.critical_path};
@@ -165,7 +165,7 @@ static void amortize(const Candidate *c, PlanCost *cost, double once)
 
 double steps_in_row(const Candidate *c, const Model *m)
 {
-    unsigned bits = m->inner && m->inner->by_rows ? m->inner->model->least_bits : 0;
+    unsigned bits = m->inner && m->inner->by_rows ? m->inner->leaf->model->least_bits : 0;
     return bits ? (double)c->planner->target->vector_bits / bits : 1;
 }
 
@@ -174,7 +174,7 @@ PlanCost steps_price_scalar(Candidate *c, const Model *m)
     PlanCost cost = price_iteration(c, m);
     c->scalar_cycles = cost.cycles;
     c->count = m->level->count;
-    cost = divided(cost, 1 / steps_in_row(c, m));
+    cost = steps_divided(cost, 1 / steps_in_row(c, m));
     amortize(c, &cost, 0);
     return cost;
 }
@@ -265,7 +265,7 @@ bool steps_price(void *context, Plan *plan, Attempt *attempt, PlanCost *cost)
             return false;
     plan->long_steps = choose_long_steps(&body, step);
     step.cycles = bounded_by(c, step.cycles, fmax(step.critical_path, 1) / plan->accumulators);
-    *cost = divided(step, body.iterations * (m->inner ? body.turns : 1));
+    *cost = steps_divided(step, body.iterations * (m->inner ? body.turns : 1));
     double fold = price_fold(c, &body);
     cost->fold += fold / (c->count ? c->count : SHORT_RUN);
     amortize(c, cost, fold + left_over_cycles(c, &body, cost->cycles));

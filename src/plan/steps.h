@@ -21,6 +21,8 @@ Model *steps_model(Candidate *candidate, const Plan *plan, Attempt *attempt);
 /* Must come before any plan is priced. */
 PlanCost steps_price_scalar(Candidate *candidate, const Model *model);
 PlanPricer steps_price;
+/* The figures for one of so many iterations. */
+PlanCost steps_divided(PlanCost cost, double iterations);
 /* How many inner iterations of each row the price of a nest by rows covers. */
 double steps_in_row(const Candidate *candidate, const Model *model);
 

@@ -46,20 +46,6 @@ typedef struct {
     bool is_vector;
 } Weight;
 
-/* One run of the loop, without the loops within it unless it is vectorised around them. */
-static double run_cycles(const Planner *variant, const LoopPlan *loop)
-{
-    const LoopPlan *inner = loop + 1;
-    double each = loop->each;
-    if (loop->inner_iterations && inner < variant->loops.items + variant->loops.count) {
-        double per_element = each / loop->inner_iterations;
-        /* Rows share a fold, which is in `each` but does not recur. */
-        per_element = loop->is_by_rows ? fmin(per_element, inner->each) : per_element;
-        each += fmax(inner->iterations - loop->inner_iterations, 0) * per_element;
-    }
-    return loop->iterations * each + loop->once;
-}
-
 static double block_cycles(const Planner *variant, const IrBlock *block)
 {
     Pricer pricer = {.arena = variant->function->module->scratch, .target = variant->target};
@@ -91,7 +77,7 @@ static double price_variant(Planner *variant)
         Weight own = weight_of(loops, &weights, loop->header);
         bool is_whole = loop->pays || !loop_of(loops, loop->header)->children.count;
         if (!own.is_priced && is_whole)
-            cycles += own.runs * run_cycles(variant, loop);
+            cycles += own.runs * loop->run;
         own = (Weight){own.runs * loop->iterations, own.is_priced || is_whole,
                        own.is_vector || loop->pays};
         *map_slot(scratch, &weights, &loop->header->id, sizeof loop->header->id) =

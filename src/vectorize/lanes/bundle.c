@@ -100,15 +100,19 @@ static bool may_load_again(const Graph *graph, IrValue *load)
     return fresh;
 }
 
-/* Whether the outer loop of a nest is being bundled, and `value` is computed in the inner. */
-static bool is_inner(const Graph *graph, const IrValue *value)
+/* Whether `value` comes out of an inner loop, or is carried round one that is running. */
+static bool is_inner(const Graph *graph, IrValue *value)
 {
-    return !graph->within_inner && graph_varies(graph, value) &&
-           loop_of(graph_loop(graph)->forest, value->block) != graph_loop(graph);
+    const Loop *home =
+        graph_varies(graph, value) ? loop_of(graph_loop(graph)->forest, value->block) : NULL;
+    if (!home || home == graph_loop(graph))
+        return false;
+    return !graph->within || !loop_contains(home, graph->within->header) ||
+           (value->op == IR_PHI &&
+            !induction_step(graph->recurrences->inductions, value, &(Step){0}));
 }
 
-/* Whether `value` may be computed from such a one. A frame knows only their first iteration. */
-static bool may_follow_inner(const Graph *graph, const IrValue *value, unsigned *budget)
+static bool may_follow_inner(const Graph *graph, IrValue *value, unsigned *budget)
 {
     if (is_inner(graph, value) || *budget == 0)
         return true;
@@ -120,11 +124,15 @@ static bool may_follow_inner(const Graph *graph, const IrValue *value, unsigned 
     return false;
 }
 
-static bool may_gather(const Graph *graph, const IrValue *load)
+bool graph_follows_inner(const Graph *graph, IrValue *value)
 {
-    return !graph->within_inner && !recurrence_sources(graph->recurrences, load) &&
-           !(graph_loop(graph)->children.count &&
-             may_follow_inner(graph, load, &(unsigned){MAX_DEPTH}));
+    return graph_loop(graph)->children.count &&
+           may_follow_inner(graph, value, &(unsigned){MAX_DEPTH});
+}
+
+static bool may_gather(const Graph *graph, IrValue *load)
+{
+    return !recurrence_sources(graph->recurrences, load) && !graph_follows_inner(graph, load);
 }
 
 /* Loads that are done lane by lane. */
@@ -339,18 +347,11 @@ static Node *bundle_phis(const Bundle *bundle)
 static Node *bundle_inner(const Bundle *bundle)
 {
     Graph *graph = bundle->graph;
-    IrValue *value = bundle->values[0];
-    const Loop *inner = graph_loop(graph)->children.items[0];
-    Step step;
-    IR_FOR_PHIS (phi, inner->header) {
-        if ((value != phi && (graph->within_inner || value != ir_phi_value(phi, inner->latch))) ||
-            induction_step(graph->recurrences->inductions, phi, &step))
-            continue;
-        Node *node = model_node(bundle, NODE_INNER, (Node){0});
-        VEC_PUSH(graph->survey->arena, &graph->inner, node);
-        return node;
-    }
-    return NULL;
+    if (!is_inner(graph, bundle->values[0]))
+        return NULL;
+    Node *node = model_node(bundle, NODE_INNER, (Node){0});
+    VEC_PUSH(graph->survey->arena, &graph->inner, node);
+    return node;
 }
 
 static Node *bundle_trees(const Bundle *bundle)
@@ -373,7 +374,7 @@ static Node *bundle_alike(const Bundle *bundle)
         node = graph_table(graph, bundle->values, bundle->count);
         return node ? node : bundle_loads(bundle);
     }
-    if (graph_varies(graph, first) && bundle->count == 1 && !graph->within_inner)
+    if (graph_varies(graph, first) && bundle->count == 1 && !graph->within)
         node = graph_bitmap(graph, first);
     if (!node)
         node = bundle_trees(bundle);

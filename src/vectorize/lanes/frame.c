@@ -10,6 +10,20 @@ Frame frame_at(Frame *origin, IrBuilder *b, IrValue *iteration, int64_t later)
     return (Frame){b, origin->inductions, origin, origin->outer, iteration, later, {0}, NULL};
 }
 
+Frame *frame_across(Frame *frame, const Inductions *moved, IrBuilder *b, IrValue *iteration,
+                    int64_t later)
+{
+    Frame *own = ARENA_ARRAY(moved->arena, Frame, 2);
+    if (frame->inductions == moved) {
+        *own = frame_at(frame, b, iteration, later);
+        return own;
+    }
+    own[1] =
+        frame_origin(b, frame->inductions, frame_across(frame->outer, moved, b, iteration, later));
+    *own = frame_at(&own[1], b, frame->iteration, frame->later);
+    return own;
+}
+
 void frame_set(Frame *frame, const IrValue *value, IrValue *meaning)
 {
     *map_slot(frame->inductions->arena, &frame->values, &value->id, sizeof value->id) = meaning;

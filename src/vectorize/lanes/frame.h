@@ -23,6 +23,11 @@ Frame frame_origin(IrBuilder *b, const Inductions *inductions, Frame *outer);
 /* The frame of iteration `iteration + later`, which builds at `b`. */
 Frame frame_at(Frame *origin, IrBuilder *b, IrValue *iteration, int64_t later);
 
+/* The same for a frame that may be within inner loops: they stay in their iterations, and it is
+ * `moved`, a loop around them whose origin they start from, that goes to the new one. */
+Frame *frame_across(Frame *frame, const Inductions *moved, IrBuilder *b, IrValue *iteration,
+                    int64_t later);
+
 /* `value` must be computed from no recurrence but previous values and those that are set. Its
  * loads are done anew. */
 IrValue *frame_value(Frame *frame, IrValue *value);

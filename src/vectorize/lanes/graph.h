@@ -33,7 +33,7 @@ typedef enum {
     NODE_BATCH,       /* each element is a tree of its own */
     NODE_INNER,       /* is carried round an inner loop, or comes out of one */
     NODE_PERMUTE,     /* its members are lanes of layers */
-    NODE_SPREAD,    /* its members are numbers, of elements of `source` or of parts of those */
+    NODE_SPREAD,      /* its members are numbers, of elements of `source` or of parts of those */
 } NodeKind;
 
 /* What a node, or any that it is computed from, is. */
@@ -100,12 +100,12 @@ typedef struct {
     const IrValues *moved;          /* stores that are put off until after it */
     const Recurrences *recurrences; /* in a loop; else NULL */
     Map nodes, bundles;
-    Map addresses;     /* as the vector code of a pack has computed them */
-    Node **layers;     /* for each of the survey's, once it is made */
-    Map laid;          /* the layers as that code has computed them */
-    VEC(Node *) inner; /* the NODE_INNERs */
-    bool within_inner; /* of the inner loop, only phis are such nodes */
-    bool reads_sum;    /* some node needs the whole of a sum as the loop begins */
+    Map addresses;      /* as the vector code of a pack has computed them */
+    Node **layers;      /* for each of the survey's, once it is made */
+    Map laid;           /* the layers as that code has computed them */
+    VEC(Node *) inner;  /* the NODE_INNERs */
+    const Loop *within; /* the inner loop whose iteration it computes; NULL for the loop's own */
+    bool reads_sum;     /* some node needs the whole of a sum as the loop begins */
     /* Spent of the budgets in bundle.c. */
     unsigned depth, nesting, single_loads;
     uint64_t members;
@@ -176,6 +176,8 @@ static inline bool node_is_const(const Node *node, IrBits bits)
 Node *graph_bundle(Graph *graph, IrValue *const *values, unsigned count);
 /* The same for leaves, as `type`, times their weights. */
 Node *graph_bundle_leaves(Graph *graph, const Leaf *leaves, unsigned count, IrType type);
+/* Whether `value` may be computed from what an inner loop carries, which no frame can give. */
+bool graph_follows_inner(const Graph *graph, IrValue *value);
 /* All that one iteration gives to `field`, as one element. */
 Node *graph_bundle_field(Graph *graph, const Field *field);
 

@@ -273,11 +273,11 @@ static IrValue *widen_members(Chunk *chunk, IrBuilder *b, const Node *node)
         int element = chunk->elements[i];
         if (element < 0)
             continue;
-        Frame own, *frame = chunk->origin;
+        Frame *frame = chunk->origin;
         IrValue *member = node->members[(unsigned)element % node->count];
         if (node->kind == NODE_GATHER) {
-            own = frame_of(chunk, element / (int)chunk->period);
-            frame = &own;
+            frame = frame_across(frame, chunk->graph->recurrences->inductions, chunk->b,
+                                 chunk->iteration, element / (int)chunk->period);
             share_origin(chunk->graph, frame, member);
         }
         scalars[i] = frame_value(frame, member);

@@ -41,7 +41,6 @@ typedef struct {
     bool is_step;         /* it has all the iterations that those limits can name */
     CarriedList *carried; /* NULL if steps are not taken in turn */
     Turns *turns;         /* within a nest's inner loop, else NULL */
-    IrValue *inner_count; /* of that loop; NULL in a rehearsal, which takes one step of it */
 
     IrValue *range; /* the mask of `from` and `to`, once made */
     Map values;

@@ -254,8 +254,8 @@ static bool limit_count(const Body *body, Predicates *predicates)
 bool body_is_legal(const Body *body, unsigned sets, Predicates *predicates)
 {
     const Model *m = body->model;
-    bool legal =
-        limit_count(body, predicates) && (!m->inner || outer_limit_count(body, predicates));
+    bool legal = limit_count(body, predicates) &&
+                 (!m->inner || outer_limit_counts(m, body->plan, body->rows, predicates));
     VEC_FOR (predicate, &m->predicates)
         legal = legal && predicates_add(predicates, m->nest, *predicate);
     /* An inner loop runs for all the steps of a turn at once. */

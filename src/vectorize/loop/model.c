@@ -52,7 +52,8 @@ static bool find_exits(Model *m)
         unsigned stays = tests && branch->blocks[1] == next;
         if ((!tests && branch->op != IR_BR) || branch->blocks[stays] != next)
             return refuse_loop(m, REFUSAL_BRANCHES, branch->loc);
-        if (m->inner && branch->block == m->inner->loop->header)
+        if (loop_of(m->loop->forest, branch->block) != m->loop &&
+            branch->block == loop_of(m->loop->forest, branch->block)->latch)
             continue;
         if (tests && loop_contains(m->loop, branch->blocks[!stays]))
             return refuse_loop(m, REFUSAL_BRANCHES, branch->loc);
@@ -239,8 +240,8 @@ Model *model_of_level(Survey *survey, const Nest *nest, const Level *level, cons
         return m;
     m->graph.refusal = unknown_recurrence(m);
     if (m->graph.refusal.code || !find_search(m) || !model_find_streams(m) ||
-        (!level->outer && !model_find_outputs(m)) || (m->inner && !outer_complete(m)) ||
-        !model_complete_scans(m) || !find_direction(m))
+        ((!level->outer || m->inner) && !model_find_outputs(m)) ||
+        (m->inner && !outer_complete(m)) || !model_complete_scans(m) || !find_direction(m))
         refuse_loop(m, REFUSAL_UNLIKE_LEAVES, NO_LOC);
     return m;
 }

@@ -69,7 +69,7 @@ typedef struct {
     bool backwards;          /* lane 0 holds the last iteration of a vector */
     unsigned traits, least_bits;
 
-    struct InnerLoop *inner; /* if there is one */
+    struct Inner *inner; /* the loops within it, if there are any */
 } Model;
 
 /* `graph.refusal` says if the loop cannot be vectorised. The recurrences are always there. */

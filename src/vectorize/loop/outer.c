@@ -1,76 +1,146 @@
+/* Decides how the loops within a vectorised loop run, and makes their nodes. */
 #include "vectorize/loop/outer.h"
 
-#include "vectorize/loop/loop.h"
-
 #include <stdlib.h>
-#include <string.h>
 
-/* One recurrence's phi may be the update of another, which then lags behind it. */
-static const Reduction *recurrence_for(const InnerLoop *inner, const IrValue *value)
+enum { MOST_INNER_LOOPS = 6 };
+
+/* The phi that is `value` or is updated to it, unless that is an induction. One phi may be the
+ * update of another, which then lags behind it. */
+static IrValue *phi_for(const Level *level, const IrValue *value)
 {
-    const Reduction *found = recurrence_of(inner->model->recurrences, value);
-    VEC_FOR (r, &inner->model->recurrences->all)
-        found = !found && value == r->result ? r : found;
+    IrValue *found = NULL;
+    IR_FOR_PHIS (phi, level->loop->header)
+        if (!induction_known(level->inductions, phi, &(Step){0}) &&
+            (phi == value || (!found && ir_phi_value(phi, level->loop->latch) == value)))
+            found = phi;
     return found;
 }
 
-/* Whether all that is used after the inner loop is what it carries round, counters aside. */
+/* Whether all that is used after an inner loop is what it carries round, counters aside. */
 static bool has_plain_results(const Model *m)
 {
-    const InnerLoop *inner = m->inner;
     VEC_FOR (block, &m->loop->blocks)
-        for (const IrValue *user = *block == inner->loop->header ? NULL : (*block)->first; user;
-             user = user->next)
-            for (uint32_t i = 0; i < user->operand_count; i++)
-                if (user->operands[i]->block == inner->loop->header &&
-                    !recurrence_for(inner, user->operands[i]))
+        IR_FOR_VALUES (user, *block)
+            for (uint32_t i = 0; i < user->operand_count; i++) {
+                const Level *home = nest_level(m->nest, user->operands[i]->block);
+                if (home && !loop_contains(home->loop, *block) && !phi_for(home, user->operands[i]))
                     return false;
+            }
+    return true;
+}
+
+static InnerLoop *loop_for(const Inner *inner, const Level *level)
+{
+    VEC_FOR (loop, &inner->loops)
+        if ((*loop)->level == level)
+            return *loop;
+    return NULL;
+}
+
+static bool add_loop(Model *m, const Level *level)
+{
+    Inner *inner = m->inner;
+    bool is_leaf = !level->loop->children.count;
+    if (inner->loops.count == MOST_INNER_LOOPS || level->may_break ||
+        !nest_is_counted(m->nest, level) || (is_leaf && level->loop->blocks.count > 1))
+        return false;
+    InnerLoop *loop = ARENA_NEW(m->nest->arena, InnerLoop);
+    *loop = (InnerLoop){level, loop_for(inner, level->outer),
+                        .graph = {.survey = m->graph.survey,
+                                  .plan = m->graph.plan,
+                                  .attempt = m->graph.attempt,
+                                  .place = m->graph.place,
+                                  .recurrences = m->recurrences,
+                                  .within = level->loop}};
+    inner->is_chain &= loop->outer == inner->leaf;
+    inner->leaf = loop;
+    VEC_PUSH(m->nest->arena, &inner->loops, loop);
     return true;
 }
 
 bool outer_find(Model *model)
 {
-    const Level *level = nest_only_child(model->nest, model->level);
-    if (!level || model->level->outer)
+    Inner *inner = ARENA_NEW(model->nest->arena, Inner);
+    bool works = inner->is_chain = true;
+    model->inner = inner;
+    VEC_FOR (block, &model->loop->blocks) {
+        const Level *level = nest_level(model->nest, *block);
+        if (level != model->level && *block == level->loop->header)
+            works = works && add_loop(model, level);
+    }
+    if (!works || !has_plain_results(model)) {
+        model->inner = NULL;
         return refuse(&model->graph.refusal, REFUSAL_INNER_LOOP, NO_LOC);
-    InnerLoop *inner = model->inner = ARENA_NEW(model->graph.survey->arena, InnerLoop);
-    inner->loop = level->loop;
-    inner->model = model_of_level(model->graph.survey, model->nest, level, model->graph.plan,
-                                  model->graph.attempt);
-    return (has_plain_results(model) && nest_is_counted(model->nest, level)) ||
-           refuse(&model->graph.refusal, REFUSAL_INNER_LOOP, NO_LOC);
+    }
+    VEC_FOR (loop, &inner->loops)
+        if (!(*loop)->level->loop->children.count)
+            (*loop)->model = model_of_level(model->graph.survey, model->nest, (*loop)->level,
+                                            model->graph.plan, model->graph.attempt);
+    /* A frame steps through memory, once it knows that it can. */
+    VEC_FOR (access, &model->nest->accesses)
+        for (const Level *level = access->level; level->depth > model->level->depth;
+             level = level->outer)
+            induction_step_as_is(level->inductions, access->pointer, &(Step){0});
+    return true;
 }
 
-static InnerValue *value_for(const InnerLoop *inner, const Node *node)
+static Graph *graph_of(Model *m, InnerLoop *loop)
 {
-    VEC_FOR (value, &inner->values)
-        if (value->recurrence == recurrence_for(inner, node->members[0]))
-            return value;
-    return NULL;
+    return loop ? &loop->graph : &m->graph;
 }
 
-static Node *narrowed_bundle(Graph *graph, IrValue *value)
+static Node *narrowed_bundle(Model *m, InnerLoop *loop, IrValue *value)
 {
+    Graph *graph = graph_of(m, loop);
     Node *node = graph_bundle(graph, &value, 1);
-    return node ? graph_narrow(graph, node, node->type) : NULL;
+    return model_use(m, node ? graph_narrow(graph, node, node->type) : NULL);
 }
 
-static bool add_value(Model *m, const Node *node)
+/* Has the loop that computes `needed` carry it. Sets `*added` if that is new. */
+static bool add_value(Model *m, const IrValue *needed, bool *added)
 {
-    const Reduction *r = recurrence_for(m->inner, node->members[0]);
-    if (value_for(m->inner, node))
-        return true;
-    if (!r || recurrence_sources(m->recurrences, r->result) || node->type == IR_I1)
+    InnerLoop *loop = loop_for(m->inner, nest_level(m->nest, needed->block));
+    const Loop *own = loop->level->loop;
+    IrValue *phi = phi_for(loop->level, needed);
+    VEC_FOR (value, &loop->values)
+        if (value->phi == phi)
+            return true;
+    if (!phi || phi->type == IR_I1 ||
+        recurrence_sources(m->recurrences, ir_phi_value(phi, own->latch)))
         return false;
-    InnerValue value = {r, model_use(m, narrowed_bundle(&m->graph, r->start)), NULL};
-    VEC_PUSH(m->graph.survey->arena, &m->inner->values, value);
+    InnerValue value = {phi, ir_phi_value(phi, own->latch),
+                        narrowed_bundle(m, loop->outer, ir_phi_value(phi, own->preheader)), NULL};
+    VEC_PUSH(m->nest->arena, &loop->values, value);
+    *added = true;
     return value.start != NULL;
+}
+
+/* Makes the updates of the values of every loop but `skipped`, and of those that they need. */
+static bool find_values(Model *m, const InnerLoop *skipped)
+{
+    for (bool added = true; added;) {
+        added = false;
+        for (uint32_t i = 0; i <= m->inner->loops.count; i++) {
+            InnerLoop *loop = i ? m->inner->loops.items[i - 1] : NULL;
+            for (uint32_t k = 0; loop && loop != skipped && k < loop->values.count; k++) {
+                InnerValue *value = &loop->values.items[k];
+                if (!value->next && !(value->next = narrowed_bundle(m, loop, value->result)))
+                    return false;
+            }
+            const Graph *graph = graph_of(m, loop);
+            for (uint32_t k = 0; k < graph->inner.count; k++)
+                if (!add_value(m, graph->inner.items[k]->members[0], &added))
+                    return false;
+        }
+    }
+    return true;
 }
 
 /* Whether neighbouring iterations of the outer loop read neighbouring elements. */
 static bool columns_are_neighbours(const Model *m)
 {
-    IR_FOR_VALUES (value, m->inner->loop->header) {
+    IR_FOR_VALUES (value, m->inner->leaf->level->loop->header) {
         Step step;
         if (is_load(value) && (!induction_step(m->level->inductions, value->operands[0], &step) ||
                                !(step_is_zero(step) || step_is(step, ir_size(value->type)))))
@@ -79,52 +149,59 @@ static bool columns_are_neighbours(const Model *m)
     return true;
 }
 
+/* Whether something after the leaf needs what one of its phis was in the last iteration. */
+static bool needs_last_phi(const Model *m)
+{
+    const InnerLoop *leaf = m->inner->leaf;
+    for (uint32_t i = 0; i < m->inner->loops.count; i++)
+        VEC_FOR (node, &(i ? &m->inner->loops.items[i - 1]->graph : &m->graph)->inner) {
+            const IrValue *value = (*node)->members[0];
+            if (value->op == IR_PHI && value->block == leaf->level->loop->header)
+                return true;
+        }
+    return false;
+}
+
+/* Each row's frame gives the leaf what it takes from the loops around it, and knows nothing that
+ * those carry. */
+static bool takes_carried(const Model *m)
+{
+    InnerLoop *leaf = m->inner->leaf;
+    IR_FOR_VALUES (value, leaf->level->loop->header)
+        for (uint32_t i = 0; i < value->operand_count; i++) {
+            IrValue *x = value->operands[i];
+            bool is_start = value->op == IR_PHI && phi_for(leaf->level, value) &&
+                            value->blocks[i] == leaf->level->loop->preheader;
+            if (leaf->outer && !is_start && loop_is_invariant(leaf->level->loop, x) &&
+                graph_follows_inner(&leaf->graph, x))
+                return true;
+        }
+    return false;
+}
+
+/* A loop within another is modelled only for a tile, which goes by columns. */
 static bool suits_rows(const Model *m)
 {
-    const Model *inner = m->inner->model;
-    bool suits = !inner->graph.refusal.code && !inner->revisits &&
-                 !(inner->traits & (NODE_UNMASKED | NODE_IN_TURN)) &&
-                 !(inner->traits & NODE_SCATTERED && columns_are_neighbours(m));
+    const Model *inner = m->inner->leaf->model;
+    bool suits = m->inner->is_chain && !m->level->outer && !inner->graph.refusal.code &&
+                 !inner->revisits && !(inner->traits & (NODE_UNMASKED | NODE_IN_TURN)) &&
+                 !(inner->traits & NODE_SCATTERED && columns_are_neighbours(m)) &&
+                 !needs_last_phi(m) && !takes_carried(m);
     VEC_FOR (r, &inner->recurrences->all)
         suits &= r->traits & PERMITS_POOLING && !r->assumptions.count && r->type != IR_I1;
     VEC_FOR (stream, &inner->streams)
         suits &= !stream->shared;
-    VEC_FOR (node, &m->graph.inner)
-        suits &= (*node)->members[0]->op != IR_PHI;
     return suits;
-}
-
-static bool find_columns(Model *m)
-{
-    InnerLoop *inner = m->inner;
-    inner->columns = (Graph){.survey = m->graph.survey,
-                             .plan = m->graph.plan,
-                             .attempt = m->graph.attempt,
-                             .place = m->graph.place,
-                             .recurrences = m->recurrences,
-                             .within_inner = true};
-    for (uint32_t i = 0, known = 0; i < inner->values.count; i++) {
-        Node *next = model_use(
-            m, narrowed_bundle(&inner->columns, inner->values.items[i].recurrence->result));
-        inner->values.items[i].next = next;
-        for (; next && known < inner->columns.inner.count; known++)
-            if (!add_value(m, inner->columns.inner.items[known]))
-                return false;
-        if (!next)
-            return false;
-    }
-    return true;
 }
 
 bool outer_complete(Model *model)
 {
-    InnerLoop *inner = model->inner;
-    bool works = !model->exits.count && !model->recurrences->previous && model->graph.inner.count;
-    for (uint32_t i = 0; works && i < model->graph.inner.count; i++)
-        works = add_value(model, model->graph.inner.items[i]);
+    Inner *inner = model->inner;
+    bool works = !model->exits.count && !model->recurrences->previous && model->graph.inner.count &&
+                 find_values(model, inner->leaf);
     inner->by_rows = works && suits_rows(model);
     if (inner->by_rows) {
-        IR_FOR_VALUES (value, inner->loop->header) {
+        IR_FOR_VALUES (value, inner->leaf->level->loop->header) {
             Step step;
             inner->shares_loads |=
                 is_load(value) &&
@@ -133,43 +210,47 @@ bool outer_complete(Model *model)
         }
         model->traits |= NODE_UNMASKED;
     }
-    return inner->by_rows || (works && find_columns(model)) ||
+    return inner->by_rows || (works && find_values(model, NULL)) ||
            refuse(&model->graph.refusal, REFUSAL_INNER_LOOP, NO_LOC);
 }
 
-/* How many inner iterations read a block of a row, if the rows lie apart; else 1. */
-static unsigned turns_in_block(const Model *m)
+unsigned outer_turns(const Model *m, unsigned lanes)
 {
-    const InnerLoop *inner = m->inner;
+    const Level *leaf = m->inner->leaf->level;
     unsigned turns = 1;
-    VEC_FOR (node, &m->graph.inner)
-        if ((*node)->members[0]->op == IR_PHI)
-            return 1;
-    IR_FOR_VALUES (value, inner->loop->header) {
+    if (m->inner->by_rows || !m->inner->is_chain || needs_last_phi(m))
+        return 1;
+    IR_FOR_VALUES (value, leaf->loop->header) {
         Step down, along;
         if (value->op == IR_LOAD && LANE_BLOCK / ir_size(value->type) > turns &&
             induction_known(m->level->inductions, value->operands[0], &down) &&
-            induction_known(inner->model->level->inductions, value->operands[0], &along) &&
+            induction_known(leaf->inductions, value->operands[0], &along) &&
             step_is(along, ir_size(value->type)) &&
             (down.factor || llabs(down.scale) >= LANE_BLOCK))
             turns = LANE_BLOCK / ir_size(value->type);
     }
-    return turns;
+    return turns > lanes ? 1 : turns;
+}
+
+void outer_take_plan(const Model *model, const Plan *plan)
+{
+    VEC_FOR (loop, &model->inner->loops) {
+        (*loop)->graph.plan = plan;
+        (*loop)->graph.attempt = model->graph.attempt;
+    }
 }
 
 bool outer_plan(Body *body)
 {
     const Model *m = body->model;
-    InnerLoop *inner = m->inner;
     Plan *plan = arena_copy(m->nest->arena, body->plan, sizeof *plan);
     plan->is_for_rows = true;
-    inner->columns.plan = plan;
-    inner->columns.attempt = m->graph.attempt;
-    body->turns = inner->by_rows || turns_in_block(m) > body->iterations ? 1 : turns_in_block(m);
-    if (!inner->by_rows)
+    outer_take_plan(m, plan);
+    body->turns = outer_turns(m, body->iterations);
+    if (!m->inner->by_rows)
         return true;
     body->rows = ARENA_NEW(m->nest->arena, Body);
-    if (!body_plan(body->rows, inner->model, plan, m->graph.attempt) ||
+    if (!body_plan(body->rows, m->inner->leaf->model, plan, m->graph.attempt) ||
         body->rows->ending == ENDING_SCALAR)
         return false;
     VEC_FOR (track, &body->rows->tracks)
@@ -178,137 +259,18 @@ bool outer_plan(Body *body)
     return true;
 }
 
-bool outer_limit_count(const Body *body, Predicates *predicates)
+bool outer_limit_counts(const Model *model, const Plan *plan, const Body *rows,
+                        Predicates *predicates)
 {
-    const InnerLoop *inner = body->model->inner;
-    const Body *rows = body->rows;
-    int64_t longest = rows ? (int64_t)rows->longest_pass : 0;
-    if (rows && !inner->shares_loads)
-        longest = body_tuning(body)->longest_row_steps * rows->iterations;
-    return predicates_count(predicates, body->model->nest, inner->model->level,
-                            rows ? body_least_count(rows) : 1, longest ? longest : ALL_ITERATIONS);
-}
-
-/* Inner iterations from `first` on, with `values`: all of the first chunk's, then the next's. */
-static void turn_columns(InnerLoop *inner, const Chunk *chunks, unsigned count, IrValue *first,
-                         Turns turns, IrValue **values)
-{
-    Frame start = frame_origin(chunks->origin->b, inner->model->level->inductions, chunks->origin);
-    for (; turns.now < turns.count; turns.now++) {
-        Frame frame = frame_at(&start, chunks->b, first, turns.now);
-        for (unsigned i = 0; i < count; i++) {
-            IrValue **own = values + i * inner->values.count;
-            Chunk chunk = chunks[i];
-            chunk.graph = &inner->columns;
-            chunk.origin = &frame;
-            chunk.turns = &turns;
-            chunk.values = (Map){0};
-            VEC_FOR (node, &inner->columns.inner)
-                chunk_set(&chunk, *node, own[value_for(inner, *node) - inner->values.items]);
-            for (uint32_t k = 0; k < inner->values.count; k++)
-                own[k] = widen(&chunk, inner->values.items[k].next);
-        }
+    int64_t longest = rows ? (int64_t)rows->longest_pass : plan->longest_leaf;
+    if (rows && !model->inner->shares_loads)
+        longest = body_tuning(rows)->longest_row_steps * rows->iterations;
+    VEC_FOR (loop, &model->inner->loops) {
+        bool is_leaf = *loop == model->inner->leaf;
+        if (!predicates_count(predicates, model->nest, (*loop)->level,
+                              rows && is_leaf ? body_least_count(rows) : 1,
+                              longest && is_leaf ? longest : ALL_ITERATIONS))
+            return false;
     }
-}
-
-/* Does `turns` inner iterations at a time, at least once, until the last of `values` is `end`.
- * Returns the values before the last time. With no `end`, there is no loop. */
-static IrValue *const *repeat_columns(InnerLoop *inner, const Chunk *chunks, unsigned count,
-                                      unsigned turns, IrValue *end, IrValue **values)
-{
-    IrBuilder *b = chunks->b;
-    unsigned all = count * inner->values.count;
-    size_t size = (all + 1) * sizeof *values;
-    Join again = end ? join_new(b, all + 1) : (Join){0};
-    IrValue *const *before = end ? join_fall(b, &again, values)
-                                 : arena_copy(inner->model->recurrences->arena, values, size);
-    memcpy(values, before, size);
-    turn_columns(inner, chunks, count, values[all], (Turns){.count = turns}, values);
-    values[all] = flow_add(b, values[all], turns);
-    if (end)
-        join_jump_if(b, ir_compare(b, IR_NE, values[all], end), true, &again, values);
-    return before;
-}
-
-/* The inner iterations, by whole blocks of each row and then one by one. */
-static void walk_rows(InnerLoop *inner, const Chunk *chunks, unsigned count, unsigned turns,
-                      IrValue **values)
-{
-    IrBuilder *b = chunks->b;
-    unsigned all = count * inner->values.count;
-    IrValue *ends[] = {ir_binary_const(b, IR_AND, chunks->inner_count, -(IrBits)turns),
-                       chunks->inner_count};
-    for (unsigned i = 0; i < COUNT_OF(ends); i++) {
-        Join done = join_new(b, all + 1);
-        join_jump_if(b, ir_compare(b, IR_EQ, values[all], ends[i]), true, &done, values);
-        repeat_columns(inner, chunks, count, i ? 1 : turns, ends[i], values);
-        values[all] = ends[i];
-        memcpy(values, join_fall(b, &done, values), (all + 1) * sizeof *values);
-    }
-}
-
-static void run_columns(const Body *body, Chunk *chunks, unsigned count)
-{
-    const Model *m = body->model;
-    InnerLoop *inner = m->inner;
-    unsigned each = inner->values.count, all = count * each;
-    IrValue **values = ARENA_ARRAY(m->graph.survey->arena, IrValue *, all + 1);
-    for (unsigned i = 0; i < all; i++) {
-        chunk_mask(&chunks[i / each]);
-        values[i] = widen(&chunks[i / each], inner->values.items[i % each].start);
-    }
-    values[all] = flow_number(chunks->b, 0);
-    IrValue *const *before = values;
-    if (chunks->inner_count && body->turns > 1)
-        walk_rows(inner, chunks, count, body->turns, values);
-    else
-        before = repeat_columns(inner, chunks, count, body->turns, chunks->inner_count, values);
-    for (unsigned i = 0; i < count; i++)
-        VEC_FOR (node, &m->graph.inner) {
-            const InnerValue *value = value_for(inner, *node);
-            bool is_phi = (*node)->members[0] == value->recurrence->phi;
-            chunk_set(
-                &chunks[i], *node,
-                (is_phi ? before : values)[i * each + (unsigned)(value - inner->values.items)]);
-        }
-}
-
-/* One field of all the rows, a lane for each. */
-static Held fold_rows(const Body *body, Chunk *chunk, Total *const *totals, const Field *field)
-{
-    IrBuilder *b = chunk->b;
-    Total rows[MAX_LANES] = {{0}}, all = total_of(field);
-    for (unsigned row = 0; row < chunk->lanes; row++)
-        rows[row] = totals[row][field->index];
-    all.from_zero = rows[0].from_zero;
-    all.result = batch_fold(chunk, rows, chunk->lanes);
-    IrValue *count = chunk->inner_count ? chunk->inner_count : flow_number(b, 1);
-    IrValue *constant = body_constant(body->rows, b, field, count);
-    if (constant)
-        total_take(b, &all, ir_splat(b, constant, chunk->lanes));
-    return total_held(b, field, &all);
-}
-
-static void run_rows(const Body *body, Chunk *chunk)
-{
-    const InnerLoop *inner = body->model->inner;
-    Total **totals = loop_sweep_rows(body->rows, chunk);
-    IrValue *starts[MAX_RECURRENCES];
-    Held fields[MAX_RECURRENCES * MAX_FIELDS];
-    VEC_FOR (node, &body->model->graph.inner) {
-        const InnerValue *value = value_for(inner, *node);
-        const Reduction *r = value->recurrence;
-        FOR_FIELDS (field, r)
-            fields[field->index] = fold_rows(body, chunk, totals, field);
-        starts[r->index] = widen(chunk, value->start);
-        chunk_set(chunk, *node, reduction_finish(chunk->b, r, &(Folded){starts, .fields = fields}));
-    }
-}
-
-void outer_run(const Body *body, Chunk *chunks, unsigned count)
-{
-    if (!body->rows)
-        run_columns(body, chunks, count);
-    for (unsigned i = 0; body->rows && i < count; i++)
-        run_rows(body, &chunks[i]);
+    return true;
 }

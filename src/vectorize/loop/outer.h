@@ -1,36 +1,78 @@
-/* Outer-loop vectorisation: each lane has an iteration of the outer loop, and runs the inner. */
+/* Outer-loop vectorisation: each lane has an iteration of the outer loop, and runs the loops within
+ * it, to any depth. Their counts must be the same for all lanes. */
 #ifndef VECTORIZE_LOOP_OUTER_H
 #define VECTORIZE_LOOP_OUTER_H
 
 #include "vectorize/lanes/flow.h"
 #include "vectorize/loop/body.h"
 
-/* A phi of the inner loop that is no induction, and that the outer loop needs. */
+/* A phi of an inner loop that is no induction, and that the outer loop needs. */
 typedef struct {
-    const Reduction *recurrence;
-    Node *start;
-    Node *next; /* its update, by columns */
+    IrValue *phi, *result;
+    Node *start; /* in the graph of the loop around */
+    Node *next;  /* its update, by columns */
 } InnerValue;
 
-typedef struct InnerLoop {
-    const Loop *loop;
-    Model *model;
-    VEC(InnerValue) values;
-    /* By rows, the inner loop is vectorised too, for several rows at once, and the rows are folded
-     * together. By columns, it runs as written, on vectors, which keeps each sum's order. */
-    bool by_rows;
-    bool shares_loads; /* all rows read some of the same memory */
-    Graph columns;
-} InnerLoop;
+typedef struct InnerLoop InnerLoop;
 
+struct InnerLoop {
+    const Level *level;
+    InnerLoop *outer; /* NULL if that is the loop in lanes */
+    Model *model;     /* if it has no loops within it */
+    VEC(InnerValue) values;
+    Graph graph; /* of its iteration, by columns */
+};
+
+typedef struct Inner {
+    VEC(InnerLoop *) loops; /* in the source's order */
+    InnerLoop *leaf;        /* the last, which has no loops within it */
+    bool is_chain;          /* each is within the one before */
+    /* By rows, the leaf is vectorised too, for several rows at once, and the rows are folded
+     * together. By columns, a loop runs as written, on vectors, which keeps each sum's order. */
+    bool by_rows;
+    bool shares_loads;      /* all rows read some of the same memory */
+    IrValue *const *counts; /* by level, once emitted; a rehearsal takes one step of each loop */
+} Inner;
+
+/* outer.c */
 /* Sets `model->inner`, before the outer loop's nodes are made; and completes it afterwards. */
 bool outer_find(Model *model);
 bool outer_complete(Model *model);
-/* Readies the inner loop for a plan of the outer; false if that does not suit it. */
+/* Has the inner loops' graphs go by this plan. */
+void outer_take_plan(const Model *model, const Plan *plan);
+/* Readies the inner loops for a plan of the outer; false if that does not suit them. */
 bool outer_plan(Body *body);
-/* Asks for the inner loop's count, and that it suits the plan. */
-bool outer_limit_count(const Body *body, Predicates *predicates);
-/* Runs the inner loop for all the chunks at once, and gives them its results. */
-void outer_run(const Body *body, Chunk *chunks, unsigned count);
+/* How many iterations of the leaf read a block of a row, if the rows lie apart; else 1. */
+unsigned outer_turns(const Model *model, unsigned lanes);
+/* Asks for the inner loops' counts, and that they suit the plan. `rows` may be NULL. */
+bool outer_limit_counts(const Model *model, const Plan *plan, const Body *rows,
+                        Predicates *predicates);
+
+/* columns.c: inner loops as they run for several chunks at once. */
+typedef struct Columns Columns;
+
+/* Set the fields up to `context`, and zero the rest. */
+struct Columns {
+    const Model *model;
+    unsigned count;   /* of chunks */
+    unsigned turns;   /* iterations that the leaf does at a time */
+    const Body *rows; /* its steps, by rows */
+    /* Sees each chunk ahead of each iteration of the leaf, whose frame is the chunk's origin. */
+    void (*visit)(const Columns *columns, Chunk *chunk, unsigned index);
+    void *context;
+
+    Map *known; /* for each chunk, the vectors of the inner loops' values by their ids */
+};
+
+/* Runs the inner loops, and gives the chunks their results. */
+void columns_run(Columns *columns, Chunk *chunks);
+
+/* The same for one loop, in parts. Its state has all of the first chunk's values, then the next's,
+ * and last the number of the iteration. */
+IrValue **columns_start(Columns *columns, const InnerLoop *loop, Chunk *chunks);
+/* Goes on, at least once, up to iteration `end`; or just once, if that is NULL. */
+void columns_repeat(Columns *columns, InnerLoop *loop, const Chunk *chunks, IrValue **state,
+                    IrValue *end);
+void columns_finish(const Columns *columns, Chunk *chunks);
 
 #endif

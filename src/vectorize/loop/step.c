@@ -139,7 +139,7 @@ void body_steps(const Body *body, const Chunk *place, unsigned steps, State *sta
             chunks[step].elements[i] = (int)((step + 1) * lanes - 1 - i);
     }
     if (body->model->inner)
-        outer_run(body, chunks, steps);
+        columns_run(&(Columns){body->model, steps, body->turns, .rows = body->rows}, chunks);
     for (unsigned step = 0; step < steps; step++)
         do_step(body, &chunks[step], state, step % state->sets);
     for (uint32_t i = 0; i < carried.count; i++)

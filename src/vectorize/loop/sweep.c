@@ -7,8 +7,6 @@
  * end, so that alignment does not change their bits. */
 #include "vectorize/loop/loop.h"
 
-#include "vectorize/loop/outer.h"
-
 enum { LADDER_STEPS = 4 };
 
 typedef struct {
@@ -19,7 +17,6 @@ typedef struct {
     IrValue *end;
     IrValue *next; /* the first iteration that is not done */
     State state;
-    IrValue *inner_count;
 } Sweep;
 
 static IrValue **values_of(const Sweep *s)
@@ -42,7 +39,6 @@ static void do_steps(Sweep *s, Chunk place, unsigned steps)
     const Body *body = s->body;
     place.graph = &body->model->graph;
     place.b = s->b;
-    place.inner_count = s->inner_count;
     s->state.values = values_of(s);
     for (unsigned row = 0; row < s->rows; row++) {
         State own = s->rows == 1 ? s->state
@@ -244,15 +240,8 @@ Total *loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *
     IrBuilder *b = &e->b;
     unsigned sets = body->in_order ? 1 : body->plan->accumulators;
     Frame frame = frame_at(&e->checks.origin, b, begin, 0);
-    const InnerLoop *inner = body->model->inner;
-    Sweep s = {body,
-               b,
-               &e->checks.origin,
-               1,
-               end,
-               begin,
-               body_start(body, &frame, values, 1, false),
-               inner ? e->checks.counts[inner->model->level->index] : NULL};
+    Sweep s = {
+        body, b, &e->checks.origin, 1, end, begin, body_start(body, &frame, values, 1, false)};
     for (uint32_t i = 0; i < e->kept.count; i++)
         s.state.values[i] = ir_load(b, s.state.values[i]->type, e->kept.items[i]);
     Join rest = join_new(b, s.state.count + 1), finished = join_new(b, s.state.count + 1),
@@ -285,21 +274,19 @@ Total *loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *
                        body->ending == ENDING_MASK ? s.next : NULL);
 }
 
-Total **loop_sweep_rows(const Body *body, const Chunk *outer)
+Total **loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *count)
 {
-    IrValue *count = outer->inner_count;
     const Recurrences *recurrences = body->model->recurrences;
     IrBuilder *b = outer->b, early = *b;
     unsigned rows = outer->lanes;
-    Frame *frames = ARENA_ARRAY(recurrences->arena, Frame, 2 * rows);
+    Frame *frames = ARENA_ARRAY(recurrences->arena, Frame, rows);
     Total **totals = ARENA_ARRAY(recurrences->arena, Total *, rows);
     if (count)
         early = flow_mark(b);
     for (unsigned row = 0; row < rows; row++) {
-        frames[rows + row] =
-            frame_at(outer->origin, count ? &early : b, outer->iteration, outer->elements[row]);
-        frames[row] =
-            frame_origin(count ? &early : b, recurrences->inductions, &frames[rows + row]);
+        Frame *around = frame_across(outer->origin, outer->graph->recurrences->inductions,
+                                     count ? &early : b, outer->iteration, outer->elements[row]);
+        frames[row] = frame_origin(around->b, recurrences->inductions, around);
     }
     Sweep s = {body,
                b,
@@ -307,8 +294,7 @@ Total **loop_sweep_rows(const Body *body, const Chunk *outer)
                rows,
                count,
                flow_number(b, 0),
-               body_start(body, frames, NULL, rows, false),
-               NULL};
+               body_start(body, frames, NULL, rows, false)};
     if (count)
         last_steps(&s, false);
     for (unsigned done = 0; !count && done < body->plan->target->vector_bits;

@@ -1,0 +1,188 @@
+/* Runs the loops within a vectorised loop, for several of its chunks at once. Each iteration gets
+ * chunks of its own, with a frame for that iteration and the vectors that are carried into it. */
+#include "vectorize/loop/loop.h"
+#include "vectorize/loop/outer.h"
+
+#include <string.h>
+
+static void run_within(Columns *c, const InnerLoop *outer, Chunk *chunks);
+
+static void set_known(Columns *c, unsigned chunk, const IrValue *value, IrValue *vector)
+{
+    Arena *arena = c->model->nest->arena;
+    c->known = c->known ? c->known : ARENA_ARRAY(arena, Map, c->count);
+    *map_slot(arena, &c->known[chunk], &value->id, sizeof value->id) = vector;
+}
+
+void columns_finish(const Columns *c, Chunk *chunks)
+{
+    for (unsigned i = 0; c->known && i < c->count; i++)
+        VEC_FOR (node, &chunks[i].graph->inner) {
+            const IrValue *value = (*node)->members[0];
+            IrValue *vector = map_get(&c->known[i], &value->id, sizeof value->id);
+            if (vector)
+                chunk_set(&chunks[i], *node, vector);
+        }
+}
+
+IrValue **columns_start(Columns *c, const InnerLoop *loop, Chunk *chunks)
+{
+    unsigned each = loop->values.count, all = c->count * each;
+    IrValue **state = ARENA_ARRAY(c->model->nest->arena, IrValue *, all + 1);
+    for (unsigned i = 0; i < c->count; i++)
+        chunk_mask(&chunks[i]);
+    for (unsigned i = 0; i < all; i++)
+        state[i] = widen(&chunks[i / each], loop->values.items[i % each].start);
+    state[all] = flow_number(chunks->b, 0);
+    return state;
+}
+
+/* The chunks of one iteration of the loop. */
+static Chunk *enter(const Columns *c, InnerLoop *loop, const Chunk *chunks, Frame *starts,
+                    IrValue *iteration, Turns *turns)
+{
+    Arena *arena = c->model->nest->arena;
+    Chunk *own = arena_copy(arena, chunks, c->count * sizeof *chunks);
+    IrBuilder *b = chunks->b;
+    /* What the loops within it first ask of the frame is computed ahead of them. */
+    if (!loop->model && c->model->inner->counts) {
+        IrBuilder early = flow_mark(b);
+        b = arena_copy(arena, &early, sizeof early);
+    }
+    for (unsigned i = 0; i < c->count; i++) {
+        Frame frame = frame_at(&starts[i], b, iteration, turns->now);
+        bool is_shared = i > 0 && chunks[i].origin == chunks[i - 1].origin;
+        own[i].origin = is_shared ? own[i - 1].origin : arena_copy(arena, &frame, sizeof frame);
+        own[i].graph = &loop->graph;
+        own[i].turns = loop->model ? &turns[i] : NULL;
+        own[i].values = (Map){0};
+    }
+    return own;
+}
+
+static void set_results(Columns *c, const InnerLoop *loop, IrValue *const *state)
+{
+    unsigned each = loop->values.count;
+    for (unsigned i = 0; i < c->count * each; i++)
+        set_known(c, i / each, loop->values.items[i % each].result, state[i]);
+}
+
+static void take_turns(Columns *c, InnerLoop *loop, const Chunk *chunks, unsigned count,
+                       IrValue **state)
+{
+    unsigned each = loop->values.count, all = c->count * each;
+    Frame *starts = ARENA_ARRAY(c->model->nest->arena, Frame, c->count);
+    Turns *turns = ARENA_ARRAY(c->model->nest->arena, Turns, c->count);
+    for (unsigned i = 0; i < c->count; i++)
+        starts[i] = frame_origin(chunks[i].origin->b, loop->level->inductions, chunks[i].origin);
+    for (unsigned now = 0; now < count; now++) {
+        for (unsigned i = 0; i < c->count; i++)
+            turns[i] = (Turns){count, now, turns[i].blocks};
+        Chunk *own = enter(c, loop, chunks, starts, state[all], turns);
+        for (unsigned i = 0; i < all; i++)
+            set_known(c, i / each, loop->values.items[i % each].phi, state[i]);
+        columns_finish(c, own);
+        run_within(c, loop, own);
+        for (unsigned i = 0; i < c->count; i++) {
+            if (c->visit && loop->model)
+                c->visit(c, &own[i], i);
+            for (unsigned k = 0; k < each; k++)
+                state[i * each + k] = widen(&own[i], loop->values.items[k].next);
+        }
+    }
+    state[all] = flow_add(chunks->b, state[all], count);
+}
+
+/* Does `turns` iterations at a time, at least once. */
+static void repeat(Columns *c, InnerLoop *loop, const Chunk *chunks, unsigned turns,
+                   IrValue **state, IrValue *end)
+{
+    IrBuilder *b = chunks->b;
+    unsigned all = c->count * loop->values.count;
+    Join again = join_new(b, all + 1);
+    memcpy(state, join_fall(b, &again, state), (all + 1) * sizeof *state);
+    take_turns(c, loop, chunks, turns, state);
+    join_jump_if(b, ir_compare(b, IR_NE, state[all], end), true, &again, state);
+}
+
+/* The iterations, by whole blocks of each row and then one by one. */
+static void walk_rows(Columns *c, InnerLoop *loop, const Chunk *chunks, IrValue **state,
+                      IrValue *end)
+{
+    IrBuilder *b = chunks->b;
+    unsigned all = c->count * loop->values.count;
+    IrValue *ends[] = {ir_binary_const(b, IR_AND, end, -(IrBits)c->turns), end};
+    for (unsigned i = 0; i < COUNT_OF(ends); i++) {
+        Join done = join_new(b, all + 1);
+        join_jump_if(b, ir_compare(b, IR_EQ, state[all], ends[i]), true, &done, state);
+        repeat(c, loop, chunks, i ? 1 : c->turns, state, ends[i]);
+        state[all] = ends[i];
+        memcpy(state, join_fall(b, &done, state), (all + 1) * sizeof *state);
+    }
+}
+
+void columns_repeat(Columns *c, InnerLoop *loop, const Chunk *chunks, IrValue **state, IrValue *end)
+{
+    unsigned turns = loop->model ? c->turns : 1;
+    if (!end)
+        take_turns(c, loop, chunks, turns, state);
+    else if (turns > 1)
+        walk_rows(c, loop, chunks, state, end);
+    else
+        repeat(c, loop, chunks, 1, state, end);
+    set_results(c, loop, state);
+}
+
+/* One field of all the rows, a lane for each. */
+static Held fold_rows(const Columns *c, Chunk *chunk, Total *const *totals, const Field *field,
+                      IrValue *count)
+{
+    IrBuilder *b = chunk->b;
+    Total rows[MAX_LANES] = {{0}}, all = total_of(field);
+    for (unsigned row = 0; row < chunk->lanes; row++)
+        rows[row] = totals[row][field->index];
+    all.from_zero = rows[0].from_zero;
+    all.result = batch_fold(chunk, rows, chunk->lanes);
+    IrValue *constant = body_constant(c->rows, b, field, count ? count : flow_number(b, 1));
+    if (constant)
+        total_take(b, &all, ir_splat(b, constant, chunk->lanes));
+    return total_held(b, field, &all);
+}
+
+static void run_rows(Columns *c, const InnerLoop *leaf, Chunk *chunk, unsigned index,
+                     IrValue *count)
+{
+    Total **totals = loop_sweep_rows(c->rows, chunk, count);
+    IrValue *starts[MAX_RECURRENCES];
+    Held fields[MAX_RECURRENCES * MAX_FIELDS];
+    VEC_FOR (value, &leaf->values) {
+        const Reduction *r = recurrence_of(leaf->model->recurrences, value->phi);
+        FOR_FIELDS (field, r)
+            fields[field->index] = fold_rows(c, chunk, totals, field, count);
+        starts[r->index] = widen(chunk, value->start);
+        set_known(c, index, value->result,
+                  reduction_finish(chunk->b, r, &(Folded){starts, .fields = fields}));
+    }
+}
+
+static void run_within(Columns *c, const InnerLoop *outer, Chunk *chunks)
+{
+    const Inner *inner = c->model->inner;
+    VEC_FOR (at, &inner->loops) {
+        InnerLoop *loop = *at;
+        IrValue *count = inner->counts ? inner->counts[loop->level->index] : NULL;
+        if (loop->outer != outer || !loop->values.count)
+            continue;
+        if (c->rows && loop->model)
+            for (unsigned i = 0; i < c->count; i++)
+                run_rows(c, loop, &chunks[i], i, count);
+        else
+            columns_repeat(c, loop, chunks, columns_start(c, loop, chunks), count);
+        columns_finish(c, chunks);
+    }
+}
+
+void columns_run(Columns *columns, Chunk *chunks)
+{
+    run_within(columns, NULL, chunks);
+}

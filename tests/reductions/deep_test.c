@@ -1,0 +1,147 @@
+/* Nests of three loops and more, with outputs that sometimes overlap what they are made from. */
+#include "reductions/check.h"
+
+#include <criterion/criterion.h>
+
+/* Some calls have more terms than a panel holds, and some more rows than a block. */
+enum { MOST_COLUMNS = 72, MOST_TERMS = 576, FEW_ROWS = 19, MANY_ROWS = 242, ROUNDS = 4, SAMPLE = 3 };
+
+/* `body` has `m` rows of `n` results `c`, `m` rows of `p` terms `a`, and `n` times `p` of `b`. Each
+ * array ends where its buffer does. I is the type of indices. */
+typedef struct {
+    const char *name, *body;
+} DeepKind;
+
+static Batch *deep_batch(const char *options, const DeepKind *kinds, size_t count)
+{
+    static const char *const indices[] = {"int", "unsigned", "size_t"};
+    static const Type types[] = {F32, U32, F64, U8, F32, U16, U64};
+    Batch *batch = batch_new(options);
+    bool is_exact = strcmp(options, "--fp=exact") == 0;
+    for (unsigned i = 0; i < count; i++) {
+        Type type = types[i % COUNT_OF(types)];
+        Values values = type_is_real(type) && !is_exact ? VALUES_SMALL : VALUES_ANY;
+        const char *body = arena_format(
+            &batch->arena,
+            "typedef %s I;\nI m = size, n = shape[0] + shape[1] %% 8;\n"
+            "I p = shape[2] < 56 ? shape[2] %% 20 : shape[2] * 9;\n"
+            "a += (%d - p) * m;\nb += %d - n * p;\nc += (%d - n) * m;\n%s\n",
+            indices[i % COUNT_OF(indices)], MOST_TERMS, MOST_COLUMNS * MOST_TERMS, MOST_COLUMNS,
+            kinds[i].body);
+        Kernel *kernel = batch_add(
+            batch, kinds[i].name, batch_expand(batch, body, type),
+            (Buffer[]){{"shape", I32, VALUES_INDEX, .length = 3},
+                       {"a", type, values, .length = MOST_TERMS, .step = MOST_TERMS},
+                       {"b", type, values, .length = MOST_COLUMNS * MOST_TERMS},
+                       {"c", type, values, .length = MOST_COLUMNS, .step = MOST_COLUMNS,
+                        .written = true,
+                        .overlaps = values == VALUES_SMALL ? NULL : i % 2 ? "a" : "b"},
+                       {0}});
+        kernel->any_zero = !is_exact;
+        kernel->may_stay_scalar = true;
+    }
+    batch->longest = FEW_ROWS;
+    batch->rounds = ROUNDS;
+    return batch;
+}
+
+#define CHECK(options, kinds)                                                                      \
+    batch_check_everywhere(deep_batch(options, kinds, COUNT_OF(kinds)), SAMPLE)
+
+#define FOR_I "for (I i = 0; i < m; i++) "
+#define FOR_J "for (I j = 0; j < n; j++) "
+#define FOR_K "for (I k = 0; k < p; k++) "
+#define A "(1u * a[i * p + k])"
+#define B "b[k * n + j]"
+#define B_TURNED "b[j * p + k]"
+#define C "c[i * n + j]"
+#define UPDATE C " += " A " * " B ";"
+
+static const DeepKind orders[] = {
+    {"ijk", FOR_I FOR_J FOR_K UPDATE},
+    {"ikj", FOR_I FOR_K FOR_J UPDATE},
+    {"jik", FOR_J FOR_I FOR_K UPDATE},
+    {"jki", FOR_J FOR_K FOR_I UPDATE},
+    {"kij", FOR_K FOR_I FOR_J UPDATE},
+    {"kji", FOR_K FOR_J FOR_I UPDATE},
+    {"in_order", FOR_K FOR_I FOR_J C " = " C " / 2 + " A " - " B " + k;"},
+};
+
+Test(deep_nests, multiply_matrices_in_any_order)
+{
+    CHECK("--fp=exact", orders);
+}
+
+Test(deep_nests, keep_sums_between_blocks_of_rows_and_of_terms)
+{
+    Batch *batch = deep_batch("--fp=fast", orders, 2);
+    batch->shortest = MANY_ROWS - 3;
+    batch->longest = MANY_ROWS;
+    batch_check_everywhere(batch, 1);
+}
+
+static const DeepKind tiles[] = {
+    {"turned", FOR_I FOR_J "{\n$T s = 0;\n" FOR_K "s += " A " * " B_TURNED ";\n" C " = s;\n}"},
+    {"scaled", FOR_J FOR_I "{\n$T s = i;\n" FOR_K "s += " A " * " B ";\n" C " = 2 * s - " C ";\n}"},
+    {"cleared", FOR_I "{\n" FOR_J C " = 0;\n" FOR_K FOR_J UPDATE "\n}"},
+    {"shortest", FOR_I FOR_K FOR_J "{\n$T v = " A " + " B ";\nif (v < " C ") " C " = v;\n}"},
+    {"two_sums", FOR_I FOR_J "{\n$T s = 0, t = 1;\n" FOR_K "{\ns += " A " * " B ";\nt += " B
+                             " * j - " A ";\n}\nif (s > t) " C " = s + t;\n}"},
+    {"last_but_one", FOR_I FOR_J "{\n$T s = 0, before = 3;\n" FOR_K "before = s, s += " A " ^ " B
+                                 ";\n" C " = before;\n}"},
+    {"filters", FOR_I "for (I j = 0; j + 4 < n; j++) {\n$T s = 0;\n"
+                      "for (I k = 0; k < p / 4; k++)\nfor (I x = 0; x < (I)shape[1] % 5; x++)\n"
+                      "s += 1u * a[i * p + 4 * k + x] * b[k * n + j + x];\n" C " = s;\n}"},
+    {"distances", FOR_I FOR_J "{\n$T s = 0;\n" FOR_K "{\n$T d = " A " - " B_TURNED
+                              ";\ns += d * d;\n}\n" C " = s;\n}"},
+    {"lower", FOR_I "for (I j = 0; j <= 3 * i && j < n; j++) " FOR_K UPDATE},
+    {"from_the_row_above", "for (I i = 1; i < m; i++) " FOR_K FOR_J C " += c[(i - 1) * n + j] * " B ";"},
+};
+
+Test(deep_nests, keep_the_order_of_each_sum_in_a_tile)
+{
+    CHECK("--fp=exact", tiles);
+}
+
+Test(deep_nests, regroup_in_tiles)
+{
+    CHECK("--fp=reassoc", tiles);
+}
+
+#define WINDOW                                                                                     \
+    "int side = shape[1] % 4, step = shape[2] % 4, high = p;\n"                                    \
+    "for (int i = 0; i < (int)m; i++)\nfor (int j = 0; j < (int)n; j++) {\n$T s = 1;\n"            \
+    "for (int dy = 0; dy < side; dy++)\nfor (int dx = 0; dx < side; dx++) {\n"                     \
+    "int y = i * step + dy - 1, x = j * step + dx - 1;\n"                                          \
+    "$T v = y >= 0 && y < high && x >= 0 && x < (int)n ? b[y * (int)n + x] : 0;\n"
+
+static const DeepKind within_lanes[] = {
+    {"pool", WINDOW "s = v > s ? v : s;\n}\n" C " = s;\n}"},
+    {"blur", WINDOW "s = s * 3 + v;\n}\n" C " = s;\n}"},
+    {"two_passes", "if (m) " FOR_J "{\n$T s = 0, t = 0;\n" FOR_K "s += " B ";\n" FOR_K "t += " B
+                   " > s;\nc[j] = s + t;\n}"},
+    {"groups", "if (n) " FOR_I "{\n$T s = 0;\nI size = shape[1] % 7 + 1;\n"
+               "for (I g = 0; g < p / size; g++) {\n$U t = 0;\nfor (I k = 0; k < size; k++)\n"
+               "t += 1u * a[i * p + g * size + k] * b[g * size + k];\n"
+               "s += t * b[(i + g) % p];\n}\nc[i] = s;\n}"},
+    {"planes", "if (n) " FOR_I "{\nc[i] = 0;\nfor (I g = 0; g < (I)shape[1] % 3; g++)\n"
+               "for (I k = 0; k < p / 2; k++)\nc[i] += a[(g * m + i) * (p / 2) + k];\n}"},
+    {"carried_in", "if (n) " FOR_I "{\n$T s = 1;\nfor (I g = 0; g < (I)shape[1] % 4; g++) {\n"
+                   "$T t = 0;\n" FOR_K "t += " A " * s;\ns += t;\n}\nc[i] = s;\n}"},
+    {"looked_up", "if (m) " FOR_J "{\n$T s = 0;\n" FOR_K "s = s / 2 + a[(k + j) % p];\nc[j] = s;\n}"},
+    {"down_columns", FOR_J "for (I i = 1; i < m; i++) " C " += c[(i - 1) * n + j];"},
+    {"down_diagonals",
+     "for (I j = 1; j < n; j++) for (I i = 0; i + 1 < m; i++) " C " += c[(i + 1) * n + j - 1];"},
+    {"strided_rounds", "I step = shape[1] % 3 + 1;\nif (m) for (I k = 0; k < p % 8; k++)\n"
+                       "for (I j = 0; j < n; j += step) c[j] += b[j];"},
+};
+
+Test(deep_nests, run_inner_loops_in_lanes)
+{
+    CHECK("--fp=exact", within_lanes);
+}
+
+Test(deep_nests, regroup_inner_loops_in_lanes)
+{
+    CHECK("--fp=reassoc", within_lanes);
+}
