@@ -16,11 +16,11 @@ static const double ROUGH_ERROR = 32 * FLT_EPSILON;
 #define ORIGIN ((intptr_t)1 << 44)
 
 const char trace_prelude[] =
-    "struct { void *(*touch)(int, const void *, int); void (*step)(void);\n"
+    "struct { void *(*touch)(int, const void *, unsigned, int); void (*step)(void);\n"
     "         void (*term)(double), (*factor)(double);\n"
     "         int (*inexact)(void); void (*rough)(double, int); } hooks;\n"
-    "#define LOAD(buffer, x) (*(__typeof__(&(x)))hooks.touch(buffer, &(x), 0))\n"
-    "#define STORE(buffer, x) (*(__typeof__(&(x)))hooks.touch(buffer, &(x), 1))\n"
+    "#define LOAD(buffer, x) (*(__typeof__(&(x)))hooks.touch(buffer, &(x), sizeof(x), 0))\n"
+    "#define STORE(buffer, x) (*(__typeof__(&(x)))hooks.touch(buffer, &(x), sizeof(x), 1))\n"
     "#define CHECKED(x) ({ __auto_type checked = (x); checked; })\n"
     "#define TERM(x) ({ __auto_type noted = (x); hooks.term(noted); noted; })\n"
     "#define FACTOR(x) ({ __auto_type noted = (x); hooks.factor(noted); noted; })\n"
@@ -29,7 +29,7 @@ const char trace_prelude[] =
     "#define STEP hooks.step();\n";
 
 typedef struct {
-    void *(*touch)(int, const void *, int);
+    void *(*touch)(int, const void *, unsigned, int);
     void (*step)(void);
     void (*term)(double), (*factor)(double);
     int (*inexact)(void);
@@ -41,7 +41,6 @@ static struct {
     const Call *call;
     TraceEnd end;
     unsigned steps_left;
-    unsigned sizes[KERNEL_MAX_BUFFERS];
     Chunk *latest[KERNEL_MAX_BUFFERS];
     Chunk chunks[MOST_CHUNKS], *sorted[MOST_CHUNKS];
     size_t chunk_count;
@@ -137,11 +136,11 @@ static void widen(unsigned *low, unsigned *high, unsigned from, unsigned size)
     *high = from + size > *high ? from + size : *high;
 }
 
-static void *on_touch(int buffer, const void *address, int is_store)
+static void *on_touch(int buffer, const void *address, unsigned size, int is_store)
 {
     const Kernel *kernel = tracer.call->kernel;
     int64_t position = (int64_t)((uintptr_t)address - ORIGIN);
-    unsigned from = (uint64_t)position % CHUNK_BYTES, size = tracer.sizes[buffer];
+    unsigned from = (uint64_t)position % CHUNK_BYTES;
     Chunk *chunk = tracer.latest[buffer];
     if (!chunk || chunk->position != position - from)
         chunk = tracer.latest[buffer] =
@@ -186,7 +185,6 @@ Trace trace_run(const Call *call, fj_function reference, unsigned most_steps)
     intptr_t origins[KERNEL_MAX_BUFFERS], arguments[GUARD_ARGUMENTS] = {0};
     for (unsigned i = 0; i < call->kernel->buffer_count; i++) {
         origins[i] = ORIGIN;
-        tracer.sizes[i] = type_size(call->kernel->buffers[i].type);
         tracer.latest[i] = NULL;
     }
     call_arguments(call, origins, arguments);

@@ -1,7 +1,7 @@
 /* Runs the reference of a traced kernel on simulated memory, and so learns exactly which bytes the
  * scalar C reads and writes. The body marks these things for the reference:
  *
- *     LOAD(buffer, lvalue)    each read, with the buffer's number
+ *     LOAD(buffer, lvalue)    each read, with the buffer's number; no wider than its elements
  *     STORE(buffer, lvalue)   each write
  *     CHECKED(x)              arithmetic that gcc would fold away before UBSan saw an overflow
  *     TERM(x), FACTOR(x)      each operand of a float sum or product

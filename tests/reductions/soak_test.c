@@ -41,14 +41,23 @@ Test(generated_kernels, shaped_ones_agree_with_the_reference_and_are_mostly_vect
     run_sample("shaped", is_emulated() ? 24 : 120, 67);
 }
 
-Test(generated_kernels, wide_ones_agree_with_the_reference_and_are_seldom_discarded)
+static void run_traced_sample(const char *generator, int count, int least_percent)
 {
-    int count = is_emulated() ? 24 : 96;
-    const char *counts = run_sample("wide", count, 45);
+    const char *counts = run_sample(generator, count, least_percent);
     long nests = number_on_line(counts, 1);
     long compared = number_on_line(counts, 2), discarded = number_on_line(counts, 3);
     cr_assert(3 * nests >= count, "too few nests: %s", counts);
     cr_assert(compared > 4 * discarded, "too many are discarded: %s", counts);
+}
+
+Test(generated_kernels, wide_ones_agree_with_the_reference_and_are_seldom_discarded)
+{
+    run_traced_sample("wide", is_emulated() ? 24 : 96, 45);
+}
+
+Test(generated_kernels, application_ones_agree_with_the_reference_and_are_seldom_discarded)
+{
+    run_traced_sample("application", is_emulated() ? 24 : 64, 30);
 }
 
 Test(generated_kernels, show_a_wrong_wide_kernel_reduced_and_the_same_alone)

@@ -1,10 +1,12 @@
 /* The generators, with the modes and the calls that each gives its kernels. */
+#include "soak/application/application.h"
 #include "soak/generate.h"
 #include "soak/soak.h"
 #include "soak/wide/wide.h"
 
 enum { SHAPED_ROUNDS = 300, LONG_ROUNDS = 4 };
 enum { WIDE_ROUNDS = 120, USUAL_STEPS = 3000, LONG_STEPS = 80000, HOPELESS_AFTER = 30 };
+enum { LATE_ROUNDS = 12, TILED_STEPS = 30000 };
 
 /* Short ones first, so that a failure is reported with little data. */
 static size_t size_for(const Kernel *kernel, unsigned round, Random *random)
@@ -69,22 +71,22 @@ const Generator carried_generator = {
 };
 
 /* Short calls come first here too. The last is long enough to overflow a 16-bit count. */
-static CallLimits limits_for(unsigned round)
+static CallLimits limits_for(unsigned round, unsigned late_steps)
 {
     static const unsigned longest[] = {6, 20, 40, 40, 80, 80, 150, 300, 600, 1200};
     if (round + 1 == WIDE_ROUNDS)
         return (CallLimits){.longest = LONG_STEPS, .steps = LONG_STEPS};
     return (CallLimits){.longest = longest[round * COUNT_OF(longest) / WIDE_ROUNDS],
-                        .steps = USUAL_STEPS};
+                        .steps = round + LATE_ROUNDS < WIDE_ROUNDS ? USUAL_STEPS : late_steps};
 }
 
-static bool wide_agrees(Soak *soak, Contest contest, uint64_t seed)
+static bool traced_agrees(Soak *soak, Contest contest, uint64_t seed, unsigned late_steps)
 {
     Random random = {~seed};
     uint64_t *tally = soak->tally.of;
     unsigned kept = 0, wild = 0, wild_kept = 0;
     for (unsigned round = 0; round < WIDE_ROUNDS && (kept || round < HOPELESS_AFTER); round++) {
-        CallLimits limits = limits_for(round);
+        CallLimits limits = limits_for(round, late_steps);
         /* Large integers get fewer turns where they mostly overflow. */
         limits.tame = random_below(&random, 4 * (wild + 1)) >= 3 * (wild_kept + 1);
         Outcome outcome =
@@ -105,6 +107,11 @@ static bool wide_agrees(Soak *soak, Contest contest, uint64_t seed)
     return true;
 }
 
+static bool wide_agrees(Soak *soak, Contest contest, uint64_t seed)
+{
+    return traced_agrees(soak, contest, seed, USUAL_STEPS);
+}
+
 static const Mode wide_modes[] = {
     {"exact", false, false, false},       {"reassoc", true, false, false},
     {"fast", true, false, true},          {"exact", false, false, false},
@@ -115,4 +122,15 @@ static const Mode wide_modes[] = {
 /* Compiling takes most of the time, and a new kernel finds more than a second build would. */
 const Generator wide_generator = {
     "wide", LARGEST_BATCH, 1, wide_modes, COUNT_OF(wide_modes), wide_generate, wide_agrees,
+};
+
+/* The late calls are long enough for whole tiles along several loops of a nest. */
+static bool application_agrees(Soak *soak, Contest contest, uint64_t seed)
+{
+    return traced_agrees(soak, contest, seed, TILED_STEPS);
+}
+
+const Generator application_generator = {
+    "application",        LARGEST_BATCH,      1, wide_modes, COUNT_OF(wide_modes),
+    application_generate, application_agrees,
 };

@@ -108,14 +108,22 @@ static bool read_number(const char *text, uint64_t *number)
     return *text >= '0' && *text <= '9' && !*end;
 }
 
+static const Generator *generator_named(const char *name)
+{
+    static const Generator *const all[] = {&wide_generator, &shaped_generator, &carried_generator,
+                                           &application_generator};
+    for (unsigned i = 0; i < COUNT_OF(all); i++)
+        if (strcmp(name, all[i]->name) == 0)
+            return all[i];
+    return NULL;
+}
+
 static bool read_option(int letter, Soak *soak, Range *range)
 {
     switch (letter) {
     case 'g':
-        soak->generator = strcmp(optarg, "wide") == 0     ? &wide_generator
-                          : strcmp(optarg, "shaped") == 0 ? &shaped_generator
-                                                          : &carried_generator;
-        return strcmp(optarg, soak->generator->name) == 0;
+        soak->generator = generator_named(optarg);
+        return soak->generator;
     case 'j':
         return read_number(optarg, &range->jobs) && range->jobs >= 1 && range->jobs <= MOST_JOBS;
     case 'r':
@@ -143,7 +151,7 @@ int main(int count, char **arguments)
         valid = read_option(letter, &soak, &range);
     if (!valid || count != optind + 2 || !read_number(arguments[optind], &range.first) ||
         !read_number(arguments[optind + 1], &range.count)) {
-        fputs("usage: soak [--generator=wide|shaped|carried] [-j JOBS] [--reduce] [-v] "
+        fputs("usage: soak [--generator=wide|shaped|carried|application] [-j JOBS] [--reduce] [-v] "
               "FIRST_SEED COUNT\n",
               stderr);
         return 2;

@@ -24,7 +24,7 @@ typedef struct {
 } Generator;
 
 /* generators.c */
-extern const Generator wide_generator, shaped_generator, carried_generator;
+extern const Generator wide_generator, shaped_generator, carried_generator, application_generator;
 
 /* The state of one job. */
 struct Soak {
