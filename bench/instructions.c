@@ -75,8 +75,8 @@ static void *compile_loops(Run *run)
             if (subject->plans[figure].size)
                 chain_add_loop(module, run->target, loop_name(run, subject, figure),
                                subject->plans[figure]);
-    void *library =
-        dlopen(backend_compile(module, run->target, false, OUTPUT_SHARED, run->folder), RTLD_NOW);
+    void *library = dlopen(
+        backend_compile(module, run->target, false, OUTPUT_SHARED, run->folder, NULL), RTLD_NOW);
     if (!library)
         diag_fail(run->arena.diag, NO_LOC, "%s", dlerror());
     return library;

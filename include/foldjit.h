@@ -128,6 +128,8 @@ fj_caller fj_module_caller(const fj_module *module, const char *name);
 /* What `foldjit explain` prints, without and with --json. The module owns the text. */
 const char *fj_module_explain(const fj_module *module);
 const char *fj_module_explain_json(const fj_module *module);
+/* The code, with a comment for each source line that it comes from. The module owns the text. */
+const char *fj_module_assembly(const fj_module *module);
 /* Whether the code was compiled for this module, or found in a cache. */
 fj_origin fj_module_origin(const fj_module *module);
 void fj_module_free(fj_module *module);

@@ -44,6 +44,10 @@ class Module:
         """What `foldjit explain` prints: each reduction, the plans weighed and the choice."""
         return self.__image.report_json if json else self.__image.report
 
+    def assembly(self) -> str:
+        """The code, with a comment for each source line that it comes from."""
+        return self.__image.assembly
+
     def __repr__(self) -> str:
         return f"<foldjit.Module of {', '.join(self.__functions) or 'no functions'}>"
 

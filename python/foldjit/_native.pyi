@@ -75,6 +75,9 @@ class Image:
     def report_json(self) -> str: ...
 
     @property
+    def assembly(self) -> str: ...
+
+    @property
     def origin(self) -> str: ...
 
     @property

@@ -59,6 +59,11 @@ static PyObject *get_report_json(PyObject *self, void *Py_UNUSED(closure))
     return new_text(fj_module_explain_json(module_of(self)));
 }
 
+static PyObject *get_assembly(PyObject *self, void *Py_UNUSED(closure))
+{
+    return new_text(fj_module_assembly(module_of(self)));
+}
+
 static PyObject *get_origin(PyObject *self, void *Py_UNUSED(closure))
 {
     static const char *const names[] = {
@@ -80,11 +85,9 @@ static PyObject *get_functions(PyObject *self, void *Py_UNUSED(closure))
 }
 
 static PyGetSetDef image_members[] = {
-    {.name = "report", .get = get_report},
-    {.name = "report_json", .get = get_report_json},
-    {.name = "origin", .get = get_origin},
-    {.name = "functions", .get = get_functions},
-    {0},
+    {.name = "report", .get = get_report},       {.name = "report_json", .get = get_report_json},
+    {.name = "assembly", .get = get_assembly},   {.name = "origin", .get = get_origin},
+    {.name = "functions", .get = get_functions}, {0},
 };
 
 static PyType_Slot image_slots[] = {

@@ -68,32 +68,53 @@ static void write_unit_file(void *argument, uint32_t number)
     close_written(e.arena, file, path);
 }
 
+static const char *read_text(Arena *arena, const char *path)
+{
+    Bytes text;
+    if (!file_read(arena, path, &text))
+        diag_fail(arena->diag, NO_LOC, "cannot read '%s': %s", path, strerror(errno));
+    return text.data;
+}
+
 static void join_units(const Assembly *assembly)
 {
     Arena *arena = assembly->blank.arena;
     uint32_t count = assembly->blank.units->count;
-    Bytes *texts = ARENA_ARRAY(arena, Bytes, count);
-    for (uint32_t i = 0; i < count; i++) {
-        const char *path = unit_path(assembly, i);
-        if (!file_read(arena, path, &texts[i]))
-            diag_fail(arena->diag, NO_LOC, "cannot read '%s': %s", path, strerror(errno));
-    }
+    const char **texts = ARENA_ARRAY(arena, const char *, count);
+    for (uint32_t i = 0; i < count; i++)
+        texts[i] = read_text(arena, unit_path(assembly, i));
     FILE *file = open_to_write(arena, assembly->path, "w");
     for (uint32_t i = 0; i < count; i++)
-        write_unit(file, texts[i].data, i);
+        write_unit(file, texts[i], i);
     close_written(arena, file, assembly->path);
 }
 
+static void rewrite_whole(const Assembly *assembly, DebugInfo *debug)
+{
+    const Emitter *e = &assembly->blank;
+    const char *text =
+        debug_rewrite(e->arena, debug, e->sources, read_text(e->arena, assembly->path),
+                      e->target->arch == ARCH_X86_64 ? "#" : "//");
+    FILE *file = open_to_write(e->arena, assembly->path, "w");
+    fputs(text, file);
+    close_written(e->arena, file, assembly->path);
+}
+
 static void write_assembly(IrModule *module, const Target *target, bool may_vectorize,
-                           const char *path)
+                           const char *path, DebugInfo *debug)
 {
     Arena *arena = module->scratch;
     TranslationUnits units = divide_module(module, may_vectorize);
-    Assembly assembly = {module, {.target = target, .units = &units, .arena = arena}, path};
+    SourceTable sources = source_table_make(arena, module);
+    Assembly assembly = {
+        module,
+        {.target = target, .units = &units, .arena = arena, .debug = debug, .sources = &sources},
+        path};
     find_travelling_objects(&assembly.blank, module);
     workers_run(arena, write_unit_file, &assembly, units.count);
     if (units.count > 1)
         join_units(&assembly);
+    rewrite_whole(&assembly, debug);
 }
 
 typedef struct {
@@ -102,6 +123,7 @@ typedef struct {
     bool may_vectorize;
     OutputKind kind;
     const char *folder;
+    DebugInfo *debug;
     Binutils tools;
     const char *path; /* of the last file written */
 } Build;
@@ -112,7 +134,7 @@ static void run_build(void *argument)
     build->path = arena_format(build->module->arena, "%s/module.s", build->folder);
     if (build->kind != OUTPUT_ASSEMBLY)
         binutils_start(&build->tools, build->folder, build->path, build->kind == OUTPUT_SHARED);
-    write_assembly(build->module, build->target, build->may_vectorize, build->path);
+    write_assembly(build->module, build->target, build->may_vectorize, build->path, build->debug);
     if (build->kind != OUTPUT_ASSEMBLY)
         build->path = binutils_assemble(&build->tools);
     if (build->kind == OUTPUT_SHARED)
@@ -120,10 +142,17 @@ static void run_build(void *argument)
 }
 
 const char *backend_compile(IrModule *module, const Target *target, bool may_vectorize,
-                            OutputKind kind, const char *folder)
+                            OutputKind kind, const char *folder, DebugInfo *debug)
 {
     check_limits(module, target);
-    Build build = {module, target, may_vectorize, kind, folder, .tools.module = module};
+    Build build = {module,
+                   target,
+                   may_vectorize,
+                   kind,
+                   folder,
+                   debug ? debug : &(DebugInfo){0},
+                   .tools.module = module};
+    build.tools.keeps_relocations = build.debug->is_kept && build.debug->wants_listing;
     bool built = diag_try(module->arena->diag, run_build, &build);
     binutils_stop(&build.tools);
     if (!built)

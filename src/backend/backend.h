@@ -2,15 +2,15 @@
 #ifndef BACKEND_BACKEND_H
 #define BACKEND_BACKEND_H
 
-#include "ir/ir.h"
+#include "backend/debug_info.h"
 #include "target/target.h"
 
 typedef enum { OUTPUT_SHARED, OUTPUT_OBJECT, OUTPUT_ASSEMBLY } OutputKind;
 
 /* Writes `module`, whose vector code is legal for `target`, to a new file in the private `folder`
  * and returns that file's path. With `may_vectorize`, GCC vectorises the functions that have no
- * vectors. Fails through the module's diagnostics. */
+ * vectors. `debug` may be NULL. Fails through the module's diagnostics. */
 const char *backend_compile(IrModule *module, const Target *target, bool may_vectorize,
-                            OutputKind kind, const char *folder);
+                            OutputKind kind, const char *folder, DebugInfo *debug);
 
 #endif

@@ -84,6 +84,8 @@ static Tool start_linker(const Binutils *tools, bool with_libraries, bool early)
     VEC_PUSH(arena, &arguments, arena_format(arena, "-L%s", folder_of_libc(arena)));
     for (size_t i = 0; i < COUNT_OF(always); i++)
         VEC_PUSH(arena, &arguments, always[i]);
+    if (tools->keeps_relocations)
+        VEC_PUSH(arena, &arguments, "--emit-relocs");
     VEC_FOR (name, &module->imports)
         VEC_PUSH(arena, &arguments, arena_format(arena, "--ignore-unresolved-symbol=%s", *name));
     VEC_PUSH(arena, &arguments, arena_format(arena, "--output=%s", tools->shared));

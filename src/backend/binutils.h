@@ -5,9 +5,10 @@
 #include "backend/tool.h"
 #include "ir/ir.h"
 
-/* Starts out zeroed but for `module`, through whose diagnostics the functions below fail. */
+/* Starts out zeroed but for the first two. The functions below fail through the module. */
 typedef struct {
     const IrModule *module;
+    bool keeps_relocations; /* the library moves the debug information by them */
     const char *assembly, *object, *shared;
     Tool assembler, linker;
 } Binutils;

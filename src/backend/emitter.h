@@ -7,6 +7,7 @@
 #ifndef BACKEND_EMITTER_H
 #define BACKEND_EMITTER_H
 
+#include "backend/debug_info.h"
 #include "ir/dominators.h"
 #include "target/costs.h"
 
@@ -86,14 +87,18 @@ typedef struct {
     Map symbols;                    /* by the address of an IrFunction or IrGlobal */
     Map travelling;                 /* the objects whose addresses GCC must not know */
     VEC(const char *) closing_text; /* assembly that follows GCC's for the unit */
+    const DebugInfo *debug;
+    const SourceTable *sources;
+    Map locations, source_types;
 
     gcc_jit_function *function;
-    JitBlock *block;      /* where statements go */
-    JitValue **values;    /* by id */
-    ObjectPlace *places;  /* by id */
-    const bool *is_index; /* by id */
-    JitPlace **overflows; /* by id: whether a result that is tested did */
-    JitPlace *aggregate;  /* what the function returns, if it has an `sret` parameter */
+    gcc_jit_location *location; /* of the statements that are being added */
+    JitBlock *block;            /* where statements go */
+    JitValue **values;          /* by id */
+    ObjectPlace *places;        /* by id */
+    const bool *is_index;       /* by id */
+    JitPlace **overflows;       /* by id: whether a result that is tested did */
+    JitPlace *aggregate;        /* what the function returns, if it has an `sret` parameter */
 } Emitter;
 
 static inline bool in_vector_register(IrType type)
@@ -217,6 +222,14 @@ void emit_return(Emitter *e, const IrValue *ret);
 bool is_passed_as_copy(const Emitter *e, const IrParam *param);
 /* Why `param` cannot be passed, or NULL. */
 const char *passing_refusal(const Target *target, const IrParam *param);
+
+/* source_view.c */
+/* NULL for no place. */
+gcc_jit_location *jit_location(Emitter *e, Loc loc);
+/* Statements are at `loc` from now on, unless that is no place. */
+void jit_move_to(Emitter *e, Loc loc);
+/* With the name and the type that the source gives it, as far as those are passed like `passed`. */
+gcc_jit_param *jit_parameter(Emitter *e, const IrParam *param, JitType *passed);
 
 /* symbols.c */
 void emit_symbols(Emitter *e, const IrModule *module);

@@ -27,6 +27,12 @@ static const char *const always[] = {
     NULL,
 };
 
+/* debug_info.c renumbers files, for which it needs -dA's notes and a version without shared values.
+ */
+static const char *const for_debugging[] = {"-g2", "-gdwarf-4", "-dA", "-gno-record-gcc-switches",
+                                            NULL};
+static const char *const for_lines[] = {"-g1", "-gdwarf-4", NULL};
+
 static const char *const without_vectorizer[] = {"-fno-tree-vectorize", NULL};
 static const char *const without_block_vectorizer[] = {"-fno-tree-slp-vectorize", NULL};
 
@@ -117,6 +123,8 @@ void set_flags(Emitter *e, const IrModule *module)
         arena_format(e->arena, "-falign-functions=%u", tuning->function_alignment),
         arena_format(e->arena, "-falign-loops=%u", tuning->loop_alignment), NULL};
     add_flags(e->context, true, always);
+    add_flags(e->context, e->debug->is_kept, for_debugging);
+    add_flags(e->context, e->debug->wants_listing && !e->debug->is_kept, for_lines);
     add_flags(e->context, true, alignments);
     add_flags(e->context, hurries, for_low_levels);
     add_flags(e->context, treatment == TREAT_LIGHTLY, for_light_work);

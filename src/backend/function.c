@@ -72,10 +72,11 @@ static void emit_block(Body *body, const IrBlock *block)
     Emitter *e = body->e;
     e->block = body->starts[block->id];
     if (body->is_fenced && body->is_fenced[block->id])
-        gcc_jit_extended_asm_set_volatile_flag(gcc_jit_block_add_extended_asm(e->block, NULL, ""),
-                                               true);
+        gcc_jit_extended_asm_set_volatile_flag(
+            gcc_jit_block_add_extended_asm(e->block, e->location, ""), true);
     for (const IrValue *value = block->first; value != block->last; value = value->next) {
         JitValue *result = NULL;
+        jit_move_to(e, value->loc);
         if (value->op == IR_PHI) {
             body->incoming[value->id] = jit_local(e, phi_type(e, value));
             result = gcc_jit_lvalue_as_rvalue(body->incoming[value->id]);
@@ -95,6 +96,7 @@ static void feed_phi(Body *body, const IrValue *phi)
     JitType *type = gcc_jit_rvalue_get_type(e->values[phi->id]);
     for (uint32_t i = 0; i < phi->operand_count; i++) {
         e->block = body->ends[phi->blocks[i]->id];
+        jit_move_to(e, phi->blocks[i]->last->loc);
         if (e->block)
             jit_assign(e, body->incoming[phi->id],
                        jit_cast(e, type, emit_start_value(e, phi->operands[i])));
@@ -114,7 +116,7 @@ static void emit_conditional(Body *body, const IrValue *branch)
         JitValue *expected = jit_constant(e, jit_type(e, IR_I64), branch->blocks[1]->cold);
         condition = jit_compare_const(e, IR_NE, JIT_BUILTIN(e, "expect", condition, expected), 0);
     }
-    gcc_jit_block_end_with_conditional(e->block, NULL, condition, target_of(body, branch, 0),
+    gcc_jit_block_end_with_conditional(e->block, e->location, condition, target_of(body, branch, 0),
                                        target_of(body, branch, 1));
 }
 
@@ -126,11 +128,11 @@ static void emit_comparisons(Body *body, const IrValue *branch)
         JitValue *matches = jit_compare(e, IR_EQ, jit_value(e, branch->operands[0]),
                                         jit_value(e, branch->operands[i]));
         JitBlock *next = gcc_jit_function_new_block(e->function, NULL);
-        gcc_jit_block_end_with_conditional(e->block, NULL, matches, target_of(body, branch, i),
-                                           next);
+        gcc_jit_block_end_with_conditional(e->block, e->location, matches,
+                                           target_of(body, branch, i), next);
         e->block = next;
     }
-    gcc_jit_block_end_with_jump(e->block, NULL, target_of(body, branch, 0));
+    gcc_jit_block_end_with_jump(e->block, e->location, target_of(body, branch, 0));
 }
 
 static void emit_switch(Body *body, const IrValue *branch)
@@ -150,7 +152,7 @@ static void emit_switch(Body *body, const IrValue *branch)
         cases[i] =
             gcc_jit_context_new_case(e->context, label, label, target_of(body, branch, 1 + i));
     }
-    gcc_jit_block_end_with_switch(e->block, NULL, jit_cast(e, type, jit_integer(e, x, true)),
+    gcc_jit_block_end_with_switch(e->block, e->location, jit_cast(e, type, jit_integer(e, x, true)),
                                   target_of(body, branch, 0), (int)count, cases);
 }
 
@@ -158,9 +160,10 @@ static void emit_terminator(Body *body, const IrValue *last)
 {
     Emitter *e = body->e;
     e->block = body->ends[last->block->id];
+    jit_move_to(e, last->loc);
     switch (last->op) {
     case IR_BR:
-        gcc_jit_block_end_with_jump(e->block, NULL, target_of(body, last, 0));
+        gcc_jit_block_end_with_jump(e->block, e->location, target_of(body, last, 0));
         break;
     case IR_CONDBR:
         emit_conditional(body, last);
@@ -172,8 +175,8 @@ static void emit_terminator(Body *body, const IrValue *last)
         emit_return(e, last);
         break;
     default: /* A trap costs little, and is kinder than running on into other code. */
-        gcc_jit_block_add_eval(e->block, NULL, JIT_BUILTIN(e, "trap", NULL));
-        gcc_jit_block_end_with_jump(e->block, NULL, e->block);
+        gcc_jit_block_add_eval(e->block, e->location, JIT_BUILTIN(e, "trap", NULL));
+        gcc_jit_block_end_with_jump(e->block, e->location, e->block);
     }
 }
 
@@ -194,6 +197,7 @@ void emit_function(Emitter *e, const Profile *profile)
         if (ir_is_reachable(&tree, block))
             body.starts[block->id] = gcc_jit_function_new_block(e->function, NULL);
     e->block = body.starts[function->first->id];
+    e->location = jit_location(e, function->loc);
     emit_parameters(e, function);
     emit_fixed_addresses(e, function);
     VEC_FOR (block, &tree.order)

@@ -31,7 +31,7 @@ static unsigned add_input(Statement *s, const char *constraint, JitValue *input)
 
 static JitValue *finish(Emitter *e, const Statement *s, const char *text)
 {
-    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, NULL, text);
+    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, e->location, text);
     gcc_jit_extended_asm_add_output_operand(statement, NULL, s->output_constraint, s->output);
     for (unsigned i = 0; i < s->input_count; i++)
         gcc_jit_extended_asm_add_input_operand(statement, NULL, s->constraints[i], s->inputs[i]);

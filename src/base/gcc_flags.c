@@ -66,6 +66,11 @@ static void set_wrapping(const Flag *flag)
     flag->options->wraps = is_negated(flag) == (strstr(flag->flag, "strict") != NULL);
 }
 
+static void set_debug_level(const Flag *flag)
+{
+    flag->options->debug_info = !strchr(flag->flag, '0');
+}
+
 static void set_threads(const Flag *flag)
 {
     apply_option(flag, "-D", "_REENTRANT");
@@ -88,6 +93,7 @@ static const struct {
     {"-Ofast -ffast-math -fno-fast-math", .apply = set_fast_math},
     {"-ffp-contract=off -ffp-contract=on -ffp-contract=fast", .apply = set_contraction},
     {"-fwrapv -fno-wrapv -fstrict-overflow -fno-strict-overflow", .apply = set_wrapping},
+    {"-g[0-3] -ggdb -ggdb[0-3] -gdwarf -gdwarf-[2-5]", .apply = set_debug_level},
     {"-pthread", .apply = set_threads},
     {"-nostdinc", .apply = drop_system_dirs},
     {"-W[alp],*", .refusal = "foldjit passes no options on to other tools"},

@@ -34,3 +34,12 @@ bool name_is_identifier(const char *name)
 {
     return name && strspn(name, LETTERS) > 0 && !name[strspn(name, LETTERS DIGITS)];
 }
+
+const char *name_in_source(const char *symbol)
+{
+    static const char prefix[] = "__fj";
+    if (!name_starts_with(symbol, prefix))
+        return symbol;
+    const char *number = symbol + strlen(prefix), *end = number + strspn(number, "0123456789");
+    return end > number && *end == '_' ? end + 1 : symbol;
+}

@@ -21,4 +21,7 @@ static inline bool name_starts_with(const char *name, const char *prefix)
 /* Whether `name`, which may be NULL, is a C identifier in ASCII. */
 bool name_is_identifier(const char *name);
 
+/* The back end calls a static function `__fj3_name`. This skips such a prefix, if there is one. */
+const char *name_in_source(const char *symbol);
+
 #endif

@@ -139,6 +139,16 @@ static void set_callers(const Setting *setting)
     setting->options->callers = true;
 }
 
+static void set_debug_info(const Setting *setting)
+{
+    setting->options->debug_info = true;
+}
+
+static void set_perf_map(const Setting *setting)
+{
+    setting->options->perf_map = true;
+}
+
 static void set_name(const Setting *setting)
 {
     setting->options->name = setting->value;
@@ -174,6 +184,8 @@ static const struct {
     {"--require-vector", NULL, set_require_vector, "make a reduction left scalar an error"},
     {"--count-checks", NULL, set_count_checks, "count the checks that fail at run time"},
     {"--callers", NULL, set_callers, "add code that calls each function with arguments in memory"},
+    {"-g", NULL, set_debug_info, "add lines and arguments for a debugger"},
+    {"--perf-map", NULL, set_perf_map, "name loaded code for perf, in /tmp/perf-PID.map"},
     {"--name", "=FILE", set_name, "what to call the source in messages"},
     {"--language", "=LANGUAGE", set_language, "c or llvm; by default llvm for a name in .ll"},
 };
@@ -243,6 +255,11 @@ void options_print_help(FILE *out)
     for (size_t i = 0; i < COUNT_OF(table); i++)
         fprintf(out, "  %s%-*s%s\n", table[i].name, COLUMN - (int)strlen(table[i].name),
                 table[i].value ? table[i].value : "", table[i].help);
+}
+
+const char *options_source_name(const Options *options)
+{
+    return options->name ? options->name : "<source>";
 }
 
 bool options_is_llvm(const Options *options)

@@ -43,6 +43,8 @@ typedef struct {
     bool require_vector;
     bool count_checks;
     bool callers;
+    bool perf_map;
+    bool debug_info;
 } Options;
 
 /* Applies the option that `words` starts with and returns how many words it took, or 0 if there is
@@ -57,6 +59,8 @@ bool options_select(const Options *options, const char *name);
 
 /* Fails if --function names one that is not among those `found`, which it sorts. */
 void options_check_selection(Arena *arena, const Options *options, Strings *found);
+
+const char *options_source_name(const Options *options);
 
 /* Whether the source is LLVM IR rather than C. */
 bool options_is_llvm(const Options *options);

@@ -85,6 +85,7 @@ static void code_request(Codec *codec, void *message)
     request->wants_header = code_number(codec, request->wants_header);
     code_strings(codec, &request->host_symbols);
     request->features = code_number(codec, request->features);
+    code_string(codec, &request->source_path);
     code_string(codec, &request->directory);
 }
 
@@ -112,6 +113,7 @@ static void code_reply(Codec *codec, void *message)
     code_string(codec, &reply->header);
     code_string(codec, &reply->report);
     code_string(codec, &reply->report_json);
+    code_string(codec, &reply->assembly);
     code_bytes(codec, &reply->signatures);
     code_included(codec, reply);
 }

@@ -30,9 +30,10 @@ typedef struct {
     const char *passes;     /* for GOAL_IR; empty for all */
     const char *stop_after; /* one of them, or empty */
     bool wants_header;
-    Strings host_symbols;  /* for GOAL_MODULE: the sorted names that the host will define */
-    uint32_t features;     /* those that the host can use; pool_ask fills them in */
-    const char *directory; /* where relative paths start */
+    Strings host_symbols;    /* for GOAL_MODULE: the sorted names that the host will define */
+    uint32_t features;       /* those that the host can use; pool_ask fills them in */
+    const char *source_path; /* where a debugger can read the source, if not under its name */
+    const char *directory;   /* where relative paths start */
 } Request;
 
 typedef struct {
@@ -41,7 +42,8 @@ typedef struct {
     Bytes output;
     const char *header;
     const char *report, *report_json;
-    Bytes signatures; /* of the exported functions, from signatures_pack */
+    const char *assembly; /* for GOAL_MODULE, as are: */
+    Bytes signatures;     /* of the exported functions, from signatures_pack */
     Dependencies included;
 } Reply;
 

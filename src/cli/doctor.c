@@ -55,7 +55,7 @@ static void run_trial(void *argument)
     Reply reply = pool_ask(&trial->engine->pool, trial->arena, request);
     if (trial->goal != GOAL_MODULE)
         return;
-    fj_module *module = module_load(trial->arena, &reply, FJ_FROM_COMPILER);
+    fj_module *module = module_load(trial->arena, &reply, FJ_FROM_COMPILER, false);
     double (*probe)(const int *) = (double (*)(const int *))fj_module_function(module, "probe");
     bool right = probe && probe((int[16]){[0] = 1, [7] = 2, [15] = 7}) == 1024;
     fj_module_free(module);

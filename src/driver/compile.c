@@ -92,8 +92,8 @@ static IrModule *read_source(Job *job, const Options *options)
 {
     const Request *request = job->request;
     SourceFile *source = ARENA_NEW(job->arena, SourceFile);
-    *source = (SourceFile){options->name ? options->name : "<source>", request->source.data,
-                           request->source.size};
+    *source =
+        (SourceFile){options_source_name(options), request->source.data, request->source.size};
     if (name_starts_with(source->text, "BC\xc0\xde"))
         diag_fail(job->arena->diag, NO_LOC, "'%s' is LLVM bitcode: turn it into text with llvm-dis",
                   source->name);
@@ -160,11 +160,15 @@ static void write_code(Job *job, const Pipeline *pipeline)
         job->reply.signatures = interface_describe(pipeline->module);
     if (pipeline->options->callers)
         interface_add_callers(pipeline->module);
+    DebugInfo debug = {pipeline->options->debug_info, goal == GOAL_MODULE,
+                       options_source_name(pipeline->options),
+                       *job->request->source_path ? job->request->source_path : NULL, ""};
     /* libgccjit is not trusted with another module after it has failed on one. */
     job->reply.is_last = true;
     const char *path = backend_compile(pipeline->module, pipeline->target,
-                                       !pipeline->options->scalar, kind, job->folder);
+                                       !pipeline->options->scalar, kind, job->folder, &debug);
     job->reply.is_last = false;
+    job->reply.assembly = arena_format(job->arena, "%s", debug.listing);
     if (!file_read(job->arena, path, &job->reply.output))
         diag_fail(job->arena->diag, NO_LOC, "cannot read '%s': %s", path, strerror(errno));
 }

@@ -7,6 +7,7 @@
 #include "runtime/locate.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -156,7 +157,9 @@ static void sweep_folder(void *argument)
         return;
     qsort(files.items, files.count, sizeof(File), compare_use);
     for (uint32_t i = 0; i + 1 < files.count && sweep->blocks > most - most / 4; i++) {
-        unlinkat(folder, files.items[i].name, 0);
+        if (unlinkat(folder, files.items[i].name, 0) != 0 && errno == EISDIR)
+            file_remove_folder(
+                arena_format(sweep->arena, "%s/%s", sweep->cache->folder, files.items[i].name));
         sweep->blocks -= files.items[i].blocks;
     }
 }
@@ -192,6 +195,17 @@ static void keep_within_limit(const DiskCache *cache, Arena *arena, size_t added
     add_to_tally(arena, tally, sweep.blocks, 0);
 }
 
+static bool publish(const DiskCache *cache, Arena *arena, const char *path, Bytes content)
+{
+    const char *draft = file_write_beside(arena, path, content, 0600);
+    bool is_published = draft && rename(draft, path) == 0;
+    if (is_published)
+        keep_within_limit(cache, arena, blocks_for(content.size));
+    else if (draft)
+        unlink(draft);
+    return is_published;
+}
+
 void disk_cache_put(const DiskCache *cache, Arena *arena, Hash key, Bytes content)
 {
     Hash check = hash_append(key, content);
@@ -201,10 +215,22 @@ void disk_cache_put(const DiskCache *cache, Arena *arena, Hash key, Bytes conten
         return;
     char *data = memcpy(arena_alloc(arena, 1, size), &check, sizeof check);
     memcpy(data + sizeof check, content.data, content.size);
-    const char *path = entry_path(cache, arena, key);
-    const char *draft = file_write_beside(arena, path, (Bytes){data, size}, 0600);
-    if (draft && rename(draft, path) == 0)
-        keep_within_limit(cache, arena, blocks_for(size));
-    else if (draft)
-        unlink(draft);
+    publish(cache, arena, entry_path(cache, arena, key), (Bytes){data, size});
+}
+
+/* It has a folder to itself, so that it can keep its name. That is swept like an entry. */
+const char *disk_cache_keep_source(const DiskCache *cache, Arena *arena, const char *name,
+                                   Bytes text)
+{
+    if (!cache->folder || disk_cache_prepare(cache, arena))
+        return NULL;
+    const char *folder =
+        arena_format(arena, "%s.source", entry_path(cache, arena, hash_bytes(text)));
+    const char *path = arena_format(arena, "%s/%s", folder, name);
+    Bytes old;
+    mkdir(folder, 0700);
+    utimensat(AT_FDCWD, folder, NULL, AT_SYMLINK_NOFOLLOW);
+    bool is_there = read_private(arena, path, text.size, &old) && old.size == text.size &&
+                    memcmp(old.data, text.data, text.size) == 0;
+    return is_there || publish(cache, arena, path, text) ? path : NULL;
 }

@@ -20,4 +20,9 @@ const char *disk_cache_prepare(const DiskCache *cache, Arena *arena);
 bool disk_cache_get(const DiskCache *cache, Arena *arena, Hash key, Bytes *content);
 void disk_cache_put(const DiskCache *cache, Arena *arena, Hash key, Bytes content);
 
+/* Writes `text` to a file called `name`, for a debugger, and returns its path; NULL if that fails.
+ */
+const char *disk_cache_keep_source(const DiskCache *cache, Arena *arena, const char *name,
+                                   Bytes text);
+
 #endif

@@ -1,5 +1,6 @@
 #include "runtime/engine.h"
 
+#include "base/file.h"
 #include "base/options.h"
 #include "runtime/error.h"
 #include "runtime/locate.h"
@@ -43,6 +44,8 @@ static void set_up(Arena *arena, void *argument)
     engine->pool.time_limit_ms =
         config->time_limit_ms ? config->time_limit_ms : DEFAULT_TIME_LIMIT_MS;
     cache_set_up(&engine->cache, &engine->settings, config, engine->pool.program);
+    const char *perf_map = secure_getenv("FOLDJIT_PERF_MAP");
+    engine->writes_perf_map = perf_map && strcmp(perf_map, "1") == 0;
     engine->settings.diag = NULL;
 }
 
@@ -97,6 +100,19 @@ bool fj_engine_define_variable(fj_engine *engine, const char *name, const void *
     return error_guard(define, &(Definition){__func__, engine, name, (uintptr_t)address}, error);
 }
 
+/* The file that the source is called after, if it has the same text; or else a copy, or NULL. */
+static const char *place_source(fj_engine *engine, Arena *arena, const char *name, Bytes source)
+{
+    struct stat status;
+    Bytes file;
+    if (name && stat(name, &status) == 0 && S_ISREG(status.st_mode) &&
+        (size_t)status.st_size == source.size && file_read(arena, name, &file) &&
+        file.size == source.size && memcmp(file.data, source.data, file.size) == 0)
+        return locate_absolute(arena, name);
+    return disk_cache_keep_source(&engine->cache.disk, arena, name ? basename(name) : "source.c",
+                                  source);
+}
+
 fj_module *engine_compile(fj_engine *engine, Arena *arena, Request request,
                           const char *const *options)
 {
@@ -105,7 +121,9 @@ fj_module *engine_compile(fj_engine *engine, Arena *arena, Request request,
     for (const char *const *option = options; option && *option; option++)
         VEC_PUSH(arena, &request.options, *option);
     /* The compiler parses them too, but a mistake here need not start it. */
-    options_parse(arena, request.options.items, request.options.count);
+    Options parsed = options_parse(arena, request.options.items, request.options.count);
+    if (parsed.debug_info)
+        request.source_path = place_source(engine, arena, parsed.name, request.source);
 
     Hash key = cache_key(&engine->cache, arena, &request);
     Reply reply;
@@ -115,7 +133,7 @@ fj_module *engine_compile(fj_engine *engine, Arena *arena, Request request,
         cache_put(&engine->cache, arena, key, &reply);
     }
     reply.output = symbols_resolve(&engine->symbols, arena, reply.output);
-    return module_load(arena, &reply, origin);
+    return module_load(arena, &reply, origin, parsed.perf_map || engine->writes_perf_map);
 }
 
 static void compile(Arena *arena, void *argument)

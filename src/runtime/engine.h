@@ -13,6 +13,7 @@ struct fj_engine {
     Pool pool;
     Cache cache;
     Symbols symbols;
+    bool writes_perf_map; /* for every module */
 };
 
 /* Loads the module for a request's source and options, with `options` added to those. */

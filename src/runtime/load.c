@@ -3,12 +3,14 @@
 #include "runtime/load.h"
 
 #include "base/file.h"
+#include "runtime/elf.h"
 #include "runtime/fork_guard.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -86,24 +88,65 @@ static void pin_libgomp(Bytes image)
         dlclose(handle);
 }
 
-void *load_image(Arena *arena, Bytes image)
+/* The path leads nowhere once the file is closed, or worse, to whatever takes its descriptor. So
+ * the loader's list gets the one name that gdb passes over in silence, apart from an empty one, for
+ * which backtrace_symbols would name no functions. The path is longer, and glibc has another copy.
+ */
+static void hide_path(const struct link_map *map)
 {
-    Loader loader = {.image = image};
-    fork_guard_enter();
-    void *handle = load_anonymous(&loader);
-    if (!handle)
-        handle = load_temporary(&loader);
-    if (handle)
-        pin_libgomp(image);
-    fork_guard_leave();
-    if (!handle)
-        diag_fail(arena->diag, NO_LOC, "cannot load the compiled code: %s", loader.reason);
-    return handle;
+    static const char ignored[] = "main_$main";
+    if (strlen(map->l_name) >= strlen(ignored))
+        memcpy(map->l_name, ignored, sizeof ignored);
 }
 
-void load_release(void *handle)
+/* A debugger that is watching reads the file during dlopen, and must find nothing to come back for.
+ * So the sections give way to one that holds nothing. With none, gdb 18 takes the file for the
+ * program itself, and forgets the program's symbols along with it. */
+static Bytes without_sections(Arena *arena, Bytes image)
+{
+    static const char names[] = "\0.text";
+    char *copy = arena_copy(arena, image.data, image.size);
+    Elf64_Ehdr *header = elf_header(copy);
+    /* There are more than three, so the names fit where the fourth was. */
+    const Elf64_Shdr sections[] = {
+        {0},
+        {.sh_name = 1, .sh_type = SHT_NOBITS, .sh_flags = SHF_ALLOC, .sh_size = 1},
+        {.sh_type = SHT_STRTAB,
+         .sh_offset = header->e_shoff + 3 * sizeof(Elf64_Shdr),
+         .sh_size = sizeof names},
+    };
+    memcpy(mempcpy(elf_section(copy, 0), sections, sizeof sections), names, sizeof names);
+    header->e_shnum = 3;
+    header->e_shstrndx = 2;
+    return (Bytes){copy, image.size};
+}
+
+Loaded load_image(Arena *arena, Bytes image)
+{
+    Loader loader = {.image = without_sections(arena, image)};
+    fork_guard_enter();
+    Loaded loaded = {.handle = load_anonymous(&loader)};
+    if (!loaded.handle)
+        loaded.handle = load_temporary(&loader);
+    struct link_map *map = NULL;
+    if (loaded.handle && dlinfo(loaded.handle, RTLD_DI_LINKMAP, &map) == 0) {
+        hide_path(map);
+        pin_libgomp(image);
+        loaded.image = debugger_add(image, map->l_addr);
+    }
+    if (loaded.handle && !loaded.image)
+        dlclose(loaded.handle);
+    fork_guard_leave();
+    if (!loaded.image)
+        diag_fail(arena->diag, NO_LOC, "cannot load the compiled code: %s",
+                  loaded.handle ? "out of memory" : loader.reason);
+    return loaded;
+}
+
+void load_release(Loaded loaded)
 {
     fork_guard_enter();
-    dlclose(handle);
+    debugger_remove(loaded.image);
+    dlclose(loaded.handle);
     fork_guard_leave();
 }

@@ -3,11 +3,15 @@
 #define RUNTIME_LOAD_H
 
 #include "base/arena.h"
-#include "base/bytes.h"
+#include "runtime/debugger.h"
 
-/* A handle for dlsym. Each call makes a copy with its own variables, and leaves neither
- * a file nor a descriptor. */
-void *load_image(Arena *arena, Bytes image);
-void load_release(void *handle);
+typedef struct {
+    void *handle; /* for dlsym */
+    DebugImage *image;
+} Loaded;
+
+/* Each call makes a copy with its own variables, and leaves neither a file nor a descriptor. */
+Loaded load_image(Arena *arena, Bytes image);
+void load_release(Loaded loaded);
 
 #endif

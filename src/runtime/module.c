@@ -2,6 +2,7 @@
 
 #include "base/signatures.h"
 #include "runtime/load.h"
+#include "runtime/perf_map.h"
 
 #include <dlfcn.h>
 #include <stdalign.h>
@@ -9,9 +10,10 @@
 #include <stdlib.h>
 
 struct fj_module {
-    void *handle;
+    Loaded loaded;
+    bool is_in_perf_map;
     fj_origin origin;
-    const char *report, *report_json;
+    const char *report, *report_json, *assembly;
     /* dlsym alone would also find variables, and the functions of the C library. */
     Signatures signatures;
     alignas(max_align_t) char data[]; /* the signatures, and then the text of the strings */
@@ -27,27 +29,46 @@ static const char *append(char **end, const char *text)
 static fj_module *new_module(const Reply *reply)
 {
     fj_module *module = malloc(sizeof(fj_module) + reply->signatures.size + strlen(reply->report) +
-                               1 + strlen(reply->report_json) + 1);
+                               1 + strlen(reply->report_json) + 1 + strlen(reply->assembly) + 1);
     if (!module)
         return NULL;
     module->signatures = signatures_unpack(reply->signatures, module->data);
     char *end = module->data + reply->signatures.size;
     module->report = append(&end, reply->report);
     module->report_json = append(&end, reply->report_json);
+    module->assembly = append(&end, reply->assembly);
     return module;
 }
 
-fj_module *module_load(Arena *arena, const Reply *reply, fj_origin origin)
+typedef struct {
+    Arena *arena;
+    const Reply *reply;
+    Loaded loaded;
+    bool for_perf;
+    fj_module *module;
+} Loading;
+
+static void finish_loading(void *argument)
 {
-    void *handle = load_image(arena, reply->output);
-    fj_module *module = new_module(reply);
-    if (!module) {
-        load_release(handle);
-        diag_fail(arena->diag, NO_LOC, "out of memory");
+    Loading *loading = argument;
+    if (loading->for_perf)
+        perf_map_add(loading->arena, loading->loaded.image);
+    loading->module = new_module(loading->reply);
+    if (!loading->module)
+        diag_fail(loading->arena->diag, NO_LOC, "out of memory");
+}
+
+fj_module *module_load(Arena *arena, const Reply *reply, fj_origin origin, bool for_perf)
+{
+    Loading loading = {arena, reply, load_image(arena, reply->output), for_perf, NULL};
+    if (!diag_try(arena->diag, finish_loading, &loading)) {
+        load_release(loading.loaded);
+        diag_pass_on(arena->diag);
     }
-    module->handle = handle;
-    module->origin = origin;
-    return module;
+    loading.module->loaded = loading.loaded;
+    loading.module->is_in_perf_map = for_perf;
+    loading.module->origin = origin;
+    return loading.module;
 }
 
 size_t fj_module_function_count(const fj_module *module)
@@ -69,7 +90,7 @@ fj_function fj_module_function(const fj_module *module, const char *name)
 {
     if (!fj_module_signature(module, name))
         return NULL;
-    return __extension__(fj_function) dlsym(module->handle, name);
+    return __extension__(fj_function) dlsym(module->loaded.handle, name);
 }
 
 fj_caller fj_module_caller(const fj_module *module, const char *name)
@@ -77,7 +98,7 @@ fj_caller fj_module_caller(const fj_module *module, const char *name)
     char *symbol = NULL;
     if (!fj_module_signature(module, name) || asprintf(&symbol, CALLER_PREFIX "%s", name) < 0)
         return NULL;
-    fj_caller caller = __extension__(fj_caller) dlsym(module->handle, symbol);
+    fj_caller caller = __extension__(fj_caller) dlsym(module->loaded.handle, symbol);
     free(symbol);
     return caller;
 }
@@ -92,6 +113,11 @@ const char *fj_module_explain_json(const fj_module *module)
     return module ? module->report_json : "";
 }
 
+const char *fj_module_assembly(const fj_module *module)
+{
+    return module ? module->assembly : "";
+}
+
 fj_origin fj_module_origin(const fj_module *module)
 {
     return module ? module->origin : FJ_FROM_COMPILER;
@@ -99,7 +125,8 @@ fj_origin fj_module_origin(const fj_module *module)
 
 void fj_module_free(fj_module *module)
 {
-    if (module)
-        load_release(module->handle);
+    /* perf's map knows no time, so an address in it must never be used for other code. */
+    if (module && !module->is_in_perf_map)
+        load_release(module->loaded);
     free(module);
 }

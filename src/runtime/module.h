@@ -7,6 +7,6 @@
 #include <foldjit.h>
 
 /* The module keeps nothing of `reply` or `arena`. */
-fj_module *module_load(Arena *arena, const Reply *reply, fj_origin origin);
+fj_module *module_load(Arena *arena, const Reply *reply, fj_origin origin, bool for_perf);
 
 #endif

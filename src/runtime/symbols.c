@@ -3,7 +3,8 @@
  * reference, and are seen by that one module only. */
 #include "runtime/symbols.h"
 
-#include <elf.h>
+#include "runtime/elf.h"
+
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -49,11 +50,12 @@ Strings symbols_names(const Symbols *symbols, Arena *arena)
 }
 
 /* The loader looks no further for a symbol that is local, and does not move an absolute one. */
-static void resolve_table(const Symbols *symbols, Elf64_Sym *table, size_t count, const char *names)
+static void resolve_table(const Symbols *symbols, char *image, const Elf64_Shdr *table)
 {
-    for (Elf64_Sym *entry = table; entry < table + count; entry++) {
-        const HostSymbol *symbol =
-            entry->st_shndx == SHN_UNDEF ? find(symbols, names + entry->st_name) : NULL;
+    ELF_FOR_ENTRIES (Elf64_Sym, entry, image, table) {
+        const HostSymbol *symbol = entry->st_shndx == SHN_UNDEF
+                                       ? find(symbols, elf_symbol_name(image, table, entry))
+                                       : NULL;
         if (symbol)
             *entry = (Elf64_Sym){.st_name = entry->st_name,
                                  .st_info = ELF64_ST_INFO(STB_LOCAL, STT_NOTYPE),
@@ -62,19 +64,14 @@ static void resolve_table(const Symbols *symbols, Elf64_Sym *table, size_t count
     }
 }
 
-/* The image is about to be run, so it is trusted to be well formed. */
 Bytes symbols_resolve(const Symbols *symbols, Arena *arena, Bytes image)
 {
     if (!symbols->newest)
         return image;
     char *copy = arena_copy(arena, image.data, image.size);
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)copy;
-    const Elf64_Shdr *sections = (const Elf64_Shdr *)(copy + header->e_shoff);
-    for (const Elf64_Shdr *section = sections; section < sections + header->e_shnum; section++)
+    ELF_FOR_SECTIONS (section, copy)
         if (section->sh_type == SHT_DYNSYM)
-            resolve_table(symbols, (Elf64_Sym *)(copy + section->sh_offset),
-                          section->sh_size / sizeof(Elf64_Sym),
-                          copy + sections[section->sh_link].sh_offset);
+            resolve_table(symbols, copy, section);
     return (Bytes){copy, image.size};
 }
 

@@ -21,7 +21,7 @@ static void set_up(void)
     setenv("BIN",
            text_format("%s/%s", here, shell_output("find moved -type f -name foldjit -printf %%h")),
            true);
-    shell_output("cp $(find moved -path '*/examples/*') .");
+    shell_output("cp -r $(find moved -name examples)/* .");
     unsetenv("FOLDJIT_CC");
     free(here);
 }
@@ -88,4 +88,53 @@ Test(install, runs_the_python_example)
                                  "env -u LD_LIBRARY_PATH %s arrays.py",
                                  python),
                     "largest gap: ");
+}
+
+static void need_cmake(void)
+{
+    skip_if_emulated();
+    if (shell_run("cmake --version").status != 0)
+        cr_skip_test("needs cmake");
+    /* Neither the make that runs the tests nor the loader's path may play a part. */
+    unsetenv("MAKEFLAGS");
+    unsetenv("LD_LIBRARY_PATH");
+}
+
+#define CMAKE(folder) "cmake -S " folder " -B out -DCMAKE_PREFIX_PATH=\"$BIN/..\" "
+
+Test(install, builds_the_cmake_example_again_when_a_header_changes)
+{
+    need_cmake();
+    const char *output =
+        shell_output(CMAKE("cmake") "&& cmake --build out && out/ahead && out/nearest");
+    ASSERT_CONTAINS(output, "56 bright pixels");
+    ASSERT_CONTAINS(output, "nearest in 96 dimensions: point 617");
+    cr_assert_null(strstr(shell_output("cmake --build out"), "Building"));
+    ASSERT_CONTAINS(
+        shell_output("sed -i s/200/100/ cmake/threshold.h && cmake --build out && out/ahead"),
+        "156 bright pixels");
+}
+
+Test(install, passes_a_cmake_targets_settings_to_its_kernels)
+{
+    need_cmake();
+    shell_output("mkdir -p 'a project/own headers' && cd 'a project' &&"
+                 "echo '#define BASE 40' >'own headers/base.h' &&"
+                 "printf '#include <base.h>\\nint f(void) { return BASE + sizeof TEXT; }' >f.c &&"
+                 "echo 'define i32 @g() { ret i32 1 }' >g.ll &&"
+                 "printf '#include <f.h>\\n#include <foldjit.h>\\nint g(void);"
+                 "int main(void) { return f() + g() != 45 || !*fj_version(); }' >main.c");
+    text_write("a project/CMakeLists.txt",
+               "cmake_minimum_required(VERSION 3.20)\n"
+               "project(p C)\n"
+               "find_package(foldjit 99 QUIET)\n"
+               "if(foldjit_FOUND)\n  message(FATAL_ERROR \"too old\")\nendif()\n"
+               "find_package(foldjit 0.1 REQUIRED)\n"
+               "foldjit_add_kernels(k f.c g.ll)\n"
+               "target_include_directories(k PRIVATE \"own headers\")\n"
+               "target_compile_definitions(k PRIVATE \"TEXT=\\\"a b\\\"\" UNUSED)\n"
+               "add_executable(main main.c)\n"
+               "target_link_libraries(main k foldjit::static)\n");
+    shell_output(CMAKE("'a project'") "-DCMAKE_BUILD_TYPE=Debug && cmake --build out && out/main &&"
+                                      "readelf -S out/libk.a | grep debug_line");
 }

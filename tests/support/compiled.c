@@ -20,7 +20,8 @@ typedef struct {
 static void compile(void *argument)
 {
     Job *job = argument;
-    const char *path = backend_compile(job->module, job->target, true, job->kind, job->folder);
+    const char *path =
+        backend_compile(job->module, job->target, true, job->kind, job->folder, NULL);
     job->result = job->kind == OUTPUT_SHARED ? dlopen(path, RTLD_NOW) : text_read(path);
     cr_assert(job->result, "%s", dlerror());
 }

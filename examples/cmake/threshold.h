@@ -1,0 +1,2 @@
+/* Change this, and the kernels are built again. */
+#define THRESHOLD 200
