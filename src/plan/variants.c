@@ -28,6 +28,7 @@ static void build_variant(Planner *variant, Moves forbidden)
     variant->gained = variant->options->fp == FP_MODE_ACCURATE && accurate_sums(function);
     if (variant->gained)
         opt_clean_up(function);
+    variant->gained |= transform_has_regrouped(&schedule);
     /* A reproducible sum must not depend on which copy of a block runs. */
     if (!variant->options->scalar && variant->options->fp != FP_MODE_REPRODUCIBLE &&
         version_blocks(function, &schedule)) {

@@ -43,13 +43,32 @@ static bool link_by_shifting(IrValue *low, IrValue *carry, unsigned side, Link *
            range_fits(range_of(link->leaf), sum->type, bits, false);
 }
 
+/* `sum > limit ? sum - limit : sum`, where the limit is 2^k - 1 and `sum` has room for the carry. */
+static bool link_by_subtracting(IrValue *sum, const IrValue *choice, unsigned side, Link *link)
+{
+    const IrValue *test = choice->op == IR_SELECT ? choice->operands[0] : NULL;
+    if (sum->op != IR_ADD || !test || test->op != IR_ICMP || test->operands[0] != sum ||
+        test->operands[1]->op != IR_CONST || !(test->predicate & IR_GT) || test->predicate & IR_LT)
+        return false;
+    IrBits limit = test->operands[1]->bits - (test->predicate & IR_EQ);
+    unsigned bits = limit == UINT8_MAX ? 8 : limit == UINT16_MAX ? 16 : limit == UINT32_MAX ? 32 : 64;
+    link->previous = sum->operands[side];
+    link->leaf = sum->operands[!side];
+    link->greatest = (IrSigned)limit;
+    link->limit = ir_const(sum->block->function, sum->type, limit);
+    return bits < ir_bits(sum->type) && ir_is_const(choice->operands[1], -limit) &&
+           ir_is_const(choice->operands[2], 0) &&
+           range_fits(range_of(link->leaf), sum->type, bits, false);
+}
+
 static bool link(IrValue *value, unsigned side, Link *link)
 {
     if (value->op != IR_ADD || value->type < IR_I8 || value->type > IR_I64)
         return false;
     for (unsigned i = 0; i < 2; i++)
         if (link_by_comparing(value->operands[i], value->operands[!i], side, link) ||
-            link_by_shifting(value->operands[i], value->operands[!i], side, link))
+            link_by_shifting(value->operands[i], value->operands[!i], side, link) ||
+            link_by_subtracting(value->operands[i], value->operands[!i], side, link))
             return true;
     return false;
 }

@@ -21,7 +21,7 @@ typedef enum {
     NODE_SCALARS, /* values that are there before the vector code */
     NODE_LOAD,    /* with a step; in[0] is its condition, if it has one */
     NODE_GATHER,  /* a load with no step, done lane by lane */
-    NODE_TABLE,   /* entry in[0] of 16 constants; the member is a load of one */
+    NODE_TABLE,   /* entry in[0] of a table in registers; the member is a load of one */
     NODE_BITMAP,  /* bit i of an array, from the top of a byte with `predicate`; the member loads it
                    */
     NODE_INDUCTION, /* with no member, the number of the iteration */
@@ -201,7 +201,7 @@ Node *graph_spread(Graph *graph, Node *source, unsigned source_count, IrType typ
 /* The node for `values` if they are a few values repeated, or bit fields of a few; else NULL. */
 Node *graph_bundle_spread(Graph *graph, IrValue *const *values, unsigned count);
 
-/* table.c: the node for loads of one small constant table, if the target has a way; else NULL. */
+/* table.c: the node for loads of one small table, if the target has a way; else NULL. */
 Node *graph_table(Graph *graph, IrValue *const *loads, unsigned count);
 /* Of a NODE_LOAD of bytes, which may all be from one constant array. */
 Range graph_range_of_bytes(const Graph *graph, const Node *load);

@@ -243,7 +243,7 @@ static IrValue *shared_window(const Loader *l, const Stretch *s, int64_t start, 
 {
     /* A mask is right for all only if the fields lie within one iteration's step. */
     const Place *first = s->anchor;
-    bool is_common = s->mask ? !l->node->in[0] && s->used == s->lanes && l->chunk->period == 1 &&
+    bool is_common = s->mask ? s->used == s->lanes && l->chunk->period == 1 &&
                                    first->end_byte - first->first_byte <= llabs(l->node->step.scale)
                              : is_readable(s, start, lanes * l->size);
     if (!is_common || l->node->step.factor || l->chunk->turns)
@@ -296,6 +296,18 @@ static bool are_all_apart(const Place *places, unsigned lanes)
     return true;
 }
 
+/* One element, for all the lanes that are on. With none on, a constant is read instead. */
+static IrValue *load_for_any(const Loader *l, const Stretch *s)
+{
+    static const uint8_t zeros[sizeof(uint64_t)];
+    IrBuilder *b = l->chunk->b;
+    IrValue *any = ir_compare(b, IR_NE, mask_bits(b, s->mask), flow_number(b, 0));
+    IrValue *from = ir_select(b, any, pointer_at(l, s->anchor, s->offsets[0]),
+                              ir_constant_table(b->function, zeros, sizeof zeros));
+    IrValue *all = ir_splat(b, ir_load(b, l->node->type, from), s->lanes);
+    return ir_select(b, s->mask, all, ir_const(b->function, all->type, 0));
+}
+
 static IrValue *load_lanes(const Loader *l, const Place *places, unsigned lanes, IrValue *mask)
 {
     IrBuilder *b = l->chunk->b;
@@ -306,6 +318,8 @@ static IrValue *load_lanes(const Loader *l, const Place *places, unsigned lanes,
         return ir_undef(b->function, ir_vector(l->node->type, lanes));
     if (together && s.count == 1 && (lanes == 1 || !mask))
         return ir_splat(b, load_at(l, &s, s.offsets[0], 1, mask), lanes);
+    if (together && s.count == 1 && s.used == lanes && l->chunk->iteration)
+        return load_for_any(l, &s);
     if (together)
         result = load_in_order(l, &s);
     if (together && !result && lanes > 2)

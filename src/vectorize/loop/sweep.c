@@ -115,10 +115,11 @@ static void first_step(Sweep *s)
     s->next = flow_add(b, aligned, body->iterations);
 }
 
-/* Whether there is always a partial step, of 1 to all its iterations: a branch would cost more. */
+/* Whether there is always a partial step, of 1 to all its iterations: a branch would cost more.
+ * But a load soon after a masked store waits long for it. */
 static bool always_ends_partial(const Body *body)
 {
-    return body->ending != ENDING_SCALAR && !body->model->inner;
+    return body->ending != ENDING_SCALAR && !body->model->outputs.count && !body->model->inner;
 }
 
 /* Does `steps` at a time for as long as they fit. Where they stop is worked out first, so that
