@@ -26,9 +26,8 @@ static inline const char *elf_symbol_name(char *image, const Elf64_Shdr *table,
     return (char *)elf_content(image, elf_section(image, table->sh_link)) + symbol->st_name;
 }
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): a type takes none */
 #define ELF_FOR(type, it, first, count)                                                            \
-    for (type *it = first, *it##_end = it + (count); it < it##_end; it++)
+    for (__typeof__(type) *(it) = (first), *it##_end = (it) + (count); (it) < it##_end; (it)++)
 #define ELF_FOR_SECTIONS(it, image)                                                                \
     ELF_FOR(Elf64_Shdr, it, elf_section(image, 0), elf_header(image)->e_shnum)
 #define ELF_FOR_SEGMENTS(it, image)                                                                \
