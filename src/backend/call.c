@@ -29,7 +29,8 @@ static bool needs_stand_in(const IrShape *shape)
 static uint64_t count_floats(const IrShape *shape)
 {
     if (shape->kind == IR_SHAPE_SCALAR)
-        return ir_is_float(shape->scalar) || ir_is_vector(shape->scalar)
+        return ir_is_float(shape->scalar) || shape->scalar == IR_LONG_DOUBLE ||
+                       ir_is_vector(shape->scalar)
                    ? 1
                    : MOST_FLOATS_IN_REGISTERS + 1;
     uint64_t count = 0;
@@ -113,6 +114,8 @@ static JitType *aggregate_type(Emitter *e, const IrShape *shape)
     JitType *type = map_get(&e->types, &shape, sizeof shape);
     if (type)
         return type;
+    if (shape->is_complex && shape->members.items[0]->scalar == IR_LONG_DOUBLE)
+        return gcc_jit_context_get_type(e->context, GCC_JIT_TYPE_COMPLEX_LONG_DOUBLE);
     type = needs_stand_in(shape) ? stand_in(e, shape) : laid_out(e, shape);
     if (shape->kind == IR_SHAPE_ARRAY && !needs_stand_in(shape))
         type = record(e, shape, false, 1, &type);
@@ -281,10 +284,21 @@ static JitValue *compare_and_swap(Emitter *e, const IrValue *call)
     return jit_keep(e, jit_cast(e, jit_type(e, call->type), found));
 }
 
+static bool is_stack_allocation(const IrValue *call)
+{
+    const IrValue *callee = call->operands[0];
+    return callee->op == IR_FUNCTION && !callee->function->first &&
+           strcmp(callee->function->name, IR_STACK_ALLOCATOR) == 0 && call->type == IR_PTR &&
+           call->operand_count == 2 && ir_is_int(call->operands[1]->type);
+}
+
 JitValue *emit_call(Emitter *e, const IrValue *call)
 {
     if (is_compare_and_swap(call->operands[0]))
         return compare_and_swap(e, call);
+    if (is_stack_allocation(call))
+        return jit_keep(e, jit_cast(e, jit_type(e, IR_PTR),
+                                    JIT_BUILTIN(e, "alloca", jit_value(e, call->operands[1]))));
     JitValue *result = call_expression(e, call);
     if (call->type != IR_VOID)
         return unpack(e, call->type, jit_keep(e, result));

@@ -164,6 +164,7 @@ JitValue *emit_integer(Emitter *e, const IrValue *value);
 JitValue *emit_integer_compare(Emitter *e, const IrValue *value);
 JitValue *emit_real(Emitter *e, const IrValue *value);
 JitValue *emit_real_compare(Emitter *e, const IrValue *value);
+JitValue *emit_long_double(Emitter *e, const IrValue *value);
 /* A cast other than BITCAST, to or from a float. */
 JitValue *emit_conversion(Emitter *e, const IrValue *value);
 

@@ -112,6 +112,8 @@ JitValue *jit_select(Emitter *e, JitValue *condition, JitValue *then, JitValue *
 
 static JitValue *scalar_constant(Emitter *e, IrType type, IrBits bits)
 {
+    if (type == IR_LONG_DOUBLE)
+        return jit_bitcast(e, jit_type(e, type), scalar_constant(e, IR_I128, bits));
     if (type == IR_I128) {
         JitValue *low = jit_resize(e, type, scalar_constant(e, IR_I64, bits));
         JitValue *high = jit_resize(e, type, scalar_constant(e, IR_I64, bits >> 64));

@@ -51,6 +51,8 @@ static JitValue *emit_instruction(Emitter *e, const IrValue *value)
     case IR_FORM_SELECT:
         return jit_select(e, jit_value(e, value->operands[0]), jit_value(e, value->operands[1]),
                           jit_value(e, value->operands[2]));
+    case IR_FORM_LONG:
+        return emit_long_double(e, value);
     case IR_FORM_CAST:
         return emit_cast(e, value);
     default:

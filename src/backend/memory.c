@@ -54,7 +54,7 @@ static JitValue *load(Emitter *e, const IrValue *value)
     JitValue *pointer = jit_value(e, value->operands[0]);
     fence(e, value, pointer);
     JitValue *x = jit_read(e, type, pointer, 0);
-    fence(e, value, ir_is_vector(value->type) ? pointer : x);
+    fence(e, value, ir_is_vector(value->type) || value->type == IR_LONG_DOUBLE ? pointer : x);
     return is_small_vector(value->type) ? jit_small_vector(e, value->type, x) : x;
 }
 

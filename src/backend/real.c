@@ -85,10 +85,11 @@ static JitValue *to_half(Emitter *e, JitValue *x, IrType from)
 JitValue *emit_conversion(Emitter *e, const IrValue *value)
 {
     const IrValue *source = value->operands[0];
-    JitValue *x = ir_is_int(source->type) ? jit_integer(e, source, value->op == IR_SITOFP)
-                                          : number(e, source);
+    bool is_signed =
+        value->op == IR_SITOFP || value->op == IR_FPTOSI || value->op == IR_LONG_CONVERT;
+    JitValue *x = ir_is_int(source->type) ? jit_integer(e, source, is_signed) : number(e, source);
     if (ir_is_int(value->type)) {
-        JitType *type = jit_int_type(e, ir_size(value->type), value->op == IR_FPTOSI);
+        JitType *type = jit_int_type(e, ir_size(value->type), is_signed);
         return jit_resize(e, value->type, jit_cast(e, type, x));
     }
     return value->type == IR_F16 ? to_half(e, x, source->type)
@@ -167,4 +168,33 @@ JitValue *emit_real(Emitter *e, const IrValue *value)
     default:
         return jit_binary(e, operators[value->op], in[0], in[1]);
     }
+}
+
+JitValue *emit_long_double(Emitter *e, const IrValue *value)
+{
+    static const enum gcc_jit_binary_op operators[IR_OP_COUNT] = {
+        [IR_LONG_ADD] = GCC_JIT_BINARY_OP_PLUS,
+        [IR_LONG_SUB] = GCC_JIT_BINARY_OP_MINUS,
+        [IR_LONG_MUL] = GCC_JIT_BINARY_OP_MULT,
+        [IR_LONG_DIV] = GCC_JIT_BINARY_OP_DIVIDE,
+    };
+    static const IrPredicate comparisons[IR_OP_COUNT] = {
+        [IR_LONG_LESS] = IR_LT, [IR_LONG_AT_MOST] = IR_LE, [IR_LONG_EQUAL] = IR_EQ};
+    JitValue *x = jit_value(e, value->operands[0]);
+    switch (value->op) {
+    case IR_LONG_CONVERT:
+    case IR_LONG_UNSIGNED:
+        return emit_conversion(e, value);
+    case IR_LONG_NEG:
+        return jit_unary(e, GCC_JIT_UNARY_OP_MINUS, x);
+    case IR_LONG_ABS:
+        return JIT_BUILTIN(e, "fabsl", x);
+    case IR_LONG_SQRT:
+        return JIT_BUILTIN(e, "sqrtl", x);
+    default:
+        break;
+    }
+    JitValue *y = jit_value(e, value->operands[1]);
+    return comparisons[value->op] ? jit_compare(e, comparisons[value->op], x, y)
+                                  : jit_binary(e, operators[value->op], x, y);
 }

@@ -60,6 +60,8 @@ JitType *jit_type(Emitter *e, IrType type)
         return gcc_jit_context_get_type(e->context, GCC_JIT_TYPE_FLOAT);
     case IR_F64:
         return gcc_jit_context_get_type(e->context, GCC_JIT_TYPE_DOUBLE);
+    case IR_LONG_DOUBLE:
+        return gcc_jit_context_get_type(e->context, GCC_JIT_TYPE_LONG_DOUBLE);
     case IR_PTR:
         return gcc_jit_type_get_pointer(jit_int_type(e, 1, false));
     default:

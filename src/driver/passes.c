@@ -14,8 +14,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char DEFAULT_PASSES[] =
-    "openmp,inline,check-symbols,mergeable,compare-bytes,find-math,vectorize,expand-math,legalize";
+static const char DEFAULT_PASSES[] = "openmp,inline,check-symbols,mergeable,complex-products,"
+                                     "compare-bytes,find-math,vectorize,expand-math,legalize";
 /* What "vectorize" stands for. */
 static const char VECTORIZER[] =
     "reroll,transform-loops,plan-loops,emit-loops,plan-slp,emit-slp,finish-vectorize";
@@ -119,6 +119,7 @@ static const Pass passes[] = {
     {"respell", .on_function = opt_respell},
     {"canonicalize", .on_function = canonicalize},
     {"canonicalize-guarded", .on_function = canonicalize_guarded},
+    {"complex-products", .on_function = opt_complex_products},
     {"compare-bytes", .stage = compare_bytes},
     {"find-math", .stage = find_math},
     {"reroll", .on_function = reroll},

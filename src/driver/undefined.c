@@ -34,7 +34,8 @@ static bool library_defines(const char *library, const char *name)
 static bool system_defines(const char *name)
 {
     static const char *const left_to_linker[] = {"GOMP_*", "omp_*", IR_VECTOR_ABI_PREFIX "*"};
-    return names_match(left_to_linker, COUNT_OF(left_to_linker), name) ||
+    return strcmp(name, IR_STACK_ALLOCATOR) == 0 ||
+           names_match(left_to_linker, COUNT_OF(left_to_linker), name) ||
            library_defines("libm.so.6", name) || library_defines("libgcc_s.so.1", name);
 }
 

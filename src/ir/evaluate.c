@@ -204,7 +204,8 @@ bool ir_evaluate(const IrValue *value, const IrBits *operands, IrBits *result)
 {
     IrOp op = value->op == IR_PTRADD ? IR_ADD : value->op;
     IrForm form = ir_ops[op].form;
-    if (form == IR_FORM_LEAF || form == IR_FORM_GROUPED || form == IR_FORM_OWN)
+    if (form == IR_FORM_LEAF || form == IR_FORM_GROUPED || form == IR_FORM_LONG ||
+        form == IR_FORM_OWN)
         return false;
     IrType type = ir_element(value->type), from = ir_element(value->operands[0]->type);
     IrBits in[3] = {0}, bits = 0;

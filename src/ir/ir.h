@@ -34,6 +34,10 @@ enum {
     IR_FAST = IR_FUSE | IR_RECIPROCAL | IR_APPROXIMATE,
 };
 
+/* A call of the declared function with this name, ptr (i64), takes that many bytes of the stack
+ * until its caller returns. Such a caller must not be inlined. */
+#define IR_STACK_ALLOCATOR "alloca"
+
 /* The flags that mean something on a float operation. */
 static inline unsigned ir_float_flags(IrOp op)
 {
@@ -49,6 +53,7 @@ typedef struct IrShape {
     VEC(const struct IrShape *) members; /* in order */
     uint64_t size;
     unsigned align;
+    bool is_complex; /* of its two members. x86-64 returns long doubles otherwise then */
 } IrShape;
 
 typedef struct {

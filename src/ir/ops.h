@@ -20,6 +20,7 @@ typedef enum {
     IR_FORM_SELECT,
     IR_FORM_CAST,
     IR_FORM_GROUPED, /* two vectors of one type, and a result of the same size */
+    IR_FORM_LONG,    /* with a long double as an operand or the result */
     IR_FORM_OWN,     /* by a rule of its own */
 } IrForm;
 

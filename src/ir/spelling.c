@@ -4,8 +4,9 @@
 
 const char *ir_type_spelling(Arena *arena, IrType type)
 {
-    static const char *const names[] = {"void", "i1",   "i8",    "i16",    "i32", "i64",
-                                        "i128", "half", "float", "double", "ptr"};
+    static const char *const names[] = {
+        "void", "i1",   "i8",    "i16",    "i32", "i64",
+        "i128", "half", "float", "double", "ptr", IR_HAS_X87 ? "x86_fp80" : "fp128"};
     const char *element = names[ir_element(type)];
     return ir_is_vector(type) ? arena_format(arena, "<%u x %s>", ir_lanes(type), element) : element;
 }

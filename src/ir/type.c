@@ -57,3 +57,20 @@ IrBits ir_float_bits(IrType type, double value)
     memcpy(&bits, &value, sizeof bits);
     return bits;
 }
+
+/* The rest of x87's 16 bytes is padding. */
+enum { LONG_DOUBLE_BYTES = IR_HAS_X87 ? 10 : 16 };
+
+long double ir_long_value(IrBits bits)
+{
+    long double value = 0;
+    memcpy(&value, &bits, LONG_DOUBLE_BYTES);
+    return value;
+}
+
+IrBits ir_long_bits(long double value)
+{
+    IrBits bits = 0;
+    memcpy(&bits, &value, LONG_DOUBLE_BYTES);
+    return bits;
+}

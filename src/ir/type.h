@@ -2,6 +2,7 @@
 #ifndef IR_TYPE_H
 #define IR_TYPE_H
 
+#include <float.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -9,6 +10,10 @@
 typedef uint32_t IrType;
 
 enum { IR_VOID, IR_I1, IR_I8, IR_I16, IR_I32, IR_I64, IR_I128, IR_F16, IR_F32, IR_F64, IR_PTR };
+
+/* The platform's long double, in 16 bytes. To the passes it is neither a float nor an integer: it
+ * can be moved, and only the `fj.long` operations compute with it. Moving it may lose padding. */
+enum { IR_LONG_DOUBLE = IR_PTR + 1, IR_HAS_X87 = LDBL_MANT_DIG == 64 };
 
 /* The bits of one scalar, zero-extended. Floats are kept as their IEEE 754 encoding. */
 __extension__ typedef unsigned __int128 IrBits;
@@ -59,7 +64,7 @@ static inline bool ir_is_mask(IrType type)
 /* Bits in one element. */
 static inline unsigned ir_bits(IrType type)
 {
-    static const uint8_t bits[] = {0, 1, 8, 16, 32, 64, 128, 16, 32, 64, 64};
+    static const uint8_t bits[] = {0, 1, 8, 16, 32, 64, 128, 16, 32, 64, 64, 128};
     return bits[ir_element(type)];
 }
 
@@ -97,6 +102,9 @@ static inline IrSigned ir_sign_extend(IrType type, IrBits bits)
 /* Between a float element's encoding and its value; encoding rounds to nearest. */
 double ir_float_value(IrType type, IrBits bits);
 IrBits ir_float_bits(IrType type, double value);
+
+long double ir_long_value(IrBits bits);
+IrBits ir_long_bits(long double value);
 
 /* Modulo 2^128. */
 static inline IrBits ir_wrapping_power(IrBits base, uint64_t exponent)

@@ -33,7 +33,7 @@ static void require(const Verifier *v, const IrValue *value, bool holds, const c
 static bool is_value_type(IrType type)
 {
     IrType element = ir_element(type);
-    return element != IR_VOID && !(ir_is_vector(type) && element == IR_I128);
+    return element != IR_VOID && !(ir_is_vector(type) && ir_bits(element) > 64);
 }
 
 static bool is_memory_type(IrType type)
@@ -181,6 +181,17 @@ static bool own_form_fits(const IrValue *value, const IrType *in)
     }
 }
 
+static bool long_form_fits(const IrValue *value, IrType from)
+{
+    IrType type = value->type, other = type == IR_LONG_DOUBLE ? from : type;
+    if (value->op == IR_LONG_CONVERT || value->op == IR_LONG_UNSIGNED)
+        return (type == IR_LONG_DOUBLE || from == IR_LONG_DOUBLE) && !ir_is_vector(other) &&
+               (ir_is_int(other) || (ir_is_float(other) && other != IR_F16));
+    bool compares =
+        value->op == IR_LONG_LESS || value->op == IR_LONG_AT_MOST || value->op == IR_LONG_EQUAL;
+    return type == (compares ? IR_I1 : IR_LONG_DOUBLE) && operands_are(value, 0, IR_LONG_DOUBLE);
+}
+
 static bool types_fit(const IrValue *value)
 {
     IrType type = value->type, in[3] = {0};
@@ -201,7 +212,8 @@ static bool types_fit(const IrValue *value)
     case IR_FORM_FLOAT:
         return ir_is_float(type) && ir_element(type) != IR_F16 && operands_are(value, 0, type);
     case IR_FORM_COMPARE:
-        return in[0] == in[1] && ir_is_float(in[0]) == (value->op == IR_FCMP) &&
+        return in[0] == in[1] && in[0] != IR_LONG_DOUBLE &&
+               ir_is_float(in[0]) == (value->op == IR_FCMP) &&
                type == ir_with_element(in[0], IR_I1);
     case IR_FORM_SELECT:
         return in[0] == ir_with_element(type, IR_I1) && operands_are(value, 1, type);
@@ -209,6 +221,8 @@ static bool types_fit(const IrValue *value)
         return cast_fits(value->op, type, in[0]);
     case IR_FORM_GROUPED:
         return in[0] == in[1] && group_fits(value->op, type, in[0]);
+    case IR_FORM_LONG:
+        return long_form_fits(value, in[0]);
     default:
         return own_form_fits(value, in);
     }

@@ -14,7 +14,12 @@ static void add_fields(Arena *arena, Element *element, const CType *type, size_t
             add_fields(arena, element, type->base, offset + i * type_size(type->base));
     } else {
         VEC_FOR (member, &type->tag->members) {
-            add_fields(arena, element, member->type, offset + member->offset);
+            /* Bit-fields are filled and compared as the bytes that hold them. */
+            const CType *own =
+                member->is_bit_field
+                    ? type_sized_array(arena, type_basic(TYPE_UCHAR), member->span, NO_LOC)
+                    : member->type;
+            add_fields(arena, element, own, offset + member->offset);
             if (type->kind == TYPE_UNION)
                 break;
         }
@@ -28,6 +33,9 @@ bool element_describe(Arena *arena, const CType *type, Element *element)
         return false;
     *element = (Element){.size = type_size(type), .align = type_align(type)};
     add_fields(arena, element, type, 0);
+    VEC_FOR (field, &element->fields)
+        if (field->type->kind == TYPE_LDOUBLE)
+            return false;
     return true;
 }
 

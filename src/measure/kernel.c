@@ -28,7 +28,7 @@ static Unit parse(Arena *arena, const KernelFile *file, Bytes text)
     Options options = options_parse(arena, file->options.items, file->options.count);
     SourceFile *source = ARENA_NEW(arena, SourceFile);
     *source = (SourceFile){options.name ? options.name : file->path, text.data, text.size};
-    Unit unit = parse_unit(arena, preprocess(arena, source, &options), false);
+    Unit unit = parse_unit(arena, preprocess(arena, source, &options), &options);
     if (unit.faults.count)
         lower_report(arena, unit.faults);
     return unit;

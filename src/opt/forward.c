@@ -69,7 +69,9 @@ static Place place_of(Forwarder *f, const IrValue *access)
 /* The latest fact that reaches the current block is at the head of the list. */
 static Fact **facts_for(Forwarder *f, Place place)
 {
-    uint64_t key[] = {(uint64_t)place.address.origin->id << 32 | ir_size(place.type),
+    /* A long double does not hold all the bytes that it was loaded from. */
+    unsigned size = ir_size(place.type) - (place.type == IR_LONG_DOUBLE);
+    uint64_t key[] = {(uint64_t)place.address.origin->id << 32 | size,
                       (uint64_t)place.address.offset};
     Fact **facts = (Fact **)map_slot(f->scratch, &f->facts, key, sizeof key);
     while (*facts && !ir_dominates(&f->tree, (*facts)->block, f->block))

@@ -97,7 +97,7 @@ static IrType chunk_type(const Promoter *p, const Address ends[2], uint64_t at, 
     for (unsigned i = 0; i < 2; i++) {
         IrType type = type_at(p, ends[i], at);
         if (type != IR_VOID && ir_size(type) <= left)
-            return type;
+            return type == IR_LONG_DOUBLE ? IR_I128 : type; /* a copy keeps its padding too */
     }
     unsigned size = 1;
     while (size < left && size < align && size < WIDEST_CHUNK && !type_at(p, ends[0], at + size) &&
@@ -190,7 +190,8 @@ static Piece piece_from(const Slot *slot, const Access *first)
     const Access *limit = slot->accesses.items + slot->accesses.count;
     bool uniform = true;
     for (; piece.after < limit && piece.after->start < piece.end; piece.after++) {
-        uniform &= piece.after->start == first->start && piece.after->end == first->end;
+        uniform &= piece.after->start == first->start && piece.after->end == first->end &&
+                   (piece.after->type == IR_LONG_DOUBLE) == (first->type == IR_LONG_DOUBLE);
         if (piece.after->end > piece.end)
             piece.end = piece.after->end;
     }

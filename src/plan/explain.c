@@ -1,5 +1,6 @@
 #include "plan/explain.h"
 
+#include "ir/spelling.h"
 #include "opt/loop_edit.h"
 #include "vectorize/loop/ordered.h"
 #include "vectorize/transform/transform.h"
@@ -50,12 +51,10 @@ void explain_blame_math(const Planner *planner, const IrValue *value, unsigned d
 
 ReportEntry explain_line(const Planner *planner, ReportEntry entry, IrType type, Refusal refusal)
 {
-    static const char *const types[] = {"void", "i1",   "i8",    "i16",    "i32", "i64",
-                                        "i128", "half", "float", "double", "ptr"};
     if (planner->options->scalar)
         refusal = (Refusal){REFUSAL_SWITCHED_OFF, NO_LOC};
     entry.function = planner->function->name;
-    entry.type = types[ir_element(type)];
+    entry.type = ir_type_spelling(planner->function->module->arena, ir_element(type));
     entry.reason = refusal_reason(refusal.code);
     entry.remedy = refusal_remedy(refusal.code);
     /* A loop that makes calls does not become a reduction by carrying or storing something. */

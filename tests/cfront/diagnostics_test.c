@@ -37,12 +37,12 @@ Test(c_errors, refuse_what_is_not_supported_by_name)
         {"static __attribute__(($constructor)) void f(void) {}", "the attribute 'constructor' is"},
         {"__m256 $v;", "intrinsics are not supported: '__m256'"},
         {"void f(void) { $_mm512_setzero_ps(); }", "intrinsics are not supported"},
-        {"void f(int n) { int $a[n]; }", "variable-length arrays are not supported"},
+        {"void f(int n) { struct { int a[n]; } $s; }", "variable-length arrays are not supported"},
         {"_Atomic int x; void f(void) { $x++; }", "'_Atomic' is not supported"},
         {"int f(void) { return $__builtin_apply_args(); }", "'__builtin_apply_args' is not"},
         {"void f(void) { int $g(void) { return 1; } }", "nested functions are not supported"},
         {"void f(void *p) { $goto *p; }", "a computed goto is not supported"},
-        {"int a[4] = {[0 $... 3] = 1};", "ranges in designators are not supported"},
+        {"_Complex int $z;", "'int _Complex' is not supported"},
         {"struct { int n, a[]; } s = {1, $2};", "initialising a flexible array member"});
 }
 

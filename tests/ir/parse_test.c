@@ -1,3 +1,4 @@
+#include "cfront/front.h"
 #include "ir/text.h"
 #include "support/shell.h"
 #include "support/workspace.h"
@@ -47,12 +48,9 @@ static const char *every_form(void)
     return text_read(SOURCE_ROOT "/tests/files/llvm/inputs/every_form.ll");
 }
 
-Test(ir_parse, reads_back_every_opcode_that_the_printer_writes)
+static void note_opcodes(const IrModule *module, bool *seen)
 {
-    Parse parse = parsed(every_form());
-    cr_assert_str_eq(parse.printed, parse.text);
-    bool seen[IR_OP_COUNT] = {0};
-    VEC_FOR (function, &parse.module->functions) {
+    VEC_FOR (function, &module->functions) {
         IR_FOR_BLOCKS (block, *function) {
             IR_FOR_VALUES (value, block) {
                 seen[value->op] = true;
@@ -60,6 +58,32 @@ Test(ir_parse, reads_back_every_opcode_that_the_printer_writes)
                     seen[value->operands[i]->op] = true;
             }
         }
+    }
+}
+
+/* The spelling of long double is the platform's, so every_form.ll cannot hold it. */
+static const char *long_double_forms(void)
+{
+    IrModule *module = front_compile("#include <math.h>\n#include <stdio.h>\n"
+                                     "unsigned f(long double x, int n) {\n"
+                                     "    printf(\"%d%d%d\", x < 1, x <= 2, x == n);\n"
+                                     "    return sqrtl(fabsl(-x)) + x * 0.1L - x / 3; }",
+                                     FP_MODE_EXACT);
+    char *text = NULL;
+    FILE *out = open_memstream(&text, &(size_t){0});
+    ir_print(out, module);
+    fclose(out);
+    return text;
+}
+
+Test(ir_parse, reads_back_every_opcode_that_the_printer_writes)
+{
+    bool seen[IR_OP_COUNT] = {0};
+    for (const char *const *text = (const char *[]){every_form(), long_double_forms(), NULL}; *text;
+         text++) {
+        Parse parse = parsed(*text);
+        cr_assert_str_eq(parse.printed, parse.text);
+        note_opcodes(parse.module, seen);
     }
     for (IrOp op = 0; op < IR_OP_COUNT; op++)
         cr_assert(seen[op], "every_form.ll has no '%s'", ir_ops[op].spelling);
@@ -176,7 +200,7 @@ Test(ir_parse, refuses_instructions_by_name)
         {"atomicrmw add ptr %p, i32 1 seq_cst",
          "k.ll:2:1: error: the instruction 'atomicrmw' is not"},
         {"load atomic i32, ptr %p seq_cst", "k.ll:2:6: error: 'atomic' is not supported"},
-        {"load x86_fp80, ptr %p", "'x86_fp80' is not supported"},
+        {"load ppc_fp128, ptr %p", "'ppc_fp128' is not supported"},
         {"load i256, ptr %p", "'i256' is not supported"},
         {"load <vscale x 4 x i32>, ptr %p", "'vscale' is not supported"},
         {"load <4 x i1>, ptr %p", "<4 x i1> cannot be kept in memory"},
@@ -185,7 +209,7 @@ Test(ir_parse, refuses_instructions_by_name)
         {"alloca i32, i32 %i", "with a constant size"},
         {"call void asm \"nop\", \"\"()", "'asm' is not supported"},
         {"call void @llvm.x86.sse2.pause()", "'@llvm.x86.sse2.pause' is not supported"},
-        {"call i32 (ptr, ...) %p(ptr %p)", "variadic functions"},
+        {"va_arg ptr %p, i32", "'va_arg' is not supported"},
         {"call void %p() [ \"deopt\"() ]", "operand bundles"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)

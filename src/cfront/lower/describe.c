@@ -131,7 +131,7 @@ static const char *declaration_of(Describer *d, const CType *type, const char *n
 
 static fj_kind kind_of(const CType *type)
 {
-    if (type_is_record(type) && (type->tag->spelling || type->tag->has_bit_field))
+    if (type_is_record(type) && ((type->tag->spelling && !type->tag->is_complex) || type->tag->has_bit_field))
         return FJ_KIND_OTHER;
     switch (type->kind) {
     case TYPE_VOID:

@@ -4,6 +4,8 @@
 
 #include "cfront/tree/expr.h"
 
+#include <string.h>
+
 /* One level of the source makes several of the tree. */
 enum { DEPTH_LIMIT = 8 * NESTING_LIMIT };
 
@@ -21,6 +23,14 @@ void lower_store(Lowerer *l, IrValue *address, IrValue *value, const CType *type
 {
     if (!type_is_record(type)) {
         ir_store(&l->b, address, value)->flags = flags;
+        return;
+    }
+    if (type_is_complex(type)) {
+        IrType part = type_ir(type_real(type));
+        IrValue *re = ir_load(&l->b, part, value);
+        IrValue *im = ir_load(&l->b, part, ir_offset(&l->b, value, ir_size(part)));
+        ir_store(&l->b, address, re)->flags = flags;
+        ir_store(&l->b, ir_offset(&l->b, address, ir_size(part)), im)->flags = flags;
         return;
     }
     IrValue *operands[] = {address, value, constant(l, IR_I64, type_size(type))};
@@ -129,6 +139,38 @@ static IrValue *lower_choice(Lowerer *l, const Expr *x)
     return join.result;
 }
 
+/* Complex numbers */
+
+static IrValue *store_parts(Lowerer *l, const CType *type, IrValue *const parts[2])
+{
+    IrValue *number = new_temporary(l, type);
+    for (unsigned i = 0; i < 2; i++)
+        ir_store(&l->b, ir_offset(&l->b, number, i * ir_size(parts[i]->type)), parts[i]);
+    return number;
+}
+
+static IrValue *lower_mended(Lowerer *l, const Expr *x)
+{
+    IrBlock *rare = lower_new_block(l), *join = lower_new_block(l);
+    IrValue *plain[] = {lower_value(l, x->operands[0]->operands[0]),
+                        lower_value(l, x->operands[0]->operands[1])};
+    ir_condbr(&l->b, lower_value(l, x->operands[1]), rare, join);
+    IrBlock *usual = l->b.block;
+    lower_enter(l, rare);
+    rare->cold = true;
+    IrValue *mended = lower_value(l, x->operands[2]), *parts[2];
+    for (unsigned i = 0; i < 2; i++) {
+        IrType type = plain[i]->type;
+        parts[i] = ir_phi(join, type, x->loc);
+        ir_phi_add(parts[i], plain[i], usual);
+        ir_phi_add(parts[i], ir_load(&l->b, type, ir_offset(&l->b, mended, i * ir_size(type))),
+                   rare);
+    }
+    ir_br(&l->b, join);
+    lower_enter(l, join);
+    return store_parts(l, x->type, parts);
+}
+
 /* Calls */
 
 /* A struct that is the outcome of an assignment still lies in the object assigned to, which a later
@@ -136,7 +178,8 @@ static IrValue *lower_choice(Lowerer *l, const Expr *x)
 static IrValue *lower_argument(Lowerer *l, const Expr *x)
 {
     IrValue *value = lower_value(l, x);
-    if (!type_is_record(x->type) || x->kind == EXPR_OBJECT || x->kind == EXPR_CALL)
+    if (!type_is_record(x->type) || x->kind == EXPR_OBJECT || x->kind == EXPR_CALL ||
+        x->kind == EXPR_COMPLEX)
         return value;
     IrValue *copy = new_temporary(l, x->type);
     lower_store(l, copy, value, x->type, 0);
@@ -148,6 +191,11 @@ static IrValue *lower_call(Lowerer *l, const Expr *x)
     if (x->expansion && !x->operands[0]->symbol->defined)
         return lower_value(l, x->expansion);
     IrValue *callee = lower_value(l, x->operands[0]);
+    /* Inlined into a loop, it would take more of the stack at each turn. */
+    if (callee->op == IR_FUNCTION && strcmp(callee->function->name, IR_STACK_ALLOCATOR) == 0) {
+        l->b.function->never_inline = true;
+        l->b.function->always_inline = false;
+    }
     IrValue *result = type_is_record(x->type) ? new_temporary(l, x->type) : NULL;
     IrValues arguments = {0};
     if (result)
@@ -168,6 +216,8 @@ static IrValue *lower_operation(Lowerer *l, const Expr *x, IrValue *first)
     for (; count < COUNT_OF(operands) && x->operands[count]; count++)
         operands[count] = lower_value(l, x->operands[count]);
     l->b.loc = x->loc;
+    if (x->type->kind == TYPE_LDOUBLE || first->type == IR_LONG_DOUBLE)
+        return lower_long_double(l, x, count, operands);
     IrValue *value = ir_emit(&l->b, x->op, type_ir(x->type), count, operands);
     value->flags = x->flags;
     value->predicate = x->predicate;
@@ -207,7 +257,7 @@ static IrValue *lower_object(Lowerer *l, const Expr *x, IrValue *address)
 static bool starts_with_operand(const Expr *x)
 {
     return x->kind == EXPR_OBJECT || x->kind == EXPR_LOCATE || x->kind == EXPR_OPERATION ||
-           x->kind == EXPR_SEQUENCE || x->kind == EXPR_ASSIGN ||
+           x->kind == EXPR_SEQUENCE || x->kind == EXPR_ASSIGN || x->kind == EXPR_COMPLEX ||
            (x->kind == EXPR_SHARED && !*x->shared);
 }
 
@@ -223,6 +273,8 @@ static IrValue *finish(Lowerer *l, const Expr *x, IrValue *first)
         return x->operands[1] ? lower_value(l, x->operands[1]) : NULL;
     case EXPR_ASSIGN:
         return lower_assignment(l, x, first);
+    case EXPR_COMPLEX:
+        return store_parts(l, x->type, (IrValue *[]){first, lower_value(l, x->operands[1])});
     case EXPR_SHARED:
         return *x->shared = first;
     default:
@@ -247,6 +299,8 @@ static IrValue *start(Lowerer *l, const Expr *x)
         return lower_choice(l, x);
     case EXPR_CALL:
         return lower_call(l, x);
+    case EXPR_MENDED:
+        return lower_mended(l, x);
     case EXPR_STATEMENTS:
         lower_statement(l, x->body);
         return x->operands[0] ? lower_value(l, x->operands[0]) : NULL;

@@ -48,6 +48,9 @@ IrValue *lower_field_load(Lowerer *l, IrValue *address, const Member *field, uin
 void lower_field_store(Lowerer *l, IrValue *address, IrValue *value, const Member *field,
                        uint8_t flags);
 
+/* long_double.c: the operation `x`, which has a long double as its first operand or its result */
+IrValue *lower_long_double(Lowerer *l, const Expr *x, uint32_t count, IrValue *const *operands);
+
 /* statement.c */
 void lower_body(Lowerer *l, const Symbol *function);
 /* Ends the function. `result` is NULL where it gives none. */

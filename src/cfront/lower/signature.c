@@ -52,6 +52,7 @@ static const IrShape *shape_of(Lowerer *l, const CType *type)
     shape = ARENA_NEW(arena, IrShape);
     shape->size = type_size(type);
     shape->align = type_is_record(type) ? type->tag->align : type_align(type);
+    shape->is_complex = type_is_complex(type);
     if (type_is_scalar(type)) {
         shape->scalar = type_ir(type);
     } else if (type->kind == TYPE_ARRAY) {

@@ -81,9 +81,16 @@ IrValue *lower_address(Lowerer *l, Symbol *symbol)
         return ir_global_address(l->b.function, global_of(l, symbol));
     if (l->outlined && symbol->region != l->outlined->region)
         return lower_capture(l, symbol);
+    if (type_is_variable(symbol->type))
+        diag_fail(l->scratch->diag, symbol->loc,
+                  "a private copy of a variable-length array is not supported");
     if (!symbol->slot) {
         symbol->slot = ir_alloca(&l->b, type_size(symbol->type), align_of(symbol));
         symbol->slot->loc = symbol->loc;
+        if (symbol->starts_zero) {
+            IrBuilder entry = {l->b.function, symbol->slot->block, symbol->slot->next, symbol->loc};
+            ir_store(&entry, symbol->slot, ir_const(entry.function, type_ir(symbol->type), 0));
+        }
     }
     return symbol->slot;
 }
@@ -190,7 +197,11 @@ void lower_report(Arena *arena, Faults faults)
     Map seen = {0};
     qsort(faults.items, faults.count, sizeof(const Fault *), by_order);
     VEC_FOR (fault, &faults) {
-        void **slot = map_slot(arena, &seen, fault, sizeof(const Fault *));
+        /* A header that is included twice repeats its faults. */
+        Loc loc = (*fault)->error.loc;
+        const char *key = arena_format(arena, "%s:%u:%u:%s", loc.file ? loc.file->name : "", loc.line,
+                                       loc.column, (*fault)->error.text);
+        void **slot = map_slot(arena, &seen, key, strlen(key));
         if (!*slot)
             VEC_PUSH(arena, &errors, (*fault)->error);
         *slot = &seen;

@@ -4,6 +4,7 @@
 #include "cfront/regions.h"
 #include "cfront/tree/spell.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { LARGEST_SEARCHED = 4096 /* bytes */ };
@@ -68,8 +69,10 @@ Reducer omp_find_reducer(Parser *p, const Token *name, const CType *type, Loc lo
     const Combiner *combiner = find_combiner(name);
     if (!combiner && !scope_find(&p->reducers, name->text))
         FAIL_AT(p, name->loc, "the OpenMP reduction '%s' is not declared", name->text);
-    if (!combiner || !type_is_arithmetic(type) ||
-        (type_is_float(type) && combiner->float_op == IR_CONST))
+    const CType *real = type_real(type);
+    if (!combiner || !type_is_arithmetic(real) ||
+        (type_is_float(real) && combiner->float_op == IR_CONST) ||
+        (type_is_complex(type) && !combiner->regroups))
         FAIL_AT(p, loc, "the OpenMP reduction '%s' does not take '%s'", name->text,
                 spell_type(p->arena, type));
     return (Reducer){.built_in = combiner};
@@ -77,7 +80,7 @@ Reducer omp_find_reducer(Parser *p, const Token *name, const CType *type, Loc lo
 
 bool omp_order_matters(Reducer reducer, const CType *type)
 {
-    return !reducer.built_in || type_is_float(type);
+    return !reducer.built_in || type_is_float(type_real(type));
 }
 
 bool omp_is_sum(Reducer reducer)
@@ -101,6 +104,15 @@ void omp_initialize(const Code *c, Reducer reducer, Expr *copy, Expr *original)
     const Combiner *combiner = reducer.built_in;
     if (!combiner) {
         call_with(c, reducer.initialize, copy, original);
+        return;
+    }
+    if (type_is_complex(copy->type) || copy->type->kind == TYPE_LDOUBLE) {
+        IrOp op = combiner->float_op;
+        double neutral = op == IR_FADD     ? -0.0
+                         : op == IR_FMUL   ? 1
+                         : op == IR_LESSER ? INFINITY
+                                           : -INFINITY;
+        code_set(c, copy, check_cast(c->at, expr_float(c->at, type_basic(TYPE_DOUBLE), neutral), copy->type));
         return;
     }
     const CType *type = type_basic(copy->type->kind == TYPE_BOOL ? TYPE_UCHAR : copy->type->kind);

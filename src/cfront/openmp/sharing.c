@@ -37,7 +37,9 @@ Item *omp_add_item(Construct *construct, Symbol *symbol, Loc loc, unsigned shari
     Item *item = omp_find_item(construct, symbol);
     if (!item) {
         item = ARENA_NEW(at.arena, Item);
-        *item = (Item){symbol, loc, .original = object_in(construct->outer, at, symbol)};
+        /* A private copy is no use of the variable outside. */
+        Construct *outer = sharing == SHARING_PRIVATE ? NULL : construct->outer;
+        *item = (Item){symbol, loc, .original = object_in(outer, at, symbol)};
         VEC_PUSH(at.arena, &construct->items, item);
         *map_slot(at.arena, &construct->item_by_symbol, &symbol, sizeof symbol) = item;
     }

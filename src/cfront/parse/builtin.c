@@ -4,6 +4,7 @@
 #include "cfront/parse/parser.h"
 
 #include "base/names.h"
+#include "cfront/tree/complex.h"
 #include "cfront/tree/spell.h"
 
 #include <float.h>
@@ -129,16 +130,19 @@ static Expr *float_operand(const Use *use)
     return expr_share(use->at, expr_convert(use->at, x, type));
 }
 
-static Expr *compare_magnitude(const Use *use, Expr *x, IrPredicate predicate, double bound)
+static Expr *compare_magnitude(const Use *use, Expr *x, IrPredicate predicate, long double bound)
 {
     return expr_compare(use->at, predicate, expr_unary(use->at, IR_FABS, x),
                         expr_float(use->at, x->type, bound));
 }
 
-static double smallest_normal(const Use *use)
+static long double smallest_normal(const Use *use)
 {
     TypeKind kind = use->arguments[use->count - 1]->type->kind;
-    return kind == TYPE_HALF ? 0x1p-14 : kind == TYPE_FLOAT ? FLT_MIN : DBL_MIN;
+    return kind == TYPE_HALF     ? 0x1p-14
+           : kind == TYPE_FLOAT  ? FLT_MIN
+           : kind == TYPE_DOUBLE ? DBL_MIN
+                                 : LDBL_MIN;
 }
 
 static Expr *make_is_nan(const Use *use)
@@ -171,6 +175,9 @@ static Expr *make_is_normal(const Use *use)
 static Expr *make_sign_bit(const Use *use)
 {
     Expr *x = float_operand(use);
+    /* Rounding keeps the sign, also that of a NaN. */
+    if (x->type->kind == TYPE_LDOUBLE)
+        x = expr_convert(use->at, x, type_basic(TYPE_DOUBLE));
     const CType *type = type_basic(x->type->kind == TYPE_FLOAT ? TYPE_INT : TYPE_LONG);
     Expr *bits = expr_operation(use->at, IR_BITCAST, type, x, NULL, NULL);
     return as_int(use, expr_compare(use->at, IR_LT, bits, expr_constant(use->at, type, 0)));
@@ -211,6 +218,15 @@ static Expr *make_infinity(const Use *use)
 static Expr *make_nan(const Use *use)
 {
     return expr_float(use->at, type_basic(use->builtin->kind), NAN);
+}
+
+static Expr *make_complex(const Use *use)
+{
+    const CType *type = use->arguments[0]->type;
+    if (!type_is_float(type) || type->kind == TYPE_HALF ||
+        use->arguments[1]->type->kind != type->kind)
+        SITE_FAIL(use->at, "'%s' needs two floating-point arguments of one type", use->name);
+    return complex_new(use->at, use->arguments[0], use->arguments[1]);
 }
 
 /* Hints and control */
@@ -346,6 +362,13 @@ static const Builtin builtins[] = {
     {"nan", make_nan, 1, 1, TYPE_DOUBLE, 0},
     {"nanf", make_nan, 1, 1, TYPE_FLOAT, 0},
     {"nanf16", make_nan, 1, 1, TYPE_HALF, 0},
+    {"infl", make_infinity, 0, 0, TYPE_LDOUBLE, 0},
+    {"huge_vall", make_infinity, 0, 0, TYPE_LDOUBLE, 0},
+    {"nanl", make_nan, 1, 1, TYPE_LDOUBLE, 0},
+    {"isnanl", make_is_nan, 1, 1, TYPE_LDOUBLE, 0},
+    {"isinfl", make_infinity_test, 1, 1, TYPE_LDOUBLE, IR_EQ},
+    {"signbitl", make_sign_bit, 1, 1, TYPE_LDOUBLE, 0},
+    {"complex", make_complex, 2, 2, TYPE_VOID, 0},
     {"expect", make_expect, 2, 2, TYPE_LONG, 0},
     {"expect_with_probability", make_expect, 3, 3, TYPE_LONG, 0},
     {"assume_aligned", make_assume_aligned, 2, 3, TYPE_VOID, 0},
@@ -411,7 +434,10 @@ Expr *parse_builtin(Parser *p)
     if (builtin)
         return parse_use(p, builtin);
     Symbol *function = library_declare(p, name, token->loc);
+    /* gcc has such a name for most of the C library, which here must have been declared. */
     if (!function)
+        function = map_get(&p->linked, name, strlen(name));
+    if (!function || function->kind != SYMBOL_FUNCTION)
         return NULL;
     cursor_next(p);
     Expr *callee = expr_symbol(site_at(p, token->loc), function);

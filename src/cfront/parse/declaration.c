@@ -1,7 +1,6 @@
 /* Declarations and the translation unit. */
 #include "cfront/parse/parser.h"
 
-#include "base/names.h"
 #include "cfront/tree/spell.h"
 
 /* static-assert: "_Static_assert" "(" constant ["," string] ")" ";" */
@@ -41,17 +40,6 @@ static void declare_typedef(Parser *p, const Declarator *declarator)
     scope_declare(p, scope_new_symbol(p, SYMBOL_TYPEDEF, declarator->name, type, declarator->loc));
 }
 
-/* A function that may return twice would need its caller's variables kept in memory. */
-static void refuse_by_name(Parser *p, Symbol *function)
-{
-    static const char *const names[] = {"setjmp",      "_setjmp", "sigsetjmp",
-                                        "__sigsetjmp", "vfork",   "getcontext"};
-    if (function->exported && names_match(names, COUNT_OF(names), function->name)) {
-        const char *text = arena_format(p->arena, "'%s' is not supported", function->name);
-        VEC_PUSH(p->arena, &function->faults, fault_new(p, function->loc, text, true));
-    }
-}
-
 static void apply_attributes(Parser *p, Symbol *symbol, const Attributes *attributes)
 {
     symbol->always_inline |= attributes->always_inline;
@@ -79,14 +67,13 @@ static Symbol *declare_linked(Parser *p, const Declarator *declarator, Storage s
     bool is_inline = attributes->is_inline && (storage == STORAGE_EXTERN) == attributes->gnu_inline;
     symbol->is_external |= !is_inline && p->scope == 0;
     library_annotate(p, symbol);
-    refuse_by_name(p, symbol);
     return symbol;
 }
 
 static void require_size(Parser *p, const Symbol *object)
 {
     if (type_is_variable(object->type))
-        FAIL_AT(p, object->loc, "variable-length arrays are not supported, except as parameters");
+        FAIL_AT(p, object->loc, "a variable-length array cannot be static or have an initialiser");
     if (!check_complete(site_at(p, object->loc), object->type))
         FAIL_AT(p, object->loc, "an object cannot have the type '%s', which has no size",
                 spell_type(p->arena, object->type));
@@ -160,6 +147,44 @@ static Symbol *declare_object(Parser *p, const Declarator *declarator, Storage s
     return object;
 }
 
+static Expr *operate(Site at, Expr *x, const char *sign, Expr *y)
+{
+    return check_binary(at, check_find_operator(sign, strlen(sign)), x, y);
+}
+
+/* libgccjit can take stack space but not give it back. So an array that is declared again, as in a
+ * loop, keeps its room if that is enough, and otherwise takes at least twice as much. */
+static Stmt *allocate_array(Parser *p, Symbol *array)
+{
+    enum { STACK_ALIGN = 16 };
+    Site at = site_at(p, array->loc);
+    const CType *count = type_basic(TYPE_ULONG), *pointer = type_pointer(p->arena, array->type);
+    Symbol *room = scope_new_symbol(p, SYMBOL_LOCAL, NULL, count, at.loc);
+    room->starts_zero = true;
+    Expr *size = expr_share(at, check_sizeof(at, array->type)), *one = expr_constant(at, count, 1);
+    Expr *old = expr_symbol(at, room), *twice = operate(at, old, "<<", one);
+    Expr *lacks = operate(at, operate(at, size, ">", old), "|", check_unary(at, '!', old));
+    Expr *wanted =
+        check_choice(at, check_condition(at, operate(at, size, ">", twice)), size, twice);
+    Expr *bytes = check_assignment(at, NULL, old, operate(at, wanted, "|", one));
+
+    unsigned align = type_align(array->type);
+    align = array->asked_align > align ? array->asked_align : align;
+    Expr *slack = expr_constant(at, count, align > STACK_ALIGN ? align - 1 : 0);
+    Expr *start = expr_call_runtime(at, IR_STACK_ALLOCATOR, pointer,
+                                    (Expr *[]){operate(at, bytes, "+", slack), NULL});
+    if (slack->bits)
+        start = check_cast(at,
+                           operate(at, operate(at, check_cast(at, start, count), "+", slack), "&",
+                                   check_unary(at, '~', slack)),
+                           pointer);
+    array->storage = scope_new_symbol(p, SYMBOL_LOCAL, NULL, pointer, at.loc);
+    Stmt *stmt = new_statement(p, STMT_IF, at.loc, check_condition(at, lacks));
+    stmt->body = new_statement(p, STMT_EXPRESSION, at.loc,
+                               check_assignment(at, NULL, expr_symbol(at, array->storage), start));
+    return stmt;
+}
+
 static void read_global_value(Parser *p, void *object)
 {
     p->owner = object;
@@ -174,6 +199,8 @@ static Stmt *parse_object(Parser *p, const Declarator *declarator, Storage stora
 {
     Symbol *object = declare_object(p, declarator, storage);
     if (!cursor_accept(p, "=")) {
+        if (object->kind == SYMBOL_LOCAL && type_is_variable(object->type))
+            return allocate_array(p, object);
         if (!object->at_file_scope || type_is_variable(object->type))
             require_size(p, object);
         return NULL;
@@ -306,9 +333,9 @@ static void finish_symbol(Parser *p, Symbol *symbol)
 }
 
 /* unit: {declaration | pragma | ";"} */
-Unit parse_unit(Arena *arena, Tokens tokens, bool accurate)
+Unit parse_unit(Arena *arena, Tokens tokens, const Options *options)
 {
-    Parser parser = {.arena = arena, .accurate = accurate}, *p = &parser;
+    Parser parser = {.arena = arena, .accurate = options->fp == FP_MODE_ACCURATE, .is_c89 = options->standard && !*options->standard}, *p = &parser;
     cursor_start(p, tokens);
     opaque_declare_names(p);
     while (p->token->kind != TOKEN_END && p->unit.faults.count <= FAULT_LIMIT) {

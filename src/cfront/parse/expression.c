@@ -2,6 +2,7 @@
 #include "cfront/parse/parser.h"
 
 #include "base/names.h"
+#include "cfront/tree/complex.h"
 #include "cfront/tree/spell.h"
 
 #include <string.h>
@@ -50,6 +51,8 @@ static Expr *parse_name(Parser *p)
         return string_object(p, &name, at.loc);
     }
     Expr *builtin = nested(p, parse_builtin);
+    if (!builtin && p->is_c89 && token_is(p->token + 1, "(") && declare_implicitly(p))
+        return parse_name(p);
     if (!builtin)
         fail_unknown_name(p,
                           token_is(p->token + 1, "(") ? "undeclared function" : "undeclared name");
@@ -230,8 +233,19 @@ static Expr *parse_measure(Parser *p)
     return after_lengths(p, mark, size);
 }
 
-/* unary: ("++" | "--" | "+" | "-" | "~" | "!" | "*" | "&") unary | measure | cast
- *      | primary suffixes */
+static Expr *parse_complex_part(Parser *p, const Token *keyword)
+{
+    Site at = site_at(p, keyword->loc);
+    Expr *x = nested(p, parse_unary);
+    check_supported(at, x->type);
+    if (!type_is_arithmetic(type_real(x->type)))
+        SITE_FAIL(at, "invalid operand to '%s': '%s'", keyword->text,
+                  spell_type(p->arena, x->type));
+    return complex_part(at, x, token_is(keyword, "__imag__"));
+}
+
+/* unary: ("++" | "--" | "+" | "-" | "~" | "!" | "*" | "&" | "__real__" | "__imag__") unary
+ *      | measure | cast | primary suffixes */
 static Expr *parse_unary(Parser *p)
 {
     const Token *token = p->token;
@@ -241,6 +255,8 @@ static Expr *parse_unary(Parser *p)
         Site at = next_site(p);
         return check_unary(at, *token->text, nested(p, parse_unary));
     }
+    if (cursor_accept(p, "__real__") || cursor_accept(p, "__imag__"))
+        return parse_complex_part(p, token);
     if (cursor_at(p, "&&"))
         REFUSE_AT(p, token->loc, "the address of a label is not supported");
     if (cursor_at(p, "sizeof") || cursor_at(p, "_Alignof"))

@@ -28,7 +28,7 @@ static uint64_t parse_braces(Filler *f, Part part);
 
 static bool is_aggregate(const CType *type)
 {
-    return type->kind == TYPE_ARRAY || type_is_record(type);
+    return type->kind == TYPE_ARRAY || (type_is_record(type) && !type_is_complex(type));
 }
 
 static void add_item(Filler *f, Part part, Expr *value)
@@ -158,6 +158,13 @@ static const Initializer *constant_source(const Expr *value)
 static void set_value(Filler *f, Part part, Expr *value, Loc loc)
 {
     value = check_conversion(site_at(f->p, loc), value, part.type, "an initialiser");
+    if (value->kind == EXPR_COMPLEX && expr_is_static(value->operands[0]) &&
+        expr_is_static(value->operands[1])) {
+        const CType *real = type_real(value->type);
+        add_item(f, (Part){real, part.offset}, value->operands[0]);
+        add_item(f, (Part){real, part.offset + type_size(real)}, value->operands[1]);
+        return;
+    }
     bool needs_items = f->p->in_static_object && type_is_record(part.type);
     const Initializer *source = needs_items ? constant_source(value) : NULL;
     if (!source) {
@@ -197,18 +204,55 @@ static void parse_element(Filler *f, Path *path)
 
 /* Designators */
 
-static void designate_index(Filler *f, Level *level)
+/* In a designator. The path leads to its last element, which has `more` before it. */
+typedef struct {
+    uint64_t more, stride;
+} Range;
+
+typedef VEC(Range) Ranges;
+
+static IrSigned parse_index(Parser *p, const CType *type, Loc loc)
+{
+    IrSigned index = expr_integer_value(parse_constant(p, "a designator"));
+    if (index < 0 || index >= (type->has_length ? type->length : SIZE_LIMIT))
+        FAIL_AT(p, loc, "the index is outside '%s'", spell_type(p->arena, type));
+    return index;
+}
+
+/* Gives the items from `first` on to the other elements of the range too. */
+static void repeat_items(Filler *f, uint32_t first, Range range)
+{
+    enum { MOST_ITEMS = 1 << 22 };
+    uint32_t end = f->out->items.count;
+    if (end + (IrBits)range.more * (end - first) > MOST_ITEMS)
+        FAIL_AT(f->p, f->loc, "the range is too long: the limit is %d values", MOST_ITEMS);
+    f->out->overlaps = true;
+    for (InitItem *item = f->out->items.items + first; item < f->out->items.items + end; item++)
+        if (item->value)
+            item->value = expr_share(site_at(f->p, f->loc), item->value);
+    for (uint64_t step = 1; step <= range.more; step++)
+        for (uint32_t i = first; i < end; i++) {
+            InitItem item = f->out->items.items[i];
+            item.offset -= step * range.stride;
+            VEC_PUSH(f->p->arena, &f->out->items, item);
+        }
+}
+
+static void designate_index(Filler *f, Level *level, Ranges *ranges)
 {
     Parser *p = f->p;
     Loc loc = cursor_next(p)->loc;
     const CType *type = level->whole.type;
     if (type->kind != TYPE_ARRAY)
         FAIL_AT(p, loc, "'%s' is not an array", spell_type(p->arena, type));
-    IrSigned index = expr_integer_value(parse_constant(p, "a designator"));
-    if (index < 0 || index >= (type->has_length ? type->length : SIZE_LIMIT))
-        FAIL_AT(p, loc, "the index is outside '%s'", spell_type(p->arena, type));
-    if (cursor_at(p, "..."))
-        REFUSE_AT(p, p->token->loc, "ranges in designators are not supported");
+    IrSigned index = parse_index(p, type, loc);
+    if (cursor_accept(p, "...")) {
+        IrSigned last = parse_index(p, type, loc);
+        if (last < index)
+            FAIL_AT(p, loc, "this range is empty");
+        VEC_PUSH(p->arena, ranges, (Range){(uint64_t)(last - index), type_size(type->base)});
+        index = last;
+    }
     cursor_expect(p, "]");
     level->index = (uint64_t)index;
 }
@@ -235,12 +279,12 @@ static bool at_designator(const Parser *p)
     return cursor_at(p, "[") || cursor_at(p, ".");
 }
 
-/* designation: ("[" constant "]" | "." name)+ "=" */
-static void parse_designation(Filler *f, Path *path)
+/* designation: ("[" constant ["..." constant] "]" | "." name)+ "=" */
+static void parse_designation(Filler *f, Path *path, Ranges *ranges)
 {
     for (path->count = 1;; descend(f, path)) {
         if (cursor_at(f->p, "["))
-            designate_index(f, &VEC_LAST(path));
+            designate_index(f, &VEC_LAST(path), ranges);
         else
             designate_member(f, path);
         if (!at_designator(f->p))
@@ -257,9 +301,16 @@ static uint64_t parse_list(Filler *f, Part whole)
     uint64_t length = 0;
     while (!cursor_at(f->p, "}")) {
         f->loc = f->p->token->loc;
+        Ranges ranges = {0};
         if (at_designator(f->p))
-            parse_designation(f, &path);
+            parse_designation(f, &path, &ranges);
+        uint32_t first = f->out->items.count;
+        /* So that each element of a range forgets what it held. */
+        if (ranges.count && f->end)
+            f->end = SIZE_LIMIT;
         parse_element(f, &path);
+        while (ranges.count && f->out->items.count > first)
+            repeat_items(f, first, VEC_POP(&ranges));
         if (path.items[0].index >= length)
             length = path.items[0].index + 1;
         advance(&VEC_LAST(&path));

@@ -2,19 +2,27 @@
  * operations, and those that are pure. Each may also be called with `__builtin_` before it. */
 #include "base/names.h"
 #include "cfront/parse/parser.h"
+#include "cfront/tree/complex.h"
 
 #include <string.h>
 
 typedef enum {
     EFFECT_OPERATION, /* `op` does its work */
+    EFFECT_PART,      /* likewise, on a complex number */
     EFFECT_NONE,
     EFFECT_OTHER,
 } Effect;
 
+/* What stands for the operation of a function on complex numbers. */
+#define PART_REAL IR_EXTRACT
+#define PART_IMAGINARY IR_SHUFFLE
+#define PART_CONJUGATE IR_FNEG
+
 typedef struct {
     const char *name;
     /* The result, then the parameters. See type_for_letter. With an `F` in it, the row stands for
-     * both the function of doubles and the one of floats, whose name ends in `f`. */
+     * the function of doubles, the one of floats, whose name ends in `f`, and the one of long
+     * doubles, whose name ends in `l`. So too with a `Z`. */
     const char *signature;
     Effect effect;
     IrOp op;
@@ -23,6 +31,10 @@ typedef struct {
 #define OPERATION(name, signature, op)                                                             \
     {                                                                                              \
         name, signature, EFFECT_OPERATION, op                                                      \
+    }
+#define PART(name, signature, op)                                                                  \
+    {                                                                                              \
+        name, signature, EFFECT_PART, op                                                           \
     }
 #define PURE(name, signature)                                                                      \
     {                                                                                              \
@@ -55,6 +67,9 @@ static const LibraryFunction functions[] = {
     OPERATION("memcpy", "ppcz", IR_MEMMOVE),
     OPERATION("memmove", "ppcz", IR_MEMMOVE),
     OPERATION("memset", "ppiz", IR_MEMSET),
+    PART("creal", "FZ", PART_REAL),
+    PART("cimag", "FZ", PART_IMAGINARY),
+    PART("conj", "ZZ", PART_CONJUGATE),
     PURE("acos", "FF"),
     PURE("asin", "FF"),
     PURE("atan", "FF"),
@@ -102,6 +117,17 @@ static const LibraryFunction functions[] = {
     OTHER("strlen", "zs"),
     OTHER("strcmp", "iss"),
     OTHER("abort", "v"),
+    OTHER("exit", "vi"),
+    OTHER("alloca", "pz"),
+    OTHER("malloc", "pz"),
+    OTHER("calloc", "pzz"),
+    OTHER("free", "vp"),
+    OTHER("strncmp", "issz"),
+    OTHER("strcpy", "SSs"),
+    OTHER("strchr", "Ssi"),
+    OTHER("printf", "is."),
+    OTHER("sprintf", "iSs."),
+    OTHER("snprintf", "iSzs."),
 };
 
 /* Sets `real` to the type that `F` stands for. */
@@ -111,8 +137,9 @@ static const LibraryFunction *find_function(const char *name, TypeKind *real)
         size_t length = *row->name == *name ? strlen(row->name) : 0;
         if (!length || strncmp(row->name, name, length) != 0)
             continue;
-        *real = name[length] ? TYPE_FLOAT : TYPE_DOUBLE;
-        if (!name[length] || (strcmp(name + length, "f") == 0 && strchr(row->signature, 'F')))
+        char suffix = name[length];
+        *real = suffix == 'f' ? TYPE_FLOAT : suffix == 'l' ? TYPE_LDOUBLE : TYPE_DOUBLE;
+        if (!suffix || (*real != TYPE_DOUBLE && !name[length + 1] && strpbrk(row->signature, "FZ")))
             return row;
     }
     return NULL;
@@ -136,7 +163,10 @@ static const CType *type_for_letter(Arena *arena, char letter, TypeKind real)
         {'p', true, TYPE_VOID, 0},
         {'c', true, TYPE_VOID, QUALIFIER_CONST},
         {'s', true, TYPE_CHAR, QUALIFIER_CONST},
+        {'S', true, TYPE_CHAR, 0},
     };
+    if (letter == 'Z')
+        return type_complex(real);
     for (size_t i = 0; i < COUNT_OF(meanings); i++) {
         if (meanings[i].letter != letter)
             continue;
@@ -150,22 +180,43 @@ static const CType *type_for_letter(Arena *arena, char letter, TypeKind real)
 static const CType *type_of_row(Parser *p, const LibraryFunction *row, TypeKind real)
 {
     Prototype *prototype = ARENA_NEW(p->arena, Prototype);
-    for (const char *letter = row->signature + 1; *letter; letter++)
+    prototype->variadic = strchr(row->signature, '.');
+    for (const char *letter = row->signature + 1; *letter && *letter != '.'; letter++)
         VEC_PUSH(p->arena, &prototype->params,
                  scope_new_symbol(p, SYMBOL_LOCAL, NULL, type_for_letter(p->arena, *letter, real),
                                   NO_LOC));
     return type_function(p->arena, type_for_letter(p->arena, *row->signature, real), prototype);
 }
 
+/* IR_CONST if the function must be called. */
+static IrOp operation_of(const LibraryFunction *row, TypeKind real)
+{
+    if (row->effect == EFFECT_OPERATION && real == TYPE_LDOUBLE)
+        return row->op == IR_FABS || row->op == IR_SQRT ? row->op : IR_CONST;
+    return row->effect == EFFECT_OPERATION || row->effect == EFFECT_PART ? row->op : IR_CONST;
+}
+
+/* A function that may return twice would need its caller's variables kept in memory. */
+static void refuse_by_name(Parser *p, Symbol *function)
+{
+    static const char *const names[] = {"setjmp",      "_setjmp", "sigsetjmp",
+                                        "__sigsetjmp", "vfork",   "getcontext"};
+    if (function->exported && names_match(names, COUNT_OF(names), function->name)) {
+        const char *text = arena_format(p->arena, "'%s' is not supported", function->name);
+        VEC_PUSH(p->arena, &function->faults, fault_new(p, function->loc, text, true));
+    }
+}
+
 void library_annotate(Parser *p, Symbol *function)
 {
+    refuse_by_name(p, function);
     TypeKind real = TYPE_DOUBLE;
     const LibraryFunction *row = function->exported ? find_function(function->name, &real) : NULL;
     if (!row || function->link_name || function->type->prototype->unspecified ||
         !type_compatible(function->type, type_of_row(p, row, real)))
         return;
-    function->operation = row->effect == EFFECT_OPERATION ? row->op : IR_CONST;
-    function->pure = row->effect != EFFECT_OTHER &&
+    function->operation = operation_of(row, real);
+    function->pure = row->effect != EFFECT_OTHER && row->effect != EFFECT_PART &&
                      !(row->effect == EFFECT_OPERATION && ir_ops[row->op].traits & IR_WRITES);
 }
 
@@ -176,7 +227,7 @@ Symbol *library_declare(Parser *p, const char *name, Loc loc)
     if (!row)
         return NULL;
     const CType *type = type_of_row(p, row, real);
-    if (row->effect != EFFECT_OPERATION) {
+    if (operation_of(row, real) == IR_CONST) {
         Symbol *function = scope_link(p, name, type, loc, STORAGE_EXTERN);
         library_annotate(p, function);
         return function;
@@ -200,13 +251,21 @@ const char *library_header(const char *name)
     const LibraryFunction *row = find_function(name, &real);
     if (!row)
         return NULL;
-    if (strchr(row->signature, 'F'))
-        return "math.h";
-    return strpbrk(row->signature, "ps") || *name == 'm' ? "string.h" : "stdlib.h";
+    if (strpbrk(row->signature, "FZ"))
+        return row->effect == EFFECT_PART ? "complex.h" : "math.h";
+    if (strchr(row->signature, '.'))
+        return "stdio.h";
+    if (strcmp(name, "alloca") == 0)
+        return "alloca.h";
+    return name_starts_with(name, "mem") || name_starts_with(name, "str") ? "string.h" : "stdlib.h";
 }
 
 static Expr *expand(Site at, IrOp op, const CType *result, const Exprs *arguments)
 {
+    Expr *first = arguments->items[0];
+    if (type_is_complex(first->type))
+        return op == PART_CONJUGATE ? complex_unary(at, '~', first)
+                                    : complex_part(at, first, op == PART_IMAGINARY);
     Expr *operands[3] = {0};
     for (uint32_t i = 0; i < arguments->count; i++)
         operands[i] = arguments->items[i];

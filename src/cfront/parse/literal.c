@@ -1,6 +1,8 @@
 /* Numbers, characters and strings. */
 #include "cfront/parse/parser.h"
 
+#include "cfront/tree/complex.h"
+
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,6 +48,8 @@ static Expr *integer_literal(Site at, const char *text, unsigned base)
     size_t longs = *rest != 'l' && *rest != 'L' ? 0 : rest[1] == *rest ? 2 : 1;
     rest += longs;
     is_unsigned = is_unsigned || skip_unsigned_suffix(&rest);
+    if (*rest && strchr("ijIJ", *rest))
+        SITE_REFUSE(at, "complex integers are not supported");
     if (*rest || !has_digits)
         fail_number(at, text);
     if (value > UINT64_MAX)
@@ -65,23 +69,31 @@ static Expr *float_literal(Site at, const char *text, unsigned base)
     locale_t locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!locale)
         SITE_FAIL(at, "out of memory");
-    char *suffix = NULL;
+    char *end = NULL;
     float single = strtof_l(text, NULL, locale);
-    double value = strtod_l(text, &suffix, locale);
+    double value = strtod_l(text, &end, locale);
+    long double extended = strtold_l(text, NULL, locale);
     freelocale(locale);
     if (base == 16 && !strpbrk(text, "pP"))
         fail_number(at, text);
-    if (!*suffix)
-        return expr_float(at, type_basic(TYPE_DOUBLE), value);
-    if (strcasecmp(suffix, "f") == 0)
-        return expr_float(at, type_basic(TYPE_FLOAT), single);
-    if (strcasecmp(suffix, "f16") == 0)
+    /* The mark of an imaginary number may stand before the rest of the suffix or after it. */
+    size_t length = strlen(end);
+    bool leads = length && strchr("ijIJ", *end), trails = length && strchr("ijIJ", end[length - 1]);
+    const char *suffix = arena_string(at.arena, end + leads, length - (leads || trails));
+    Expr *number = NULL;
+    if (!*suffix || strcasecmp(suffix, "f64") == 0 || strcasecmp(suffix, "f32x") == 0)
+        number = expr_float(at, type_basic(TYPE_DOUBLE), value);
+    else if (strcasecmp(suffix, "f") == 0 || strcasecmp(suffix, "f32") == 0)
+        number = expr_float(at, type_basic(TYPE_FLOAT), single);
+    else if (strcasecmp(suffix, "l") == 0 || strcasecmp(suffix, "f64x") == 0)
+        number = expr_float(at, type_basic(TYPE_LDOUBLE), extended);
+    else if (strcasecmp(end, "f16") == 0)
         return expr_with_excess(at, expr_float(at, type_basic(TYPE_FLOAT), single));
-    if (strcasecmp(suffix, "l") == 0)
-        SITE_REFUSE(at, "'long double' is not supported");
-    if (strpbrk(suffix, "ij") && strlen(suffix) <= 2)
-        SITE_REFUSE(at, "'_Complex' is not supported");
-    fail_number(at, text);
+    else if (strcasecmp(suffix, "q") == 0 || strcasecmp(suffix, "f128") == 0)
+        SITE_REFUSE(at, "'_Float128' is not supported");
+    else
+        fail_number(at, text);
+    return leads || trails ? complex_new(at, expr_constant(at, number->type, 0), number) : number;
 }
 
 Expr *parse_number(Parser *p)

@@ -56,7 +56,7 @@ void opaque_declare_names(Parser *p)
     declare_name(p, "_Float32", type_basic(TYPE_FLOAT));
     declare_name(p, "_Float64", type_basic(TYPE_DOUBLE));
     declare_name(p, "_Float32x", type_basic(TYPE_DOUBLE));
-    declare_name(p, "_Float64x", opaque_type(p, "long double", NULL, 16));
+    declare_name(p, "_Float64x", type_basic(TYPE_LDOUBLE));
 }
 
 const CType *opaque_atomic(Parser *p, const CType *type)

@@ -2,12 +2,13 @@
 #ifndef CFRONT_PARSE_PARSE_H
 #define CFRONT_PARSE_PARSE_H
 
+#include "base/options.h"
 #include "cfront/token.h"
 #include "cfront/tree/tree.h"
 
 /* Errors are left in the unit and its symbols. The tree points into the tokens, which it may
- * rewrite. `accurate` is for that --fp mode. */
-Unit parse_unit(Arena *arena, Tokens tokens, bool accurate);
+ * rewrite. */
+Unit parse_unit(Arena *arena, Tokens tokens, const Options *options);
 
 /* What __has_builtin and __has_attribute answer. */
 bool parse_knows_builtin(const char *name);

@@ -81,14 +81,14 @@ typedef struct {
 } Declarator;
 
 /* What a name means in the innermost scope that declares it. */
-typedef struct Binding {
+typedef struct ScopeBinding {
     void *meaning; /* a Symbol or a Tag; NULL if there is none */
     unsigned scope;
-} Binding;
+} ScopeBinding;
 
 typedef struct {
-    Binding *binding;
-    Binding before;
+    ScopeBinding *binding;
+    ScopeBinding before;
     unsigned scope;
 } Shadowing;
 
@@ -124,9 +124,10 @@ typedef struct {
     Map keywords;
     unsigned depth;
     bool accurate; /* float sums keep their errors */
+    bool is_c89;   /* `int` may be left out, and functions need no declaration */
     Unit unit;
 
-    Map names, tags; /* to a Binding */
+    Map names, tags; /* to a ScopeBinding */
     Map linked;      /* to the Symbol, for names with linkage */
     VEC(Shadowing) shadowings;
     unsigned scope; /* 0 for the file */
@@ -148,7 +149,7 @@ typedef struct {
     struct Construct *construct; /* the innermost of OpenMP */
     unsigned constructs;         /* how many are open */
     Region *region;
-    Map reducers; /* to a Binding, for `declare reduction` */
+    Map reducers; /* to a ScopeBinding, for `declare reduction` */
     unsigned reducer_functions;
     unsigned closed_scope; /* in such a declaration, its scope: outer locals are out of reach */
 } Parser;
@@ -209,6 +210,8 @@ bool recover_skip_declaration(Parser *p, const Fault *fault);
 /* unknown.c */
 /* Fails at the next token, a name without a meaning, with what may have been meant. */
 _Noreturn void fail_unknown_name(Parser *p, const char *complaint);
+/* Declares the function that the next token names, as C89 does. False if it is not supported. */
+bool declare_implicitly(Parser *p);
 /* Whether it is the name of a type that only the headers of intrinsics declare. */
 bool is_intrinsic_type(const char *name);
 
@@ -286,7 +289,7 @@ bool library_is_implied(const Parser *p, const char *name);
 Expr *library_call(Parser *p, Loc loc, Expr *callee, Exprs arguments);
 /* The header that declares a known function, or NULL. */
 const char *library_header(const char *name);
-/* Marks the function as pure if the library's is. */
+/* Marks the function as pure if the library's is, or as not supported. */
 void library_annotate(Parser *p, Symbol *function);
 
 /* statement.c */

@@ -43,6 +43,7 @@ static const Fault *take_fault(Parser *p, Loc loc)
     diag->message = NULL;
     diag->is_refusal = false;
     p->cause = NULL;
+    p->unit.has_recovered = true;
     return fault;
 }
 

@@ -21,13 +21,13 @@ void scope_close(Parser *p)
 
 void *scope_find(const Map *space, const char *name)
 {
-    const Binding *binding = map_get(space, name, strlen(name));
+    const ScopeBinding *binding = map_get(space, name, strlen(name));
     return binding ? binding->meaning : NULL;
 }
 
 void *scope_find_here(const Parser *p, const Map *space, const char *name)
 {
-    const Binding *binding = map_get(space, name, strlen(name));
+    const ScopeBinding *binding = map_get(space, name, strlen(name));
     return binding && binding->scope == p->scope ? binding->meaning : NULL;
 }
 
@@ -35,10 +35,10 @@ void scope_bind(Parser *p, Map *space, const char *name, void *meaning)
 {
     void **slot = map_slot(p->arena, space, name, strlen(name));
     if (!*slot)
-        *slot = ARENA_NEW(p->arena, Binding);
-    Binding *binding = *slot;
+        *slot = ARENA_NEW(p->arena, ScopeBinding);
+    ScopeBinding *binding = *slot;
     VEC_PUSH(p->arena, &p->shadowings, (Shadowing){binding, *binding, p->scope});
-    *binding = (Binding){meaning, p->scope};
+    *binding = (ScopeBinding){meaning, p->scope};
 }
 
 Symbol *scope_new_symbol(Parser *p, SymbolKind kind, const char *name, const CType *type, Loc loc)

@@ -27,13 +27,12 @@ static const struct {
     {WORD_HALF, TYPE_HALF},
     {WORD_FLOAT, TYPE_FLOAT},
     {WORD_DOUBLE, TYPE_DOUBLE},
+    {WORD_LONG + WORD_DOUBLE, TYPE_LDOUBLE},
 };
 
 /* Every beginning of a valid run of words is valid too, so this is asked after each word. */
 static const CType *type_of_words(Parser *p, unsigned words, Loc loc)
 {
-    if (words == WORD_LONG + WORD_DOUBLE)
-        return opaque_type(p, "long double", NULL, 16);
     unsigned of_int = WORD_SHORT | 3 * WORD_LONG | WORD_INT | WORD_SIGNED | WORD_UNSIGNED;
     if (!(words & ~of_int))
         words &= ~(unsigned)(WORD_INT | (words & WORD_UNSIGNED ? 0 : WORD_SIGNED));
@@ -192,14 +191,31 @@ static bool read_specifier(Parser *p, Reading *r)
     }
 }
 
+static const CType *complex_of(Parser *p, const CType *part)
+{
+    if (type_is_float(part) && part->kind != TYPE_HALF)
+        return type_complex(part->kind);
+    const char *spelling = arena_format(p->arena, "%s _Complex", spell_type(p->arena, part));
+    return opaque_type(p, spelling, NULL, 0);
+}
+
 /* specifiers: {storage | qualifier | attributes | "inline" | type-specifier} */
 Specifiers parse_specifiers(Parser *p, bool allow_storage)
 {
     Reading r = {.loc = p->token->loc, .allow_storage = allow_storage};
+    const Token *start = p->token;
     while (read_specifier(p, &r))
         continue;
     if (r.is_complex && !r.has_type) {
         r.specifiers.type = type_basic(TYPE_DOUBLE);
+        r.has_type = true;
+    }
+    /* A name before another, or before a `*`, was meant as a type. */
+    if (!r.has_type && p->is_c89 && p->token->kind != TOKEN_END &&
+        (p->token > start || (p->scope == 0 && token_is(p->token + 1, "("))) &&
+        !(token_is_identifier(p, p->token) &&
+          (token_is_identifier(p, p->token + 1) || token_is(p->token + 1, "*")))) {
+        r.specifiers.type = type_basic(TYPE_INT);
         r.has_type = true;
     }
     if (!r.has_type && token_is_identifier(p, p->token))
@@ -210,8 +226,7 @@ Specifiers parse_specifiers(Parser *p, bool allow_storage)
     if (!type)
         return r.specifiers;
     if (r.is_complex)
-        type = opaque_type(p, arena_format(p->arena, "%s _Complex", spell_type(p->arena, type)),
-                           "'_Complex' is not supported", 0);
+        type = complex_of(p, type);
     if (r.is_atomic)
         type = opaque_atomic(p, type);
     if (r.specifiers.qualifiers & QUALIFIER_RESTRICT && type->kind != TYPE_POINTER)

@@ -423,9 +423,9 @@ static Stmt *parse_return(Parser *p)
     cursor_expect(p, ";");
     if (type->kind == TYPE_VOID && value && value->type->kind != TYPE_VOID)
         SITE_FAIL(at, "'%s' is void, so it cannot return a value", p->function->name);
-    if (type->kind != TYPE_VOID && !value)
+    if (type->kind != TYPE_VOID && !value && !p->is_c89)
         SITE_FAIL(at, "'%s' must return a value", p->function->name);
-    if (type->kind != TYPE_VOID)
+    if (type->kind != TYPE_VOID && value)
         value = check_conversion(at, value, type, "a return");
     return new_statement(p, STMT_RETURN, at.loc, value);
 }

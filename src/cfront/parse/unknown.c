@@ -44,9 +44,35 @@ static const struct {
     {"INFINITY", NULL, "math.h"},
     {"NAN", NULL, "math.h"},
     {"isnan", NULL, "math.h"},
+    {"complex", NULL, "complex.h"},
     {"assert", NULL, "assert.h"},
     {"static_assert", NULL, "assert.h"},
 };
+
+bool declare_implicitly(Parser *p)
+{
+    const char *name = p->token->text;
+    Loc loc = p->token->loc;
+    for (size_t i = 0; i < COUNT_OF(known_names); i++)
+        if (fnmatch(known_names[i].pattern, name, 0) == 0)
+            return false;
+    if (name_starts_with(name, "__builtin_") || map_get(&p->lost_globals, name, strlen(name)) ||
+        (p->function && map_get(&p->lost_locals, name, strlen(name))))
+        return false;
+    /* As in gcc, a function of the library has its true type. */
+    Symbol *function = map_get(&p->linked, name, strlen(name));
+    if (!function)
+        function = library_declare(p, name, loc);
+    if (!function) {
+        Prototype *prototype = ARENA_NEW(p->arena, Prototype);
+        prototype->unspecified = true;
+        function = scope_link(p, name, type_function(p->arena, type_basic(TYPE_INT), prototype), loc,
+                              STORAGE_EXTERN);
+        library_annotate(p, function);
+    }
+    scope_bind(p, &p->names, name, function);
+    return true;
+}
 
 void fail_unknown_name(Parser *p, const char *complaint)
 {

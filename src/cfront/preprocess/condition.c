@@ -146,7 +146,7 @@ static bool read_defined(Preprocessor *pp)
     const char *name = pp_macro_name(pp, parenthesized ? pp_next_unexpanded(pp) : token);
     if (parenthesized)
         pp_expect(pp, pp_next_unexpanded(pp), ")", "the operand of 'defined'");
-    return pp_macro_find(pp, name);
+    return pp_macro_test(pp, name, token.loc);
 }
 
 /* ("__has_include" | "__has_include_next" | "__has_builtin" | "__has_attribute") "(" operand ")" */
@@ -180,7 +180,7 @@ static Integer leaf_value(Preprocessor *pp, PpToken token)
         PP_FAIL(pp, token.loc, "expected a value in the condition");
     if (pp_is(token, "defined"))
         return truth(read_defined(pp));
-    const Macro *macro = pp_macro_find(pp, token.text);
+    const Macro *macro = pp_macro_test(pp, token.text, token.loc);
     return truth(macro && macro->kind == MACRO_OPERATOR && read_query(pp, token));
 }
 

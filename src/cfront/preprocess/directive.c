@@ -102,7 +102,7 @@ static bool test_expression(Preprocessor *pp, const Directive *directive)
 
 static bool test_defined(Preprocessor *pp, const Directive *directive)
 {
-    return pp_macro_find(pp, pp_macro_name(pp, directive->rest[0]));
+    return pp_macro_test(pp, pp_macro_name(pp, directive->rest[0]), directive->name.loc);
 }
 
 static bool test_undefined(Preprocessor *pp, const Directive *directive)

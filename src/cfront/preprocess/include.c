@@ -75,7 +75,7 @@ static void add_folders(Preprocessor *pp, const Strings *paths)
 {
     VEC_FOR (path, paths)
         if (pp->options->no_system_dirs || !is_system_folder(*path))
-            VEC_PUSH(pp->arena, &pp->folders, (Folder){*path, is_system_folder(*path)});
+            VEC_PUSH(pp->arena, &pp->folders, (Folder){.path = *path, .is_system = is_system_folder(*path)});
 }
 
 void pp_list_folders(Preprocessor *pp)
@@ -84,9 +84,10 @@ void pp_list_folders(Preprocessor *pp)
     pp->first_angled = pp->folders.count;
     add_folders(pp, &pp->options->include_dirs);
     add_folders(pp, &pp->options->system_dirs);
+    VEC_PUSH(pp->arena, &pp->folders, (Folder){.is_system = true});
     for (const char *const *path = system_folders; *path && !pp->options->no_system_dirs; path++)
-        VEC_PUSH(pp->arena, &pp->folders, (Folder){*path, true});
-    VEC_PUSH(pp->arena, &pp->folders, (Folder){NULL, true});
+        VEC_PUSH(pp->arena, &pp->folders, (Folder){.path = *path, .is_system = true});
+    VEC_PUSH(pp->arena, &pp->folders, (Folder){.is_system = true, .is_last_resort = true});
     add_folders(pp, &pp->options->late_dirs);
 }
 
@@ -140,10 +141,22 @@ const SourceFile *pp_builtin_header(Preprocessor *pp, const char *name)
     return NULL;
 }
 
+/* Whether a built-in header is one that comes with the C library, and not with gcc. */
+static bool is_of_library(const char *name)
+{
+    static const char *const names[] = {"alloca.h", "assert.h", "complex.h", "inttypes.h", "limits.h",
+                                        "math.h",   "stdint.h", "stdlib.h",  "string.h"};
+    return names_match(names, COUNT_OF(names), name);
+}
+
 static Header *header_in(Preprocessor *pp, const Folder *folder, HeaderName name)
 {
     if (folder->path)
         return header_at(pp, arena_format(pp->arena, "%s/%s", folder->path, name.text), name.loc);
+    /* The built-in `assert` has no message, so it cannot stand in. */
+    bool stands_in = *pp->stand_ins != STAND_INS_FORBIDDEN && strcmp(name.text, "assert.h") != 0;
+    if (!folder->is_last_resort && !stands_in && is_of_library(name.text))
+        return NULL;
     const SourceFile *builtin = pp_builtin_header(pp, name.text);
     return builtin ? header_of_text(pp, builtin) : NULL;
 }
@@ -201,6 +214,26 @@ HeaderName pp_read_header_name(Preprocessor *pp)
     return name;
 }
 
+void pp_need_real_headers(Preprocessor *pp, Loc loc)
+{
+    if (*pp->stand_ins == STAND_INS_USED && !VEC_LAST(&pp->files)->found.is_system)
+        PP_FAIL(pp, loc, "this needs the system's own headers");
+}
+
+/* The two kinds of the C library's headers cannot be mixed. */
+static void note_kind(Preprocessor *pp, Found found, HeaderName name)
+{
+    const Folder *folder = found.next_folder ? &pp->folders.items[found.next_folder - 1] : NULL;
+    if (!folder || !folder->is_system || *pp->stand_ins == STAND_INS_FORBIDDEN)
+        return;
+    if (folder->path) {
+        pp_need_real_headers(pp, name.loc);
+        *pp->stand_ins = STAND_INS_FORBIDDEN;
+    } else if (is_of_library(name.text)) {
+        *pp->stand_ins = STAND_INS_USED;
+    }
+}
+
 void pp_include(Preprocessor *pp, HeaderName name)
 {
     Found found = pp_find_header(pp, name);
@@ -210,6 +243,7 @@ void pp_include(Preprocessor *pp, HeaderName name)
         return;
     if (!header)
         PP_FAIL(pp, name.loc, "header '%s' not found: name its folder with -I", name.text);
+    note_kind(pp, found, name);
     if (map_get(&pp->included_once, header->identity, strlen(header->identity)) ||
         (header->guard && pp_macro_find(pp, header->guard)))
         return;

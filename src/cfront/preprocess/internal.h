@@ -49,6 +49,7 @@ typedef struct {
     uint32_t parameter_count; /* the variadic one included */
     bool variadic;
     bool expanding;
+    bool from_system;     /* it was defined in one of the system's headers or a built-in one */
     bool only_for_system; /* it is undefined outside the system's headers */
     VEC(MacroPart) body;
 } Macro;
@@ -90,6 +91,7 @@ typedef struct {
 typedef struct {
     const char *path; /* NULL for the built-in headers */
     bool is_system;
+    bool is_last_resort; /* of the built-in headers, it has those of the C library too */
 } Folder;
 
 /* A header, and how it was found. */
@@ -125,6 +127,7 @@ typedef struct {
     Map included_once; /* identity -> not NULL */
     Map file_numbers;  /* for dependencies_number_file */
     Dependencies *dependencies;
+    StandIns *stand_ins;
     size_t source_bytes, include_count;
 
     Map macros;       /* name -> Macro */
@@ -164,6 +167,8 @@ const char *pp_unquote(Preprocessor *pp, const char *literal);
 /* macro.c */
 
 Macro *pp_macro_find(const Preprocessor *pp, const char *name);
+/* For a conditional, which goes by whether it is NULL. */
+const Macro *pp_macro_test(Preprocessor *pp, const char *name, Loc loc);
 /* NULL undefines the name. */
 void pp_macro_set(Preprocessor *pp, const char *name, Macro *macro);
 /* `line` is what follows `#define`, and ends in TOKEN_END. */
@@ -214,6 +219,8 @@ HeaderName pp_read_header_name(Preprocessor *pp);
 const SourceFile *pp_builtin_header(Preprocessor *pp, const char *name);
 Found pp_find_header(Preprocessor *pp, HeaderName name);
 void pp_include(Preprocessor *pp, HeaderName name);
+/* For what the source does that could show which of the C library's headers were read. */
+void pp_need_real_headers(Preprocessor *pp, Loc loc);
 void pp_include_only_once(Preprocessor *pp);
 
 /* pragma.c */

@@ -15,6 +15,14 @@ Macro *pp_macro_find(const Preprocessor *pp, const char *name)
     return is_hidden ? NULL : macro;
 }
 
+const Macro *pp_macro_test(Preprocessor *pp, const char *name, Loc loc)
+{
+    const Macro *macro = pp_macro_find(pp, name);
+    if (!macro || macro->from_system)
+        pp_need_real_headers(pp, loc);
+    return macro;
+}
+
 void pp_macro_set(Preprocessor *pp, const char *name, Macro *macro)
 {
     *map_slot(pp->arena, &pp->macros, name, strlen(name)) = macro;
@@ -125,6 +133,7 @@ void pp_macro_define(Preprocessor *pp, const PpToken *line)
 {
     Macro *macro = ARENA_NEW(pp->arena, Macro);
     macro->name = pp_macro_name(pp, line[0]);
+    macro->from_system = VEC_LAST(&pp->files)->found.is_system;
     Definition definition = {.pp = pp, .at = line + 1, .macro = macro};
     if (!line[1].after_space && accept(&definition, "(")) {
         macro->kind = MACRO_FUNCTION;

@@ -11,9 +11,10 @@ static void check_token(Preprocessor *pp, PpToken token, uint32_t count)
 }
 
 Tokens preprocess_with_dependencies(Arena *arena, const SourceFile *source, const Options *options,
-                                    Dependencies *dependencies)
+                                    Dependencies *dependencies, StandIns *stand_ins)
 {
-    Preprocessor pp = {.arena = arena, .options = options, .dependencies = dependencies};
+    Preprocessor pp = {
+        .arena = arena, .options = options, .dependencies = dependencies, .stand_ins = stand_ins};
     pp_list_folders(&pp);
     pp_open_text(&pp, source);
     pp_predefine(&pp);
@@ -38,5 +39,5 @@ Tokens preprocess_with_dependencies(Arena *arena, const SourceFile *source, cons
 Tokens preprocess(Arena *arena, const SourceFile *source, const Options *options)
 {
     Dependencies unused = {0};
-    return preprocess_with_dependencies(arena, source, options, &unused);
+    return preprocess_with_dependencies(arena, source, options, &unused, &(StandIns){STAND_INS_FORBIDDEN});
 }

@@ -59,6 +59,7 @@ static void emit_operand(Substitution *substitution, const MacroPart *part)
     if (out->count == start)
         emit(substitution, TOKEN_OTHER, "");
     if (part->quoted) {
+        pp_need_real_headers(substitution->pp, substitution->call->name.loc);
         const char *text = pp_spell(substitution->pp, out->items + start, out->count - start, true);
         PpToken string;
         if (!lexer_classify(text, &string))

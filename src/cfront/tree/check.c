@@ -1,5 +1,6 @@
 #include "cfront/tree/check.h"
 
+#include "cfront/tree/complex.h"
 #include "cfront/tree/spell.h"
 
 #include <string.h>
@@ -95,6 +96,8 @@ Expr *check_value(Site at, Expr *x)
 Expr *check_condition(Site at, Expr *x)
 {
     x = check_value(at, x);
+    if (type_is_complex(x->type))
+        return complex_nonzero(at, x);
     if (!type_is_scalar(x->type))
         SITE_FAIL(at, "a condition must be a number or a pointer, not '%s'", type_of(at, x));
     return expr_nonzero(at, x);
@@ -141,6 +144,8 @@ Expr *check_conversion(Site at, Expr *x, const CType *type, const char *what)
     x = check_value(at, x);
     type = type_unqualified(at.arena, type);
     check_supported(at, type);
+    if (complex_involves(x->type, type))
+        return complex_convert(at, x, type);
     if (!converts(x, type))
         SITE_FAIL(at, "cannot convert '%s' to '%s' in %s", type_of(at, x),
                   spell_type(at.arena, type), what);
@@ -152,6 +157,8 @@ Expr *check_cast(Site at, Expr *x, const CType *type)
     x = check_value(at, x);
     type = type_unqualified(at.arena, type);
     check_supported(at, type);
+    if (complex_involves(x->type, type))
+        return complex_convert(at, x, type);
     if (type_is_record(type) && type_compatible(x->type, type))
         return x;
     bool mixes = (is_pointer(x) && type_is_float(type)) ||
@@ -192,8 +199,10 @@ Expr *check_unary(Site at, char sign, Expr *x)
     x = check_value(at, x);
     if (sign == '*' && is_pointer(x))
         return expr_object(at, x);
-    if (sign == '!' && type_is_scalar(x->type))
-        return as_int(at, expr_not(at, expr_nonzero(at, x)));
+    if (sign == '!' && type_is_scalar(type_real(x->type)))
+        return as_int(at, expr_not(at, check_condition(at, x)));
+    if (sign != '*' && type_is_complex(x->type))
+        return complex_unary(at, sign, x);
     if (sign == '*' || !(sign == '~' ? type_is_integer(x->type) : type_is_arithmetic(x->type)))
         SITE_FAIL(at, "invalid operand to unary '%c': '%s'", sign, type_of(at, x));
     const CType *type = type_promoted(x->type);
@@ -292,6 +301,8 @@ Expr *check_binary(Site at, const Operator *op, Expr *x, Expr *y)
     Expr *result = NULL;
     if (type_is_arithmetic(x->type) && type_is_arithmetic(y->type))
         result = arithmetic(at, op, x, y);
+    else if (complex_involves(x->type, y->type))
+        result = complex_binary(at, op, x, y);
     else if (is_pointer(x) || is_pointer(y))
         result = pointer_arithmetic(at, op, x, y);
     if (!result)
@@ -324,6 +335,11 @@ Expr *check_choice(Site at, Expr *flag, Expr *then, Expr *otherwise)
 {
     then = check_value(at, then);
     otherwise = check_value(at, otherwise);
+    if (complex_involves(then->type, otherwise->type)) {
+        const CType *common = complex_common(then->type, otherwise->type);
+        then = complex_convert(at, then, common);
+        otherwise = complex_convert(at, otherwise, common);
+    }
     const CType *type = choice_type(at, then, otherwise);
     if (!type)
         SITE_FAIL(at, "the arms of '?:' do not match: '%s' and '%s'", type_of(at, then),
@@ -352,7 +368,7 @@ Expr *check_index(Site at, Expr *x, Expr *index)
 Expr *check_member(Site at, Expr *x, const char *name)
 {
     check_supported(at, x->type);
-    if (!type_is_record(x->type))
+    if (!type_is_record(x->type) || type_is_complex(x->type))
         SITE_FAIL(at, "'%s' is not a struct or union, so it has no member '%s'", type_of(at, x),
                   name);
     if (!type_is_complete(x->type))
@@ -413,7 +429,9 @@ Expr *check_assignment(Site at, const Operator *op, Expr *target, Expr *value)
     if (!op)
         return store(at, target, value);
     /* No call on the right may come between the reading and the writing of the target. */
-    value = expr_share(at, check_value(at, value));
+    value = check_value(at, value);
+    value = expr_share(at, type_is_complex(value->type) ? complex_convert(at, value, value->type)
+                                                        : value);
     target = share_object(at, target);
     return expr_sequence(at, value, store(at, target, check_binary(at, op, target, value)));
 }
@@ -422,7 +440,8 @@ Expr *check_increment(Site at, char sign, Expr *target, bool gives_old)
 {
     check_modifiable(at, target);
     target = share_object(at, target);
-    Expr *old = expr_share(at, check_value(at, target));
+    Expr *old = check_value(at, target);
+    old = expr_share(at, type_is_complex(old->type) ? complex_convert(at, old, old->type) : old);
     Expr *one = expr_integer(at, TYPE_INT, 1);
     Expr *update = store(at, target, check_binary(at, check_find_operator(&sign, 1), old, one));
     return gives_old ? expr_sequence(at, update, old) : update;

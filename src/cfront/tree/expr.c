@@ -2,6 +2,8 @@
 
 #include "ir/evaluate.h"
 
+#include <math.h>
+
 Expr *expr_new(Site at, ExprKind kind, const CType *type, Expr *x, Expr *y)
 {
     Expr expr = {.kind = kind, .type = type, .loc = at.loc, .operands = {x, y}};
@@ -20,9 +22,19 @@ Expr *expr_integer(Site at, TypeKind kind, IrBits bits)
     return expr_constant(at, type_basic(kind), bits);
 }
 
-Expr *expr_float(Site at, const CType *type, double value)
+Expr *expr_float(Site at, const CType *type, long double value)
 {
-    return expr_constant(at, type, ir_float_bits(type_ir(type), value));
+    if (type->kind == TYPE_LDOUBLE)
+        return expr_constant(at, type, ir_long_bits(value));
+    double rounded = type->kind == TYPE_FLOAT ? (float)value : (double)value;
+    return expr_constant(at, type, ir_float_bits(type_ir(type), rounded));
+}
+
+long double expr_float_value(const Expr *constant)
+{
+    IrType type = type_ir(constant->type);
+    return type == IR_LONG_DOUBLE ? ir_long_value(constant->bits)
+                                  : ir_float_value(type, constant->bits);
 }
 
 Expr *expr_retype(Site at, Expr *x, const CType *type)
@@ -33,6 +45,54 @@ Expr *expr_retype(Site at, Expr *x, const CType *type)
     copy->type = type;
     copy->is_lvalue = false;
     return copy;
+}
+
+static Expr *fold_to_integer(Site at, Expr *x, long double value)
+{
+    long double limit = ldexpl(1, (int)ir_bits(type_ir(x->type)) - type_is_signed(x->type));
+    if (!(value < limit && truncl(value) >= (type_is_signed(x->type) ? -limit : 0)))
+        return x;
+    return expr_constant(at, x->type, value < 0 ? (IrBits)(IrSigned)value : (IrBits)value);
+}
+
+/* The compiler runs on its target's architecture, so its own long double is the right one. */
+static Expr *fold_long_double(Site at, Expr *x)
+{
+    const Expr *first = x->operands[0];
+    if (x->op == IR_SITOFP || x->op == IR_UITOFP)
+        return expr_float(at, x->type,
+                          x->op == IR_UITOFP ? (long double)first->bits
+                                             : (long double)expr_integer_value(first));
+    if (x->op == IR_BITCAST)
+        return expr_constant(at, x->type, first->bits);
+    long double a = expr_float_value(first),
+                b = x->operands[1] ? expr_float_value(x->operands[1]) : 0;
+    switch (x->op) {
+    case IR_FADD:
+        return expr_float(at, x->type, a + b);
+    case IR_FSUB:
+        return expr_float(at, x->type, a - b);
+    case IR_FMUL:
+        return expr_float(at, x->type, a * b);
+    case IR_FDIV:
+        return expr_float(at, x->type, a / b);
+    case IR_FNEG:
+        return expr_float(at, x->type, -a);
+    case IR_FABS:
+        return expr_float(at, x->type, fabsl(a));
+    case IR_FPEXT:
+    case IR_FPTRUNC:
+        return expr_float(at, x->type, a);
+    case IR_FPTOSI:
+    case IR_FPTOUI:
+        return fold_to_integer(at, x, a);
+    case IR_FCMP: {
+        unsigned outcome = a < b ? IR_LT : a > b ? IR_GT : a == b ? IR_EQ : IR_UNORDERED;
+        return expr_constant(at, x->type, (x->predicate & outcome) != 0);
+    }
+    default:
+        return x;
+    }
 }
 
 /* What would trap stays an operation, as it may never be reached. */
@@ -48,6 +108,8 @@ static Expr *fold(Site at, Expr *x)
         pointers[i] = &operands[i];
         inputs[i] = x->operands[i]->bits;
     }
+    if (x->type->kind == TYPE_LDOUBLE || x->operands[0]->type->kind == TYPE_LDOUBLE)
+        return fold_long_double(at, x);
     IrValue value = {
         .op = x->op, .type = type_ir(x->type), .predicate = x->predicate, .operands = pointers};
     return ir_evaluate(&value, inputs, &result) ? expr_constant(at, x->type, result) : x;
@@ -124,6 +186,10 @@ Expr *expr_convert(Site at, Expr *x, const CType *type)
     IrType to = type_ir(type), from = type_ir(x->type);
     if (to == from)
         return expr_retype(at, x, type);
+    if (to == IR_F16 && from == IR_LONG_DOUBLE)
+        SITE_REFUSE(at, "converting 'long double' to '_Float16' is not supported");
+    if (to == IR_LONG_DOUBLE && from == IR_F16)
+        return expr_convert(at, expr_convert(at, x, type_basic(TYPE_FLOAT)), type);
     if ((to == IR_PTR && from != IR_I64) || (from == IR_PTR && to != IR_I64))
         return expr_convert(at, expr_convert(at, x, type_basic(TYPE_LONG)), type);
     return expr_operation(at, conversion(type, x->type), type, x, NULL, NULL);
@@ -205,8 +271,30 @@ Expr *expr_share(Site at, Expr *x)
     return shared;
 }
 
+Expr *expr_call_runtime(Site at, const char *name, const CType *result, Expr *const *arguments)
+{
+    Prototype *prototype = ARENA_NEW(at.arena, Prototype);
+    Expr *call = expr_new(at, EXPR_CALL, result, NULL, NULL);
+    for (; *arguments; arguments++) {
+        Symbol param = {.type = (*arguments)->type};
+        VEC_PUSH(at.arena, &prototype->params, arena_copy(at.arena, &param, sizeof param));
+        VEC_PUSH(at.arena, &call->arguments, *arguments);
+    }
+    Symbol function = {.kind = SYMBOL_FUNCTION,
+                       .name = name,
+                       .type = type_function(at.arena, result, prototype),
+                       .loc = at.loc,
+                       .exported = true};
+    call->operands[0] =
+        expr_address(at, expr_symbol(at, arena_copy(at.arena, &function, sizeof function)));
+    return call;
+}
+
 Expr *expr_symbol(Site at, Symbol *symbol)
 {
+    if (symbol->storage)
+        return expr_object(
+            at, expr_retype(at, expr_symbol(at, symbol->storage), symbol->storage->type));
     Expr *address = expr_new(at, EXPR_ADDRESS, type_pointer(at.arena, symbol->type), NULL, NULL);
     address->symbol = symbol;
     return expr_object(at, address);
@@ -262,5 +350,5 @@ bool expr_is_static(const Expr *x)
 
 bool expr_can_regroup(const Expr *x)
 {
-    return x->kind == EXPR_OPERATION && ir_can_regroup(x->op);
+    return x->kind == EXPR_OPERATION && ir_can_regroup(x->op) && x->type->kind != TYPE_LDOUBLE;
 }

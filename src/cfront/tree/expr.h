@@ -18,7 +18,7 @@ typedef struct {
 Expr *expr_new(Site at, ExprKind kind, const CType *type, Expr *x, Expr *y);
 Expr *expr_constant(Site at, const CType *type, IrBits bits);
 Expr *expr_integer(Site at, TypeKind kind, IrBits bits);
-Expr *expr_float(Site at, const CType *type, double value);
+Expr *expr_float(Site at, const CType *type, long double value);
 /* The same bits as a value of another type. */
 Expr *expr_retype(Site at, Expr *x, const CType *type);
 
@@ -46,6 +46,10 @@ Expr *expr_sequence(Site at, Expr *first, Expr *second);
 /* A node that may be used several times. Its first use must always be evaluated. */
 Expr *expr_share(Site at, Expr *x);
 
+/* Calls a function of the platform that the source need not declare. The arguments end with NULL.
+ */
+Expr *expr_call_runtime(Site at, const char *name, const CType *result, Expr *const *arguments);
+
 /* The lvalue that a variable or function is. */
 Expr *expr_symbol(Site at, Symbol *symbol);
 Expr *expr_object(Site at, Expr *pointer);
@@ -57,6 +61,7 @@ Expr *expr_size(Site at, const CType *type);
 
 /* The value of an integer constant. An unsigned one above the signed range gives the maximum. */
 IrSigned expr_integer_value(const Expr *constant);
+long double expr_float_value(const Expr *constant);
 /* Whether a static object can be initialised with it. */
 bool expr_is_static(const Expr *x);
 /* Whether it is an operation that a float reduction may regroup or fuse, given leave. */

@@ -127,6 +127,8 @@ static bool has_odd_padding(const Tag *tag, uint64_t used)
     VEC_FOR (member, &tag->members)
         if (member->is_bit_field && !member->name && tag->has_float && tag->size <= 64)
             return true;
+    if (tag->has_bit_field && tag->has_float && tag->size == 16 && tag->align == 16)
+        return true;
     return tag->size == 0 || (tag->has_bit_field && tag->has_float && tag->align < sizeof(float));
 }
 

@@ -15,7 +15,7 @@ const char *spell_basic(TypeKind kind)
         [TYPE_LLONG] = "long long",   [TYPE_ULLONG] = "unsigned long long",
         [TYPE_INT128] = "__int128_t", [TYPE_UINT128] = "__uint128_t",
         [TYPE_HALF] = "_Float16",     [TYPE_FLOAT] = "float",
-        [TYPE_DOUBLE] = "double",
+        [TYPE_DOUBLE] = "double",     [TYPE_LDOUBLE] = "long double",
     };
     return names[kind];
 }

@@ -19,7 +19,7 @@ struct Speller {
  */
 const char *spell_declaration(Speller *speller, const CType *type, const char *name, bool by_name);
 const char *spell_join(Arena *arena, const Texts *texts, const char *separator);
-/* For the kinds up to TYPE_DOUBLE. */
+/* For the kinds up to TYPE_LDOUBLE. */
 const char *spell_basic(TypeKind kind);
 /* As a diagnostic shows it. */
 const char *spell_type(Arena *arena, const CType *type);

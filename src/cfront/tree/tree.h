@@ -24,6 +24,8 @@ typedef enum {
     EXPR_CALL,       /* of operand 0, with `arguments` */
     EXPR_SHARED,     /* operand 0, evaluated at the first of its uses, which dominates the rest */
     EXPR_STATEMENTS, /* `body`, then operand 0 if there is one */
+    EXPR_COMPLEX,    /* the number whose parts are the two operands */
+    EXPR_MENDED,     /* the complex operand 0, or operand 2 if the rare flag in operand 1 is set */
     EXPR_UNREACHABLE,
 } ExprKind;
 
@@ -161,6 +163,8 @@ struct Symbol {
     const CType *as_array;            /* a parameter's type before it became a pointer, or NULL */
     Expr *constant; /* of an enumerator, or of a const scalar that was given one */
     Initializer *initializer;
+    Symbol *storage;  /* of a variable-length array: a hidden local that points to it */
+    bool starts_zero; /* a hidden local that is 0 on entry to its function */
     Stmt *body;
     Loc end; /* of the body */
     union {  /* made during lowering */
@@ -173,6 +177,7 @@ struct Symbol {
 typedef struct {
     VEC(Symbol *) symbols; /* functions and objects with linkage, as first declared */
     Faults faults;         /* errors, whatever is exported */
+    bool has_recovered;    /* from any fault, also one that may not count */
 } Unit;
 
 #endif

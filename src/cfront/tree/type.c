@@ -11,18 +11,48 @@ static const struct {
     IrType ir;
     bool is_signed;
 } basics[] = {
-    BASIC(VOID, IR_VOID, false),      BASIC(FLAG, IR_I1, false),    BASIC(BOOL, IR_I8, false),
-    BASIC(CHAR, IR_I8, CHAR_MIN < 0), BASIC(SCHAR, IR_I8, true),    BASIC(UCHAR, IR_I8, false),
-    BASIC(SHORT, IR_I16, true),       BASIC(USHORT, IR_I16, false), BASIC(INT, IR_I32, true),
-    BASIC(UINT, IR_I32, false),       BASIC(LONG, IR_I64, true),    BASIC(ULONG, IR_I64, false),
-    BASIC(LLONG, IR_I64, true),       BASIC(ULLONG, IR_I64, false), BASIC(INT128, IR_I128, true),
-    BASIC(UINT128, IR_I128, false),   BASIC(HALF, IR_F16, false),   BASIC(FLOAT, IR_F32, false),
-    BASIC(DOUBLE, IR_F64, false),
+    BASIC(VOID, IR_VOID, false),  BASIC(FLAG, IR_I1, false),
+    BASIC(BOOL, IR_I8, false),    BASIC(CHAR, IR_I8, CHAR_MIN < 0),
+    BASIC(SCHAR, IR_I8, true),    BASIC(UCHAR, IR_I8, false),
+    BASIC(SHORT, IR_I16, true),   BASIC(USHORT, IR_I16, false),
+    BASIC(INT, IR_I32, true),     BASIC(UINT, IR_I32, false),
+    BASIC(LONG, IR_I64, true),    BASIC(ULONG, IR_I64, false),
+    BASIC(LLONG, IR_I64, true),   BASIC(ULLONG, IR_I64, false),
+    BASIC(INT128, IR_I128, true), BASIC(UINT128, IR_I128, false),
+    BASIC(HALF, IR_F16, false),   BASIC(FLOAT, IR_F32, false),
+    BASIC(DOUBLE, IR_F64, false), BASIC(LDOUBLE, IR_LONG_DOUBLE, false),
 };
 
 const CType *type_basic(TypeKind kind)
 {
     return &basics[kind].type;
+}
+
+/* Nothing writes to these tags. */
+#define COMPLEX(name, part, text, bytes)                                                           \
+    static const CType name;                                                                       \
+    static Member name##_parts[] = {{.type = &basics[part].type},                                  \
+                                    {.type = &basics[part].type, .offset = (bytes)}};              \
+    static Tag name##_tag = {.keyword = "struct",                                                  \
+                             .type = &(name),                                                      \
+                             .complete = true,                                                     \
+                             .members = {name##_parts, 2, 2},                                      \
+                             .size = 2 * (bytes),                                                  \
+                             .align = (bytes),                                                     \
+                             .has_float = true,                                                    \
+                             .spelling = (text),                                                   \
+                             .is_complex = true};                                                  \
+    static const CType name = {.kind = TYPE_STRUCT, .tag = &name##_tag}
+
+COMPLEX(complex_float, TYPE_FLOAT, "float _Complex", 4);
+COMPLEX(complex_double, TYPE_DOUBLE, "double _Complex", 8);
+COMPLEX(complex_long, TYPE_LDOUBLE, "long double _Complex", 16);
+
+const CType *type_complex(TypeKind part)
+{
+    return part == TYPE_FLOAT    ? &complex_float
+           : part == TYPE_DOUBLE ? &complex_double
+                                 : &complex_long;
 }
 
 CType *type_copy(Arena *arena, const CType *type)

@@ -40,6 +40,7 @@ typedef enum {
     TYPE_HALF,
     TYPE_FLOAT,
     TYPE_DOUBLE,
+    TYPE_LDOUBLE,
     TYPE_POINTER,
     TYPE_ARRAY,
     TYPE_FUNCTION,
@@ -78,7 +79,8 @@ typedef struct {
     unsigned align, depth;
     bool has_const_member, has_bit_field, has_float;
     bool unnatural;       /* an attribute or a flexible array shaped it, or one of its members */
-    const char *spelling; /* if C sees no struct here: see type_opaque */
+    const char *spelling; /* if C sees no struct here: it is complex, or from type_opaque */
+    bool is_complex;      /* its members are the real and imaginary parts */
     /* Why its values cannot be used, or NULL. Unless it is complete, neither can its layout. */
     const char *refusal;
 } Tag;
@@ -108,8 +110,10 @@ struct CType {
     const Expr *length_source; /* what that local is set to */
 };
 
-/* For the kinds up to TYPE_DOUBLE. */
+/* For the kinds up to TYPE_LDOUBLE. */
 const CType *type_basic(TypeKind kind);
+/* For TYPE_FLOAT to TYPE_LDOUBLE. */
+const CType *type_complex(TypeKind part);
 CType *type_copy(Arena *arena, const CType *type);
 const CType *type_pointer(Arena *arena, const CType *base);
 /* Its length is unknown until the caller sets it. */
@@ -134,7 +138,7 @@ static inline bool type_is_integer(const CType *type)
 
 static inline bool type_is_float(const CType *type)
 {
-    return type->kind >= TYPE_HALF && type->kind <= TYPE_DOUBLE;
+    return type->kind >= TYPE_HALF && type->kind <= TYPE_LDOUBLE;
 }
 
 static inline bool type_is_arithmetic(const CType *type)
@@ -150,6 +154,17 @@ static inline bool type_is_scalar(const CType *type)
 static inline bool type_is_record(const CType *type)
 {
     return type->kind == TYPE_STRUCT || type->kind == TYPE_UNION;
+}
+
+static inline bool type_is_complex(const CType *type)
+{
+    return type->kind == TYPE_STRUCT && type->tag->is_complex;
+}
+
+/* The type of a complex type's parts. Any other type is its own. */
+static inline const CType *type_real(const CType *type)
+{
+    return type_is_complex(type) ? type->tag->members.items->type : type;
 }
 
 bool type_is_signed(const CType *type);

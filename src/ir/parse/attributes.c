@@ -223,6 +223,13 @@ static void skip_attachment(LlReader *r)
         ll_skip(r);
 }
 
+/* It serves only landing pads, which are refused. */
+static void skip_personality(LlReader *r)
+{
+    ll_expect(r, "ptr");
+    ll_take(r, LL_GLOBAL, "a function's name");
+}
+
 void ll_read_function_attributes(LlReader *r, LlAttributes *attributes)
 {
     while (!r->token->starts_line) {
@@ -230,6 +237,8 @@ void ll_read_function_attributes(LlReader *r, LlAttributes *attributes)
             read_group(r, attributes);
         else if (r->token->kind == LL_METADATA)
             skip_attachment(r);
+        else if (ll_accept(r, "personality"))
+            skip_personality(r);
         else if (accept_attribute(r, attributes))
             continue;
         else if (r->token->kind == LL_WORD && r->token->length > 1)

@@ -32,10 +32,18 @@ IrSignature ll_new_signature(LlReader *r, const LlType *result, const LlAttribut
     return signature;
 }
 
+bool ll_params_continue(LlReader *r, IrSignature *signature, uint32_t count)
+{
+    if (!ll_list_continues(r, count, ")"))
+        return false;
+    signature->is_variadic = ll_accept(r, "...");
+    if (signature->is_variadic)
+        ll_expect(r, ")");
+    return !signature->is_variadic;
+}
+
 const LlType *ll_read_param(LlReader *r, IrSignature *signature)
 {
-    if (ll_is(r->token, "..."))
-        LL_FAIL(r, r->token->loc, "variadic functions ('...') are not supported");
     const LlType *type = ll_read_type(r);
     LlAttributes attributes = {0};
     ll_read_attributes(r, &attributes);
@@ -71,9 +79,10 @@ static IrValue *pass(LlReader *r, LlValue argument)
 
 static bool same_types(const IrSignature *a, const IrSignature *b)
 {
-    if (a->result.type != b->result.type || a->params.count != b->params.count)
+    if (a->result.type != b->result.type || a->params.count < b->params.count ||
+        (a->params.count > b->params.count && !a->is_variadic))
         return false;
-    for (uint32_t i = 0; i < a->params.count; i++) {
+    for (uint32_t i = 0; i < b->params.count; i++) {
         const IrParam *x = &a->params.items[i], *y = &b->params.items[i];
         if (x->type != y->type || (x->shape && y->shape && x->shape->size != y->shape->size))
             return false;
@@ -86,7 +95,7 @@ static void follow_callee(LlReader *r, IrSignature *signature, const IrFunction 
 {
     if (!same_types(signature, &callee->signature))
         LL_FAIL(r, r->b.loc, "this call does not have the types of '@%s'", callee->name);
-    for (uint32_t i = 0; i < signature->params.count; i++) {
+    for (uint32_t i = 0; i < callee->signature.params.count; i++) {
         const IrParam *declared = &callee->signature.params.items[i];
         signature->params.items[i].shape = declared->shape;
         signature->params.items[i].is_result = declared->is_result;
@@ -128,8 +137,9 @@ LlValue ll_read_call(LlReader *r)
     LlAttributes attributes = {0};
     ll_read_attributes(r, &attributes);
     LlCall call = {.result = ll_read_type(r)};
+    IrSignature repeated = {0};
     if (ll_accept(r, "("))
-        for (IrSignature repeated = {0}; ll_list_continues(r, repeated.params.count, ")");)
+        while (ll_params_continue(r, &repeated, repeated.params.count))
             ll_read_param(r, &repeated);
 
     call.name = r->token;
@@ -146,6 +156,7 @@ LlValue ll_read_call(LlReader *r)
 
     IrSignature signature =
         callee ? ll_new_signature(r, call.result, &attributes) : (IrSignature){0};
+    signature.is_variadic = repeated.is_variadic;
     ll_expect(r, "(");
     while (ll_list_continues(r, call.arguments.count, ")"))
         VEC_PUSH(r->arena, &call.arguments, ll_read_value(r, ll_read_param(r, &signature)));

@@ -79,6 +79,21 @@ static IrBits read_float(LlReader *r, const LlType *type)
     return narrow;
 }
 
+/* "0xK" and 20 digits, or "0xL" and 32 with the low half first. */
+static IrBits read_long_double(LlReader *r, const LlType *type)
+{
+    enum { PREFIX = 3, DIGITS = IR_HAS_X87 ? 20 : 32 };
+    const char *text = r->token->text;
+    if (r->token->kind != LL_WORD || strncmp(text, IR_HAS_X87 ? "0xK" : "0xL", PREFIX) != 0 ||
+        strspn(text + PREFIX, "0123456789abcdefABCDEF") != DIGITS || text[PREFIX + DIGITS])
+        fail_constant(r, type);
+    IrBits bits = 0;
+    for (const char *digit = text + PREFIX; *digit; digit++)
+        bits = bits << 4 | strtoul((char[]){*digit, 0}, NULL, 16);
+    r->token++;
+    return IR_HAS_X87 ? bits : bits << 64 | bits >> 64;
+}
+
 /* After "getelementptr": flags "(" type "," "ptr" constant ("," type integer)* ")" */
 static LlPiece read_address(LlReader *r, const LlType *pointer)
 {
@@ -147,6 +162,8 @@ static LlPiece read_scalar(LlReader *r, const LlType *type)
         piece = read_cast(r, type, IR_PTR);
     else if (pointer)
         fail_constant(r, type);
+    else if (type->ir == IR_LONG_DOUBLE)
+        piece.bits = read_long_double(r, type);
     else
         piece.bits = ir_is_float(type->ir) ? read_float(r, type) : read_integer(r, type);
     r->depth--;

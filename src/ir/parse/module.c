@@ -149,7 +149,7 @@ static LlFunction *read_heading(LlReader *r, bool defined)
     r->b.loc = name->loc;
     IrSignature signature = ll_new_signature(r, source->result, &attributes);
     ll_expect(r, "(");
-    while (ll_list_continues(r, source->params.count, ")")) {
+    while (ll_params_continue(r, &signature, source->params.count)) {
         LlParam param = {.type = ll_read_param(r, &signature)};
         if (r->token->kind == LL_LOCAL)
             param.name = r->token++;
@@ -158,6 +158,8 @@ static LlFunction *read_heading(LlReader *r, bool defined)
         VEC_PUSH(r->arena, &source->params, param);
     }
     ll_read_function_attributes(r, &attributes);
+    /* A definition cannot read the further arguments, so it need not know of them. */
+    signature.is_variadic &= !defined;
 
     IrFunction *function = ir_new_function(r->module, symbol_name(r, name), signature);
     function->loc = name->loc;

@@ -254,6 +254,8 @@ LlField ll_index(LlReader *r, const LlType *type, bool first, int64_t index);
 
 /* A struct or an array goes by `sret` or `byval`, which the back end passes as C does. */
 IrSignature ll_new_signature(LlReader *r, const LlType *result, const LlAttributes *attributes);
+/* As ll_list_continues, for parameters that may end in "...". */
+bool ll_params_continue(LlReader *r, IrSignature *signature, uint32_t count);
 /* Reads a parameter's type and attributes, and adds it. */
 const LlType *ll_read_param(LlReader *r, IrSignature *signature);
 LlValue ll_read_call(LlReader *r);

@@ -152,7 +152,7 @@ static const LlType *find_scalar(LlReader *r, const LlToken *token)
         IrType type = ir_int_type((unsigned)bits);
         return plain_type(r, type, ir_bits(type) == bits ? 0 : (unsigned)bits);
     }
-    for (IrType type = IR_VOID; type <= IR_PTR; type++)
+    for (IrType type = IR_VOID; type <= IR_LONG_DOUBLE; type++)
         if (ll_is(token, ir_type_spelling(r->arena, type)))
             return ll_plain_type(r, type);
     return NULL;

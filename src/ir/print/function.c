@@ -72,7 +72,18 @@ static void declare_intrinsic(Printer *p, const IrValue *value)
 
 static void print_call(Printer *p, const IrValue *call)
 {
-    print_result(p, &call->signature->result);
+    const IrSignature *signature = call->signature;
+    print_result(p, &signature->result);
+    if (signature->is_variadic) {
+        /* Which arguments are named makes no difference to how they are passed. */
+        const IrValue *callee = call->operands[0];
+        const IrSignature *named =
+            callee->op == IR_FUNCTION ? &callee->function->signature : signature;
+        PUT(p, "(");
+        VEC_FOR (param, &named->params)
+            PUT(p, "%s, ", type_name(p, param->type));
+        PUT(p, "...) ");
+    }
     print_value(p, call->operands[0]);
     PUT(p, "(");
     for (uint32_t i = 0; i < call->signature->params.count; i++) {
@@ -247,6 +258,8 @@ static void print_heading(Printer *p, const IrFunction *function)
         if (function->first)
             PUT(p, " %%%u", i);
     }
+    if (function->signature.is_variadic)
+        PUT(p, "%s...", comma(function->signature.params.count));
     PUT(p, ")%s%s%s", function->always_inline ? " alwaysinline" : "",
         function->never_inline ? " noinline" : "", function->pure ? " memory(none)" : "");
 }

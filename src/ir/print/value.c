@@ -59,6 +59,10 @@ static void print_scalar(Printer *p, IrType type, IrBits bits)
         PUT(p, bits ? "true" : "false");
     else if (ir_is_int(type))
         print_integer(p, ir_sign_extend(type, bits));
+    else if (type == IR_LONG_DOUBLE && IR_HAS_X87)
+        PUT(p, "0xK%04X%016" PRIX64, (uint16_t)(bits >> 64), (uint64_t)bits);
+    else if (type == IR_LONG_DOUBLE)
+        PUT(p, "0xL%016" PRIX64 "%016" PRIX64, (uint64_t)bits, (uint64_t)(bits >> 64));
     else if (type == IR_F16)
         PUT(p, "0xH%04X", (unsigned)bits);
     else if (ir_is_float(type))

@@ -64,7 +64,7 @@ static void add_root(Cutter *c, IrValue *value, bool is_result)
         return;
     vertex->owner = vertex;
     vertex->is_result |=
-        is_result && value->type != IR_I1 && value->type != IR_PTR && value->type != IR_I128;
+        is_result && value->type != IR_I1 && value->type != IR_PTR && ir_bits(value->type) <= 64;
     vertex->is_cut = vertex->is_result;
 }
 

@@ -405,7 +405,7 @@ static Node *make_bundle(const Bundle *bundle)
         varies |= graph_varies(graph, bundle->values[i]);
         from_memory |= survey_facts(graph->survey, bundle->values[i])->loads[0] != NULL;
     }
-    if (first->type == IR_PTR || first->type == IR_I128 || ir_is_vector(first->type))
+    if (first->type == IR_PTR || ir_bits(first->type) > 64 || ir_is_vector(first->type))
         return fail(bundle, first->type == IR_PTR ? REFUSAL_POINTER : REFUSAL_TYPE);
     Node *node = NULL;
     if (varies && bundle->count == 1 && graph_loop(graph)->children.count)

@@ -22,7 +22,7 @@ bool is_lanewise(const IrValue *value)
         return false;
     for (uint32_t i = 0; i <= value->operand_count; i++) {
         IrType type = i ? value->operands[i - 1]->type : value->type;
-        if (type == IR_PTR || type == IR_I128 || ir_is_vector(type))
+        if (type == IR_PTR || ir_bits(type) > 64 || ir_is_vector(type))
             return false;
     }
     return true;

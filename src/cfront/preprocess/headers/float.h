@@ -30,7 +30,6 @@
 #define DBL_EPSILON __DBL_EPSILON__
 #define DBL_HAS_SUBNORM 1
 
-/* The platform's, so that code which tests them takes the branch that its host does. */
 #define DECIMAL_DIG __DECIMAL_DIG__
 #define LDBL_MANT_DIG __LDBL_MANT_DIG__
 #define LDBL_DIG __LDBL_DIG__
@@ -39,4 +38,8 @@
 #define LDBL_MIN_10_EXP __LDBL_MIN_10_EXP__
 #define LDBL_MAX_EXP __LDBL_MAX_EXP__
 #define LDBL_MAX_10_EXP __LDBL_MAX_10_EXP__
+#define LDBL_TRUE_MIN __LDBL_DENORM_MIN__
+#define LDBL_MIN __LDBL_MIN__
+#define LDBL_MAX __LDBL_MAX__
+#define LDBL_EPSILON __LDBL_EPSILON__
 #define LDBL_HAS_SUBNORM 1

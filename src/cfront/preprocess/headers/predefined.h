@@ -8,10 +8,6 @@
 #define __STDC_UTF_16__ 1
 #define __STDC_UTF_32__ 1
 #define __STDC_IEC_559__ 1
-#define __STDC_NO_ATOMICS__ 1
-#define __STDC_NO_COMPLEX__ 1
-#define __STDC_NO_THREADS__ 1
-#define __STDC_NO_VLA__ 1
 #define _OPENMP 201511
 
 /* Fixed, so that one source always gives the same code. */
@@ -23,6 +19,14 @@
 #define __GNUC_MINOR__ 0
 #define __GNUC_PATCHLEVEL__ 0
 #define __GNUC_STDC_INLINE__ 1
+
+/* Atomic operations are refused where they are used. Without these, headers would stop at once. */
+#define __ATOMIC_RELAXED 0
+#define __ATOMIC_CONSUME 1
+#define __ATOMIC_ACQUIRE 2
+#define __ATOMIC_RELEASE 3
+#define __ATOMIC_ACQ_REL 4
+#define __ATOMIC_SEQ_CST 5
 
 #define __linux__ 1
 #define __linux 1
@@ -203,4 +207,14 @@
 
 /* predefined.c has the rest, which differ between architectures. */
 #define __SIZEOF_LONG_DOUBLE__ 16
+#if __LDBL_MANT_DIG__ == 64
+#define __LDBL_MAX__ 0x1.fffffffffffffffep+16383L
+#define __LDBL_EPSILON__ 0x1p-63L
+#define __LDBL_DENORM_MIN__ 0x1p-16445L
+#else
+#define __LDBL_MAX__ 0x1.ffffffffffffffffffffffffffffp+16383L
+#define __LDBL_EPSILON__ 0x1p-112L
+#define __LDBL_DENORM_MIN__ 0x1p-16494L
+#endif
+#define __LDBL_MIN__ 0x1p-16382L
 #define __DECIMAL_DIG__ __LDBL_DECIMAL_DIG__

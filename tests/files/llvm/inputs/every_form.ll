@@ -4,6 +4,12 @@
 @table = constant <{ [8 x i8], ptr, ptr }> <{ [8 x i8] c"12345678", ptr getelementptr (i8, ptr @zeros, i64 4), ptr @scalars }>, align 8
 @outside = external global [4 x i8], align 4
 
+define void @compress(<4 x i32> %0) {
+b0:
+  %1 = call <4 x i32> @fj.compress(<4 x i32> %0, i64 5)
+  ret void
+}
+
 define void @math(float %0) {
 b0:
   %1 = fdiv contract arcp float %0, %0
@@ -164,6 +170,7 @@ b0:
   ret void
 }
 
+declare <4 x i32> @fj.compress(<4 x i32>, i64)
 declare float @fj.scale(float, float)
 declare float @fj.mantissa(float)
 declare float @fj.exp(float)
