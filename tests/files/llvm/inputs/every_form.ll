@@ -7,6 +7,7 @@
 define void @compress(<4 x i32> %0) {
 b0:
   %1 = call <4 x i32> @fj.compress(<4 x i32> %0, i64 5)
+  %2 = call <4 x i32> @fj.permute(<4 x i32> %0, <4 x i32> %1)
   ret void
 }
 
@@ -171,6 +172,7 @@ b0:
 }
 
 declare <4 x i32> @fj.compress(<4 x i32>, i64)
+declare <4 x i32> @fj.permute(<4 x i32>, <4 x i32>)
 declare float @fj.scale(float, float)
 declare float @fj.mantissa(float)
 declare float @fj.exp(float)
