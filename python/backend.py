@@ -20,7 +20,9 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 # An sdist has pyproject.toml at its top, and the project in a folder.
 TOP = HERE / "source" if (HERE / "source").is_dir() else HERE.parent
-PARTS = ("configure.ac", "Makefile.am", "src", "include", "python", "examples", "bench", "tests")
+PARTS = ("configure.ac", "Makefile.am", "README.md", "NEWS", "bench", "docs", "examples", "include",
+         "python", "src", "tests")
+PACKAGE = "python/package/foldjit"
 TAG = "cp311-abi3-" + re.sub("[-.]", "_", sysconfig.get_platform())
 
 
@@ -51,18 +53,15 @@ def build_package(work: Path) -> Path:
     if not shutil.which("autoreconf"):
         sys.exit("foldjit: install these packages: autoconf automake libtool pkg-config")
     copy_source(work)
-    package = "python/package/foldjit"
     for command in (
         ["autoreconf", "--install"],
         ["./configure", "--quiet", "--disable-dependency-tracking", "--with-python",
          f"PYTHON={sys.executable}", f"CFLAGS={os.environ.get('CFLAGS', '-O2')}"],
-        ["make", "-s", "install_paths.h"],
-        ["make", "-s", f"-j{len(os.sched_getaffinity(0))}", "foldjit-cc",
-         f"{package}/_native.abi3.so"],
+        ["make", "-s", f"-j{len(os.sched_getaffinity(0))}"],
     ):
         if subprocess.run(command, cwd=work).returncode != 0:
             sys.exit(f"foldjit: {command[0]} failed")
-    return work / package
+    return work / PACKAGE
 
 
 def write_wheel(package: Path, wheel: Path) -> None:
@@ -84,6 +83,15 @@ def write_wheel(package: Path, wheel: Path) -> None:
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
 
 
+def prepare_metadata_for_build_wheel(
+    metadata_directory: str, config_settings: dict[str, str] | None = None
+) -> str:
+    info = Path(metadata_directory, f"foldjit-{version()}.dist-info")
+    info.mkdir()
+    Path(info, "METADATA").write_bytes(metadata())
+    return info.name
+
+
 def build_wheel(
     wheel_directory: str, config_settings: dict[str, str] | None = None,
     metadata_directory: str | None = None,
@@ -92,7 +100,7 @@ def build_wheel(
     name = f"foldjit-{version()}-{TAG}.whl"
     finished = (config_settings or {}).get("build-dir")
     with tempfile.TemporaryDirectory() as folder:
-        package = (Path(finished, "python/package/foldjit") if finished
+        package = (Path(finished, PACKAGE) if finished
                    else build_package(Path(folder, "source")))
         write_wheel(package, Path(wheel_directory, name))
     return name
