@@ -182,15 +182,19 @@ static bool is_debug_label(const char *line)
 /* -dA has GCC say in a comment what each number is. */
 static void rewrite_data(Rewriter *r, const char *line, const char *end)
 {
-    static const char file_note[] = " DW_AT_decl_file";
+    static const char file_note[] = " DW_AT_decl_file", variable_note[] = " (TAG: DW_TAG_variable)";
     size_t length = (size_t)(end - line);
-    const char *number = after(line, "\t.byte\t"), *name = after(line, "\t.ascii \"");
+    const char *number = after(line, "\t.byte\t"), *name = after(line, "\t.string\t\"");
     if (number && memmem(line, length, file_note, strlen(file_note))) {
         uint32_t file = number_of(r, strtoul(number, NULL, 0));
         put_text(r, arena_format(r->arena, "\t.byte\t%u\n", file <= UCHAR_MAX ? file : 0));
         return;
     }
-    name = name ? name : after(line, "\t.string\t\"");
+    /* GCC's variables are the IR's values, and mean nothing to a user. Debuggers skip this tag. */
+    if (after(line, "\t.uleb128 ") && memmem(line, length, variable_note, strlen(variable_note))) {
+        put_text(r, "\t.uleb128 0x4080\n");
+        return;
+    }
     /* Only in the table of strings: elsewhere, GCC has counted the bytes. */
     if (name && r->in_string_table) {
         put(r, line, (size_t)(name - line));

@@ -371,8 +371,10 @@ static void fuse_load(Fuser *f, IrValue *value, InstructionForm form)
         operands[last - 1] = operands[last];
     }
     operands[last] = load ? load->operands[0] : NULL;
-    if (load)
-        rewrite(f, value, form, value->operand_count, operands);
+    if (!load)
+        return;
+    rewrite(f, value, form, value->operand_count, operands);
+    value->loc = load->loc; /* where a fault would be */
 }
 
 static void fuse_all(Fuser *f, const IrBlocks *blocks,

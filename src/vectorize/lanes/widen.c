@@ -422,6 +422,15 @@ static IrValue *widen_invariant(const Chunk *chunk, Node *node)
     return ir_splat(early.b, widen_node(&early, node), chunk->lanes);
 }
 
+Loc chunk_move_to(Chunk *chunk, const Node *node)
+{
+    Loc outer = chunk->b->loc;
+    const IrValue *member = node->members ? node->members[0] : NULL;
+    if (outer.file && node->kind <= NODE_GATHER && member && member->loc.file)
+        chunk->b->loc = member->loc;
+    return outer;
+}
+
 IrValue *widen(Chunk *chunk, Node *node)
 {
     IrValue *vector = map_get(&chunk->values, &node, sizeof node);
@@ -429,7 +438,9 @@ IrValue *widen(Chunk *chunk, Node *node)
         return vector;
     bool invariant = !(node->traits & (NODE_VARIES | NODE_GUARDED)) && chunk->lanes > 1 &&
                      (chunk->iteration || !(node->traits & NODE_DIFFERS));
+    Loc outer = chunk_move_to(chunk, node);
     vector = invariant ? widen_invariant(chunk, node) : widen_node(chunk, node);
+    chunk->b->loc = outer;
     chunk_set(chunk, node, vector);
     return vector;
 }

@@ -123,4 +123,8 @@ static inline uint64_t low_lanes(unsigned count)
 /* How many of the node's elements make a vector of the plan's width. */
 unsigned node_lanes(const Plan *plan, const Node *node);
 
+/* For a debugger, builds at the line of the node's first member. Returns the place to go back to.
+ */
+Loc chunk_move_to(Chunk *chunk, const Node *node);
+
 #endif

@@ -79,8 +79,10 @@ static void do_step(const Body *body, Chunk *whole, const State *state, unsigned
 {
     typedef struct {
         IrValue *pointer, *value, *mask;
+        Loc loc;
     } Store;
     VEC(Store) stores = {0};
+    Loc loop = whole->b->loc;
     VEC_FOR (track, &body->tracks)
         for (unsigned i = 0; i < track->chunks; i++) {
             /* Adding to a general register is quick, and they are few. */
@@ -88,7 +90,9 @@ static void do_step(const Body *body, Chunk *whole, const State *state, unsigned
                 &state->values[(ir_is_vector(track->long_type) ? set * body->accumulators : 0) +
                                track->first + i % track->count];
             Chunk *chunk = chunk_within(body, whole, track->stream->period, track->lanes, i);
+            chunk_move_to(chunk, track->stream->node);
             *own = term_accumulate(chunk, &track->term, *own, state->sets * body->iterations);
+            chunk->b->loc = loop;
         }
     body_step_scans(body, whole);
     const Widened *updates = updates_widen(body, whole);
@@ -110,11 +114,15 @@ static void do_step(const Body *body, Chunk *whole, const State *state, unsigned
             VEC_PUSH(
                 whole->graph->survey->arena, &stores,
                 (Store){ir_offset(chunk->b, pointer, first % period * ir_size(output->node->type)),
-                        widen(chunk, output->node), mask_both(chunk->b, chunk_mask(chunk), guard)});
+                        widen(chunk, output->node), mask_both(chunk->b, chunk_mask(chunk), guard),
+                        output->stores.items[0]->loc});
         }
     }
-    VEC_FOR (store, &stores)
+    VEC_FOR (store, &stores) {
+        whole->b->loc = store->loc;
         vector_store(whole->b, store->pointer, store->value, store->mask);
+    }
+    whole->b->loc = loop;
     VEC_FOR (output, &body->model->outputs)
         if (output->form == OUTPUT_COMPACTS)
             compaction_step(body, whole, output);
