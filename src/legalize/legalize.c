@@ -96,12 +96,29 @@ static IrValue *splat_mask(Legalizer *l, IrValue *bit, unsigned lanes)
     return legal_pair(l, half, half);
 }
 
+/* The half, quarter or smaller part of `mask` that the shuffle picks; NULL if it is no such part.
+ */
+static IrValue *part_of_mask(Legalizer *l, const IrValue *shuffle, IrValue *mask)
+{
+    int lanes = (int)ir_lanes(shuffle->type), first = shuffle->picks[0];
+    for (int i = 0; i < lanes; i++)
+        if (first < 0 || first % lanes || shuffle->picks[i] != first + i ||
+            first + i >= (int)ir_lanes(mask->type))
+            return NULL;
+    while ((int)ir_lanes(mask->type) > lanes)
+        mask = legal_half(l, mask, (first & (int)ir_lanes(mask->type) / 2) != 0);
+    return mask;
+}
+
 /* An operation that moves the lanes of masks about, done on bytes. */
 static IrValue *move_mask_lanes(Legalizer *l, const IrValue *value, Operation o)
 {
     IrType bytes = ir_with_element(value->operands[0]->type, IR_I8);
     if (o.op == IR_SPLAT)
         return splat_mask(l, o.x, ir_lanes(o.type));
+    IrValue *part = o.op == IR_SHUFFLE ? part_of_mask(l, value, o.x) : NULL;
+    if (part)
+        return part;
     IrValue *x = mask_as_lanes(l, o.x, bytes);
     if (o.op == IR_SHUFFLE)
         x = legal_shuffle(l, x, mask_as_lanes(l, o.y, bytes), ir_lanes(o.type), value->picks);

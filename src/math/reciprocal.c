@@ -32,14 +32,22 @@ static IrValue *scale_for(IrBuilder *b, IrValue *divisor)
     return scale;
 }
 
+static bool is_converted(const IrValue *value)
+{
+    return (value->op == IR_SITOFP || value->op == IR_UITOFP) &&
+           ir_bits(value->operands[0]->type) <= 64;
+}
+
 static bool is_moderate(const IrValue *divisor)
 {
+    /* A count, as in `k + 1.0`. */
+    if (divisor->op == IR_FADD && is_converted(divisor->operands[0]) &&
+        divisor->operands[1]->op == IR_CONST)
+        divisor = divisor->operands[1];
     double size = divisor->op == IR_CONST ? fabs(ir_float_value(divisor->type, divisor->bits)) : 0;
     /* A root or a converted integer is never near the ends of the range, unless it is at them. */
     return (size >= 1 / limit_of(divisor->type) && size <= limit_of(divisor->type)) ||
-           divisor->op == IR_SQRT ||
-           ((divisor->op == IR_SITOFP || divisor->op == IR_UITOFP) &&
-            ir_bits(divisor->operands[0]->type) <= 64);
+           divisor->op == IR_SQRT || is_converted(divisor);
 }
 
 static void multiply_instead(IrValue *division)

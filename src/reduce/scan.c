@@ -8,8 +8,6 @@
  * `s += (x - s) * rate` has the factor 1 - rate and the term x * rate. */
 #include "reduce/descriptor.h"
 
-#include <math.h>
-
 enum { MOST_STEPS = 200 };
 
 /* A value that is `(unit + factor) * phi + term`, or `op(phi, term)`. NULL is nothing. */
@@ -23,7 +21,7 @@ typedef struct {
     const Reduction *r;
     const Kind *kind; /* of the first operation that is met */
     unsigned steps;
-    bool failed, is_forbidden;
+    bool failed, is_forbidden, may_fuse, regroups;
 } Reader;
 
 static const Formula *formula(const Reader *reader, Formula model)
@@ -187,10 +185,15 @@ static Form read_linear(Reader *reader, IrValue *value)
     }
 }
 
-static bool may_regroup(const IrValue *value)
+/* A scan needs more than a reduction does: one of its operations must be free to fuse anywhere. */
+static void note_permission(Reader *reader, const IrValue *value)
 {
-    return !ir_is_float(value->type) || value->op == IR_SELECT || value->op == IR_FNEG ||
-           (value->flags & IR_FUSE && value->flags & (IR_REASSOC | IR_RECIPROCAL));
+    bool scales = (value->op == IR_FMUL || value->op == IR_FDIV) && adds(reader);
+    if (!ir_is_float(value->type) || value->op == IR_SELECT || value->op == IR_FNEG)
+        return;
+    reader->is_forbidden |= !(value->flags & (scales ? IR_CONTRACT | IR_REASSOC : IR_REASSOC));
+    reader->may_fuse |= (value->flags & IR_FUSE) != 0;
+    reader->regroups |= (value->flags & IR_REASSOC) != 0;
 }
 
 static Form read_form(Reader *reader, IrValue *value)
@@ -203,7 +206,7 @@ static Form read_form(Reader *reader, IrValue *value)
     if (reader->failed || ++reader->steps > MOST_STEPS ||
         ir_bits(value->type) < ir_bits(phi->type) || ir_bits(value->type) > 64)
         return fail(reader);
-    reader->is_forbidden |= !may_regroup(value);
+    note_permission(reader, value);
     if (value->op == reader->kind->op) {
         Form x = read_form(reader, value->operands[0]);
         return combined(reader, x, read_form(reader, value->operands[1]));
@@ -236,6 +239,7 @@ static bool read_update(Reader *reader, const Kind *kind, ScanForm *scan)
     Form form = read_form(reader, reader->r->result);
     if (reader->failed || (!form.unit && !form.factor))
         return false;
+    reader->is_forbidden |= is_float(reader) && !(reader->may_fuse && reader->regroups);
     *scan =
         (ScanForm){kind, form.term ? form.term : neutral(reader), form.factor, .unit = form.unit};
     return true;
@@ -356,11 +360,13 @@ bool scan_terms(const Reduction *r, IrValue *const *values, unsigned count, IrVa
     return true;
 }
 
-static IrValue *is_not_finite(IrBuilder *b, IrValue *x, IrValue *iteration)
+/* A zero if `x` is finite, and otherwise a NaN. */
+static IrValue *times_zero(IrBuilder *b, IrValue *x, IrValue *iteration)
 {
     (void)iteration;
-    return ir_compare(b, IR_EQ | IR_UNORDERED, ir_unary(b, IR_FABS, x),
-                      ir_const_float(b->function, x->type, INFINITY));
+    IrValue *product = ir_binary(b, IR_FMUL, x, ir_const_float(b->function, x->type, 0));
+    product->flags = IR_CONTRACT;
+    return product;
 }
 
 /* A product of factors may overflow where the source does not, and 0 times infinity is no 0. Either
@@ -372,14 +378,14 @@ static void describe(Arena *arena, Reduction *r)
     if (!r->scan->factor || !ir_is_float(r->type))
         return;
     VEC_PUSH(arena, &r->leaves, (Leaf){.value = r->result, .weight = 1});
-    reduction_add_field(arena, r, IR_OR, IR_I1, is_not_finite);
+    reduction_add_field(arena, r, IR_FADD, r->type, times_zero)->from_zero = true;
     r->traits = NEEDS_REDO;
 }
 
 static IrValue *doubt(IrBuilder *b, const Reduction *r, const Folded *folded, IrValue *value)
 {
-    (void)b, (void)value;
-    return folded_field(folded, r, 0);
+    (void)value;
+    return ir_compare(b, IR_UNORDERED, folded_field(folded, r, 0), folded_field(folded, r, 0));
 }
 
 /* One that is no reduction otherwise. */

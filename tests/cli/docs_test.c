@@ -83,12 +83,27 @@ Test(docs, follow_a_kernel_through_the_passes)
                     "; plan for the loop at 3:5 in @total");
 }
 
+Test(docs, have_a_scan_and_a_compaction)
+{
+    fj_module *module = jit_compile(
+        NULL, text_format("%s%s", block("docs/scans.md", "c", 1), block("docs/scans.md", "c", 2)),
+        "");
+    typedef int Window(const signed char *, int, int);
+    typedef long Select(const int *, int, unsigned *, long);
+    unsigned rows[3];
+    cr_assert(
+        ((Window *)jit_function(module, "best_window"))((signed char[]){1, 2, 9, 8, 3}, 3, 2) == 2);
+    cr_assert(((Select *)jit_function(module, "select_below"))((int[]){5, 1, 7}, 4, rows, 3) == 1);
+    cr_assert(rows[0] == 1);
+    fj_module_free(module);
+}
+
 Test(docs, have_no_c_that_is_not_run)
 {
-    /* The two more are the kernels above. */
+    /* The four more are the kernels above. */
     cr_assert_str_eq(
         shell_output("cd '" SOURCE_ROOT "'; cat README.md docs/*.md | grep -c '^```c$'"),
-        text_format("%zu\n", COUNT_OF(fragments) + 2));
+        text_format("%zu\n", COUNT_OF(fragments) + 4));
 }
 
 /* Every line of a block of shell that runs foldjit, or links what it made. */

@@ -62,6 +62,27 @@ static void add_groups(Trials *trials, IrType type)
             add_grouped(trials, groups[i].op, type, groups[i].element, form);
 }
 
+/* The lanes past those that are kept may hold anything, and are cleared. */
+static void add_compress(Trials *trials, IrType type)
+{
+    unsigned lanes = ir_lanes(type);
+    uint64_t numbers[64];
+    if (lanes > COUNT_OF(numbers))
+        return;
+    for (unsigned i = 0; i < lanes; i++)
+        numbers[i] = i;
+    Trial *trial = trial_begin(trials, "compress of %s", trial_type(trials, type));
+    IrBuilder *b = &trial->b;
+    IrValue *bits =
+        ir_cast(b, IR_BITCAST, ir_int_type(lanes < 8 ? 8 : lanes), compared_input(trial, type));
+    bits = ir_resize(b, IR_I64, bits, false);
+    IrValue *count = ir_resize(b, ir_element(type), ir_unary(b, IR_CTPOP, bits), false);
+    IrValue *is_kept =
+        ir_compare(b, IR_LT, ir_const_lanes(b->function, type, numbers), ir_splat(b, count, lanes));
+    IrValue *kept = ir_binary(b, IR_COMPRESS, trial_input(trial, type, DOMAIN_ANY), bits);
+    trial_end(trial, ir_select(b, is_kept, kept, ir_const(b->function, type, 0)));
+}
+
 static void add_integer_extras(Trials *trials, IrType type)
 {
     static const IrOp shifts[] = {IR_SHL, IR_LSHR, IR_ASHR};
@@ -75,6 +96,7 @@ static void add_integer_extras(Trials *trials, IrType type)
         add_widening_product(trials, type, ir_with_element(type, IR_I16), signs);
     }
     add_groups(trials, type);
+    add_compress(trials, type);
     Trial *trial = trial_begin(trials, "least of %s", trial_type(trials, type));
     IrValue *x = trial_input(trial, type, DOMAIN_ANY);
     trial_end(trial, ir_emit(&trial->b, IR_LEAST, ir_element(type), 1, &x));

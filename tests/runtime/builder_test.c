@@ -296,3 +296,90 @@ Test(builder, names_the_call_that_came_at_the_wrong_place)
     fj_return(NULL, fj_integer(NULL, FJ_I8, 1));
     expect_mistake(NULL, "fj_builder_compile: the builder is NULL");
 }
+
+enum { TABLE_ROWS = 3000, KEYS = 3 };
+
+typedef struct {
+    int32_t values[TABLE_ROWS];
+    uint8_t keys[TABLE_ROWS];
+} Rows;
+
+static void fill_rows(Rows *rows)
+{
+    for (int i = 0; i < TABLE_ROWS; i++) {
+        rows->values[i] = i * 7919 % 2001 - 1000;
+        rows->keys[i] = (uint8_t)(i * i % 7 % KEYS);
+    }
+}
+
+/* Begins a loop over the rows in the first parameter, and gives each one's value and whether that
+ * is positive. */
+static fj_value begin_rows(fj_builder *b, fj_value *value, fj_value *is_positive)
+{
+    fj_value row = fj_begin_loop(b, i32(b, 0), i32(b, TABLE_ROWS));
+    *value = fj_load(b, FJ_I32, fj_parameter(b, 0), row);
+    *is_positive = fj_compare(b, FJ_GT, *value, i32(b, 0));
+    return row;
+}
+
+Test(builder, scans_and_appends)
+{
+    static Rows rows;
+    static int32_t tops[TABLE_ROWS], before[TABLE_ROWS], kept[TABLE_ROWS];
+    fj_builder *b = fj_builder_new();
+    fj_value value, is_positive;
+    BEGIN(b, "f", FJ_I64, FJ_POINTER, FJ_POINTER, FJ_POINTER, FJ_POINTER);
+    fj_value row = begin_rows(b, &value, &is_positive);
+    fj_store(b, fj_parameter(b, 1), row, fj_scan(b, FJ_MAX, i32(b, -2000), value, FJ_NONE));
+    fj_store(b, fj_parameter(b, 2), row,
+             fj_exclusive_scan(b, FJ_ADD, i32(b, 5), value, is_positive));
+    fj_value count = fj_append(b, fj_parameter(b, 3), value, is_positive);
+    fj_end_loop(b);
+    finish(b, count);
+    fj_module *module = compile(b);
+    fill_rows(&rows);
+    int64_t got = FUNCTION(module, "f", int64_t, void *, void *, void *, void *)(rows.values, tops,
+                                                                                 before, kept);
+    int32_t top = -2000, sum = 5, next = 0;
+    for (int i = 0; i < TABLE_ROWS; i++) {
+        top = rows.values[i] > top ? rows.values[i] : top;
+        cr_assert(tops[i] == top && before[i] == sum, "row %d", i);
+        if (rows.values[i] > 0) {
+            sum += rows.values[i];
+            cr_assert(kept[next++] == rows.values[i], "row %d", i);
+        }
+    }
+    cr_assert(got == next && kept[next] == 0);
+    fj_module_free(module);
+}
+
+Test(builder, sums_by_key_and_in_128_bits)
+{
+    __extension__ typedef __int128 Wide;
+    static Rows rows;
+    Wide got[KEYS + 1] = {0}, want[KEYS + 1] = {0};
+    fj_builder *b = fj_builder_new();
+    fj_value value, is_positive;
+    BEGIN(b, "f", FJ_I128, FJ_POINTER, FJ_POINTER, FJ_RESTRICT_POINTER);
+    fj_value row = begin_rows(b, &value, &is_positive);
+    fj_value large =
+        fj_binary(b, FJ_MUL, fj_convert(b, FJ_I64, value), fj_integer(b, FJ_I64, INT64_MAX / 1000));
+    large = fj_convert(b, FJ_I128, large);
+    fj_reduce_at(b, FJ_ADD, fj_parameter(b, 2), fj_load(b, FJ_U8, fj_parameter(b, 1), row), large,
+                 is_positive);
+    fj_value total = fj_reduce(b, FJ_ADD, fj_integer(b, FJ_I128, -1), large, is_positive);
+    fj_end_loop(b);
+    finish(b, total);
+    fj_module *module = compile(b);
+    fill_rows(&rows);
+    got[KEYS] = FUNCTION(module, "f", Wide, void *, void *, void *)(rows.values, rows.keys, got);
+    for (int i = 0; i < TABLE_ROWS; i++) {
+        Wide term = rows.values[i] > 0 ? (Wide)rows.values[i] * (INT64_MAX / 1000) : 0;
+        want[rows.keys[i]] += term;
+        want[KEYS] += term;
+    }
+    want[KEYS]--;
+    for (int key = 0; key <= KEYS; key++)
+        cr_assert(got[key] == want[key] && want[key] > INT64_MAX, "key %d", key);
+    fj_module_free(module);
+}

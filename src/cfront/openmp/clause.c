@@ -86,8 +86,13 @@ static void parse_linear(Parser *p, Construct *construct, const Clause *clause)
 
 static void parse_reduction(Parser *p, Construct *construct, const Clause *clause)
 {
+    bool scans =
+        construct->parts == OMP_SIMD && cursor_at(p, "inscan") && token_is(p->token + 1, ",");
+    uint32_t known = construct->items.count;
+    p->token += scans ? 2 : 0;
     refuse_modifier(p, clause, ",");
     omp_parse_reduction(p, construct);
+    construct->scans += scans ? construct->items.count - known : 0;
 }
 
 /* The index of the next word in `words`, which ends in NULL. */

@@ -69,6 +69,7 @@ typedef struct {
     bool is_section;
     bool on_heap;      /* where `memory` points */
     bool keeps_errors; /* of its merges */
+    bool is_scanned;   /* the `scan` directive has named it */
 } Item;
 
 /* One loop of a nest in canonical form. */
@@ -95,6 +96,10 @@ typedef struct Construct {
     Schedule schedule;
     Expr *chunk, *amount, *grainsize, *enabled;
     unsigned collapse;
+
+    unsigned scans; /* how many of the items are `inscan` */
+    Stmt *scan;     /* stands where that directive did */
+    bool is_exclusive;
 
     VEC(Level) levels;
     Expr *count; /* of iterations in all */
@@ -135,6 +140,11 @@ void omp_start_reduction(const Code *c, const Item *item);
 void omp_merge_reduction(const Code *c, const Item *item, Expr *out, Expr *in);
 Expr *omp_reduction_size(const Code *c, const Item *item);
 void omp_free_reduction(const Code *c, const Item *item);
+
+/* scan.c */
+void omp_parse_scan(Parser *p, const Code *c);
+/* `statement` is the `for` loop that the construct governs. */
+void omp_expand_scan(const Construct *construct, Stmt *statement);
 
 /* accurate.c: for an item that keeps errors. The pointers are to its place in a slot. */
 void omp_clear_errors(const Code *c, const Item *item, Expr *slot);

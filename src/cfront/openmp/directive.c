@@ -110,6 +110,19 @@ static void parse_plain_simd(Parser *p, Construct *construct)
         (*symbol)->in_reduction = false;
 }
 
+static void parse_scanning_simd(Parser *p, Construct *construct)
+{
+    if (construct->scans != construct->items.count || construct->collapse > 1)
+        SITE_FAIL(construct->before.at,
+                  "'inscan' is not supported beside other data-sharing clauses or 'collapse'");
+    VEC_FOR (item, &construct->items)
+        if ((*item)->is_section)
+            FAIL_AT(p, (*item)->loc, "'inscan' is not supported on an array");
+    Stmt *loop = parse_governed(p, construct, NULL);
+    omp_expand_scan(construct, loop);
+    code_add(&construct->before, loop);
+}
+
 static void parse_single(Parser *p, Construct *construct)
 {
     const Code *c = &construct->before;
@@ -208,7 +221,9 @@ static void parse_construct(Parser *p, Construct *construct)
     if (construct->parts & OMP_LOOPS && !cursor_at(p, "for"))
         SITE_FAIL(construct->before.at, "'#pragma omp %s' must be followed by a for loop",
                   construct->name);
-    if (construct->parts == OMP_SIMD && !construct->needs_copies)
+    if (construct->scans)
+        parse_scanning_simd(p, construct);
+    else if (construct->parts == OMP_SIMD && !construct->needs_copies)
         parse_plain_simd(p, construct);
     else if (construct->parts & (OMP_LOOPS | OMP_PARALLEL))
         parse_work(p, construct);
@@ -230,6 +245,10 @@ Stmt *parse_pragma(Parser *p)
         SITE_FAIL(code.at, "a declared reduction cannot hold a directive");
     if (accept_words(p, "declare reduction")) {
         omp_parse_declare_reduction(p);
+        return code.block;
+    }
+    if (accept_words(p, "scan")) {
+        omp_parse_scan(p, &code);
         return code.block;
     }
     const Directive *directive = parse_name(p);

@@ -280,6 +280,22 @@ static IrValue *lane_by_lane(Chunk *chunk, const Term *term, IrValue *accumulato
     return mask && merges ? ir_select(b, mask, result, accumulator) : result;
 }
 
+/* With write masks, a register at a time takes half the instructions that folding them first would.
+ */
+static IrValue *register_by_register(Chunk *chunk, const Term *term, IrValue *accumulator,
+                                     IrValue *mask)
+{
+    IrBuilder *b = chunk->b;
+    IrValue *x = widen(chunk, term->x);
+    for (unsigned first = 0, lanes = ir_lanes(accumulator->type); first < chunk->lanes;
+         first += lanes)
+        accumulator = ir_select(
+            b, vector_pick(b, mask, NULL, lanes, (int)first, 1),
+            term_combine(b, term, accumulator, vector_pick(b, x, NULL, lanes, (int)first, 1), 0),
+            accumulator);
+    return accumulator;
+}
+
 /* The mask of the lanes that must be left out, short of those that `on` can take out of bits. */
 static IrValue *mask_of_term(Chunk *chunk, const Term *term)
 {
@@ -319,6 +335,10 @@ IrValue *term_accumulate(Chunk *chunk, const Term *term, IrValue *accumulator, u
         value = grouped_value(chunk, term, mask);
     else if (accumulator && accumulator->type == type && !term->weight)
         return lane_by_lane(chunk, term, accumulator, mask, distance);
+    else if (accumulator && ir_is_vector(accumulator->type) && term->guard && !term->weight &&
+             term->form == TERM_PLAIN && chunk->graph->plan->target->mask_registers &&
+             term->type != IR_I1)
+        return register_by_register(chunk, term, accumulator, mask);
     else
         value = or_neutral(b, term, mask, widen(chunk, term->x));
     value = weighted(chunk, term, value);

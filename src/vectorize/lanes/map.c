@@ -29,6 +29,7 @@ Node *graph_map(Graph *graph, LeafMap *map, Node *x, IrType type)
                        (Node){.kind = NODE_INDUCTION, .type = number->type, .step = {.scale = 1}}));
     IR_FOR_VALUES (value, &apart) {
         Node model = {.op = value->op, .type = value->type, .predicate = value->predicate};
+        model.flags = value->flags;
         for (uint32_t i = 0; i < value->operand_count; i++)
             model.in[i] = node_for(graph, &nodes, value->operands[i]);
         set_node(graph, &nodes, value, graph_operation(graph, model));

@@ -230,13 +230,15 @@ static IrValue *scan_linear(const Scanner *s, const Scanner *factors, Maps maps,
         small = ir_select(factors->b, is_near, small, product);
         large = ir_select(factors->b, is_near, number(s, 1), number(s, 0));
     }
-    for (unsigned last = 0; last < 2; last++) {
+    /* Factors that vary make a register take so long that a slower hand-over does not show. */
+    bool is_slow = factors->b == s->b;
+    for (unsigned last = 0; last < 2U - is_slow; last++) {
         ends[last] = multiply_add(s, last ? last_lane(factors, small) : small, y,
                                   last ? last_lane(s, maps.term) : maps.term);
         IrValue *rest = large ? multiply(s, last ? last_lane(factors, large) : large, y) : y;
         ends[last] = splits ? combine(s, ends[last], rest) : ends[last];
     }
-    *before = ends[1];
+    *before = is_slow ? last_lane(s, ends[0]) : ends[1];
     return ends[0];
 }
 

@@ -61,6 +61,7 @@ bool model_find_outputs(Model *model)
     if ((uint64_t)stores.count * model->nest->accesses.count > MOST_PAIRS)
         return refuse(&model->graph.refusal, REFUSAL_TOO_DEEP, NO_LOC);
     StoreGroups groups = survey_group_stores(model->graph.survey, stores);
+    updates_join_rows(model, &groups);
     VEC_FOR (group, &groups)
         if (!add_output(model, *group))
             return refuse(&model->graph.refusal, REFUSAL_SCATTER, group->items[0]->loc);

@@ -48,6 +48,8 @@ void compaction_step(const Body *body, Chunk *whole, const Output *output);
 void loop_finish_compactions(LoopEmitter *e, IrValue *const *values);
 
 /* update.c */
+/* Joins the fields of a row whose key the source loads anew for each. */
+void updates_join_rows(const Model *model, StoreGroups *groups);
 /* Fills in `output` if its stores update neighbouring fields of a row that a key picks. */
 bool model_find_update(Model *model, Output *output);
 /* Whether `load` is done along with one of the output's stores, and not ahead of them. */

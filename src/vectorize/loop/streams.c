@@ -4,6 +4,20 @@
 
 enum { MOST_APART = 16, LEAST_ROW = 8 };
 
+/* Where several sums take one wide term under their own conditions, it is extended once for all. */
+static void lift_guard(Model *m, Stream *stream)
+{
+    Graph *graph = &m->graph;
+    const Node *node = stream->node, *select = node->in[0];
+    if (!graph->plan->target->mask_registers || stream->period > 1 ||
+        stream->fields[0]->kind->op != IR_ADD || stream->fields[0]->combiner ||
+        !(node_is(node, IR_SEXT) || node_is(node, IR_ZEXT)) || !node_is(select, IR_SELECT) ||
+        select->type != IR_I32 || !node_is_const(select->in[2], 0))
+        return;
+    stream->guard = graph_both(graph, stream->guard, select->in[0]);
+    stream->node = graph_unary(graph, node->op, node->type, select->in[1]);
+}
+
 static Stream *add_stream(Model *m, Node *node, const Leaf *leaves, unsigned period)
 {
     Arena *arena = m->graph.survey->arena;
@@ -15,6 +29,7 @@ static Stream *add_stream(Model *m, Node *node, const Leaf *leaves, unsigned per
         stream.shared |= leaves[i].field != leaves[0].field;
     }
     stream.guard = m->guards[stream.fields[0]->owner->index];
+    lift_guard(m, &stream);
     if (period > 1 && node->traits & NODE_SCATTERED)
         m->traits |= NODE_UNMASKED;
     VEC_PUSH(arena, &m->streams, stream);

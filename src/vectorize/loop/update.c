@@ -133,6 +133,32 @@ bool model_find_update(Model *m, Output *output)
     return true;
 }
 
+static bool continues_row(const Model *m, const IrValue *last, const IrValue *next)
+{
+    const Access *x = nest_access(m->nest, last), *y = nest_access(m->nest, next);
+    Keyed one, other;
+    return x->address.origin != y->address.origin &&
+           x->address.offset + x->bytes == y->address.offset && last->op == next->op &&
+           accessed_type(last) == accessed_type(next) && keyed_find(m->nest, x, &one) &&
+           keyed_find(m->nest, y, &other) && keyed_same_table(&one, &other) &&
+           !induction_step(m->level->inductions, x->pointer, &(Step){0});
+}
+
+void updates_join_rows(const Model *model, StoreGroups *groups)
+{
+    uint32_t kept = 0;
+    VEC_FOR (group, groups) {
+        IrValues *last = kept ? &groups->items[kept - 1] : NULL;
+        if (!last || model->inner || !continues_row(model, VEC_LAST(last), group->items[0])) {
+            groups->items[kept++] = *group;
+            continue;
+        }
+        VEC_FOR (store, group)
+            VEC_PUSH(model->nest->arena, last, *store);
+    }
+    groups->count = kept;
+}
+
 bool update_loads(const Output *output, const IrValue *load)
 {
     return output->update && is_among(&output->update->loads, load);

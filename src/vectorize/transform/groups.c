@@ -20,6 +20,7 @@ enum {
     STRIP = 4096,
     LEAST_UPDATES = 1024, /* that repay the search and the folds */
     LEAST_REST = 64,
+    KEY_DEPTH = 6,
 };
 
 static const float ONCE = 1.0F / ORDINARY_ITERATIONS;
@@ -44,6 +45,7 @@ typedef struct {
     const Cell **cell_of; /* by access; NULL for an input */
     IrValue *condition;   /* under which an iteration has a key; may be NULL */
     IrValues carried;     /* the phis that are no inductions */
+    uint8_t *from;        /* by value: what it is computed from */
     unsigned groups;
     IrType key_type;
     bool key_is_signed;
@@ -147,7 +149,7 @@ static bool may_regroup(const IrValue *value)
 static bool trace_values(Grouper *g)
 {
     const Transform *t = g->t;
-    uint8_t *from = ARENA_ARRAY(t->nest->arena, uint8_t, t->survey->value_count);
+    uint8_t *from = g->from = ARENA_ARRAY(t->nest->arena, uint8_t, t->survey->value_count);
     IR_FOR_VALUES (value, t->loop->header) {
         Step step;
         const Access *access = nest_access(t->nest, value);
@@ -221,14 +223,9 @@ static IrValue *address_in(const Grouper *g, const Table *table, IrValue *key, i
     return keyed_address(b, &table->place, ir_resize(b, IR_I64, key, g->key_is_signed), offset);
 }
 
-static void check_rows(Grouper *g, IrValue *const *keys, Join *fallback)
+static void check_rows(Grouper *g, IrValue *least, IrValue *most, Join *fallback)
 {
     IrBuilder *b = &g->t->b;
-    IrValue *least = keys[0], *most = keys[0];
-    for (unsigned i = 1; i < g->groups; i++) {
-        least = ir_binary(b, g->key_is_signed ? IR_SMIN : IR_UMIN, least, keys[i]);
-        most = ir_binary(b, g->key_is_signed ? IR_SMAX : IR_UMAX, most, keys[i]);
-    }
     IrValue *spread = ir_resize(b, IR_I64, ir_binary(b, IR_SUB, most, least), false);
     Access rows[MOST_CELLS];
     Reach reaches[MOST_CELLS];
@@ -243,7 +240,46 @@ static void check_rows(Grouper *g, IrValue *const *keys, Join *fallback)
     checks_emit(&(Checks){g->t->nest, b, fallback, .ignores_steps = true}, predicates);
 }
 
-enum { AT, USED, KEYS };
+/* Whether `value` can be computed ahead of its iteration with no check, right or not. */
+static bool is_harmless(const Grouper *g, IrValue *value, unsigned depth)
+{
+    Step step;
+    if (loop_is_invariant(g->t->loop, value) ||
+        induction_known(g->t->root->inductions, value, &step))
+        return true;
+    if (value->op == IR_LOAD)
+        return nest_steps(g->t->nest, g->t->root, value->operands[0]) != NULL;
+    bool is = depth > 0 && edit_is_movable(value);
+    for (uint32_t i = 0; is && i < value->operand_count; i++)
+        is = is_harmless(g, value->operands[i], depth - 1);
+    return is;
+}
+
+/* Most loops with many keys show that at once, and are spared the search. */
+static void sample_keys(Grouper *g, IrValue *last, Join *many)
+{
+    IrBuilder *b = &g->t->b;
+    const Keyed *place = &g->tables.items->place;
+    for (unsigned i = 0; i < place->part_count; i++)
+        if (!is_harmless(g, place->parts[i].value, KEY_DEPTH))
+            return;
+    if (g->condition || place->keys.hi - place->keys.lo < g->groups)
+        return;
+    IrValue *end = ir_binary(b, IR_SMIN, last, flow_number(b, 3 * (int64_t)g->groups));
+    Join again = join_new(b, 2);
+    IrValue **known = join_fall(b, &again, (IrValue *[]){flow_number(b, 0), flow_number(b, 0)});
+    Frame frame = frame_at(&g->t->checks.origin, b, known[0], 0);
+    IrValue *bit = ir_binary(b, IR_SHL, flow_number(b, 1),
+                             ir_binary_const(b, IR_AND, keyed_key(&frame, place), 63));
+    IrValue *next[] = {flow_add(b, known[0], 1), ir_binary(b, IR_OR, known[1], bit)};
+    IrValue *branch = flow_repeat_if(b, flow_less(b, next[0], end), &again, next);
+    branch->loop.stays_scalar = true;
+    branch->loop.share = ONCE;
+    join_jump_if(b, flow_less(b, flow_number(b, g->groups), ir_unary(b, IR_CTPOP, next[1])), true,
+                 many, NULL);
+}
+
+enum { AT, USED, LEAST, MOST, KEYS };
 
 /* Gives where the search has stopped, how many keys it has met, and those. The slots that it has
  * not needed repeat the first. */
@@ -254,7 +290,7 @@ static IrValue **find_keys(Grouper *g, IrValue *begin, IrValue *end, Join *fallb
     IrValue *state[KEYS + MOST_GROUPS] = {begin, flow_number(b, 0)};
     Join search = join_new(b, count), next = join_new(b, 1), found = join_new(b, 1),
          done = join_new(b, count);
-    for (unsigned i = KEYS; i < count; i++)
+    for (unsigned i = LEAST; i < count; i++)
         state[i] = ir_const(b->function, g->key_type, 0);
     IrValue **known = join_fall(b, &search, state);
     for (unsigned i = 0; i < count; i++)
@@ -274,17 +310,18 @@ static IrValue **find_keys(Grouper *g, IrValue *begin, IrValue *end, Join *fallb
     state[AT] = end;
     join_jump(b, &done, state);
 
-    state[AT] = *join_enter(b, &found);
-    join_jump_if(b, ir_compare(b, IR_EQ, known[USED], flow_number(b, g->groups)), true, &done,
-                 state);
-    frame = frame_at(&g->t->checks.origin, b, state[AT], 0);
-    state[KEYS] = key_in(g, &frame);
-    for (unsigned i = KEYS + 1; i < count; i++)
-        state[i] = ir_select(b, has_none, state[KEYS], known[i - 1]);
-    state[USED] = flow_add(b, known[USED], 1);
-    check_rows(g, state + KEYS, fallback);
-    join_jump(b, &search, state);
-    b->block->last->loop.share = ONCE;
+    IrValue *more[KEYS + MOST_GROUPS] = {state[AT] = *join_enter(b, &found),
+                                         flow_add(b, known[USED], 1)};
+    frame = frame_at(&g->t->checks.origin, b, more[AT], 0);
+    key = more[KEYS] = key_in(g, &frame);
+    more[LEAST] = ir_binary(b, g->key_is_signed ? IR_SMIN : IR_UMIN, known[LEAST], key);
+    more[MOST] = ir_binary(b, g->key_is_signed ? IR_SMAX : IR_UMAX, known[MOST], key);
+    for (unsigned i = LEAST; i < count; i++)
+        more[i] = i == KEYS ? key : ir_select(b, has_none, key, i < KEYS ? more[i] : known[i - 1]);
+    check_rows(g, more[LEAST], more[MOST], fallback);
+    flow_repeat_if(b, flow_less(b, known[USED], flow_number(b, g->groups)), &search, more)
+        ->loop.share = ONCE;
+    join_jump(b, &done, state);
     return join_enter(b, &done);
 }
 
@@ -312,6 +349,21 @@ static Frame frame_with(const Grouper *g, IrValue *at, IrValue *const *carried)
     return frame;
 }
 
+/* A frame for one group, which takes all that the groups have in common from `shared`. */
+static Frame frame_of_group(const Grouper *g, Frame *shared)
+{
+    Frame frame = frame_at(shared->origin, shared->b, shared->iteration, 0);
+    IR_FOR_VALUES (user, g->t->loop->header)
+        for (uint32_t i = is_store(user); i < user->operand_count && !is_load(user) &&
+                                          (is_store(user) || g->from[user->id] & FROM_TABLE);
+             i++) {
+            IrValue *value = user->operands[i];
+            if (value->block == user->block && !(g->from[value->id] & FROM_TABLE))
+                frame_set(&frame, value, frame_value(shared, value));
+        }
+    return frame;
+}
+
 /* `state` has the first iteration and what the loop carries, and is moved on to `end`. */
 static void run_strip(Grouper *g, IrValue **state, IrValue *end, IrValue *const *keys)
 {
@@ -332,7 +384,7 @@ static void run_strip(Grouper *g, IrValue **state, IrValue *end, IrValue *const 
     IrValue **next = arena_copy(arena, phis, (own + cells) * sizeof *phis);
     Frame frame = frame_with(g, phis[0], phis + 1);
     for (unsigned i = 0; i < g->groups; i++) {
-        Frame group = frame_with(g, phis[0], phis + 1);
+        Frame group = frame_of_group(g, &frame);
         update_group(g, &group, ir_compare(b, IR_EQ, key_in(g, &frame), keys[i]),
                      next + own + i * g->cells.count);
     }
@@ -377,6 +429,7 @@ static void add_strips(Grouper *g, int64_t least)
     for (unsigned i = 1; i < count; i++)
         state[i] = ir_phi_value(g->carried.items[i - 1], t->loop->preheader);
     IrValue *last = flow_add(b, t->checks.counts[0], -1);
+    sample_keys(g, last, &t->fallback);
     Join strip = join_new(b, count), rest = join_new(b, count), gives_up = join_new(b, 0);
     IrValue **before = join_fall(b, &strip, state);
     IrValue *end = ir_binary(b, IR_SMIN, flow_add(b, before[0], STRIP), last);

@@ -225,7 +225,7 @@ static void add_search(Skipper *s, IrBuilder *b, IrValue **values, IrValue *pati
     IrValue *goes_on = ir_compare(b, IR_NE, values[count], flow_number(b, 0));
     IrValue *branch = flow_repeat_if(b, goes_on, &again, values);
     branch->loop.stays_scalar = true;
-    branch->loop.share = BUSY_SHARE;
+    branch->loop.share = (float)patience->bits / ORDINARY_ITERATIONS;
 }
 
 /* Puts the searches on the edge that leads round the loop. */

@@ -56,7 +56,7 @@ void walk(struct node *p, int *counts)
         counts[p->key] += 1;
 }
 
-// CHECK: in histogram: update loop of i32: left scalar: a store does not go to neighbouring
+// CHECK: in histogram: 8 times, masked-add loop of i32: vectorised
 void histogram(const unsigned char *keys, int *counts, int n)
 {
     for (int i = 0; i < n; i++)

@@ -1,0 +1,58 @@
+// RUN: foldjit explain %s --fp=fast --target=x86-64-v4 | FileCheck %s
+// RUN: foldjit explain %s --fp=fast --target=x86-64-v3 | FileCheck %s
+// RUN: foldjit explain %s --fp=reassoc --target=x86-64-v3 | FileCheck %s --check-prefix=ORDERED
+// REQUIRES: x86_64
+
+// CHECK: in prefix: fadd-scan loop of float: vectorised
+// ORDERED: in prefix: fadd loop of float: left scalar: running float values must be computed in order
+// ORDERED-NEXT: to vectorise it: allow regrouping with --fp=fast
+void prefix(const float *x, float *y, int n)
+{
+    float s = 0;
+    for (int i = 0; i < n; i++)
+        y[i] = s += x[i];
+}
+
+// CHECK: in smooth: linear-recurrence loop of float: vectorised
+void smooth(const float *x, float *y, int n, float rate)
+{
+    float level = 0;
+    for (int i = 0; i < n; i++)
+        y[i] = level += (x[i] - level) * rate;
+}
+
+// CHECK: in draw: early-exit loop of float: vectorised
+int draw(const float *weight, int n, float target)
+{
+    float s = 0;
+    for (int i = 0; i < n; i++)
+        if ((s += weight[i]) > target)
+            return i;
+    return n;
+}
+
+// CHECK: in positives: compaction loop of i32: vectorised
+int positives(int *x, int n)
+{
+    int kept = 0;
+    for (int i = 0; i < n; i++)
+        if (x[i] > 0)
+            x[kept++] = x[i];
+    return kept;
+}
+
+// CHECK: in count: {{.*}}masked-add loop of i32: vectorised
+void count(const unsigned char *key, int n, int *counts)
+{
+    for (int i = 0; i < n; i++)
+        counts[key[i]]++;
+}
+
+// CHECK: in pairs: grouped-fadd loop of double: vectorised
+void pairs(const unsigned char *key, const float *a, const float *b, int n, double (*sums)[2])
+{
+    for (int i = 0; i < n; i++) {
+        sums[key[i]][0] += a[i];
+        sums[key[i]][1] += b[i];
+    }
+}
