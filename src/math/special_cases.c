@@ -67,6 +67,10 @@ static IrValue *constant_power(IrBuilder *b, IrValue *x, IrValue *exponent)
             return ir_cast(b, IR_FPTRUNC, IR_F32,
                            by_products(b, ir_cast(b, IR_FPEXT, IR_F64, x), halves));
     }
+    /* A power of the square root, whose rounding grows with it. */
+    int quarters = fabs(y) < MOST_ROUNDINGS && 4 * y == trunc(4 * y) ? (int)(4 * y) : 0;
+    if (quarters % 2 && roundings(quarters) + (abs(quarters) + 1) / 2 <= MOST_ROUNDINGS)
+        return by_products(b, by_products(b, x, 1), quarters);
     if (y != trunc(y) || x->op == IR_FABS)
         return NULL;
     /* A negative base would take the cold path. */

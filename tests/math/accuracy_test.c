@@ -117,8 +117,9 @@ Test(math, gives_a_scalar_the_bits_of_a_lane_in_the_same_function)
 
 Test(math, keeps_a_constant_power_within_the_limit_of_pow)
 {
-    static const double exponents[] = {0,    1,   -1, 2,  -2, 0.5, -0.5, 1.5, -1.5, 2.5,
-                                       -2.5, 3.5, 3,  -3, 5,  6,   -7,   64,  101,  0x1p40};
+    static const double exponents[] = {0,    1,   -1,   2,   -2,   0.5,  -0.5,  1.5,
+                                       -1.5, 2.5, -2.5, 3.5, 0.25, 0.75, -0.25, 1.25,
+                                       3,    -3,  5,    6,   -7,   64,   101,   0x1p40};
     const MathFunction *power = math_functions;
     while (strcmp(power->name, "pow") != 0)
         power++;

@@ -44,7 +44,9 @@ Table table_of(Address address, IrType type)
 
 unsigned table_padded_entries(const Table *table, IrType type)
 {
-    unsigned group = WIDEST_REGISTER / ir_size(type);
+    unsigned group = LANE_BLOCK / ir_size(type);
+    while (group < table->entries && group * ir_size(type) < WIDEST_REGISTER)
+        group *= 2;
     return (table->entries + group - 1) / group * group;
 }
 
@@ -206,11 +208,13 @@ static IrValue *load_group(const Lookup *l, unsigned first)
     }
     IrBuilder *b = l->chunk->origin->b;
     IrValue *at = ir_offset(b, l->table.base, l->table.offset + first * ir_size(l->entry));
-    IrValue *group = ir_load(b, ir_vector(ir_element(l->vector), l->group), at);
+    unsigned count = table_padded_entries(&l->table, l->entry);
+    count = count < l->group ? count : l->group;
+    IrValue *group = ir_load(b, ir_vector(ir_element(l->vector), count), at);
     int picks[MAX_LANES];
     for (unsigned i = 0; i < lanes; i++)
-        picks[i] = (int)(i % l->group);
-    return l->group == lanes ? group : ir_shuffle(b, group, NULL, lanes, picks);
+        picks[i] = (int)(i % count);
+    return count == lanes ? group : ir_shuffle(b, group, NULL, lanes, picks);
 }
 
 /* Among the `count` entries from `first` on, a power of two. */

@@ -260,8 +260,9 @@ static bool find_test(Motions *all, IrValue *test, Outcome outcome)
         return false;
     if (wanted == IR_EQ)
         all->is_signed = x->op == IR_SEXT || y->op == IR_SEXT;
-    return find_or_term(all, x) && find_or_term(all, y) &&
-           note(all, (Fact){test, FACT_TEST, .outcome = outcome});
+    bool found = wanted == IR_EQ ? find(all, x) && find(all, y)
+                                 : find_or_term(all, x) && find_or_term(all, y);
+    return found && note(all, (Fact){test, FACT_TEST, .outcome = outcome});
 }
 
 static bool decide(Motions *all, IrValue *condition, Outcome outcome)

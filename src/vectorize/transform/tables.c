@@ -89,9 +89,12 @@ static bool can_copy(Transform *t, Copied *copied)
            is_never_written(t, copied);
 }
 
-static void copy_bytes(IrBuilder *b, IrValue *to, IrValue *from, IrValue *bytes)
+/* By whole registers, as a wider load would have to wait for narrower stores. */
+static void copy_bytes(IrBuilder *b, IrValue *to, IrValue *from, unsigned bytes)
 {
-    ir_emit(b, IR_MEMMOVE, IR_VOID, 3, (IrValue *[]){to, from, bytes});
+    IrType type = ir_vector(IR_I8, bytes < MAX_LANES ? bytes : MAX_LANES);
+    for (unsigned at = 0; at < bytes; at += ir_size(type))
+        ir_store(b, ir_offset(b, to, at), ir_load(b, type, ir_offset(b, from, at)));
 }
 
 /* Copies the entries that the loop will read, one by one. */
@@ -118,21 +121,26 @@ static void copy_what_is_read(Transform *t, const Copied *copied, IrValue *slot,
 static void copy_table(Transform *t, const Copied *copied, IrValue *slot)
 {
     IrBuilder *b = &t->b;
-    int64_t bytes = copied->table.entries * ir_size(copied->type);
+    unsigned bytes = copied->table.entries * ir_size(copied->type);
     IrValue *from = ir_offset(b, copied->table.base, copied->table.offset);
+    if (copied->table.is_whole) {
+        if (bytes == slot->slot.size)
+            copy_bytes(b, slot, from, bytes);
+        else
+            ir_emit(b, IR_MEMMOVE, IR_VOID, 3, (IrValue *[]){slot, from, flow_number(b, bytes)});
+        return;
+    }
     Join done = join_new(b, 0), across = join_new(b, 0);
     IrValue *start = ir_cast(b, IR_PTRTOINT, IR_I64, from);
-    IrValue *crosses = flow_less(b, flow_number(b, PAGE_BYTES - bytes),
+    IrValue *crosses = flow_less(b, flow_number(b, PAGE_BYTES - (int64_t)slot->slot.size),
                                  ir_binary_const(b, IR_AND, start, PAGE_BYTES - 1));
-    join_jump_if(b, copied->table.is_whole ? ir_const(b->function, IR_I1, 0) : crosses, true,
-                 &across, NULL);
-    copy_bytes(b, slot, from, flow_number(b, bytes));
+    join_jump_if(b, crosses, true, &across, NULL);
+    copy_bytes(b, slot, from, (unsigned)slot->slot.size);
     join_jump(b, &done, NULL);
     uint32_t first_cold = b->function->block_count;
     across.block->cold = true;
     join_enter(b, &across);
-    if (!copied->table.is_whole)
-        copy_what_is_read(t, copied, slot, start);
+    copy_what_is_read(t, copied, slot, start);
     IR_FOR_BLOCKS (block, b->function)
         block->cold |= block->id >= first_cold;
     join_fall(b, &done, NULL);
