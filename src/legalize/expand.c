@@ -231,8 +231,30 @@ static IrValue *truncate_lanes(Legalizer *l, Operation o)
     return legal_shuffle(l, narrow, narrow, ir_lanes(o.type), picks);
 }
 
+/* Each half is laid into the fraction of a power of two, and only their sum rounds. A zero must not
+ * come out negative when that rounds downwards. */
+static IrValue *doubles_of_quads(Legalizer *l, Operation o)
+{
+    bool is_signed = o.op == IR_SITOFP;
+    IrBits sign = ir_sign_bit(IR_I64), upper = ir_float_bits(IR_F64, 0x1p84);
+    IrValue *high = legal_binary_const(l, IR_XOR, legal_binary_const(l, IR_LSHR, o.x, 32),
+                                       upper | (is_signed ? sign >> 32 : 0));
+    IrValue *low = legal_binary_const(l, IR_OR, legal_binary_const(l, IR_AND, o.x, UINT32_MAX),
+                                      ir_float_bits(IR_F64, 0x1p52));
+    IrValue *bias =
+        ir_const_float(l->b.function, o.type, 0x1p84 + 0x1p52 + (is_signed ? 0x1p63 : 0));
+    IrValue *sum =
+        legal_binary(l, IR_FADD, legal_binary(l, IR_FSUB, legal_view(l, o.type, high), bias),
+                     legal_view(l, o.type, low));
+    IrValue *kept =
+        is_signed ? legal_binary_const(l, IR_OR, o.x, ~sign) : legal_const(l, o.x->type, ~sign);
+    return legal_view(l, o.type, legal_binary(l, IR_AND, legal_view(l, o.x->type, sum), kept));
+}
+
 static IrValue *convert(Legalizer *l, Operation o)
 {
+    if (ir_element(o.type) == IR_F64 && ir_element(o.x->type) == IR_I64)
+        return doubles_of_quads(l, o);
     bool to_float = ir_is_float(o.type);
     IrType ints = to_float ? o.x->type : o.type, floats = to_float ? o.type : o.x->type;
     /* A wider integer holds either sign. */
