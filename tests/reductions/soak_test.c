@@ -41,16 +41,12 @@ Test(generated_kernels, shaped_ones_agree_with_the_reference_and_are_mostly_vect
     run_sample("shaped", is_emulated() ? 24 : 120, 67);
 }
 
-<<<<<<< ours
-static void run_traced_sample(const char *generator, int count, int least_percent)
-=======
 Test(generated_kernels, carried_ones_agree_with_the_reference_and_are_often_vectorised)
 {
     run_sample("carried", is_emulated() ? 16 : 80, 45);
 }
 
-Test(generated_kernels, wide_ones_agree_with_the_reference_and_are_seldom_discarded)
->>>>>>> theirs
+static void run_traced_sample(const char *generator, int count, int least_percent)
 {
     const char *counts = run_sample(generator, count, least_percent);
     long nests = number_on_line(counts, 1);
