@@ -260,7 +260,8 @@ static bool find_strides(const Nest *nest, const Access *a, const Access *b,
 static bool is_certain(const Nest *nest, const Access *access)
 {
     const Loop *root = nest_root(nest)->loop;
-    return !access->reach && access->instruction->op != IR_LOAD_IF && access->instruction->op != IR_STORE_IF &&
+    return !access->reach && access->instruction->op != IR_LOAD_IF &&
+           access->instruction->op != IR_STORE_IF &&
            ir_dominates(&root->forest->dominators, access->instruction->block, root->latch);
 }
 

@@ -4,7 +4,14 @@
 #include <criterion/criterion.h>
 
 /* Some calls have more terms than a panel holds, and some more rows than a block. */
-enum { MOST_COLUMNS = 72, MOST_TERMS = 576, FEW_ROWS = 19, MANY_ROWS = 242, ROUNDS = 4, SAMPLE = 3 };
+enum {
+    MOST_COLUMNS = 72,
+    MOST_TERMS = 576,
+    FEW_ROWS = 19,
+    MANY_ROWS = 242,
+    ROUNDS = 4,
+    SAMPLE = 3
+};
 
 /* `body` has `m` rows of `n` results `c`, `m` rows of `p` terms `a`, and `n` times `p` of `b`. Each
  * array ends where its buffer does. I is the type of indices. */
@@ -21,22 +28,24 @@ static Batch *deep_batch(const char *options, const DeepKind *kinds, size_t coun
     for (unsigned i = 0; i < count; i++) {
         Type type = types[i % COUNT_OF(types)];
         Values values = type_is_real(type) && !is_exact ? VALUES_SMALL : VALUES_ANY;
-        const char *body = arena_format(
-            &batch->arena,
-            "typedef %s I;\nI m = size, n = shape[0] + shape[1] %% 8;\n"
-            "I p = shape[2] < 56 ? shape[2] %% 20 : shape[2] * 9;\n"
-            "a += (%d - p) * m;\nb += %d - n * p;\nc += (%d - n) * m;\n%s\n",
-            indices[i % COUNT_OF(indices)], MOST_TERMS, MOST_COLUMNS * MOST_TERMS, MOST_COLUMNS,
-            kinds[i].body);
-        Kernel *kernel = batch_add(
-            batch, kinds[i].name, batch_expand(batch, body, type),
-            (Buffer[]){{"shape", I32, VALUES_INDEX, .length = 3},
-                       {"a", type, values, .length = MOST_TERMS, .step = MOST_TERMS},
-                       {"b", type, values, .length = MOST_COLUMNS * MOST_TERMS},
-                       {"c", type, values, .length = MOST_COLUMNS, .step = MOST_COLUMNS,
-                        .written = true,
-                        .overlaps = values == VALUES_SMALL ? NULL : i % 2 ? "a" : "b"},
-                       {0}});
+        const char *body =
+            arena_format(&batch->arena,
+                         "typedef %s I;\nI m = size, n = shape[0] + shape[1] %% 8;\n"
+                         "I p = shape[2] < 56 ? shape[2] %% 20 : shape[2] * 9;\n"
+                         "a += (%d - p) * m;\nb += %d - n * p;\nc += (%d - n) * m;\n%s\n",
+                         indices[i % COUNT_OF(indices)], MOST_TERMS, MOST_COLUMNS * MOST_TERMS,
+                         MOST_COLUMNS, kinds[i].body);
+        Kernel *kernel =
+            batch_add(batch, kinds[i].name, batch_expand(batch, body, type),
+                      (Buffer[]){{"shape", I32, VALUES_INDEX, .length = 3},
+                                 {"a", type, values, .length = MOST_TERMS, .step = MOST_TERMS},
+                                 {"b", type, values, .length = MOST_COLUMNS * MOST_TERMS},
+                                 {"c", type, values, .length = MOST_COLUMNS, .step = MOST_COLUMNS,
+                                  .written = true,
+                                  .overlaps = values == VALUES_SMALL ? NULL
+                                              : i % 2                ? "a"
+                                                                     : "b"},
+                                 {0}});
         kernel->any_zero = !is_exact;
         kernel->may_stay_scalar = true;
     }
@@ -95,7 +104,8 @@ static const DeepKind tiles[] = {
     {"distances", FOR_I FOR_J "{\n$T s = 0;\n" FOR_K "{\n$T d = " A " - " B_TURNED
                               ";\ns += d * d;\n}\n" C " = s;\n}"},
     {"lower", FOR_I "for (I j = 0; j <= 3 * i && j < n; j++) " FOR_K UPDATE},
-    {"from_the_row_above", "for (I i = 1; i < m; i++) " FOR_K FOR_J C " += c[(i - 1) * n + j] * " B ";"},
+    {"from_the_row_above",
+     "for (I i = 1; i < m; i++) " FOR_K FOR_J C " += c[(i - 1) * n + j] * " B ";"},
 };
 
 Test(deep_nests, keep_the_order_of_each_sum_in_a_tile)
@@ -128,7 +138,8 @@ static const DeepKind within_lanes[] = {
                "for (I k = 0; k < p / 2; k++)\nc[i] += a[(g * m + i) * (p / 2) + k];\n}"},
     {"carried_in", "if (n) " FOR_I "{\n$T s = 1;\nfor (I g = 0; g < (I)shape[1] % 4; g++) {\n"
                    "$T t = 0;\n" FOR_K "t += " A " * s;\ns += t;\n}\nc[i] = s;\n}"},
-    {"looked_up", "if (m) " FOR_J "{\n$T s = 0;\n" FOR_K "s = s / 2 + a[(k + j) % p];\nc[j] = s;\n}"},
+    {"looked_up",
+     "if (m) " FOR_J "{\n$T s = 0;\n" FOR_K "s = s / 2 + a[(k + j) % p];\nc[j] = s;\n}"},
     {"down_columns", FOR_J "for (I i = 1; i < m; i++) " C " += c[(i - 1) * n + j];"},
     {"down_diagonals",
      "for (I j = 1; j < n; j++) for (I i = 0; i + 1 < m; i++) " C " += c[(i + 1) * n + j - 1];"},
