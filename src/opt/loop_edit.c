@@ -90,3 +90,13 @@ IrValue *loop_edit_number(const Loop *loop, IrValue *first)
     ir_phi_add(number, ir_binary_const(&b, IR_ADD, number, 1), loop->latch);
     return number;
 }
+
+IrValue *loop_edit_recount(const Loop *loop, IrValue *first, IrValue *end)
+{
+    IrValue *branch = loop->latch->last, *number = loop_edit_number(loop, first);
+    IrBuilder b = ir_builder_before(branch);
+    IrPredicate goes_on = branch->blocks[0] == loop->header ? IR_LT : IR_GE;
+    branch->operands[0] =
+        ir_compare(&b, goes_on | IR_SIGNED, ir_phi_value(number, loop->latch), end);
+    return number;
+}

@@ -18,6 +18,8 @@ IrBlock *loop_edit_split_exit(const Loop *loop);
 
 /* A new phi that counts the iterations, from the i64 `first`. */
 IrValue *loop_edit_number(const Loop *loop, IrValue *first);
+/* The same, and the latch goes round for as long as that is below `end`. */
+IrValue *loop_edit_recount(const Loop *loop, IrValue *first, IrValue *end);
 
 /* Copies the loop, all of it cold, and returns the copy's own preheader, which nothing leads to
  * yet. Uses outside the loop must have been moved to slots. */

@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+enum { SHORT_WIDTH = 128, LEAST_LONG_STEP = 16 /* iterations */ };
+
 /* Whether the loop has permission to regroup anything; with `withdraw`, it has none afterwards. */
 static bool may_regroup(const Loop *loop, bool withdraw)
 {
@@ -76,6 +78,19 @@ static bool plan_tile(Planner *planner, Candidate *c, PlanCost scalar, LoopPlan 
     return true;
 }
 
+/* The inner loop of a block is often shorter than a wide vector, every time that it runs. */
+static void plan_short_runs(Candidate *c, const Body *body, LoopPlan *own)
+{
+    const Planner *planner = c->planner;
+    Plan plan = {.target = planner->target, .width = SHORT_WIDTH, .accumulators = 1};
+    PlanCost cost;
+    if (c->loop->parent && !body->model->inner && !c->count && body->ending == ENDING_OVERLAP &&
+        body->iterations >= LEAST_LONG_STEP && own->plan.width > SHORT_WIDTH &&
+        !body->model->finishes_in_scalar && !own->plan.is_fixed && !body->rounds &&
+        !planner->options->width && steps_price(c, &plan, &(Attempt){.is_rehearsal = true}, &cost))
+        own->short_plan = plan;
+}
+
 static void complete_plan(Planner *planner, Candidate *c, LoopPlan *own)
 {
     Attempt attempt = {0};
@@ -89,6 +104,7 @@ static void complete_plan(Planner *planner, Candidate *c, LoopPlan *own)
     own->all_inner = m->inner ? leaf_iterations(m, m->level) : 0;
     own->has_rival = m->inner && !body.rows && m->inner->loops.count > 1;
     own->text = planner->wants_text ? inspect_loop(&planner->arena, &body) : NULL;
+    plan_short_runs(c, &body, own);
 }
 
 static bool plan_loop(Survey *survey, const Loop *loop, void *context)
@@ -217,6 +233,7 @@ static bool emit_loop(Survey *survey, const Loop *loop, void *context)
     else
         return false;
     loop->latch->last->loop.stays_scalar = true;
+    loop->header->cold &= !own->short_plan.width;
     VEC_FOR (block, &loop->blocks) {
         *map_slot(survey->function->module->arena, &planner->remainders, &(*block)->id,
                   sizeof(uint32_t)) = *block;
@@ -224,6 +241,21 @@ static bool emit_loop(Survey *survey, const Loop *loop, void *context)
             explain_vectorized(planner, value, own->width);
     }
     return emission->emitted[own - planner->loops.items] = planner->gained = true;
+}
+
+/* The loop that was left for short runs gets vector code of its own. */
+static bool emit_short_runs(Survey *survey, const Loop *loop, void *context)
+{
+    const LoopPlan *own = plan_of_loop(context, loop);
+    Attempt attempt = {0};
+    Body body;
+    Predicates predicates = {0};
+    if (!own || !own->short_plan.width ||
+        !loop_prepare(&body, survey, loop, &own->short_plan, &attempt, &predicates))
+        return false;
+    loop->preheader->cold = false;
+    loop_vectorize(&body, predicates);
+    return true;
 }
 
 /* What is left of a nest that has been vectorised has no lines of its own. A loop that stays scalar
@@ -259,11 +291,15 @@ void plan_emit_loops(Planner *planner)
 {
     plan_loops(planner);
     Emission emission = {planner, ARENA_ARRAY(&planner->arena, bool, planner->loops.count)};
-    bool any = false;
-    VEC_FOR (own, &planner->loops)
+    bool any = false, any_short = false;
+    VEC_FOR (own, &planner->loops) {
         any |= own->pays;
+        any_short |= own->short_plan.width != 0;
+    }
     if (any)
         survey_each_loop(planner->function, emit_loop, &emission);
+    if (any_short)
+        survey_each_loop(planner->function, emit_short_runs, planner);
     report_loops(planner, emission.emitted);
     if (any)
         plan_forget(planner);

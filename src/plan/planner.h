@@ -21,6 +21,7 @@ typedef struct {
     int parent; /* among the plans, or -1 */
     bool pays;  /* else it stays scalar, and has no `plan` */
     Plan plan;
+    Plan short_plan;   /* for runs that are too short for that, if it has a width */
     unsigned width;    /* as `explain` gives it */
     const char *text;  /* the plan as `foldjit opt` prints it, if that is wanted */
     Entries lines;     /* for `explain` */

@@ -103,6 +103,8 @@ static const DeepKind tiles[] = {
                       "s += 1u * a[i * p + 4 * k + x] * b[k * n + j + x];\n" C " = s;\n}"},
     {"distances", FOR_I FOR_J "{\n$T s = 0;\n" FOR_K "{\n$T d = " A " - " B_TURNED
                               ";\ns += d * d;\n}\n" C " = s;\n}"},
+    {"three_parts", FOR_I "{\n" FOR_J C " /= 2;\n" FOR_K FOR_J UPDATE "\n" FOR_J C " += a[i];\n}"},
+    {"cleared_late", FOR_I "{\n" FOR_J "c[j] = 1;\n" FOR_K FOR_J UPDATE "\n}"},
     {"lower", FOR_I "for (I j = 0; j <= 3 * i && j < n; j++) " FOR_K UPDATE},
     {"from_the_row_above",
      "for (I i = 1; i < m; i++) " FOR_K FOR_J C " += c[(i - 1) * n + j] * " B ";"},
@@ -140,6 +142,10 @@ static const DeepKind within_lanes[] = {
                    "$T t = 0;\n" FOR_K "t += " A " * s;\ns += t;\n}\nc[i] = s;\n}"},
     {"looked_up",
      "if (m) " FOR_J "{\n$T s = 0;\n" FOR_K "s = s / 2 + a[(k + j) % p];\nc[j] = s;\n}"},
+    {"in_steps", "if (n) " FOR_I "{\n$T s = 0;\nint size = shape[1] % 9 + 1, all = p;\n"
+                 "for (int g = 0; g <= all - size; g += size) {\n$T t = 0;\n"
+                 "for (int k = 0; k < size; k++)\nt += a[i * p + g + k] > b[g + k];\n"
+                 "s += t * b[g / size] + (5 - 3 * (int)i + g) / size;\n}\nc[i] = s;\n}"},
     {"down_columns", FOR_J "for (I i = 1; i < m; i++) " C " += c[(i - 1) * n + j];"},
     {"down_diagonals",
      "for (I j = 1; j < n; j++) for (I i = 0; i + 1 < m; i++) " C " += c[(i + 1) * n + j - 1];"},

@@ -58,6 +58,7 @@ static const NestKind along_rows[] = {
     {"from_a_nan", ROWS "{\n$T s = y[r];\n" COLUMNS "{\n$T v = fabs(m[r * k + c] / 2);\n"
                         "if (v > s || s != s) s = v;\n}\ny[r] = s;\n}"},
     {"by_pointer", ROWS "{\n$T s = 0;\n" COLUMNS "s += *m++;\ny[r] = s;\n}"},
+    {"after_a_bias", "if (k) k--;\n" ROWS "{\n$T s = *m++;\n" COLUMNS "s += *m++;\ny[r] = s;\n}"},
     {"by_counter", "I at = 0;\n" ROWS "{\n$T s = 0;\n" COLUMNS "s += m[at++];\ny[r] = s;\n}"},
     {"count", ROWS "{\nint s = 0;\n" COLUMNS "s += m[r * k + c] > x[c];\ny[r] = s;\n}"},
     {"carries_back",
@@ -68,6 +69,9 @@ static const NestKind along_rows[] = {
                 "s += m[r * k + c] * x[c];\ny[r] = s;\n"
                 "if (s < best) second = best, best = s, at = r;\n}\n"
                 "if (at < n) y[at] = best - second;"},
+    {"greatest_least", "$T best = *x;\nI at = 0;\n" ROWS "{\n$T s = m[r];\n" COLUMNS
+                       "if (m[r * k + c] < s) s = m[r * k + c];\n"
+                       "if (s > best) best = s, at = r;\n}\nif (n) y[at] = best;"},
     {"upside_down", ROWS "{\n$T s = 0;\n" COLUMNS "s += m[(n - 1 - r) * k + c];\ny[r] = s;\n}"},
 };
 

@@ -170,6 +170,8 @@ static void choose_aligned(Body *body)
 
 static Ending choose_ending(const Model *m, const Plan *plan)
 {
+    if (m->inner && !plan->is_fixed && outer_ending(m, plan) != ENDING_SCALAR)
+        return outer_ending(m, plan);
     /* A fixed plan also runs where each scattered lane under a mask would be a branch. */
     if (m->traits & NODE_UNMASKED || (plan->is_fixed && m->traits & NODE_SCATTERED))
         return ENDING_SCALAR;

@@ -242,7 +242,7 @@ void loop_vectorize(const Body *body, Predicates predicates)
         leave(&e, count, values);
     ir_move_phi_source(header, preheader, e.scalar.block);
     VEC_FOR (block, &m->loop->blocks)
-        (*block)->cold = count == all;
+        (*block)->cold = count == all && !(m->inner && outer_is_choosy(body));
     if (e.kept.count)
         variables_to_ssa(b->function, e.kept);
 }

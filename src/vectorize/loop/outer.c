@@ -214,6 +214,32 @@ bool outer_complete(Model *model)
            refuse(&model->graph.refusal, REFUSAL_INNER_LOOP, NO_LOC);
 }
 
+/* Whether an iteration can be done again with its results left out, although what it loads may have
+ * changed since. */
+static bool may_repeat(const Model *m)
+{
+    VEC_FOR (block, &m->loop->blocks)
+        IR_FOR_VALUES (value, *block)
+            if (ir_traits(value) & IR_TRAPS && !is_store(value) &&
+                !(value->op == IR_LOAD &&
+                  induction_known(m->level->inductions, value->operands[0], &(Step){0})))
+                return false;
+    return true;
+}
+
+Ending outer_ending(const Model *m, const Plan *plan)
+{
+    VEC_FOR (output, &m->outputs)
+        if (output->form != OUTPUT_FILLS)
+            return ENDING_SCALAR;
+    if (m->traits & (NODE_SCANS | NODE_FROM_ZERO) || !m->outputs.count)
+        return ENDING_SCALAR;
+    if (!(m->traits & NODE_UNMASKED) && m->least_bits &&
+        target_masks_loads(plan->target, ir_int_type(m->least_bits)))
+        return ENDING_MASK;
+    return may_repeat(m) ? ENDING_OVERLAP : ENDING_SCALAR;
+}
+
 unsigned outer_turns(const Model *m, unsigned lanes)
 {
     const Level *leaf = m->inner->leaf->level;

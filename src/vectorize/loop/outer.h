@@ -42,8 +42,16 @@ bool outer_complete(Model *model);
 void outer_take_plan(const Model *model, const Plan *plan);
 /* Readies the inner loops for a plan of the outer; false if that does not suit them. */
 bool outer_plan(Body *body);
+/* The ending that keeps the last iterations in vectors, however slow masks are; else the scalar. */
+Ending outer_ending(const Model *model, const Plan *plan);
 /* How many iterations of the leaf read a block of a row, if the rows lie apart; else 1. */
 unsigned outer_turns(const Model *model, unsigned lanes);
+/* Whether ordinary counts may fail the plan's checks, so that the inner loops need vector code. */
+static inline bool outer_is_choosy(const Body *body)
+{
+    return body->rows || body->ending != ENDING_MASK || body->plan->longest_leaf;
+}
+
 /* Asks for the inner loops' counts, and that they suit the plan. `rows` may be NULL. */
 bool outer_limit_counts(const Model *model, const Plan *plan, const Body *rows,
                         Predicates *predicates);

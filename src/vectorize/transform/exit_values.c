@@ -19,8 +19,39 @@ static bool is_exit_value(Transform *t, const IrValue *user, IrValue *value, con
            transform_count(t, level);
 }
 
+/* Several invariants that are added to a phi in turn give it a step only as one sum. */
+static bool merge_increments(const Transform *t, IrValue *phi)
+{
+    const Loop *loop = t->loop;
+    IrValues parts = {0};
+    IrOp add = phi->type == IR_PTR ? IR_PTRADD : IR_ADD;
+    for (IrValue *value = ir_phi_value(phi, loop->latch); value != phi;) {
+        if (value->op != add || loop_is_invariant(loop, value))
+            return false;
+        unsigned side = add == IR_ADD && loop_is_invariant(loop, value->operands[0]);
+        if (!loop_is_invariant(loop, value->operands[!side]))
+            return false;
+        VEC_PUSH(t->survey->arena, &parts, value->operands[!side]);
+        value = value->operands[side];
+    }
+    if (parts.count < 2 || induction_known(t->root->inductions, phi, &(Step){0}))
+        return false;
+    IrBuilder before = ir_builder_before(loop->preheader->last);
+    IrBuilder b = ir_builder_before(loop->latch->last);
+    IrValue *sum = VEC_POP(&parts);
+    VEC_FOR (part, &parts)
+        sum = ir_binary(&before, IR_ADD, sum, *part);
+    phi->operands[phi->blocks[1] == loop->latch] = ir_binary(&b, add, phi, sum);
+    return true;
+}
+
 bool transform_exit_values(Transform *t)
 {
+    bool merged = false;
+    IR_FOR_PHIS (phi, t->loop->header)
+        merged |= merge_increments(t, phi);
+    if (merged)
+        return true;
     VEC(ExitValue) found = {0};
     VEC_FOR (block, &t->loop->blocks)
         IR_FOR_VALUES (user, *block)

@@ -147,17 +147,6 @@ static bool may_permute(Transform *t, const Band *band)
     return true;
 }
 
-/* Makes the loop count from `first` up to `end`, and returns its new counter. */
-static IrValue *recount(const Loop *loop, IrValue *first, IrValue *end)
-{
-    IrValue *branch = loop->latch->last, *number = loop_edit_number(loop, first);
-    IrBuilder b = ir_builder_before(branch);
-    IrPredicate goes_on = branch->blocks[0] == loop->header ? IR_LT : IR_GE;
-    branch->operands[0] =
-        ir_compare(&b, goes_on | IR_SIGNED, ir_phi_value(number, loop->latch), end);
-    return number;
-}
-
 /* Puts a loop over strips around the nest, and gives the bounds of one. */
 static void add_strips(Transform *t, const Band *band, IrValue **first, IrValue **end)
 {
@@ -245,7 +234,7 @@ static void permute(Transform *t, const Band *band)
         IrValue *first = flow_number(&t->b, 0), *end = t->checks.counts[index];
         if (band->count == 2 && band->roles[depth] == ROLE_TERMS)
             add_strips(t, band, &first, &end);
-        numbers[index] = recount(band->levels[place]->loop, first, end);
+        numbers[index] = loop_edit_recount(band->levels[place]->loop, first, end);
         band->levels[place]->loop->latch->last->loc = locs[depth];
     }
     VEC_FOR (level, &t->nest->levels)

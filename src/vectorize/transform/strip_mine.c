@@ -43,7 +43,8 @@ static IrValues results_of(const Transform *t, const Level *inner)
             continue;
         bool reduces = false;
         VEC_FOR (r, &columns->all)
-            reduces |= r->result == value && !r->search && r->type != IR_I1;
+            reduces |=
+                r->result == value && (!r->search || r->search->only_for_zero) && r->type != IR_I1;
         if (!reduces || value->type == IR_I1 || columns->refusal.code)
             return (IrValues){0};
         VEC_PUSH(t->survey->arena, &results, value);
@@ -59,16 +60,12 @@ static IrValue *element(IrBuilder *b, IrValue *strip, IrValue *number, IrType ty
 /* Copies the inner loop as it runs in the frame's iteration. */
 static void copy_inner(const Loop *inner, Frame *frame, IrClone *clone)
 {
-    IrBuilder *b = frame->b;
     IR_FOR_VALUES (value, inner->header)
         for (uint32_t i = 0; i < value->operand_count; i++)
             if (loop_is_invariant(inner, value->operands[i]) &&
                 !loop_is_invariant(inner->parent, value->operands[i]))
                 ir_clone_set(clone, value->operands[i], frame_value(frame, value->operands[i]));
-    IrBlock *copy = ir_clone_blocks(clone, inner->blocks, b->block);
-    ir_move_phi_source(copy, inner->preheader, b->block);
-    ir_br(b, copy);
-    b->block = copy->last->blocks[copy->last->blocks[0] == copy] = ir_new_block(b->function, copy);
+    transform_run_copy(frame->b, clone, inner);
 }
 
 static void fill_strips(Transform *t, IrBuilder *b, IrValue *row, IrValues results,

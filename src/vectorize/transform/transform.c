@@ -23,7 +23,9 @@ static const struct {
     bool once; /* it would apply to its own result again */
 } transformations[] = {
     {"unswitch", transform_unswitch, ON_NESTS, false},
+    {"count-steps", transform_count_steps, ON_NESTS, false},
     {"exit-values", transform_exit_values, ON_NESTS, false},
+    {"fission", transform_fission, ON_NESTS, true},
     {"interchange", transform_interchange, ON_NESTS, true},
     {"add-exit", transform_add_exit, ON_LOOPS, false},
     {"peel", transform_peel, ON_LOOPS, true},
@@ -120,6 +122,16 @@ void transform_warm_leaves(const Transform *t)
     VEC_FOR (block, &t->loop->blocks)
         if (!loop_of(t->loop->forest, *block)->children.count)
             ir_cloned_block(&t->clone, *block)->cold = false;
+}
+
+void transform_run_copy(IrBuilder *b, IrClone *clone, const Loop *loop)
+{
+    IrBlock *last = ir_clone_blocks(clone, loop->blocks, b->block);
+    IrBlock *header = ir_cloned_block(clone, loop->header);
+    IrValue *branch = ir_cloned_block(clone, loop->latch)->last;
+    ir_move_phi_source(header, loop->preheader, b->block);
+    ir_br(b, header);
+    b->block = branch->blocks[branch->blocks[0] == header] = ir_new_block(b->function, last);
 }
 
 bool transform_count(Transform *t, const Level *level)

@@ -57,6 +57,8 @@ bool transform_version(Transform *t);
 void transform_finish(Transform *t);
 /* Has the innermost loops of the copy vectorised as they stand. */
 void transform_warm_leaves(const Transform *t);
+/* Builds a copy of a loop that leaves by its latch, and goes on after that. */
+void transform_run_copy(IrBuilder *b, IrClone *clone, const Loop *loop);
 /* Puts back what is hoisted. The copy that transform_version makes has it where it was. */
 void transform_unhoist(const Transform *t);
 
@@ -77,6 +79,8 @@ RefusalCode transform_obstacle(const Transform *t);
 bool transform_unswitch(Transform *t);
 bool transform_unit_strides(Transform *t);
 bool transform_double_strides(Transform *t);
+bool transform_count_steps(Transform *t);
+bool transform_fission(Transform *t);
 bool transform_exit_values(Transform *t);
 bool transform_promote(Transform *t);
 bool transform_carry_stores(Transform *t);

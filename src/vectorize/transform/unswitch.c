@@ -20,26 +20,44 @@ static IrValue *guard_of(const Transform *t, const Level *level)
                : NULL;
 }
 
-/* Only a chain of loops gains: the copy, in which one of them does not run, has little to do. */
+/* Whether it is one of several loops, and may run in place of another. */
+static bool is_alternative(const Level *level, const IrValue *guard)
+{
+    const Loop *loop = level->loop;
+    return level->outer && loop->parent->children.count > 1 &&
+           !ir_dominates(&loop->forest->dominators, guard ? guard->block : loop->header,
+                         loop->parent->latch);
+}
+
+/* The copy, in which some loop does not run, must have little to do: the loops form a chain, or
+ * share one guard, or those beside a deep one are slight. */
 bool transform_unswitch(Transform *t)
 {
     IrFunction *function = t->survey->function;
     VEC(Guard) guards = {0};
+    bool forks = false, all_guarded = true;
     VEC_FOR (level, &t->nest->levels) {
         IrValue *guard = guard_of(t, *level);
         bool runs = guard && guard->blocks[0] == (*level)->loop->preheader;
-        if ((*level)->loop->children.count > 1 ||
-            (guard &&
-             !predicates_add(&t->predicates, t->nest,
-                             (Predicate){PREDICATE_CONDITION, guard->operands[0],
-                                         ir_const(function, IR_I1, runs), .comparison = IR_EQ})))
+        forks |= (*level)->loop->children.count > 1;
+        if (is_alternative(*level, guard))
+            return false;
+        all_guarded &= guard || !(*level)->depth;
+        if (guard &&
+            !predicates_add(&t->predicates, t->nest,
+                            (Predicate){PREDICATE_CONDITION, guard->operands[0],
+                                        ir_const(function, IR_I1, runs), .comparison = IR_EQ}))
             return false;
         if (guard)
             VEC_PUSH(t->survey->arena, &guards, (Guard){guard, runs});
     }
     t->checks.ignores_steps = true;
-    if (!guards.count || !transform_version(t))
+    bool has_deep_one = t->loop->children.count > 1 && VEC_LAST(&t->nest->levels)->depth >= 2;
+    if (!guards.count || (forks && !(all_guarded && t->predicates.count == 1) && !has_deep_one) ||
+        !transform_version(t))
         return false;
+    if (forks)
+        transform_warm_leaves(t);
     VEC_FOR (guard, &guards) {
         if (t->predicates.count == 1)
             ir_cloned_block(&t->clone, guard->condition->block)->last->operands[0] =
@@ -63,21 +81,32 @@ static bool walks_a_row(const Access *access)
     return false;
 }
 
-/* Whether the root slides a window of two or more dimensions along by `factor`, and stores a result
- * for each place. */
-static bool slides_window(const Transform *t, const Access *access, const IrValue *factor)
+/* Whether a loop goes as far as `factor`, which then is the length of a row. */
+static bool is_bound(const Transform *t, const IrValue *factor)
 {
-    bool slides = access->level->depth >= 2;
-    VEC_FOR (level, &t->nest->levels) {
-        const IrValue *bound = (*level)->inductions->counter.bound;
-        slides &= bound && bound != factor;
+    VEC_FOR (level, &t->nest->levels)
+        if (factor && (*level)->inductions->counter.bound == factor)
+            return true;
+    return false;
+}
+
+/* Whether the root slides a window of two or more dimensions along, and stores a result for each
+ * place. */
+static bool slides_window(const Transform *t, const Access *access)
+{
+    bool slides = access->level->depth >= 2, stores = false;
+    for (const Level *level = access->level; slides && level; level = level->outer) {
+        Step step;
+        slides = !level->may_break && induction_step(level->inductions, access->pointer, &step) &&
+                 !is_bound(t, step.factor);
     }
     VEC_FOR (other, &t->nest->accesses) {
         Step step;
+        stores |= other->writes;
         slides &= !other->writes || (induction_step(t->root->inductions, other->pointer, &step) &&
                                      step_is(step, other->bytes));
     }
-    return slides;
+    return slides && stores;
 }
 
 /* The step of the access that may well be `elements` at run time; else one with no factor. */
@@ -85,7 +114,7 @@ static Step likely_short(const Transform *t, const Access *access, unsigned elem
 {
     Step step;
     if (induction_step(t->root->inductions, access->pointer, &step) && step.factor &&
-        slides_window(t, access, step.factor))
+        slides_window(t, access))
         return step;
     return elements == 1 && !t->loop->parent && !access->level->loop->children.count &&
                    induction_step(access->level->inductions, access->pointer, &step) &&
@@ -117,7 +146,8 @@ static bool version_strides(Transform *t, unsigned elements)
         ir_clone_redirect(&known, *block);
         ir_cloned_block(&t->clone, *block)->cold = (*block)->cold;
     }
-    ir_cloned_block(&t->clone, t->loop->latch)->last->loop.share = RARE_SHARE;
+    float *share = &ir_cloned_block(&t->clone, t->loop->latch)->last->loop.share;
+    *share = RARE_SHARE * (*share > 0 ? *share : 1);
     transform_finish(t);
     return true;
 }
