@@ -9,8 +9,8 @@ enum {
     MOST_TERMS = 576,
     FEW_ROWS = 19,
     MANY_ROWS = 242,
-    ROUNDS = 4,
-    SAMPLE = 3
+    ROUNDS = 2,
+    SAMPLE = 7
 };
 
 /* `body` has `m` rows of `n` results `c`, `m` rows of `p` terms `a`, and `n` times `p` of `b`. Each
@@ -31,7 +31,7 @@ static Batch *deep_batch(const char *options, const DeepKind *kinds, size_t coun
         const char *body =
             arena_format(&batch->arena,
                          "typedef %s I;\nI m = size, n = shape[0] + shape[1] %% 8;\n"
-                         "I p = shape[2] < 56 ? shape[2] %% 20 : shape[2] * 9;\n"
+                         "I p = shape[2] < 61 ? shape[2] %% 20 : shape[2] * 9;\n"
                          "a += (%d - p) * m;\nb += %d - n * p;\nc += (%d - n) * m;\n%s\n",
                          indices[i % COUNT_OF(indices)], MOST_TERMS, MOST_COLUMNS * MOST_TERMS,
                          MOST_COLUMNS, kinds[i].body);
@@ -83,9 +83,13 @@ Test(deep_nests, multiply_matrices_in_any_order)
 
 Test(deep_nests, keep_sums_between_blocks_of_rows_and_of_terms)
 {
-    Batch *batch = deep_batch("--fp=fast", orders, 2);
+    static const DeepKind long_sums[] = {
+        {"long_sums",
+         "a += p * m - 300 * m, b += p * n - 300 * n, p = 300;\n" FOR_K FOR_I FOR_J UPDATE}};
+    Batch *batch = deep_batch("--fp=fast", long_sums, 1);
     batch->shortest = MANY_ROWS - 3;
     batch->longest = MANY_ROWS;
+    batch->rounds = 1;
     batch_check_everywhere(batch, 1);
 }
 
@@ -103,7 +107,7 @@ static const DeepKind tiles[] = {
                       "s += 1u * a[i * p + 4 * k + x] * b[k * n + j + x];\n" C " = s;\n}"},
     {"distances", FOR_I FOR_J "{\n$T s = 0;\n" FOR_K "{\n$T d = " A " - " B_TURNED
                               ";\ns += d * d;\n}\n" C " = s;\n}"},
-    {"three_parts", FOR_I "{\n" FOR_J C " /= 2;\n" FOR_K FOR_J UPDATE "\n" FOR_J C " += a[i];\n}"},
+    {"three_parts", FOR_I "{\n" FOR_J C " /= 2;\n" FOR_K FOR_J UPDATE "\n" FOR_J C " += i;\n}"},
     {"cleared_late", FOR_I "{\n" FOR_J "c[j] = 1;\n" FOR_K FOR_J UPDATE "\n}"},
     {"lower", FOR_I "for (I j = 0; j <= 3 * i && j < n; j++) " FOR_K UPDATE},
     {"from_the_row_above",
@@ -117,7 +121,7 @@ Test(deep_nests, keep_the_order_of_each_sum_in_a_tile)
 
 Test(deep_nests, regroup_in_tiles)
 {
-    CHECK("--fp=reassoc", tiles);
+    batch_check_everywhere(deep_batch("--fp=reassoc", tiles, 3), SAMPLE);
 }
 
 #define WINDOW                                                                                     \

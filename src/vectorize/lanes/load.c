@@ -173,6 +173,19 @@ static void pick_neighbours(const Loader *l, const Stretch *s, int64_t start, un
     }
 }
 
+/* A pick beyond the mask is off. Without mask registers, it is quickest in the load's own lanes. */
+static IrValue *spread_mask(const Loader *l, IrValue *mask, unsigned lanes, const int *picks)
+{
+    IrBuilder *b = l->chunk->b;
+    bool as_numbers = !l->chunk->graph->plan->target->mask_registers && ir_is_vector(mask->type) &&
+                      l->size >= 4 && mask->op != IR_CONST;
+    if (as_numbers)
+        mask = ir_resize(b, ir_with_element(mask->type, ir_int_type(8 * l->size)), mask, true);
+    mask = ir_shuffle(b, mask, ir_const(b->function, mask->type, 0), lanes, picks);
+    return as_numbers ? ir_compare(b, IR_LT | IR_SIGNED, mask, ir_const(b->function, mask->type, 0))
+                      : mask;
+}
+
 /* The window of `lanes` from `start`, under the mask of the lanes that want its elements. */
 static IrValue *load_window(const Loader *l, const Stretch *s, int64_t start, unsigned lanes,
                             bool is_shared)
@@ -199,9 +212,7 @@ static IrValue *load_window(const Loader *l, const Stretch *s, int64_t start, un
     }
     IrValue *mask = wanted == low_lanes(lanes) ? NULL : mask_const(b->function, lanes, wanted);
     if (s->mask)
-        mask = in_order
-                   ? mask_both(b, s->mask, mask)
-                   : ir_shuffle(b, s->mask, ir_const(b->function, s->mask->type, 0), lanes, picks);
+        mask = in_order ? mask_both(b, s->mask, mask) : spread_mask(l, s->mask, lanes, picks);
     return load_at(l, s, start, lanes, mask);
 }
 
