@@ -205,10 +205,10 @@ gcc_jit_function *emit_prototype(Emitter *e, const IrFunction *function, const c
     int count = 0;
     VEC_FOR (param, &signature->params)
         if (!param->is_result || !returns_aggregate(e, signature))
-            params[count++] =
-                gcc_jit_context_new_param(e->context, NULL, passed_type(e, param), "param");
-    return gcc_jit_context_new_function(e->context, NULL, kind, returned_type(e, signature), name,
-                                        count, params, signature->is_variadic);
+            params[count++] = jit_parameter(e, param, passed_type(e, param));
+    return gcc_jit_context_new_function(
+        e->context, kind == GCC_JIT_FUNCTION_IMPORTED ? NULL : jit_location(e, function->loc), kind,
+        returned_type(e, signature), name, count, params, signature->is_variadic);
 }
 
 void emit_parameters(Emitter *e, const IrFunction *function)
@@ -226,7 +226,8 @@ void emit_parameters(Emitter *e, const IrFunction *function)
         e->values[function->params[i]->id] =
             is_passed_as_copy(e, param)
                 ? jit_object_address(e, function->params[i], jit_address(e, place))
-                : unpack(e, param->type, gcc_jit_lvalue_as_rvalue(place));
+                : unpack(e, param->type,
+                         jit_cast(e, passed_type(e, param), gcc_jit_lvalue_as_rvalue(place)));
     }
 }
 
@@ -235,13 +236,14 @@ void emit_return(Emitter *e, const IrValue *ret)
     const IrFunction *function = ret->block->function;
     const IrParam *result = &function->signature.result;
     if (e->aggregate)
-        gcc_jit_block_end_with_return(e->block, NULL, gcc_jit_lvalue_as_rvalue(e->aggregate));
+        gcc_jit_block_end_with_return(e->block, e->location,
+                                      gcc_jit_lvalue_as_rvalue(e->aggregate));
     else if (has_result_parameter(&function->signature))
-        gcc_jit_block_end_with_return(e->block, NULL, jit_value(e, function->params[0]));
+        gcc_jit_block_end_with_return(e->block, e->location, jit_value(e, function->params[0]));
     else if (ret->operand_count)
-        gcc_jit_block_end_with_return(e->block, NULL, pack(e, result, ret->operands[0]));
+        gcc_jit_block_end_with_return(e->block, e->location, pack(e, result, ret->operands[0]));
     else
-        gcc_jit_block_end_with_void_return(e->block, NULL);
+        gcc_jit_block_end_with_void_return(e->block, e->location);
 }
 
 /* Every call goes through a pointer of its own signature, which need not be the callee's. GCC
@@ -308,7 +310,7 @@ JitValue *emit_call(Emitter *e, const IrValue *call)
         jit_copy(e, jit_value(e, call->operands[1]), jit_address(e, copy),
                  call->signature->params.items[0].shape->size);
     } else {
-        gcc_jit_block_add_eval(e->block, NULL, result);
+        gcc_jit_block_add_eval(e->block, e->location, result);
     }
     return NULL;
 }

@@ -53,8 +53,8 @@ typedef struct {
     VEC(char) out;
     VEC(uint32_t) numbers; /* the table's index plus 1, by the present unit's number; 0 if none */
     Lines *lines;          /* where each line of each file starts, once that has been needed */
-    bool in_debug_section, in_string_table;
-    uint32_t file, line; /* of the last `.loc` */
+    const char *section;   /* what follows ".debug_" in its name; NULL if it is no such section */
+    uint32_t file, line;   /* of the last `.loc` */
     uint32_t marked_file, marked_line;
 } Rewriter;
 
@@ -92,6 +92,14 @@ static const char *path_of(const Rewriter *r, const char *name)
     return arena_format(r->arena, "%s/%s", folder, name);
 }
 
+static void put_path(Rewriter *r, const char *before, const char *name)
+{
+    const char *path = path_of(r, name);
+    put_text(r, arena_format(r->arena, "\t%s \"", before));
+    put_escaped(r, path, strlen(path), "\"\\");
+    put_text(r, "\"\n");
+}
+
 static uint32_t number_of(const Rewriter *r, unsigned long own)
 {
     return own < r->numbers.count ? r->numbers.items[own] : 0;
@@ -100,13 +108,9 @@ static uint32_t number_of(const Rewriter *r, unsigned long own)
 /* Each unit numbers its files from 1, and the assembler wants one numbering, without gaps. */
 static void declare_files(Rewriter *r)
 {
-    for (uint32_t i = 0; r->keeps && i <= r->table->files.count; i++) {
-        const char *path =
-            i < r->table->files.count ? path_of(r, r->table->files.items[i]->name) : "<built-in>";
-        put_text(r, arena_format(r->arena, "\t.file %u \"", i + 1));
-        put_escaped(r, path, strlen(path), "\"\\");
-        put_text(r, "\"\n");
-    }
+    for (uint32_t i = 0; r->keeps && i <= r->table->files.count; i++)
+        put_path(r, arena_format(r->arena, ".file %u", i + 1),
+                 i < r->table->files.count ? r->table->files.items[i]->name : "<built-in>");
 }
 
 static void read_file(Rewriter *r, const char *operands)
@@ -179,28 +183,21 @@ static bool is_debug_label(const char *line)
     return false;
 }
 
-/* -dA has GCC say in a comment what each number is. */
-static void rewrite_data(Rewriter *r, const char *line, const char *end)
+static void rewrite_debug_data(Rewriter *r, const char *line, const char *end)
 {
-    static const char file_note[] = " DW_AT_decl_file", variable_note[] = " (TAG: DW_TAG_variable)";
-    size_t length = (size_t)(end - line);
-    const char *number = after(line, "\t.byte\t"), *name = after(line, "\t.string\t\"");
-    if (number && memmem(line, length, file_note, strlen(file_note))) {
-        uint32_t file = number_of(r, strtoul(number, NULL, 0));
-        put_text(r, arena_format(r->arena, "\t.byte\t%u\n", file <= UCHAR_MAX ? file : 0));
-        return;
-    }
-    /* GCC's variables are the IR's values, and mean nothing to a user. Debuggers skip this tag. */
-    if (after(line, "\t.uleb128 ") && memmem(line, length, variable_note, strlen(variable_note))) {
+    static const char own_source[] = "/fake.c\"\n";
+    const char *text = after(r->section, "str") ? after(line, "\t.string\t\"") : NULL;
+    if (text && memmem(text, (size_t)(end - text), own_source, strlen(own_source))) {
+        put_path(r, ".string", r->debug->source_name);
+    } else if (text) {
+        put(r, line, (size_t)(text - line));
+        put(r, name_in_source(text), (size_t)(end - name_in_source(text)));
+    } else if (after(r->section, "abbrev") && after(line, "\t.uleb128 0x34\n\t.byte")) {
+        /* DW_TAG_variable. Those are the IR's values, so they get a tag that debuggers skip. */
         put_text(r, "\t.uleb128 0x4080\n");
-        return;
+    } else {
+        put(r, line, (size_t)(end - line));
     }
-    /* Only in the table of strings: elsewhere, GCC has counted the bytes. */
-    if (name && r->in_string_table) {
-        put(r, line, (size_t)(name - line));
-        line = name_in_source(name);
-    }
-    put(r, line, (size_t)(end - line));
 }
 
 static void rewrite_line(Rewriter *r, const char *line, const char *end)
@@ -208,8 +205,7 @@ static void rewrite_line(Rewriter *r, const char *line, const char *end)
     const char *word = line + strspn(line, " \t"), *rest = after(word, ".section");
     if (rest || after(word, ".text") || after(word, ".data") || after(word, ".bss")) {
         rest = rest ? rest + strspn(rest, " \t") : word;
-        r->in_debug_section = after(rest, ".debug_");
-        r->in_string_table = after(rest, ".debug_str");
+        r->section = after(rest, ".debug_");
     }
     if ((rest = after(word, ".file "))) {
         read_file(r, rest);
@@ -217,9 +213,9 @@ static void rewrite_line(Rewriter *r, const char *line, const char *end)
         read_loc(r, rest, end);
     } else if (*word == '\n' || *word == '#' || after(word, "//") || after(word, ".file\t")) {
         return;
-    } else if (r->in_debug_section && !after(word, ".ident")) {
+    } else if (r->section && !after(word, ".ident")) {
         if (r->keeps)
-            rewrite_data(r, line, end);
+            rewrite_debug_data(r, line, end);
     } else if (r->keeps || !is_debug_label(line)) {
         if (r->marks && word > line && *word != '.')
             mark(r);

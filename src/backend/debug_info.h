@@ -7,7 +7,8 @@
 typedef struct {
     bool is_kept;       /* the output has debug information */
     bool wants_listing; /* for code that the library will load */
-    /* A debugger is sent to `source_path` for the file called `source_name`. Both may be NULL. */
+    /* A debugger is sent to `source_path` for the file called `source_name`. The path may be NULL.
+     */
     const char *source_name, *source_path;
     const char *listing; /* the result: assembly with comments that quote the source */
 } DebugInfo;

@@ -73,7 +73,7 @@ JitPlace *jit_local(Emitter *e, JitType *type)
 
 void jit_assign(Emitter *e, JitPlace *place, JitValue *x)
 {
-    gcc_jit_block_add_assignment(e->block, NULL, place, x);
+    gcc_jit_block_add_assignment(e->block, e->location, place, x);
 }
 
 JitValue *jit_keep(Emitter *e, JitValue *x)
@@ -87,14 +87,14 @@ JitBlock *jit_begin_if(Emitter *e, JitValue *condition)
 {
     JitBlock *then = gcc_jit_function_new_block(e->function, NULL);
     JitBlock *after = gcc_jit_function_new_block(e->function, NULL);
-    gcc_jit_block_end_with_conditional(e->block, NULL, condition, then, after);
+    gcc_jit_block_end_with_conditional(e->block, e->location, condition, then, after);
     e->block = then;
     return after;
 }
 
 void jit_end_if(Emitter *e, JitBlock *after)
 {
-    gcc_jit_block_end_with_jump(e->block, NULL, after);
+    gcc_jit_block_end_with_jump(e->block, e->location, after);
     e->block = after;
 }
 

@@ -27,10 +27,8 @@ static const char *const always[] = {
     NULL,
 };
 
-/* debug_info.c renumbers files, for which it needs -dA's notes and a version without shared values.
- */
-static const char *const for_debugging[] = {"-g2", "-gdwarf-4", "-dA", "-gno-record-gcc-switches",
-                                            NULL};
+/* debug_info.c knows this version's directives and abbreviations. */
+static const char *const for_debugging[] = {"-g2", "-gdwarf-4", "-gno-record-gcc-switches", NULL};
 static const char *const for_lines[] = {"-g1", "-gdwarf-4", NULL};
 
 static const char *const without_vectorizer[] = {"-fno-tree-vectorize", NULL};

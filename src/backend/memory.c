@@ -42,7 +42,7 @@ static void fence(Emitter *e, const IrValue *access, JitValue *x)
 {
     if (!(access->flags & IR_VOLATILE))
         return;
-    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, NULL, "");
+    gcc_jit_extended_asm *statement = gcc_jit_block_add_extended_asm(e->block, e->location, "");
     gcc_jit_extended_asm_set_volatile_flag(statement, true);
     gcc_jit_extended_asm_add_input_operand(statement, NULL, "r", x);
     gcc_jit_extended_asm_add_clobber(statement, "memory");
@@ -105,7 +105,7 @@ static void move_pieces(Emitter *e, JitValue *to, JitValue *from, unsigned offse
 
 static void call_builtin(Emitter *e, const char *name, JitValue *to, JitValue *x, JitValue *size)
 {
-    gcc_jit_block_add_eval(e->block, NULL, JIT_BUILTIN(e, name, to, x, size));
+    gcc_jit_block_add_eval(e->block, e->location, JIT_BUILTIN(e, name, to, x, size));
 }
 
 /* GCC calls the library for even a short move, unless it can tell that nothing overlaps. */

@@ -85,24 +85,42 @@ static void move_image(char *image, uintptr_t base)
     }
 }
 
-DebugImage *debugger_add(Bytes image, uintptr_t base)
+/* One section stays, and holds nothing. With none, gdb 18 takes the file for the program itself,
+ * and forgets the program's symbols along with it. */
+void debugger_hide_sections(char *image)
 {
-    DebugImage *entry = malloc(sizeof *entry + image.size);
-    if (!entry)
-        return NULL;
-    *entry = (DebugImage){.data = memcpy(entry + 1, image.data, image.size), .size = image.size};
-    move_image(entry->data, base);
-    pthread_mutex_lock(&lock);
-    entry->next = __jit_debug_descriptor.first;
-    if (entry->next)
-        entry->next->previous = entry;
-    __jit_debug_descriptor.first = entry;
-    announce(JIT_REGISTER_FN, entry);
-    pthread_mutex_unlock(&lock);
-    return entry;
+    static const char names[] = "\0.text";
+    Elf64_Ehdr *header = elf_header(image);
+    /* There were more than three, so the names fit where the fourth was. */
+    const Elf64_Shdr sections[] = {
+        {0},
+        {.sh_name = 1,
+         .sh_type = SHT_NOBITS,
+         .sh_flags = SHF_ALLOC,
+         .sh_size = 1,
+         .sh_addr = elf_segment(image, 0)->p_vaddr},
+        {.sh_type = SHT_STRTAB,
+         .sh_offset = header->e_shoff + 3 * sizeof(Elf64_Shdr),
+         .sh_size = sizeof names},
+    };
+    memcpy(mempcpy(elf_section(image, 0), sections, sizeof sections), names, sizeof names);
+    header->e_shnum = 3;
+    header->e_shstrndx = 2;
 }
 
-void debugger_remove(DebugImage *image)
+static void list(DebugImage *image)
+{
+    pthread_mutex_lock(&lock);
+    image->previous = NULL;
+    image->next = __jit_debug_descriptor.first;
+    if (image->next)
+        image->next->previous = image;
+    __jit_debug_descriptor.first = image;
+    announce(JIT_REGISTER_FN, image);
+    pthread_mutex_unlock(&lock);
+}
+
+static void unlist(DebugImage *image)
 {
     pthread_mutex_lock(&lock);
     *(image->previous ? &image->previous->next : &__jit_debug_descriptor.first) = image->next;
@@ -110,5 +128,25 @@ void debugger_remove(DebugImage *image)
         image->next->previous = image->previous;
     announce(JIT_UNREGISTER_FN, image);
     pthread_mutex_unlock(&lock);
+}
+
+DebugImage *debugger_add(Bytes image, uintptr_t base)
+{
+    DebugImage *entry = malloc(sizeof *entry + image.size);
+    if (!entry)
+        return NULL;
+    *entry = (DebugImage){.data = memcpy(entry + 1, image.data, image.size), .size = image.size};
+    move_image(entry->data, base);
+    list(entry);
+    return entry;
+}
+
+void debugger_remove(DebugImage *image)
+{
+    unlist(image);
+    /* gdb reviews its breakpoints only when an image comes, and would keep those in this one. */
+    debugger_hide_sections(image->data);
+    list(image);
+    unlist(image);
     free(image);
 }

@@ -16,6 +16,10 @@ typedef struct DebugImage {
 /* Lists a copy of a shared object that has been loaded at `base`, with every address in it made
  * absolute. NULL if memory ran out. Both calls must be made within the fork guard. */
 DebugImage *debugger_add(Bytes image, uintptr_t base);
+/* Before the code is unloaded. */
 void debugger_remove(DebugImage *image);
+
+/* Leaves a shared object as it is for the loader, and empty for a debugger. */
+void debugger_hide_sections(char *image);
 
 #endif

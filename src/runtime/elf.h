@@ -15,6 +15,11 @@ static inline Elf64_Shdr *elf_section(char *image, size_t index)
     return (Elf64_Shdr *)(image + elf_header(image)->e_shoff) + index;
 }
 
+static inline Elf64_Phdr *elf_segment(char *image, size_t index)
+{
+    return (Elf64_Phdr *)(image + elf_header(image)->e_phoff) + index;
+}
+
 static inline void *elf_content(char *image, const Elf64_Shdr *section)
 {
     return image + section->sh_offset;
@@ -31,8 +36,7 @@ static inline const char *elf_symbol_name(char *image, const Elf64_Shdr *table,
 #define ELF_FOR_SECTIONS(it, image)                                                                \
     ELF_FOR(Elf64_Shdr, it, elf_section(image, 0), elf_header(image)->e_shnum)
 #define ELF_FOR_SEGMENTS(it, image)                                                                \
-    ELF_FOR(Elf64_Phdr, it, (Elf64_Phdr *)((image) + elf_header(image)->e_phoff),                  \
-            elf_header(image)->e_phnum)
+    ELF_FOR(Elf64_Phdr, it, elf_segment(image, 0), elf_header(image)->e_phnum)
 #define ELF_FOR_ENTRIES(type, it, image, section)                                                  \
     ELF_FOR(type, it, elf_content(image, section), (section)->sh_size / sizeof(type))
 

@@ -3,7 +3,6 @@
 #include "runtime/load.h"
 
 #include "base/file.h"
-#include "runtime/elf.h"
 #include "runtime/fork_guard.h"
 
 #include <dlfcn.h>
@@ -99,31 +98,13 @@ static void hide_path(const struct link_map *map)
         memcpy(map->l_name, ignored, sizeof ignored);
 }
 
-/* A debugger that is watching reads the file during dlopen, and must find nothing to come back for.
- * So the sections give way to one that holds nothing. With none, gdb 18 takes the file for the
- * program itself, and forgets the program's symbols along with it. */
-static Bytes without_sections(Arena *arena, Bytes image)
-{
-    static const char names[] = "\0.text";
-    char *copy = arena_copy(arena, image.data, image.size);
-    Elf64_Ehdr *header = elf_header(copy);
-    /* There are more than three, so the names fit where the fourth was. */
-    const Elf64_Shdr sections[] = {
-        {0},
-        {.sh_name = 1, .sh_type = SHT_NOBITS, .sh_flags = SHF_ALLOC, .sh_size = 1},
-        {.sh_type = SHT_STRTAB,
-         .sh_offset = header->e_shoff + 3 * sizeof(Elf64_Shdr),
-         .sh_size = sizeof names},
-    };
-    memcpy(mempcpy(elf_section(copy, 0), sections, sizeof sections), names, sizeof names);
-    header->e_shnum = 3;
-    header->e_shstrndx = 2;
-    return (Bytes){copy, image.size};
-}
-
 Loaded load_image(Arena *arena, Bytes image)
 {
-    Loader loader = {.image = without_sections(arena, image)};
+    /* A debugger that is watching reads the file during dlopen, and must find nothing in it to come
+     * back for. */
+    char *bare = arena_copy(arena, image.data, image.size);
+    debugger_hide_sections(bare);
+    Loader loader = {.image = {bare, image.size}};
     fork_guard_enter();
     Loaded loaded = {.handle = load_anonymous(&loader)};
     if (!loaded.handle)
