@@ -15,14 +15,20 @@ struct ArenaChunk {
     alignas(max_align_t) char data[];
 };
 
-static char *new_chunk(Arena *arena, size_t size)
+/* `chunk` is new from the heap. */
+static char *keep_chunk(Arena *arena, struct ArenaChunk *chunk)
 {
-    struct ArenaChunk *chunk = malloc(sizeof *chunk + size);
     if (!chunk)
         diag_fail(arena->diag, NO_LOC, "out of memory");
     chunk->next = arena->chunks;
     arena->chunks = chunk;
     return chunk->data;
+}
+
+/* Large tables are often sparse, and calloc touches no page that is new from the system. */
+static char *own_chunk(Arena *arena, size_t size)
+{
+    return keep_chunk(arena, calloc(1, sizeof(struct ArenaChunk) + size));
 }
 
 void *arena_alloc(Arena *arena, size_t count, size_t size)
@@ -32,13 +38,13 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
         diag_fail(arena->diag, NO_LOC, "out of memory");
 #ifdef ARENA_SEPARATE_OBJECTS
     /* So that ASan sees where each one ends. */
-    return memset(new_chunk(arena, bytes), 0, bytes);
+    return own_chunk(arena, bytes);
 #endif
     bytes = bytes ? align_up(bytes, ALIGNMENT) : ALIGNMENT;
     if (bytes > CHUNK_SIZE / 4)
-        return memset(new_chunk(arena, bytes), 0, bytes);
+        return own_chunk(arena, bytes);
     if (bytes > arena->left) {
-        arena->next = new_chunk(arena, CHUNK_SIZE);
+        arena->next = keep_chunk(arena, malloc(sizeof(struct ArenaChunk) + CHUNK_SIZE));
         arena->left = CHUNK_SIZE;
     }
     char *memory = arena->next;
