@@ -258,7 +258,7 @@ static bool unroll_within(IrFunction *function, const Limits *limits)
 
 bool opt_unroll_by(IrFunction *function, Schedule *schedule)
 {
-    return unroll_within(function, &(Limits){{1024, 16384}, {32, 8192}, true, schedule});
+    return unroll_within(function, &(Limits){{1024, 4096}, {32, 2048}, true, schedule});
 }
 
 bool opt_unroll(IrFunction *function)

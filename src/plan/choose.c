@@ -1,8 +1,19 @@
 /* For each width, the knobs are turned one at a time, and only those that made a difference. */
 #include "plan/choose.h"
 
+#include <string.h>
+
 enum { NARROWEST = 128 };
 static const double HOPELESS = 1.5;
+
+/* In values made. No knob is turned on a batch whose rehearsal is longer than the second. */
+enum { LONG_REHEARSAL = 3000, LONGEST_REPEATED = 8000 };
+
+static const unsigned settings_of[] = {
+#define KNOB(name, count) count,
+    KNOBS(KNOB)
+#undef KNOB
+};
 
 Plan plan_first(const Planner *planner)
 {
@@ -16,38 +27,91 @@ Plan plan_first(const Planner *planner)
     return (Plan){.target = target, .width = target->vector_bits, .is_fixed = is_fixed};
 }
 
-static bool best_of_width(PlanPricer *pricer, void *context, bool may_regroup, Plan *best,
-                          PlanCost *cost)
+/* The search for one candidate's plan. */
+typedef struct {
+    const Planner *planner;
+    PlanPricer *pricer;
+    void *context;
+    bool may_regroup;
+    bool is_long; /* a width has begun with a long rehearsal */
+
+    /* At the width in hand. */
+    bool found;
+    Plan best;
+    PlanCost cost;
+    uint32_t best_effort, last_effort; /* the values that rehearsals made */
+    unsigned consulted;
+} PlanSearch;
+
+typedef enum { TRIAL_FAILED, TRIAL_BETTER, TRIAL_WORSE, TRIAL_HOPELESS } Trial;
+
+/* Prices the best plan with one knob turned. */
+static Trial try_setting(PlanSearch *s, Knob knob, unsigned setting)
 {
-    static const unsigned settings[] = {
-#define KNOB(name, count) count,
-        KNOBS(KNOB)
-#undef KNOB
-    };
-    const Plan blank = *best;
-    double margin = blank.target->costs->packs.margin;
+    Plan plan = s->best;
+    plan.accumulators = s->planner->options->accumulators;
+    plan.settings[knob] = (uint8_t)setting;
     Attempt attempt = {.is_rehearsal = true};
-    bool found = pricer(context, best, &attempt, cost) && (may_regroup || !attempt.regroups);
-    for (Knob knob = 0; knob < KNOB_COUNT; knob++)
-        for (unsigned setting = 1; attempt.consulted >> knob & 1 && setting < settings[knob];
-             setting++) {
-            Plan plan = *best;
-            PlanCost own;
-            plan.accumulators = blank.accumulators;
-            plan.settings[knob] = (uint8_t)setting;
-            Attempt other = {.is_rehearsal = true};
-            bool works = pricer(context, &plan, &other, &own) && (may_regroup || !other.regroups);
-            attempt.consulted |= other.consulted;
-            /* Each halving from here on would be worse still, and longer to rehearse. */
-            if (works && found && knob >= KNOB_PIECES && own.cycles > HOPELESS * cost->cycles)
-                break;
-            if (!works || (found && own.cycles >= margin * cost->cycles))
-                continue;
-            found = true;
-            *best = plan;
-            *cost = own;
-        }
-    return found;
+    PlanCost cost;
+    uint32_t before = s->planner->function->value_count;
+    bool works = s->pricer(s->context, &plan, &attempt, &cost);
+    s->last_effort = s->planner->function->value_count - before;
+    s->consulted |= attempt.consulted;
+    if (!works || (attempt.regroups && !s->may_regroup))
+        return s->last_effort > LONG_REHEARSAL ? TRIAL_HOPELESS : TRIAL_FAILED;
+    if (s->found && cost.cycles >= plan.target->costs->packs.margin * s->cost.cycles)
+        return cost.cycles > HOPELESS * s->cost.cycles ? TRIAL_HOPELESS : TRIAL_WORSE;
+    s->found = true;
+    s->best = plan;
+    s->cost = cost;
+    s->best_effort = s->last_effort;
+    return TRIAL_BETTER;
+}
+
+/* Goes from the fewest lanes up, for as long as that does no harm. */
+static void add_lanes(PlanSearch *s, unsigned least_setting)
+{
+    for (unsigned setting = settings_of[KNOB_FEWER_LANES]; setting-- > least_setting;) {
+        Trial trial = try_setting(s, KNOB_FEWER_LANES, setting);
+        if (trial == TRIAL_HOPELESS || (trial == TRIAL_WORSE && s->last_effort > LONG_REHEARSAL))
+            return;
+    }
+}
+
+static void turn_knob(PlanSearch *s, Knob knob)
+{
+    unsigned first = s->best.settings[knob];
+    for (unsigned setting = 0; s->consulted >> knob & 1 && setting < settings_of[knob]; setting++)
+        /* Each halving from here on would be worse still, and longer to rehearse. */
+        if (setting != first && try_setting(s, knob, setting) == TRIAL_HOPELESS &&
+            (knob == KNOB_PIECES || (knob == KNOB_FEWER_LANES && s->found)))
+            return;
+}
+
+/* Where a batch makes rehearsals long, its lanes are settled before any other knob, and the next
+ * width starts from these settings. */
+static bool search_width(PlanSearch *s, unsigned width)
+{
+    Plan plan = {.target = s->planner->target, .width = width};
+    if (s->is_long)
+        memcpy(plan.settings, s->best.settings, sizeof plan.settings);
+    s->best = plan;
+    s->found = false;
+    s->consulted = 0;
+    if (s->is_long) {
+        add_lanes(s, 0);
+    } else {
+        try_setting(s, KNOB_FEWER_LANES, 0);
+        s->is_long = s->last_effort > LONG_REHEARSAL && s->consulted >> KNOB_FEWER_LANES & 1;
+        if (s->is_long)
+            add_lanes(s, 1);
+    }
+    for (Knob knob = 0; knob < KNOB_COUNT; knob++) {
+        uint32_t effort = s->found ? s->best_effort : s->last_effort;
+        if (!s->is_long || (knob != KNOB_FEWER_LANES && effort <= LONGEST_REPEATED))
+            turn_knob(s, knob);
+    }
+    return s->found;
 }
 
 bool plan_fixes_order(const Planner *planner, const IrFunction *function)
@@ -89,13 +153,12 @@ bool plan_choose(const Planner *planner, PlanCost scalar, PlanPricer *pricer, vo
         VEC_PUSH(arena, &entry->costs, cost);
         return true;
     }
+    PlanSearch search = {planner, pricer, context, .may_regroup = !is_fixed};
     for (unsigned width = NARROWEST;
          width <= planner->target->vector_bits || width <= options->width; width *= 2) {
-        Plan plan = {
-            .target = planner->target, .width = width, .accumulators = options->accumulators};
-        if ((options->width && width != options->width) ||
-            !best_of_width(pricer, context, !is_fixed, &plan, &cost))
+        if ((options->width && width != options->width) || !search_width(&search, width))
             continue;
+        cost = search.cost;
         cost.width = width;
         VEC_PUSH(arena, &entry->costs, cost);
         if (options->scalar ||
@@ -103,7 +166,7 @@ bool plan_choose(const Planner *planner, PlanCost scalar, PlanPricer *pricer, vo
             continue;
         entry->chosen = entry->costs.count - 1;
         entry->width = width;
-        *chosen = plan;
+        *chosen = search.best;
     }
     return entry->width != 0;
 }
