@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 static void compile_unit(Emitter *e, IrModule *module, const char *path)
 {
