@@ -29,7 +29,8 @@ static const char *const always[] = {
 
 /* debug_info.c knows this version's directives and abbreviations. */
 static const char *const for_debugging[] = {"-g2", "-gdwarf-4", "-gno-record-gcc-switches", NULL};
-static const char *const for_lines[] = {"-g1", "-gdwarf-4", NULL};
+/* In this order, as -gdwarf raises the level to 2. */
+static const char *const for_lines[] = {"-gdwarf-4", "-g1", NULL};
 
 static const char *const without_vectorizer[] = {"-fno-tree-vectorize", NULL};
 static const char *const without_block_vectorizer[] = {"-fno-tree-slp-vectorize", NULL};
