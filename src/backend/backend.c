@@ -82,8 +82,10 @@ static void join_units(const Assembly *assembly)
     Arena *arena = assembly->blank.arena;
     uint32_t count = assembly->blank.units->count;
     const char **texts = ARENA_ARRAY(arena, const char *, count);
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
         texts[i] = read_text(arena, unit_path(assembly, i));
+        unlink(unit_path(assembly, i));
+    }
     FILE *file = open_to_write(arena, assembly->path, "w");
     for (uint32_t i = 0; i < count; i++)
         write_unit(file, texts[i], i);
