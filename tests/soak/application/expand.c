@@ -27,6 +27,7 @@ typedef struct {
     Kernel *kernel;
     Random random;
     uint64_t taste;
+    unsigned plainness; /* multiplies the weights of plain productions */
     bool small_reals;
     unsigned serial;
     Frame root;
@@ -75,7 +76,8 @@ static bool holds(Frame *frame, const char *guard)
 static unsigned weight_of(const Expander *x, const GrammarRule *rule, size_t index)
 {
     Random taste = {x->taste + ((uint64_t)(rule - x->grammar->items) << 32) + index};
-    return rule->productions.items[index].weight *
+    const Production *production = &rule->productions.items[index];
+    return production->weight * (production->is_plain ? x->plainness : 1) *
            RANDOM_OF(&taste, unsigned, 1, 1, 4, 4, 4, 4, 4, 4, 4, 24);
 }
 
@@ -401,6 +403,7 @@ const char *grammar_expand(Arena *arena, const Grammar *grammar, uint64_t seed, 
 {
     Expander x = {arena, grammar, kernel, {seed}, .small_reals = small_reals};
     x.taste = random_bits(&x.random);
+    x.plainness = RANDOM_OF(&x.random, unsigned, 1, 1, 3, 8, 40);
     bind(&x, &x.root, "regrouped", small_reals ? "yes" : "", false);
     const char *text = expand(&x, &x.root, "@with_kernel");
     kernel->any_zero = holds(&x.root, "any_zero");

@@ -59,6 +59,8 @@ static Production read_production(Arena *arena, const char *line)
 {
     char *rest = NULL;
     Production production = {.weight = (unsigned)strtoul(line, &rest, 10)};
+    production.is_plain = *rest == '*';
+    rest += production.is_plain;
     for (size_t length; strncmp(rest, " ?", 2) == 0; rest += 2 + length) {
         length = strcspn(rest + 2, " \n");
         VEC_PUSH(arena, &production.guards, arena_string(arena, rest + 2, length));

@@ -5,7 +5,7 @@
  *         which may go on in further lines
  *
  * A production is eligible if each `?name` has a value that is not empty, and no `?!name` has.
- * In its text:
+ * A `*` after the weight marks a plain one, which some kernels prefer throughout. In its text:
  *
  *     @name, @name(x, y)   expands a rule or a command of expand.c. The last argument may have
  * commas $name, ${name}       is the value from the nearest expansion, of those under way, that has
@@ -22,6 +22,7 @@ typedef VEC(const char *) Words;
 
 typedef struct {
     unsigned weight;
+    bool is_plain;
     Words guards;
     const char *text;
 } Production;
