@@ -59,7 +59,8 @@ static const Row exits[] = {
     {"would_carry", "$U c = k;", "if (c > ($U)-1 - x[i]) break; s = c += x[i];"},
     {"overflows", "$T c = k;", "if (__builtin_add_overflow(c, x[i], &c)) break; s = c;"},
     {"underflows", "$T c = k;", "if (__builtin_sub_overflow(c, x[i], &c)) break; s = c;"},
-    {"product_overflows", "int8_t c = 1;", "if (__builtin_mul_overflow(c, (uint8_t)x[i] % 3 + 1, &c)) break; s = c;"},
+    {"product_overflows", "int8_t c = 1;",
+     "if (__builtin_mul_overflow(c, (uint8_t)x[i] % 3 + 1, &c)) break; s = c;"},
     {"term_is_cut", "", "s++; int t = x[i] + (s & 1); if ((int8_t)t != t) break;"},
     {"stores_first", "$T c = 0;", "y[i]++; if (__builtin_add_overflow(c, x[i], &c)) break;"},
 };
