@@ -39,13 +39,20 @@ IrValue *legal_mask_for(Legalizer *l, IrValue *mask, IrType type)
     return legal_cast(l, IR_SEXT, type, mask);
 }
 
+/* To pack a register of two blocks takes two shuffles, and to fill one takes one. */
+static IrType common_mask_type(const Legalizer *l, IrType x, IrType y)
+{
+    IrType narrow = ir_bits(x) < ir_bits(y) ? x : y, wide = narrow == x ? y : x;
+    return ir_size(wide) > BLOCK_BYTES && legal_fits(l, wide) ? wide : narrow;
+}
+
 IrValue *legal_mask_logic(Legalizer *l, IrOp op, IrValue *x, IrValue *y)
 {
     if (x->op == IR_CONST || x->op == IR_UNDEF)
         x = legal_mask_for(l, x, is_mask(y->type) ? ir_with_element(y->type, IR_I8) : y->type);
     if (y->op == IR_CONST || y->op == IR_UNDEF)
         y = legal_mask_for(l, y, x->type);
-    IrType type = ir_bits(x->type) < ir_bits(y->type) ? x->type : y->type;
+    IrType type = common_mask_type(l, x->type, y->type);
     x = legal_mask_for(l, x, type);
     y = legal_mask_for(l, y, type);
     /* Inverses move outwards, where they meet and a select or a conjunction takes them in. */

@@ -192,6 +192,23 @@ typedef struct {
     Join found; /* with the inductions of the iteration that the body must run next */
 } Skipper;
 
+/* In scalar code, a branch for each rare condition costs less than to combine them. */
+static void branch_on_each(IrBuilder *b, IrValue *condition, Join *found, IrValue *const *values,
+                           unsigned depth)
+{
+    if (depth == 0 || (condition->op != IR_OR && condition->op != IR_AND)) {
+        join_jump_if(b, condition, true, found, values);
+    } else if (condition->op == IR_OR) {
+        branch_on_each(b, condition->operands[0], found, values, depth - 1);
+        branch_on_each(b, condition->operands[1], found, values, depth - 1);
+    } else {
+        Join quiet = join_new(b, 0);
+        join_jump_if(b, condition->operands[0], false, &quiet, NULL);
+        branch_on_each(b, condition->operands[1], found, values, depth - 1);
+        join_fall(b, &quiet, NULL);
+    }
+}
+
 /* Copies the body as a loop that goes round while it is quiet, for at most `patience` turns unless
  * that is NULL. `values` are the inductions to start from, and become those to go on from. */
 static void add_search(Skipper *s, IrBuilder *b, IrValue **values, IrValue *patience)
@@ -214,7 +231,7 @@ static void add_search(Skipper *s, IrBuilder *b, IrValue **values, IrValue *pati
     }
     for (unsigned i = 0; i < count; i++)
         values[i] = ir_cloned(&copy, ir_phi_value(s->inductions.items[i], s->body));
-    join_jump_if(b, ir_cloned(&copy, s->changes), true, &s->found, phis);
+    branch_on_each(b, ir_cloned(&copy, s->changes), &s->found, phis, patience ? DEEPEST_UPDATE : 0);
     if (!patience) {
         join_jump_if(b, ir_cloned(&copy, s->repeats), s->when, &again, values);
         join_jump(b, &s->found, phis);
