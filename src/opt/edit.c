@@ -202,6 +202,49 @@ IrValue *edit_phi_take(PhiIndex *index, IrValue *phi, const IrBlock *from)
     return value;
 }
 
+IrValue *edit_after_slots(IrFunction *function)
+{
+    IrValue *first = function->first->first;
+    while (first->op == IR_ALLOCA)
+        first = first->next;
+    for (IrValue *value = first, *next; value; value = next) {
+        next = value->next;
+        if (value->op == IR_ALLOCA)
+            edit_move(value, first);
+    }
+    return first;
+}
+
+static IrValue *from_parameters(IrBuilder *b, const IrClone *clone, const Loop *loop,
+                                IrValue *value, unsigned depth)
+{
+    if (!value->block)
+        return b ? ir_cloned(clone, value) : value;
+    if (loop && value->op == IR_PHI && value->block == loop->header)
+        return from_parameters(b, clone, loop, ir_phi_value(value, loop->preheader), depth);
+    if (depth == 0 || !edit_is_movable(value) || ir_is_float(value->type))
+        return NULL;
+    IrValue *own = b ? ir_copy_value(b->function, value) : value;
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        IrValue *operand = from_parameters(b, clone, loop, value->operands[i], depth - 1);
+        if (!operand)
+            return NULL;
+        if (b)
+            own->operands[i] = operand;
+    }
+    if (b) {
+        own->flags &= ~(unsigned)IR_NSW;
+        ir_insert(b->block, b->before, own);
+    }
+    return own;
+}
+
+IrValue *edit_from_parameters(IrBuilder *b, const IrClone *clone, const Loop *loop, IrValue *value)
+{
+    enum { DEEPEST = 6 };
+    return from_parameters(b, clone, loop, value, DEEPEST);
+}
+
 IrValue *edit_without(const IrValue *value, IrOp op, IrBits constant)
 {
     return value && value->op == op && ir_is_const(value->operands[1], constant)

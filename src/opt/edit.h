@@ -3,7 +3,9 @@
 #define OPT_EDIT_H
 
 #include "analysis/address.h"
+#include "analysis/loops.h"
 #include "ir/build.h"
+#include "ir/clone.h"
 #include "ir/dominators.h"
 
 /* The reachable blocks, each followed by those that it dominates. A table that keeps one entry for
@@ -12,6 +14,8 @@ IrBlocks edit_preorder(Arena *arena, const IrDominators *tree);
 
 /* The first instruction of `block` that is no phi. */
 IrValue *edit_body(const IrBlock *block);
+/* The first instruction of the function that is no slot. Slots that come later move ahead of it. */
+IrValue *edit_after_slots(IrFunction *function);
 uint32_t edit_block_size(const IrBlock *block);
 uint32_t edit_uses_in(const IrValue *value, const IrBlock *block);
 uint32_t edit_function_size(const IrFunction *function);
@@ -21,6 +25,10 @@ bool edit_is_movable(const IrValue *value);
 /* Whether `value` is a call that may have any effect, such as to free memory or never return. */
 bool edit_is_opaque_call(const IrValue *value);
 bool edit_has_opaque_call(const IrFunction *function);
+
+/* `value` made anew from the parameters, as `clone` has them, and as it is when `loop` begins, if
+ * there is one. NULL if it needs more. Without a builder, the result tells only whether it does. */
+IrValue *edit_from_parameters(IrBuilder *b, const IrClone *clone, const Loop *loop, IrValue *value);
 
 /* x, if `value` is `x op constant`; else NULL, as for a NULL `value`. */
 IrValue *edit_without(const IrValue *value, IrOp op, IrBits constant);

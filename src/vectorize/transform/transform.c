@@ -22,6 +22,7 @@ static const struct {
     unsigned traits;
     bool once; /* it would apply to its own result again */
 } transformations[] = {
+    {WIDEN_INDICES, transform_widen_indices, ON_NESTS | ON_LOOPS, true},
     {"unswitch", transform_unswitch, ON_NESTS, false},
     {"count-steps", transform_count_steps, ON_NESTS, false},
     {"exit-values", transform_exit_values, ON_NESTS, false},
@@ -228,6 +229,11 @@ static bool do_round(IrFunction *function, Schedule *schedule, unsigned phase)
 
 void transform_loops(IrFunction *function, Schedule *schedule)
 {
+    Arena callers = arena_set_aside(function->module->scratch);
+    bool widened = transform_widen_straight_indices(function, schedule);
+    arena_take_back(function->module->scratch, callers);
+    if (widened)
+        opt_clean_up(function);
     for (unsigned phase = ON_NESTS; phase <= ON_LOOPS; phase *= 2)
         for (unsigned i = 0; i < MOST_ROUNDS && do_round(function, schedule, phase); i++)
             opt_canonicalize_by(function, schedule);

@@ -12,6 +12,7 @@
 
 /* The name of the move that leaves a search within a loop, at that loop's place. */
 extern const char SKIP_AHEAD[];
+extern const char WIDEN_INDICES[];
 /* That of the move which puts a search for keys, and their reductions, ahead of a loop. */
 extern const char FEW_GROUPS[];
 
@@ -91,10 +92,14 @@ bool transform_add_exit(Transform *t);
 bool transform_peel(Transform *t);
 bool transform_defer_modulus(Transform *t);
 bool transform_few_groups(Transform *t);
+bool transform_widen_indices(Transform *t);
 bool transform_gather_terms(Transform *t);
 bool transform_count_in_integers(Transform *t);
 bool transform_copy_tables(Transform *t);
 bool transform_split_into_runs(Transform *t);
 bool transform_skip_ahead(Transform *t);
+
+/* Widens the indices of a function with no loops, which it checks as a whole. */
+bool transform_widen_straight_indices(IrFunction *function, Schedule *schedule);
 
 #endif
