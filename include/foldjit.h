@@ -45,6 +45,7 @@ typedef enum fj_kind {
     FJ_KIND_UNSIGNED,
     FJ_KIND_INTEGER, /* one of LLVM IR or the builder, whose sign is not known */
     FJ_KIND_FLOAT,
+    FJ_KIND_COMPLEX, /* laid out as a struct, whose two members it has */
     FJ_KIND_POINTER,
     FJ_KIND_ARRAY,
     FJ_KIND_STRUCT,

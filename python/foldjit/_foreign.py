@@ -12,7 +12,7 @@ SCALARS: dict[str, dict[int, Any]] = {
     "signed": SIGNED,
     "integer": SIGNED,
     "unsigned": {1: ctypes.c_uint8, 2: ctypes.c_uint16, 4: ctypes.c_uint32, 8: ctypes.c_uint64},
-    "float": {4: ctypes.c_float, 8: ctypes.c_double},
+    "float": {4: ctypes.c_float, 8: ctypes.c_double, 16: ctypes.c_longdouble},
 }
 
 

@@ -3,6 +3,7 @@
 Both are flattened to their scalars, so names and nesting need not agree.
 """
 
+import ctypes
 import re
 import struct
 from collections.abc import Iterator
@@ -22,7 +23,7 @@ KINDS = {
     "?": "bool", "c": "char", "s": "char", "O": "object",
     **dict.fromkeys("bhilqn", "signed"),
     **dict.fromkeys("BHILQN", "unsigned"),
-    **dict.fromkeys("efd", "float"),
+    **dict.fromkeys("efdg", "float"),
     **dict.fromkeys("Pz&X", "pointer"),
 }
 # The kinds of a format that a kind of C takes, beside its own.
@@ -55,7 +56,8 @@ class Reader:
             self.read_item()
         if kind in ("pointer", "object") or code in "nN":
             return Scalar(0, kind, struct.calcsize("P"))
-        size = struct.calcsize(code if self.order in "@^" else "=" + code)
+        size = (ctypes.sizeof(ctypes.c_longdouble) if code == "g"
+                else struct.calcsize(code if self.order in "@^" else "=" + code))
         return Scalar(0, f"big-endian {kind}" if self.order in ">!" and size > 1 else kind, size)
 
     def read_item(self) -> tuple[list[Scalar], int, int]:
@@ -92,7 +94,7 @@ class Reader:
 
 def flatten(ctype: CType, offset: int) -> Iterator[Scalar]:
     element = ctype.element
-    if ctype.kind == "struct":
+    if ctype.kind in ("struct", "complex"):
         for _, member, within in ctype.members:
             yield from flatten(member, offset + within)
     elif ctype.kind == "array" and element:
@@ -118,6 +120,8 @@ def matches(ctype: CType, given: list[Scalar]) -> bool:
 
 def spell(scalars: list[Scalar], text: str, item_size: int) -> str:
     """As NumPy would, for a number."""
+    if "Z" in text and "T" not in text:
+        return f"complex{8 * item_size}"
     if len(scalars) != 1 or scalars[0].size != item_size:
         return f"{text!r} of {item_size} bytes"
     kind = re.sub("signed|integer", "int", scalars[0].kind.replace("unsigned", "uint"))
@@ -129,7 +133,10 @@ def find_fault(ctype: CType, format: bytes, item_size: int) -> str | None:
     text = format.decode(errors="replace")
     if "O" in NAME.sub("", text):
         return "cannot hold Python objects"
-    if not ctype.size:
+    if ctype.kind != "pointer" and KINDS.get(text.lstrip("@=<")[:1]) == "pointer":
+        return "must be the data and not a pointer to it, unless that is a foldjit.Address"
+    # void, or a struct that is opaque or ends in a flexible array.
+    if not ctype.size or (ctype.members and not ctype.members[-1][1].size):
         return None
     try:
         scalars, size, _ = Reader(text, always_pads=False).read_items()
@@ -140,6 +147,8 @@ def find_fault(ctype: CType, format: bytes, item_size: int) -> str | None:
     if item_size == ctype.size and matches(ctype, scalars):
         return None
     given = spell(scalars, text, item_size)
+    if ctype.kind == "complex":
+        return f"must hold complex{8 * ctype.size}, not {given}"
     if ctype.kind in ("struct", "union", "other"):
         return f"must hold items laid out as '{ctype}', of {ctype.size} bytes, not {given}"
     return f"must hold {spell(list(flatten(ctype, 0)), '', ctype.size)}, not {given}"

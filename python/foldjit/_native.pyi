@@ -19,8 +19,8 @@ class CType:
 
     @property
     def kind(self) -> Literal[
-        "void", "bool", "char", "signed", "unsigned", "integer", "float", "pointer", "array",
-        "struct", "union", "function", "other",
+        "void", "bool", "char", "signed", "unsigned", "integer", "float", "complex", "pointer",
+        "array", "struct", "union", "function", "other",
     ]: ...
 
     @property

@@ -12,6 +12,10 @@ def is_real(value: object) -> bool:
     return isinstance(value, numbers.Real)
 
 
+def split_complex(value: Any) -> tuple[object, object] | None:
+    return (value.real, value.imag) if isinstance(value, numbers.Complex) else None
+
+
 def is_bool(value: Any) -> bool:
     """NumPy's bool is no int, but it is a buffer of one."""
     try:

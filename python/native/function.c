@@ -195,6 +195,7 @@ static PyObject *represent(Function *self)
 
 static PyGetSetDef members[] = {
     {.name = "__name__", .get = (getter)get_name},
+    {.name = "__doc__", .get = (getter)get_prototype},
     {.name = "prototype", .get = (getter)get_prototype},
     {.name = "result", .get = (getter)get_result},
     {.name = "parameters", .get = (getter)get_parameters},

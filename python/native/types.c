@@ -12,7 +12,7 @@ typedef struct {
 PyObject *ctype_new(PyObject *image, const fj_ctype *type)
 {
     if (!type)
-        Py_RETURN_NONE;
+        return Py_NewRef(Py_None);
     CType *self = (CType *)PyType_GenericAlloc(ctype_class, 0);
     if (self) {
         self->image = Py_NewRef(image);
@@ -49,7 +49,7 @@ static PyObject *get_kind(CType *self, void *Py_UNUSED(closure))
         [FJ_KIND_FLOAT] = "float",       [FJ_KIND_POINTER] = "pointer",
         [FJ_KIND_ARRAY] = "array",       [FJ_KIND_STRUCT] = "struct",
         [FJ_KIND_UNION] = "union",       [FJ_KIND_FUNCTION] = "function",
-        [FJ_KIND_OTHER] = "other",
+        [FJ_KIND_OTHER] = "other",       [FJ_KIND_COMPLEX] = "complex",
     };
     return PyUnicode_FromString(names[self->type->kind]);
 }

@@ -156,6 +156,8 @@ static bool store_float(Place place, const fj_ctype *type, PyObject *value, void
         if (isinf(single) && !isinf(number))
             return refuse_range(place, type, value);
         memcpy(memory, &single, sizeof single);
+    } else if (type->size == sizeof(long double)) {
+        memcpy(memory, &(long double){number}, sizeof(long double));
     } else {
         PyObject *bytes = call_helper("struct", "pack", Py_BuildValue("sd", "e", number));
         return store_bytes(place, type, value, bytes, memory);
@@ -165,7 +167,7 @@ static bool store_float(Place place, const fj_ctype *type, PyObject *value, void
 
 static size_t part_count(const fj_ctype *type)
 {
-    if (type->kind == FJ_KIND_STRUCT)
+    if (type->kind != FJ_KIND_ARRAY)
         return type->member_count;
     return type->size ? type->size / type->element->size : 0;
 }
@@ -173,7 +175,7 @@ static size_t part_count(const fj_ctype *type)
 /* A member of a struct, or an element of an array. */
 static fj_field part_of(const fj_ctype *type, size_t index)
 {
-    if (type->kind == FJ_KIND_STRUCT)
+    if (type->kind != FJ_KIND_ARRAY)
         return type->members[index];
     return (fj_field){.type = type->element, .offset = index * type->element->size};
 }
@@ -195,6 +197,15 @@ static bool store_parts(Place place, const fj_ctype *type, PyObject *value, char
     return true;
 }
 
+static bool store_complex(Place place, const fj_ctype *type, PyObject *value, void *memory)
+{
+    PyObject *parts = call_helper("foldjit._values", "split_complex", PyTuple_Pack(1, value));
+    bool stored = parts && (parts == Py_None ? refuse_type(place, "a complex", value)
+                                             : store_parts(place, type, parts, memory));
+    Py_XDECREF(parts);
+    return stored;
+}
+
 bool value_store(Place place, const fj_ctype *type, PyObject *value, void *memory)
 {
     switch (type->kind) {
@@ -207,6 +218,8 @@ bool value_store(Place place, const fj_ctype *type, PyObject *value, void *memor
         return store_bool(place, type, value, memory);
     case FJ_KIND_FLOAT:
         return store_float(place, type, value, memory);
+    case FJ_KIND_COMPLEX:
+        return store_complex(place, type, value, memory);
     case FJ_KIND_POINTER:
         if (!PyObject_TypeCheck(value, address_class))
             return refuse_type(place, "a foldjit.Address", value);
@@ -239,11 +252,14 @@ static PyObject *load_float(const fj_ctype *type, const void *memory)
     union {
         float single;
         double twice;
+        long double extended;
     } number = {0};
     if (type->size < sizeof(float))
         return call_helper("foldjit._values", "unpack_half",
                            Py_BuildValue("(y#)", memory, type->size));
     copy_scalar(&number, memory, type->size);
+    if (type->size > sizeof(double))
+        return PyFloat_FromDouble((double)number.extended);
     return PyFloat_FromDouble(type->size == sizeof(float) ? number.single : number.twice);
 }
 
@@ -264,7 +280,7 @@ PyObject *value_load(const fj_ctype *type, const void *memory)
 {
     switch (type->kind) {
     case FJ_KIND_VOID:
-        Py_RETURN_NONE;
+        return Py_NewRef(Py_None);
     case FJ_KIND_BOOL:
         return PyBool_FromLong(*(const char *)memory);
     case FJ_KIND_CHAR:
@@ -274,6 +290,8 @@ PyObject *value_load(const fj_ctype *type, const void *memory)
         return load_integer(type, memory);
     case FJ_KIND_FLOAT:
         return load_float(type, memory);
+    case FJ_KIND_COMPLEX:
+        return call_helper("builtins", "complex", load_parts(type, memory));
     case FJ_KIND_POINTER:
         return PyObject_CallFunction((PyObject *)address_class, "N", load_integer(type, memory));
     case FJ_KIND_STRUCT:

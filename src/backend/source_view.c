@@ -58,7 +58,7 @@ static JitType *struct_type(Emitter *e, const fj_ctype *type, unsigned pointers)
         const fj_ctype *item = member->type;
         while (item->kind == FJ_KIND_ARRAY)
             item = item->element;
-        size_t align = item->kind == FJ_KIND_STRUCT ? item->align : item->size;
+        size_t align = item->member_count ? item->align : item->size;
         JitType *own = object_type(e, member->type, pointers);
         if (!own || member->offset != align_up(end, align))
             return NULL;
@@ -84,6 +84,8 @@ static JitType *make_type(Emitter *e, const fj_ctype *type, unsigned pointers)
     case FJ_KIND_UNSIGNED:
         return jit_int_type(e, type->size, is_signed(type));
     case FJ_KIND_FLOAT:
+        if (type->size > sizeof(double))
+            return gcc_jit_context_get_type(e->context, GCC_JIT_TYPE_LONG_DOUBLE);
         return jit_type(e, type->size == 2 ? IR_F16 : type->size == 4 ? IR_F32 : IR_F64);
     case FJ_KIND_POINTER:
         return pointer_to(e, type->element, pointers);
@@ -92,6 +94,7 @@ static JitType *make_type(Emitter *e, const fj_ctype *type, unsigned pointers)
         return element ? jit_array_type(e, element, type->size / type->element->size) : NULL;
     }
     case FJ_KIND_STRUCT:
+    case FJ_KIND_COMPLEX:
         return struct_type(e, type, pointers);
     default:
         return NULL;

@@ -15,9 +15,12 @@ INTEGERS = {
     "__int128_t": (-2 ** 127, 2 ** 127 - 1),
     "__uint128_t": (0, 2 ** 128 - 1),
 }
-SOURCE = "#include <stdint.h>\n" + "".join(
+SOURCE = """#include <stdint.h>
+typedef long double extended;
+typedef float _Complex complex;
+""" + "".join(
     f"{name} same_{name}({name} x) {{ return x; }}\n"
-    for name in (*INTEGERS, "_Float16", "float", "double")
+    for name in (*INTEGERS, "_Float16", "float", "double", "extended", "complex")
 ) + f"""
 typedef struct {{ char tag; double w[2]; }} Item;
 typedef union {{ int i; float f; }} Either;
@@ -30,6 +33,8 @@ const char *next(const char *p) {{ return p + 1; }}
 Item swap(Item i) {{ return (Item){{i.tag + 1, {{i.w[1], i.w[0]}}}}; }}
 double last(int n, const Item items[n]) {{ return items[n - 1].w[1]; }}
 Either negate(Either e) {{ e.f = -e.f; return e; }}
+typedef struct {{ char n, tail[]; }} Flexible;
+int tail(const Flexible *f) {{ return f->tail[f->n]; }}
 int apply(int (*f)(int), int x) {{ return f(x); }}
 double many({", ".join(f"long i{k}, float f{k}" for k in range(20))})
 {{ return {" + ".join(f"{k} * i{k} * f{k}" for k in range(20))}; }}
@@ -57,12 +62,18 @@ class Arguments(unittest.TestCase):
                 self.refused(TypeError, "argument 'x'", f"same_{name}", other)
 
     def test_floats_round_but_do_not_overflow(self) -> None:
-        for name, beyond in (("_Float16", 1e5), ("float", 1e39), ("double", 10 ** 400)):
+        for name, beyond in (("_Float16", 1e5), ("float", 1e39), ("double", 10 ** 400),
+                             ("extended", 10 ** 400)):
             same = self.module.functions[f"same_{name}"]
             self.assertEqual([same(-1), same(0.25), same(math.inf)], [-1, 0.25, math.inf])
             self.assertTrue(math.isnan(same(math.nan)))
             self.refused(ValueError, "out of range", f"same_{name}", beyond)
             self.refused(TypeError, "must be a float, not complex", f"same_{name}", 1j)
+
+    def test_complex_numbers(self) -> None:
+        self.assertEqual(list(map(self.module.same_complex, [1 - 2j, 3])), [1 - 2j, 3])
+        self.refused(TypeError, "must be a complex, not tuple", "same_complex", (1, 2))
+        self.refused(ValueError, "out of range", "same_complex", 1e39j)
 
     def test_buffers_are_checked(self) -> None:
         floats = array("f", [1, 2, 4, 8])
@@ -104,6 +115,8 @@ class Arguments(unittest.TestCase):
         self.assertEqual(self.module.first(foldjit.NULL), -1)
         self.assertEqual(self.module.apply(self.module.same_int32_t.address, 7), 7)
         self.refused(TypeError, "not int", "first", 4096)
+        for pointer in (ctypes.c_void_p(1), ctypes.c_char_p(text), ctypes.pointer(ctypes.c_int())):
+            self.refused(TypeError, "not a pointer to it", "first", pointer)
         self.refused(TypeError, "foldjit.Address", "apply", text, 7)
 
     def test_structs_and_unions(self) -> None:
@@ -111,6 +124,7 @@ class Arguments(unittest.TestCase):
         self.refused(ValueError, "2 items", "swap", (1, (2, 3, 4)))
         self.assertEqual(self.module.last(2, (Item * 2)(Item(), Item(b"a", (1, 5)))), 5)
         self.refused(TypeError, "laid out as 'const Item'", "last", 1, array("d", [0] * 3))
+        self.assertEqual(self.module.tail(bytes([1, 8, 9])), 9)
         self.assertEqual(self.module.negate(bytes(4)), b"\0\0\0\x80")
 
     def test_count_and_keywords(self) -> None:

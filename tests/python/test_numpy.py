@@ -10,9 +10,12 @@ import foldjit
 TYPES = {
     "_Bool": "?", "int8_t": "i1", "uint8_t": "u1", "int16_t": "i2", "uint16_t": "u2",
     "int32_t": "i4", "uint32_t": "u4", "int64_t": "i8", "uint64_t": "u8", "_Float16": "f2",
-    "float": "f4", "double": "f8",
+    "float": "f4", "double": "f8", "extended": "g", "complex": "c8",
 }
-SOURCE = "#include <stdint.h>\n" + "".join(
+SOURCE = """#include <stdint.h>
+typedef long double extended;
+typedef float _Complex complex;
+""" + "".join(
     f"void set_{name}({name} *p, {name} x) {{ *p = x; }}\n" for name in TYPES
 ) + """
 typedef struct { char tag; double w[2]; short end; } Item;
@@ -30,7 +33,7 @@ class Arrays(unittest.TestCase):
     def test_each_dtype_matches_one_type(self) -> None:
         for name, own in TYPES.items():
             function = self.module.functions[f"set_{name}"]
-            for dtype in (own, own, *TYPES.values(), ">f8", ">i2", "c8", "O", "M8[s]", "U1", "g"):
+            for dtype in (own, own, *TYPES.values(), ">f8", ">i2", "c16", "O", "M8[s]", "U1"):
                 cell = np.zeros(1, dtype)
                 if dtype == own:
                     function(cell, np.ones(1, own)[0])

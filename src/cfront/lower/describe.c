@@ -131,7 +131,9 @@ static const char *declaration_of(Describer *d, const CType *type, const char *n
 
 static fj_kind kind_of(const CType *type)
 {
-    if (type_is_record(type) && ((type->tag->spelling && !type->tag->is_complex) || type->tag->has_bit_field))
+    if (type_is_record(type) && type->tag->is_complex)
+        return FJ_KIND_COMPLEX;
+    if (type_is_record(type) && (type->tag->spelling || type->tag->has_bit_field))
         return FJ_KIND_OTHER;
     switch (type->kind) {
     case TYPE_VOID:
@@ -153,7 +155,7 @@ static fj_kind kind_of(const CType *type)
     default:
         if (type_is_integer(type))
             return type_is_signed(type) ? FJ_KIND_SIGNED : FJ_KIND_UNSIGNED;
-        return type_is_float(type) && type->kind <= TYPE_DOUBLE ? FJ_KIND_FLOAT : FJ_KIND_OTHER;
+        return type_is_float(type) ? FJ_KIND_FLOAT : FJ_KIND_OTHER;
     }
 }
 
