@@ -232,6 +232,8 @@ static bool emit_loop(Survey *survey, const Loop *loop, void *context)
         loop_vectorize(&body, predicates);
     else
         return false;
+    if (tile)
+        VEC_PUSH(survey->function->module->arena, &planner->moves, (Move){TILE, own->loc});
     loop->latch->last->loop.stays_scalar = true;
     loop->header->cold &= !own->short_plan.width;
     VEC_FOR (block, &loop->blocks) {

@@ -7,6 +7,8 @@ enum {
     SPARE_REGISTERS = 2
 };
 
+const char TILE[] = "tile";
+
 /* Whether the root only counts rows and loads. */
 static bool is_perfect(const Tile *tile, const Level *lanes)
 {

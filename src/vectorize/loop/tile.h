@@ -13,6 +13,9 @@
 
 #include "vectorize/loop/outer.h"
 
+/* Its name among the transformations. */
+extern const char TILE[];
+
 enum { MOST_TILE_ROWS = 8, MOST_TILE_VECTORS = 4 };
 
 typedef struct {

@@ -231,9 +231,11 @@ void write_fold(Writer *w)
     Type source = w->focus.text ? w->focus.type : w->data_type;
     const Fold *fold = choose_fold(w, source);
     Type type = accumulator_type(w, fold, source);
-    unsigned level = chance(w, 65) ? w->depth : between(w, 1, w->depth);
+    unsigned level = chance(w, 65)
+                         ? w->depth
+                         : between(w, w->is_dense && w->depth > 2 ? w->depth - 1 : 1, w->depth);
     Slots slots = {0};
-    if (chance(w, w->depth > 1 ? 30 : 8))
+    if (chance(w, w->is_dense ? 50 : w->depth > 1 ? 30 : 8))
         type = accumulate_in_memory(w, type, &slots);
     else if (fold->family == FOLD_PRODUCT || !chance(w, 30) ||
              !accumulate_in_array(w, type, &slots))

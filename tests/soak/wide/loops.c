@@ -102,6 +102,10 @@ static Header choose_header(Writer *w, Type type, bool wraps, Slots *slots)
                 declare_before(w, w->depth, w->index_type, "left", slots->of['n']).text;
         return header;
     }
+    if (w->is_dense && w->depth > 1 && chance(w, 6)) {
+        slots->of['o'] = parameter(w, "stride", w->index_type, ROLE_STRIDE);
+        return (Header){"$l", TEXT_OF(w, "$i < $n", "$i <= $n - $o"), "$i += $o"};
+    }
     if (!is_odd(w, ODD_COUNTER))
         return plain_header;
     if (type_info[type].is_signed && type_info[w->index_type].is_signed && chance(w, 30))
@@ -202,7 +206,7 @@ void open_loop(Writer *w, LoopKind kind, bool is_innermost)
     bool wraps = chance(w, 25) && is_odd(w, ODD_WRAP);
     Type type =
         wraps || (chance(w, 50) && is_odd(w, ODD_COUNTER)) ? counter_type(w) : w->index_type;
-    if (chance(w, w->depth == 1 && is_innermost ? 15 : 30))
+    if (chance(w, w->is_dense || (w->depth == 1 && is_innermost) ? 15 : 30))
         fix_count(w, type_size(type) == 1 ? INT8_MAX : MOST_FIXED_STEPS, is_innermost);
     else
         loop->count = parameter(w, counts[w->depth - 1], w->index_type, ROLE_COUNT);

@@ -110,11 +110,13 @@ Place input_place(Writer *w, Type type)
         chance(w, loop->cursor.lvalue ? 65 : 30))
         return known;
     unsigned levels = all_levels(w);
-    if (w->depth > 1 && chance(w, 10 * w->depth))
+    if (w->is_dense && w->depth > 2 && chance(w, 85))
+        levels &= ~(1u << (chance(w, 50) ? 1 : between(w, 1, w->depth)));
+    else if (w->depth > 1 && chance(w, 10 * w->depth))
         levels = chance(w, 40) ? 1u << w->depth : levels & ~(1u << between(w, 1, w->depth));
     bool reads_output = chance(w, 30) && is_odd(w, ODD_IN_PLACE);
     unsigned buffer = reads_output ? output_buffer(w, type) : input_buffer(w, type);
-    if (loop->latest.index && chance(w, 40))
+    if (loop->latest.index && chance(w, w->is_dense ? 5 : 40))
         return loop->latest = element_at(w, buffer, loop->latest.index);
     return loop->latest = place_in(w, buffer, levels);
 }

@@ -117,7 +117,7 @@ void write_body(Writer *w)
     if (chance(w, 25) && is_odd(w, ODD_TERM))
         write_carried(w);
     for (unsigned count = ONE_OF(w, unsigned, 1, 1, 1, 1, 1, 1, 1, 2, 2, 3); count > 0; count--) {
-        if (chance(w, 8))
+        if (chance(w, w->is_dense ? 1 : 8))
             write_exit(w);
         else
             write_fold(w);
@@ -149,11 +149,11 @@ void use_results(Writer *w, Variables results)
             say(w, result_store(w, w->focus));
             continue;
         }
-        if (w->depth && chance(w, 10)) {
+        if (w->depth && chance(w, w->is_dense ? 1 : 10)) {
             write_exit(w);
             w->focus = results.items[i];
         }
-        bool is_folded = w->depth && chance(w, 42);
+        bool is_folded = w->depth && chance(w, w->is_dense ? 10 : 42);
         if (is_folded)
             write_fold(w);
         w->focus = results.items[i];

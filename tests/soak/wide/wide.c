@@ -19,7 +19,7 @@ static void choose_tastes(Writer *w)
     for (unsigned i = 0; i < ODD_COUNT; i++)
         w->percent[i] = usual;
     for (unsigned count = ONE_OF(w, unsigned, 1, 1, 2, 2, 3); count > 0; count--)
-        w->percent[some_taste(w)] = 65;
+        w->percent[some_taste(w)] = w->is_dense ? 15 : 65;
     w->lasting_percent = ONE_OF(w, unsigned, 0, 0, 20, 50, 90);
     w->data_type = chance(w, w->approximates ? 90
                              : w->regrouped  ? 50
@@ -35,7 +35,7 @@ static void choose_layout(Writer *w, unsigned depth)
 {
     for (unsigned level = 0; level < COUNT_OF(w->rank); level++)
         w->rank[level] = level;
-    if (depth < 2 || chance(w, 52))
+    if (depth < 2 || chance(w, w->is_dense ? 30 : 52))
         return;
     unsigned along = chance(w, 75) ? depth - 1 : between(w, 1, depth - 1);
     w->rank[along] = depth;
@@ -74,12 +74,15 @@ Kernel wide_generate(Arena *arena, uint64_t seed, Mode mode)
     Writer writer = {.arena = arena,
                      .random = {seed},
                      .regrouped = mode.exact_sums,
-                     .approximates = mode.approximates};
+                     .approximates = mode.approximates,
+                     .is_dense = seed % 11 < 2};
     Writer *w = &writer;
     w->kernel =
         (Kernel){.name = TEXT(w, "kernel_%" PRIu64, seed), .is_traced = true, .fixed_steps = 1};
     choose_tastes(w);
     unsigned depth = chance(w, 60) ? ONE_OF(w, unsigned, 2, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 4) : 1;
+    if (w->is_dense)
+        depth = ONE_OF(w, unsigned, 3, 3, 3, 4);
     for (bool more = true; more; more = chance(w, depth == 1 ? 20 : 6)) {
         choose_layout(w, depth);
         write_nest(w, depth);

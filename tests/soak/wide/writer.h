@@ -78,6 +78,7 @@ typedef struct {
     Type data_type, index_type;
     unsigned restrict_percent, names, result_count;
     bool regrouped, approximates;
+    bool is_dense; /* as linear algebra is: deep, with each array over some of the loops */
 } Writer;
 
 /* The text for each `$x` of a pattern, by its letter. */
