@@ -212,12 +212,13 @@ LoopPlan *plan_of_loop(const Planner *planner, const Loop *loop)
 typedef struct {
     Planner *planner;
     bool *emitted; /* by plan */
+    TileSlots slots;
 } Emission;
 
 /* Emitting a loop changes what later ones start from, so each is analysed afresh. */
 static bool emit_loop(Survey *survey, const Loop *loop, void *context)
 {
-    const Emission *emission = context;
+    Emission *emission = context;
     Planner *planner = emission->planner;
     const LoopPlan *own = plan_of_loop(planner, loop);
     Attempt attempt = {0};
@@ -227,7 +228,7 @@ static bool emit_loop(Survey *survey, const Loop *loop, void *context)
         return false;
     Tile *tile = own->is_tiled ? tile_prepare(survey, loop, &own->plan, &attempt) : NULL;
     if (tile)
-        tile_vectorize(tile);
+        tile_vectorize(tile, &emission->slots);
     else if (!own->is_tiled && loop_prepare(&body, survey, loop, &own->plan, &attempt, &predicates))
         loop_vectorize(&body, predicates);
     else
@@ -292,7 +293,7 @@ static void report_loops(const Planner *planner, const bool *emitted)
 void plan_emit_loops(Planner *planner)
 {
     plan_loops(planner);
-    Emission emission = {planner, ARENA_ARRAY(&planner->arena, bool, planner->loops.count)};
+    Emission emission = {planner, ARENA_ARRAY(&planner->arena, bool, planner->loops.count), {0}};
     bool any = false, any_short = false;
     VEC_FOR (own, &planner->loops) {
         any |= own->pays;

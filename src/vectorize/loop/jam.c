@@ -308,7 +308,16 @@ static unsigned narrower(unsigned vectors)
     return vectors > 1 ? (vectors + 1) / 2 : 0;
 }
 
-static void do_tiles(const Tile *tile, IrBuilder *b, Checks *checks)
+/* Makes sure that the slot has so many bytes. */
+static IrValue *room_in(IrBuilder *b, IrValue **slot, int64_t bytes)
+{
+    *slot = *slot ? *slot : ir_alloca(b, (uint64_t)bytes, MAX_LANES);
+    if ((*slot)->slot.size < (uint64_t)bytes)
+        (*slot)->slot.size = (uint64_t)bytes;
+    return *slot;
+}
+
+static void do_tiles(const Tile *tile, IrBuilder *b, Checks *checks, TileSlots *slots)
 {
     unsigned widest = tile->plan->accumulators;
     int64_t row_bytes = widest * carried_bytes(tile), panel_bytes = 0;
@@ -318,8 +327,8 @@ static void do_tiles(const Tile *tile, IrBuilder *b, Checks *checks)
         int64_t bytes = block_terms(tile, vectors) * vectors * packed_bytes(tile);
         panel_bytes = bytes > panel_bytes ? bytes : panel_bytes;
     }
-    IrValue *panel = tile->packs ? ir_alloca(b, (uint64_t)panel_bytes, MAX_LANES) : NULL;
-    IrValue *partial = tile->packs ? ir_alloca(b, (uint64_t)(height * row_bytes), MAX_LANES) : NULL;
+    IrValue *panel = tile->packs ? room_in(b, &slots->panel, panel_bytes) : NULL;
+    IrValue *partial = tile->packs ? room_in(b, &slots->partial, height * row_bytes) : NULL;
     IrValue *zero = flow_number(b, 0), *count = checks->counts[tile->model->level->index];
     Span all = {zero, checks->counts[0]};
     Join next_rows, next_columns = join_new(b, 1), done = join_new(b, 1);
@@ -339,7 +348,7 @@ static void do_tiles(const Tile *tile, IrBuilder *b, Checks *checks)
     end_pieces(b, &next_rows, rows, all);
 }
 
-void tile_vectorize(const Tile *tile)
+void tile_vectorize(const Tile *tile, TileSlots *slots)
 {
     const Loop *loop = nest_root(tile->nest)->loop;
     IrBuilder b = {loop->header->function, loop->preheader, NULL,
@@ -351,7 +360,7 @@ void tile_vectorize(const Tile *tile)
     Checks checks = {.nest = tile->nest, .b = &b, .fallback = &plain};
     checks_emit(&checks, tile_predicates(tile));
     tile->model->inner->counts = checks.counts;
-    do_tiles(tile, &b, &checks);
+    do_tiles(tile, &b, &checks, slots);
     join_jump(&b, &after, NULL);
     ir_move_phi_source(loop->header, loop->preheader, plain.block);
 }

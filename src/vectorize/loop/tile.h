@@ -43,9 +43,14 @@ unsigned tile_rows(const Tile *tile, unsigned vectors);
 Predicates tile_predicates(const Tile *tile);
 
 /* jam.c */
+/* On the stack, for all the tiles of a function. They begin as NULL. */
+typedef struct {
+    IrValue *panel, *partial;
+} TileSlots;
+
 /* One iteration of the innermost loop, from `state`, for pricing. `origin` is the root's. */
 void tile_rehearse(const Tile *tile, Frame *origin, IrBuilder *b, IrValue **state);
 /* The tiles go ahead of the nest, which stays for when a check fails. */
-void tile_vectorize(const Tile *tile);
+void tile_vectorize(const Tile *tile, TileSlots *slots);
 
 #endif
