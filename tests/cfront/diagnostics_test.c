@@ -43,7 +43,8 @@ Test(c_errors, refuse_what_is_not_supported_by_name)
         {"void f(void) { int $g(void) { return 1; } }", "nested functions are not supported"},
         {"void f(void *p) { $goto *p; }", "a computed goto is not supported"},
         {"_Complex int $z;", "'int _Complex' is not supported"},
-        {"struct { int n, a[]; } s = {1, $2};", "initialising a flexible array member"});
+        {"__attribute__(($optimize(\"wrapv\"))) void f(void) {}",
+         "the attribute 'optimize' is not"});
 }
 
 Test(c_errors, never_ignore_a_layout_attribute)
@@ -210,13 +211,15 @@ Test(c_errors, place_faults_of_types)
 
 Test(c_errors, place_faults_of_initialisers)
 {
-    EXPECT_FAULTS({"int a[2] = {1, 2, $3};", "too many initialisers for 'int[2]'"},
-                  {"int a[2] = {$[2] = 1};", "the index is outside 'int[2]'"},
-                  {"int a[2] = $1;", "an array's initialiser must be in braces"},
-                  {"char s[2] = $\"abc\";", "the string is too long"},
-                  {"struct s { int a; } v = {.$b = 1};", "'struct s' has no member 'b'"},
-                  {"int x, y = $x;", "the initialiser of a static object must be a constant"},
-                  {"int x = 1 $/ 0;", "the initialiser of a static object must be a constant"});
+    EXPECT_FAULTS(
+        {"int a[2] = {1, 2, $3};", "too many initialisers for 'int[2]'"},
+        {"int a[2] = {$[2] = 1};", "the index is outside 'int[2]'"},
+        {"struct { int n, a[]; } s[] = {{1, $2}};", "only a static struct's own flexible"},
+        {"int a[2] = $1;", "an array's initialiser must be in braces"},
+        {"char s[2] = $\"abc\";", "the string is too long"},
+        {"struct s { int a; } v = {.$b = 1};", "'struct s' has no member 'b'"},
+        {"int x, y = $x;", "the initialiser of a static object must be a constant"},
+        {"int x = 1 $/ 0;", "the initialiser of a static object must be a constant"});
 }
 
 Test(c_errors, place_faults_of_jumps)

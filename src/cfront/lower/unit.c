@@ -52,6 +52,22 @@ static unsigned align_of(const Symbol *symbol)
     return symbol->asked_align > align ? symbol->asked_align : align;
 }
 
+/* A flexible array's initialiser reaches beyond the type. */
+static uint64_t size_of(const Symbol *symbol)
+{
+    uint64_t size = type_size(symbol->type);
+    if (symbol->initializer && type_is_record(symbol->type) && symbol->type->tag->members.count) {
+        const Member *last = &VEC_LAST(&symbol->type->tag->members);
+        uint64_t stride = type_is_complete(last->type) ? 0 : type_size(last->type->base);
+        uint64_t end = last->offset;
+        VEC_FOR (item, &symbol->initializer->items)
+            end = item->offset + item->size > end ? item->offset + item->size : end;
+        if (stride)
+            size += (end - last->offset + stride - 1) / stride * stride;
+    }
+    return size;
+}
+
 static IrGlobal *global_of(Lowerer *l, Symbol *symbol)
 {
     if (symbol->global)
@@ -63,7 +79,7 @@ static IrGlobal *global_of(Lowerer *l, Symbol *symbol)
                                           l->module->globals.count);
     IrGlobal *global = ir_new_global(l->module, name);
     unsigned qualifiers = type_qualifiers(symbol->type) & ~(unsigned)QUALIFIER_RESTRICT;
-    global->size = type_size(symbol->type);
+    global->size = size_of(symbol);
     global->align = align_of(symbol);
     global->exported = symbol->exported && symbol->defined;
     global->external = !symbol->defined;
@@ -199,8 +215,8 @@ void lower_report(Arena *arena, Faults faults)
     VEC_FOR (fault, &faults) {
         /* A header that is included twice repeats its faults. */
         Loc loc = (*fault)->error.loc;
-        const char *key = arena_format(arena, "%s:%u:%u:%s", loc.file ? loc.file->name : "", loc.line,
-                                       loc.column, (*fault)->error.text);
+        const char *key = arena_format(arena, "%s:%u:%u:%s", loc.file ? loc.file->name : "",
+                                       loc.line, loc.column, (*fault)->error.text);
         void **slot = map_slot(arena, &seen, key, strlen(key));
         if (!*slot)
             VEC_PUSH(arena, &errors, (*fault)->error);

@@ -73,11 +73,35 @@ static void allow_regrouping(Parser *p, const Symbol *symbol, Exprs parts)
     }
 }
 
+static Expr *value_of(Expr *x)
+{
+    while (x->kind == EXPR_SHARED || x->kind == EXPR_ASSIGN ||
+           (x->kind == EXPR_SEQUENCE && x->operands[1]))
+        x = x->operands[x->kind != EXPR_SHARED];
+    return x;
+}
+
+/* Each part of a complex sum is a sum of its own. */
+static void allow_complex_sum(const Symbol *symbol, Expr *assignment)
+{
+    const Expr *number = value_of(assignment);
+    for (size_t i = 0; number->kind == EXPR_COMPLEX && i < 2; i++) {
+        Expr *sum = value_of(number->operands[i]);
+        if (expr_can_regroup(sum) && (sum->op == IR_FADD || sum->op == IR_FSUB) &&
+            (reads(sum->operands[0], symbol) || reads(sum->operands[1], symbol)))
+            sum->flags |= IR_REASSOC | IR_CONTRACT;
+    }
+}
+
 void openmp_note_assignment(Parser *p, const Expr *target, Expr *assignment)
 {
     const Symbol *symbol = openmp_updated_symbol(target);
-    if (!type_is_arithmetic(target->type) || !symbol || !symbol->in_reduction)
+    if (!type_is_arithmetic(type_real(target->type)) || !symbol || !symbol->in_reduction)
         return;
+    if (type_is_complex(target->type)) {
+        allow_complex_sum(symbol, assignment);
+        return;
+    }
     Exprs work = {0}, parts = {0};
     Map seen = {0};
     VEC_PUSH(p->arena, &work, assignment);

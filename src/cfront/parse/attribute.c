@@ -111,6 +111,24 @@ bool parse_knows_attribute(Arena *arena, const char *name)
     return names_match(honoured, COUNT_OF(honoured), name) || is_harmless(name);
 }
 
+bool parse_changes_meaning(const char *option)
+{
+    static const char *const words[] = {"*wrapv*",           "*trapv*",
+                                        "*strict-overflow*", "*pack-struct*",
+                                        "*short-enums*",     "*single-precision-constant*",
+                                        "*rounding-math*"};
+    return names_match(words, COUNT_OF(words), option);
+}
+
+/* For the arguments that come next. */
+static bool only_tunes(const Parser *p)
+{
+    for (const Token *token = p->token; token->kind != TOKEN_END && !token_is(token, ")"); token++)
+        if (parse_changes_meaning(token->text))
+            return false;
+    return true;
+}
+
 static void refuse_attribute(Parser *p, Attributes *attributes, const char *name, Loc loc)
 {
     const char *text = arena_format(p->arena, "the attribute '%s' is not supported", name);
@@ -163,7 +181,7 @@ static void parse_attribute(Parser *p, Attributes *attributes)
         cursor_expect(p, ")");
     } else if (strcmp(name, "mode") == 0 && integer_mode(p)) {
         attributes->mode = integer_mode(p);
-    } else if (!is_harmless(name)) {
+    } else if (!is_harmless(name) && !(strcmp(name, "optimize") == 0 && only_tunes(p))) {
         refuse_attribute(p, attributes, name, token->loc);
     }
     if (cursor_at(p, "("))

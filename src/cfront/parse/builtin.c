@@ -229,6 +229,47 @@ static Expr *make_complex(const Use *use)
     return complex_new(use->at, use->arguments[0], use->arguments[1]);
 }
 
+/* The parameters that differ between the functions are the generic ones. */
+static const CType *generic_type(const Use *use, uint32_t functions)
+{
+    const Prototype *first = use->arguments[0]->type->base->prototype;
+    const Prototype *last = use->arguments[functions - 1]->type->base->prototype;
+    const CType *real = type_basic(TYPE_FLOAT);
+    bool is_complex = false;
+    for (uint32_t i = 0; i < first->params.count; i++) {
+        const CType *given = use->arguments[functions + i]->type;
+        if (type_compatible(first->params.items[i]->type, last->params.items[i]->type))
+            continue;
+        is_complex |= type_is_complex(given);
+        real = type_common(real, type_is_float(type_real(given)) ? type_real(given)
+                                                                 : type_basic(TYPE_DOUBLE));
+    }
+    return is_complex ? type_complex(real->kind) : real;
+}
+
+/* For glibc's tgmath.h: the functions to choose from, narrowest first, and then their arguments. */
+static Expr *make_generic_call(const Use *use)
+{
+    uint32_t functions = 0, count = 0;
+    for (; functions < use->count; functions++) {
+        const CType *type = use->arguments[functions]->type->base;
+        if (!type || !type->prototype || (functions && type->prototype->params.count != count))
+            break;
+        count = type->prototype->params.count;
+    }
+    if (functions < 2 || count == 0 || functions + count != use->count)
+        SITE_FAIL(use->at, "'%s' takes functions, and then arguments for one of them", use->name);
+    const CType *wanted = generic_type(use, functions);
+    for (uint32_t i = 0; i < functions; i++) {
+        const CType *taken = use->arguments[i]->type->base->prototype->params.items[0]->type;
+        if (type_is_float(type_real(taken)) && type_real(taken)->kind >= type_real(wanted)->kind &&
+            type_is_complex(taken) >= type_is_complex(wanted))
+            return library_call(use->p, use->at.loc, use->arguments[i],
+                                (Exprs){use->arguments + functions, count, count});
+    }
+    SITE_FAIL(use->at, "this function does not take '%s'", spell_type(use->at.arena, wanted));
+}
+
 /* Hints and control */
 
 /* The value, after the effects of the arguments from `first` on. */
@@ -265,6 +306,15 @@ static Expr *make_trap(const Use *use)
 {
     Expr *abort = expr_symbol(use->at, library_declare(use->p, "abort", use->at.loc));
     return expr_sequence(use->at, check_call(use->at, abort, (Exprs){0}), make_unreachable(use));
+}
+
+/* Says that the size is unknown, as gcc may. */
+static Expr *make_object_size(const Use *use)
+{
+    const Expr *kind = use->arguments[1];
+    if (kind->kind != EXPR_CONSTANT)
+        SITE_FAIL(use->at, "the second argument of '%s' must be a constant", use->name);
+    return expr_integer(use->at, TYPE_ULONG, kind->bits & 2 ? 0 : UINT64_MAX);
 }
 
 static Expr *make_is_constant(const Use *use)
@@ -369,6 +419,8 @@ static const Builtin builtins[] = {
     {"isinfl", make_infinity_test, 1, 1, TYPE_LDOUBLE, IR_EQ},
     {"signbitl", make_sign_bit, 1, 1, TYPE_LDOUBLE, 0},
     {"complex", make_complex, 2, 2, TYPE_VOID, 0},
+    {"tgmath", make_generic_call, 3, 64, TYPE_VOID, 0},
+    {"object_size", make_object_size, 2, 2, TYPE_VOID, 0},
     {"expect", make_expect, 2, 2, TYPE_LONG, 0},
     {"expect_with_probability", make_expect, 3, 3, TYPE_LONG, 0},
     {"assume_aligned", make_assume_aligned, 2, 3, TYPE_VOID, 0},

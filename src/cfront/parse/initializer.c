@@ -18,6 +18,7 @@ typedef VEC(Level) Path;
 
 typedef struct {
     Parser *p;
+    const Symbol *object;
     Initializer *out;
     Loc loc;           /* of the element being read */
     uint64_t end;      /* of all that has been set */
@@ -101,8 +102,9 @@ static Part current_part(Filler *f, const Path *path)
     if (type->kind == TYPE_ARRAY)
         return (Part){type->base, level->whole.offset + level->index * type_size(type->base)};
     const Member *member = &type->tag->members.items[level->index];
-    if (!type_is_complete(member->type))
-        REFUSE_AT(f->p, f->loc, "initialising a flexible array member is not supported");
+    if (!type_is_complete(member->type) &&
+        (f->object->kind != SYMBOL_GLOBAL || type != f->object->type))
+        FAIL_AT(f->p, f->loc, "only a static struct's own flexible array can be initialised");
     if (type->kind == TYPE_UNION)
         choose_member(f, level->whole, member);
     return (Part){type_of_member(f->p->arena, member), level->whole.offset + member->offset};
@@ -139,6 +141,9 @@ static uint64_t parse_string_for(Filler *f, Part part)
     for (uint32_t i = 0; i < string.units.count; i++)
         add_item(f, (Part){element, part.offset + i * type_size(element)},
                  expr_constant(at, element, string.units.items[i]));
+    if (!part.type->has_length)
+        add_item(f, (Part){element, part.offset + string.units.count * type_size(element)},
+                 expr_constant(at, element, 0));
     return (uint64_t)string.units.count + 1;
 }
 
@@ -174,8 +179,9 @@ static void set_value(Filler *f, Part part, Expr *value, Loc loc)
     add_item(f, part, NULL);
     f->out->overlaps = true;
     VEC_FOR (item, &source->items)
-        VEC_PUSH(f->p->arena, &f->out->items,
-                 (InitItem){part.offset + item->offset, item->size, item->value, item->field});
+        if (item->offset < type_size(part.type))
+            VEC_PUSH(f->p->arena, &f->out->items,
+                     (InitItem){part.offset + item->offset, item->size, item->value, item->field});
 }
 
 /* Where braces are left out, a value goes to the first part within that can take it. */
@@ -214,7 +220,8 @@ typedef VEC(Range) Ranges;
 static IrSigned parse_index(Parser *p, const CType *type, Loc loc)
 {
     IrSigned index = expr_integer_value(parse_constant(p, "a designator"));
-    if (index < 0 || index >= (type->has_length ? type->length : SIZE_LIMIT))
+    if (index < 0 ||
+        index >= (type->has_length ? type->length : SIZE_LIMIT / (type_size(type->base) | 1)))
         FAIL_AT(p, loc, "the index is outside '%s'", spell_type(p->arena, type));
     return index;
 }
@@ -347,6 +354,10 @@ static uint64_t parse_braces(Filler *f, Part part)
     cursor_expect(p, "{");
     cursor_descend(p);
     forget(f, part);
+    /* Even empty braces make an element of a flexible array exist. */
+    if (part.offset >= f->end && part.offset + type_size(part.type) > type_size(f->object->type) &&
+        type_is_record(f->object->type))
+        add_item(f, part, NULL);
     if (is_aggregate(part.type) && !at_string_for(p, part.type)) {
         length = parse_list(f, part);
     } else if (!cursor_at(p, "}")) {
@@ -360,7 +371,7 @@ static uint64_t parse_braces(Filler *f, Part part)
 
 void parse_initializer(Parser *p, Symbol *object)
 {
-    Filler filler = {.p = p, .out = ARENA_NEW(p->arena, Initializer)};
+    Filler filler = {.p = p, .object = object, .out = ARENA_NEW(p->arena, Initializer)};
     uint64_t length = parse_whole(&filler, (Part){object->type, 0});
     object->initializer = filler.out;
     if (!type_is_complete(object->type))

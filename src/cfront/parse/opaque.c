@@ -10,7 +10,9 @@ enum { LARGEST_FIXED_ALIGN = 16 };
 
 const CType *opaque_type(Parser *p, const char *spelling, const char *refusal, uint64_t size)
 {
-    void **slot = map_slot(p->arena, &p->opaque_types, spelling, strlen(spelling));
+    /* A typedef in the spelling may mean another type in another scope. */
+    const char *key = arena_format(p->arena, "%u %s", (unsigned)size, spelling);
+    void **slot = map_slot(p->arena, &p->opaque_types, key, strlen(key));
     if (!refusal)
         refusal = arena_format(p->arena, "'%s' is not supported", spelling);
     if (!*slot)

@@ -116,6 +116,10 @@ static void refuse_tag(Parser *p, Tag *tag, const Fault *fault)
     if (!fault->is_refusal)
         fault_raise(p, fault);
     Loc loc = fault->error.loc;
+    /* Structs that hold one another each add their name, but not without end. */
+    enum { LONGEST_TRAIL = 400 };
+    if (!tag->refusal && strlen(fault->error.text) > LONGEST_TRAIL)
+        tag->refusal = fault->error.text;
     if (!tag->refusal)
         tag->refusal = arena_format(p->arena, "%s, in '%s' at %s:%u", fault->error.text,
                                     spell_type(p->arena, tag->type), loc.file->name, loc.line);

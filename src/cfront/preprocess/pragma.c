@@ -1,5 +1,6 @@
 /* Pragmas. One that is not in the table is a hint or another compiler's business, and is dropped,
  * as C requires. */
+#include "cfront/parse/parse.h"
 #include "cfront/preprocess/internal.h"
 
 typedef struct {
@@ -13,12 +14,6 @@ typedef struct SavedMacro {
     Macro *macro;
     struct SavedMacro *older;
 } SavedMacro;
-
-/* Words in the options of `#pragma GCC optimize` that change what a program means. */
-static const char *const SEMANTIC_OPTIONS[] = {"wrapv",           "trapv",
-                                               "strict-overflow", "pack-struct",
-                                               "short-enums",     "single-precision-constant",
-                                               "rounding-math"};
 
 static uint32_t count_tokens(const PpToken *tokens)
 {
@@ -144,8 +139,8 @@ static void refuse(Preprocessor *pp, const Pragma *pragma)
 
 static void check_optimize_options(Preprocessor *pp, const Pragma *pragma)
 {
-    for (size_t i = 0; i < COUNT_OF(SEMANTIC_OPTIONS); i++)
-        if (mentions(pragma, SEMANTIC_OPTIONS[i]))
+    for (const PpToken *token = pragma->rest; token->kind != TOKEN_END; token++)
+        if (parse_changes_meaning(token->text))
             refuse(pp, pragma);
 }
 

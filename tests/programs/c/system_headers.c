@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/types.h>
+#include <tgmath.h>
 
 enum __attribute__((packed)) small { LEAST = -1, MOST = 127 };
 
@@ -23,8 +24,23 @@ static int first(int x, ...)
     return x;
 }
 
+static const struct {
+    int count;
+    short items[][2];
+} flexible = {3, {{1, 2}, [2] = {5}}};
+
+__attribute__((optimize("no-tree-vectorize"))) static int generic(void)
+{
+    EXPECT(HAS_TYPE(sqrt(2.0f), float) && HAS_TYPE(sqrt(2), double) && HAS_TYPE(pow(2.0f, 2), double));
+    EXPECT(HAS_TYPE(ldexp(1.0f, 2), float) && HAS_TYPE(fmax(1.0f, 2.0L), long double));
+    EXPECT(fabs(OPAQUE(3.0f + 4 * I)) == 5 && sqrt(OPAQUE(-4.0 + 0 * I)) == 2 * I && cimag(2.5) == 0);
+    return 0;
+}
+
 int check(void)
 {
+    RUN(generic);
+    EXPECT(flexible.items[OPAQUE(2)][0] == 5 && flexible.items[OPAQUE(2)][1] == 0);
     char text[80];
     int (*print)(char *, size_t, const char *, ...) = snprintf;
     snprintf(text, sizeof text, "%d %.1f %s %ld", (signed char)-1, OPAQUE(2.5f), "x", 1L << 40);
