@@ -319,7 +319,9 @@ static Expr *make_object_size(const Use *use)
 
 static Expr *make_is_constant(const Use *use)
 {
-    return expr_integer(use->at, TYPE_INT, use->arguments[0]->kind == EXPR_CONSTANT);
+    const Expr *x = use->arguments[0];
+    bool is_string = x->kind == EXPR_ADDRESS && x->symbol->read_only;
+    return expr_integer(use->at, TYPE_INT, x->kind == EXPR_CONSTANT || is_string);
 }
 
 /* Forms with a syntax of their own */

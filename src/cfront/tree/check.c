@@ -393,7 +393,8 @@ Expr *check_sizeof(Site at, const CType *type)
 {
     if (type->field)
         SITE_FAIL(at, "a bit-field has no size");
-    if (!check_complete(at, type))
+    /* As in gcc, void counts as one byte. */
+    if (type->kind != TYPE_VOID && !check_complete(at, type))
         SITE_FAIL(at, "'%s' has no size", spell_type(at.arena, type));
     return expr_retype(at, expr_size(at, type), type_basic(TYPE_ULONG));
 }

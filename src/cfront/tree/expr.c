@@ -47,12 +47,17 @@ Expr *expr_retype(Site at, Expr *x, const CType *type)
     return copy;
 }
 
-static Expr *fold_to_integer(Site at, Expr *x, long double value)
+/* Out of range the result is undefined. It is the nearest, or 0 for a NaN, as gcc folds it. */
+static Expr *fold_to_integer(Site at, const CType *type, long double value)
 {
-    long double limit = ldexpl(1, (int)ir_bits(type_ir(x->type)) - type_is_signed(x->type));
-    if (!(value < limit && truncl(value) >= (type_is_signed(x->type) ? -limit : 0)))
-        return x;
-    return expr_constant(at, x->type, value < 0 ? (IrBits)(IrSigned)value : (IrBits)value);
+    bool is_signed = type_is_signed(type);
+    IrBits most = ir_ones(type_ir(type)) >> is_signed;
+    long double limit = ldexpl(1, (int)ir_bits(type_ir(type)) - is_signed);
+    if (isnan(value) || (!is_signed && value < 0))
+        return expr_constant(at, type, 0);
+    if (fabsl(value) >= limit)
+        return expr_constant(at, type, value < 0 ? ~most : most);
+    return expr_constant(at, type, value < 0 ? (IrBits)(IrSigned)value : (IrBits)value);
 }
 
 /* The compiler runs on its target's architecture, so its own long double is the right one. */
@@ -83,9 +88,6 @@ static Expr *fold_long_double(Site at, Expr *x)
     case IR_FPEXT:
     case IR_FPTRUNC:
         return expr_float(at, x->type, a);
-    case IR_FPTOSI:
-    case IR_FPTOUI:
-        return fold_to_integer(at, x, a);
     case IR_FCMP: {
         unsigned outcome = a < b ? IR_LT : a > b ? IR_GT : a == b ? IR_EQ : IR_UNORDERED;
         return expr_constant(at, x->type, (x->predicate & outcome) != 0);
@@ -108,6 +110,8 @@ static Expr *fold(Site at, Expr *x)
         pointers[i] = &operands[i];
         inputs[i] = x->operands[i]->bits;
     }
+    if (x->op == IR_FPTOSI || x->op == IR_FPTOUI)
+        return fold_to_integer(at, x->type, expr_float_value(x->operands[0]));
     if (x->type->kind == TYPE_LDOUBLE || x->operands[0]->type->kind == TYPE_LDOUBLE)
         return fold_long_double(at, x);
     IrValue value = {

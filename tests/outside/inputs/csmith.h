@@ -1,4 +1,4 @@
-/* In place of Csmith's own header, which needs stdio.h and a call with varargs. */
+/* In place of Csmith's own header, whose checksum takes far longer to compile. */
 #include <limits.h>
 #include <stdint.h>
 

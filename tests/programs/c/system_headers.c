@@ -41,6 +41,8 @@ int check(void)
 {
     RUN(generic);
     EXPECT(flexible.items[OPAQUE(2)][0] == 5 && flexible.items[OPAQUE(2)][1] == 0);
+    EXPECT((int)0x1p31f == 0x7fffffff && (signed char)-200.0 == -128 && (int)-2.9L == -2);
+    EXPECT(__builtin_constant_p("text") && sizeof(void) == 1);
     char text[80];
     int (*print)(char *, size_t, const char *, ...) = snprintf;
     snprintf(text, sizeof text, "%d %.1f %s %ld", (signed char)-1, OPAQUE(2.5f), "x", 1L << 40);
