@@ -30,6 +30,8 @@ static const Row indices[] = {
     {"previous_index", "I j = n - 1;", "s += x[j] * 5u + x[i]; j = i;"},
     {"wrapping_counter", "I j = k;", "s += t[j] ^ x[i]; if (++j == 70) j = 0;"},
     {"counter_by_remainder", "I j = k;", "s += t[j] ^ x[i]; j = (j + 1) % (k / 2 + 9);"},
+    {"wraps_twice", "I j = k;",
+     "s += t[j]; j += 2; if (j >= 75) j -= 75; s ^= t[j] >> 1; j += 2; if (j >= 75) j -= 75;"},
     {"falling_counter", "I j = k;", "s += t[j] ^ x[i]; j = j == 0 ? 99 : j - 1;"},
     {"wrapping_pointer", "const $T *p = t + k;", "s += *p ^ x[i]; if (++p == t + 90) p = t;"},
     {"stored_in_ring", "", "y[(k + i) % n] = x[i]; s += y[i];"},

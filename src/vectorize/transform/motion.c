@@ -8,7 +8,6 @@
 
 enum {
     MOST_STEPS = 4000,
-    DEEPEST_UPDATE = 8,
     LEAST_PERIOD = 128,       /* iterations; shorter runs would not repay their folds */
     LARGEST_TERM = 1 << 17,   /* that needs no cap */
     LONGEST_TRAVEL = 1 << 30, /* so that no sum or product of two overflows */
@@ -40,8 +39,14 @@ static bool is_within_limits(const Motion *m)
     return is;
 }
 
+/* A search that passes a counter's phi may have come round to the same value already. */
 static bool note(Motions *all, Fact fact)
 {
+    const Fact *known = motion_fact(all, fact.value);
+    if (known)
+        return known->kind == fact.kind && known->outcome == fact.outcome &&
+               known->motion.is_loose == fact.motion.is_loose &&
+               known->motion.step == fact.motion.step;
     if (all->count == MOST_FACTS || !is_within_limits(&fact.motion))
         return false;
     all->facts[all->count++] = fact;
@@ -181,31 +186,34 @@ static bool find_sum(Motions *all, IrValue *phi)
 
 /* ---- Counters ---- */
 
-/* The constant that is added on the way from `phi` to `value`, or the step of a counter that it
- * follows; else 0. */
-static int64_t guess_step(const Motions *all, IrValue *value, const IrValue *phi, unsigned depth)
+typedef struct {
+    enum { GUESS_NONE, GUESS_ADDED, GUESS_FOLLOWED } kind;
+    int64_t step;
+} Guess;
+
+/* The constants that are added on the way from `phi` to `value`, or the step of a counter that it
+ * follows. */
+static Guess guess_step(Motions *all, IrValue *value, const IrValue *phi)
 {
     Step step;
-    if (depth == 0 || is_invariant(all, value) || value == phi)
-        return 0;
+    if (value == phi || is_invariant(all, value) || ++all->spent > MOST_STEPS)
+        return (Guess){value == phi ? GUESS_ADDED : GUESS_NONE, 0};
     if (induction_step_as_is(all->t->root->inductions, value, &step))
-        return step.factor ? 0 : step.scale;
-    if (value->op == IR_PHI || ir_traits(value) & IR_READS)
-        return 0;
-    int64_t found = 0;
-    for (uint32_t i = value->op == IR_SELECT; !found && i < value->operand_count && i < 3; i++)
-        found = guess_step(all, value->operands[i], phi, depth - 1);
-    bool adds =
-        (value->op == IR_ADD || value->op == IR_PTRADD) && value->operands[1]->op == IR_CONST;
-    return found || !adds
-               ? found
-               : (int64_t)ir_sign_extend(value->operands[1]->type, value->operands[1]->bits);
+        return (Guess){step.factor ? GUESS_NONE : GUESS_FOLLOWED, step.scale};
+    Guess guess = {0};
+    for (uint32_t i = value->op == IR_SELECT;
+         !guess.kind && i < value->operand_count && value->op != IR_PHI && !is_load(value); i++)
+        guess = guess_step(all, value->operands[i], phi);
+    if (guess.kind == GUESS_ADDED && (value->op == IR_ADD || value->op == IR_PTRADD) &&
+        value->operands[1]->op == IR_CONST)
+        guess.step += (int32_t)ir_sign_extend(value->operands[1]->type, value->operands[1]->bits);
+    return guess;
 }
 
 static bool find_counter(Motions *all, IrValue *phi)
 {
     IrValue *next = ir_phi_value(phi, all->t->loop->latch);
-    int64_t step = guess_step(all, next, phi, DEEPEST_UPDATE);
+    int64_t step = guess_step(all, next, phi).step;
     return step && note(all, (Fact){phi, FACT_COUNTER, .motion = stepping(step)}) &&
            find(all, next) && !motion_of(all, next).is_loose && motion_of(all, next).step == step;
 }
