@@ -66,7 +66,7 @@ bool chain_is_possible(const Target *target, const Instruction *row)
     if (row->op == IR_FCMP)
         return target->mask_registers == (row->type == IR_I1);
     return row->op != ROLE_VIEW && row->op != IR_LOAD_IF && row->op != ROLE_LOAD_UPPER &&
-           row->cost != CLASS_FREE && !(row->op == IR_SEXT && row->from == IR_I1);
+           !instruction_only_loads(row) && !(row->op == IR_SEXT && row->from == IR_I1);
 }
 
 bool chain_is_round_trip(const Instruction *row)

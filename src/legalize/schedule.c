@@ -1,6 +1,7 @@
 /* Splitting leaves each operation done on all its registers before the next begins, which can need
  * more registers than there are, and GCC keeps the order that it is given. So a run of instructions
- * is put in depth-first order, each just before its first user, if fewer vectors are then live.
+ * is put in depth-first order, each just before its first user, or has its last uses brought
+ * forward, if fewer vectors are then live.
  * Long chains in a loop are interleaved instead, as a processor looks only so far ahead. */
 #include "legalize/legalizer.h"
 
@@ -13,6 +14,8 @@ typedef struct {
     uint32_t inside;  /* uses in the run */
     uint32_t waiting; /* those of them that a walk from the end has not come to */
     uint32_t height;  /* instructions that wait for it, one after another */
+    IrValues users;   /* in the run */
+    bool is_placed;
 } Node;
 
 typedef struct {
@@ -89,6 +92,42 @@ static IrValues depth_first(Scheduler *s, const IrValues *run)
     return order;
 }
 
+/* Whether `value` can come next, and would free a register. */
+static bool is_due(const Scheduler *s, const IrValue *value)
+{
+    bool frees = false;
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        const IrValue *x = value->operands[i];
+        const Node *node = node_of(s, x);
+        if (node->is_member && !node->is_placed)
+            return false;
+        frees |= takes_register(x) && node->waiting == 1 && node->inside == s->uses[x->id];
+    }
+    return frees && !node_of(s, value)->is_placed;
+}
+
+/* The order as it is, but with each last use brought forward as far as it can go. Sums that share
+ * their loads then advance together. */
+static IrValues eager(Scheduler *s, const IrValues *run)
+{
+    IrValues work = {0}, order = {0};
+    start_walk(s, run);
+    VEC_FOR (next, run)
+        for (IrValue *value = *next; value; value = work.count ? VEC_POP(&work) : NULL) {
+            if (node_of(s, value)->is_placed || (value != *next && !is_due(s, value)))
+                continue;
+            node_of(s, value)->is_placed = true;
+            VEC_PUSH(s->arena, &order, value);
+            for (uint32_t i = 0; i <= value->operand_count; i++) {
+                Node *node = node_of(s, i ? value->operands[i - 1] : value);
+                if (i == 0 || --node->waiting == 1)
+                    VEC_FOR (user, &node->users)
+                        VEC_PUSH(s->arena, &work, *user);
+            }
+        }
+    return order;
+}
+
 typedef struct {
     IrValue *value;
     uint32_t height, place;
@@ -129,8 +168,11 @@ static IrValues interleaved(Scheduler *s, const IrValues *run)
 static void add_to_run(Scheduler *s, IrValues *run, IrValue *value)
 {
     node_of(s, value)->is_member = true;
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        node_of(s, value->operands[i])->inside++;
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        Node *node = node_of(s, value->operands[i]);
+        node->inside++;
+        VEC_PUSH(s->arena, &node->users, value);
+    }
     VEC_PUSH(s->arena, run, value);
 }
 
@@ -146,6 +188,10 @@ static void schedule_run(Scheduler *s, const IrValues *run, IrValue *end)
     IrValues order = before > harmless ? depth_first(s, run)
                      : repeats         ? interleaved(s, run)
                                        : (IrValues){0};
+    if (before > harmless && pressure(s, &order) > most) {
+        IrValues other = eager(s, run);
+        order = pressure(s, &other) < pressure(s, &order) ? other : order;
+    }
     if (!order.count || pressure(s, &order) > (before > harmless ? before - 1 : most))
         return;
     VEC_FOR (value, &order) {

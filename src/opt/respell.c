@@ -1,9 +1,11 @@
 /* Gives a known form to recurrences that hide it.
  *
  *     sign = -sign           is one of two invariants, by the parity of a counter
+ *     else if (x > hi)       needs no `else` after `if (x < lo)`, where lo is no more than hi
  *     h = (h + x) * base     is h * base + x * base
  *     h += x * w; w *= odd   is h = start + w * g, where g = (g + x) / odd, as numbers wrap */
 #include "analysis/loops.h"
+#include "ir/identity.h"
 #include "opt/edit.h"
 #include "opt/opt.h"
 
@@ -98,13 +100,59 @@ static bool take_out_powers(const Loop *loop, IrValue *phi, IrValue *update, con
     return false;
 }
 
+/* Whether `x` is among the latest operands of the chain of `op` that ends in `chain`. */
+static bool takes_in(const IrValue *chain, IrOp op, const IrValue *x, unsigned depth)
+{
+    return chain == x || (depth > 0 && chain->op == op &&
+                          (takes_in(chain->operands[0], op, x, depth - 1) ||
+                           takes_in(chain->operands[1], op, x, depth - 1)));
+}
+
+/* In `max(hi, x >= lo ? x : lowest)`, an x that is passed over is below hi too, if lo is the least
+ * and hi the greatest of numbers that have one in common. The same holds the other way up. */
+static bool drop_else(IrValue *extreme, unsigned side)
+{
+    IrFunction *function = extreme->block->function;
+    bool is_max = extreme->op == IR_SMAX || extreme->op == IR_UMAX;
+    bool is_signed = extreme->op == IR_SMAX || extreme->op == IR_SMIN;
+    const IrValue *select = extreme->operands[side];
+    if (select->op != IR_SELECT || select->operands[0]->op != IR_ICMP ||
+        select->operands[2] != ir_right_identity(function, extreme->op, extreme->type))
+        return false;
+    IrValue *x = select->operands[1];
+    const IrValue *test = select->operands[0], *limit = other_operand(test, x);
+    IrPredicate predicate =
+        test->operands[0] == x ? test->predicate : ir_swap_predicate(test->predicate);
+    if (!limit ||
+        (predicate | IR_EQ) != ((is_max ? IR_GT : IR_LT) | IR_EQ | (is_signed ? IR_SIGNED : 0)))
+        return false;
+    IrOp opposite = is_signed ? (is_max ? IR_SMIN : IR_SMAX) : is_max ? IR_UMIN : IR_UMAX;
+    const IrValue *rest = extreme->operands[!side];
+    bool drops = takes_in(rest, extreme->op, limit, 2);
+    for (unsigned i = 0; limit->op == opposite && i < 2; i++)
+        drops |= takes_in(rest, extreme->op, limit->operands[i], 2);
+    extreme->operands[side] = drops ? x : extreme->operands[side];
+    return drops;
+}
+
+static bool drop_elses(IrFunction *function)
+{
+    bool changed = false;
+    IR_FOR_BLOCKS (block, function)
+        IR_FOR_VALUES (value, block)
+            if (value->op == IR_SMAX || value->op == IR_UMAX || value->op == IR_SMIN ||
+                value->op == IR_UMIN)
+                changed |= drop_else(value, 1) || drop_else(value, 0);
+    return changed;
+}
+
 bool opt_respell(IrFunction *function)
 {
     const Loops *loops = loop_find(function->module->scratch, function);
     uint32_t known = function->value_count;
     const uint32_t *uses =
         loops->all.count ? ir_count_uses(function->module->scratch, function) : NULL;
-    bool changed = false;
+    bool changed = drop_elses(function);
     VEC_FOR (it, &loops->all) {
         const Loop *loop = *it;
         if (!loop->preheader || !loop->latch || loop->children.count)

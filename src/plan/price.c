@@ -110,7 +110,7 @@ static Work machine_work(const Target *target, const IrValue *value)
     const Instruction *row = instruction_named(target, value->machine).row;
     bool broadcasts = row->op == ROLE_BROADCAST || row->op == IR_SPLAT;
     if (!broadcasts && row->op != ROLE_JOIN)
-        return (Work){row->cost, 1};
+        return (Work){row->cost, !instruction_only_loads(row)};
     const IrValue *source = value->operands[!broadcasts];
     if (source->type != IR_PTR || is_cell(source) || (broadcasts && ir_size(row->type) < 4))
         return (Work){row->cost, 1};

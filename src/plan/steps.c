@@ -10,6 +10,7 @@ enum {
     SHORT_RUN = 64, /* iterations */
     MEDIUM_RUN = 1024,
     REGISTERS_PER_MATH_CHAIN = 8, /* with its share of the constants */
+    HOPELESS_STEP = 20000,        /* values, before they are legalised */
     LARGEST_STEP = 4000           /* instructions; a step is emitted several times over */
 };
 
@@ -248,6 +249,12 @@ bool steps_price(void *context, Plan *plan, Attempt *attempt, PlanCost *cost)
     rehearse_searches(&body, place, &rehearsal);
     for (unsigned i = 0; i < state.count; i++)
         rehearsal_output(&rehearsal, state.values[i]);
+    /* No knob would bring it down far enough. */
+    if (!plan->is_fixed && rehearsal.b.function->value_count - rehearsal.first_id > HOPELESS_STEP) {
+        ir_remove_block(rehearsal.b.block);
+        attempt->consulted = 0;
+        return false;
+    }
     Pricer pricer = price_rehearsal(c, &rehearsal, true);
     PlanCost step = price_total(&pricer);
     if (!plan->is_fixed && pricer.issued > LARGEST_STEP)

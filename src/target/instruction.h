@@ -154,6 +154,12 @@ typedef struct {
     Masking masking;
 } InstructionForm;
 
+/* Whether the load unit does all its work, and its class does not count. */
+static inline bool instruction_only_loads(const Instruction *row)
+{
+    return row->op == ROLE_LOAD_BLOCKS || row->op == ROLE_LOAD_HALVES;
+}
+
 extern const InstructionSet x86_instructions, aarch64_instructions;
 
 /* Fills in the rows that `target` has. */

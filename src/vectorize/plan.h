@@ -16,11 +16,12 @@
     KNOB(FOLD_FIRST, 2)   /* trees within a sum are folded before they are scaled */               \
     KNOB(ROWS, 2)         /* the rows of a group run on, with no piece of a vector to each */      \
     KNOB(TRANSPOSE, 2)    /* lanes from rows that lie apart are loaded by blocks */                \
-    KNOB(WHOLE_ROWS, 2)   /* short rows are loaded whole, and then taken apart */                  \
-    KNOB(DIFFERENCES, 2)  /* a sum of differences is not taken as the difference of two sums */    \
     KNOB(ZIPPED, 2)      /* every other element is taken in the order of shuffles within blocks */ \
     KNOB(TAIL, 5)        /* a Tail */                                                              \
     KNOB(PIECES, 7)      /* halvings of the lanes that each tree of a batch gets in a vector */    \
+    KNOB(COLUMNS, 2)     /* the trees of a batch lie side by side, for several leaves in a row */  \
+    KNOB(WHOLE_ROWS, 2)  /* short rows are loaded whole, and then taken apart */                   \
+    KNOB(DIFFERENCES, 2) /* a sum of differences is not taken as the difference of two sums */     \
     KNOB(FEWER_LANES, 4) /* halvings of the iterations or stores that a batch does at once */
 
 typedef enum {

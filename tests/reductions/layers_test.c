@@ -179,3 +179,27 @@ BLOCK_TEST(spread_bit_fields, "",
             .counts = {32, 16, 20}},
            {"bytes", EACH(i, N) "out[i] = (signed char)" FIELD(8) " ^ b[i];\n", SIGNED_TYPES,
             .counts = {8, 32, 16}})
+
+#define EXTREMES(first, second)                                                                    \
+    EACH(c, 3)                                                                                     \
+    "{ $T lo = a[c], hi = " second ";\n" EACH(i, N / 4) "{ $T x = a[4 * i + c];\n" first "}\n"     \
+                                                        "out[c] = lo;\nout[3 + c] = hi; }\n"
+#define LOW_ELSE_HIGH "if (x < lo) lo = x; else if (x > hi) hi = x;\n"
+
+/* Where the two start apart, the `else` matters. */
+BLOCK_TEST(take_trees_by_columns, "",
+           {"together", EXTREMES(LOW_ELSE_HIGH, "lo"), INTEGER_TYPES, .counts = {32, 64, 44}},
+           {"apart", EXTREMES(LOW_ELSE_HIGH, "b[c]"), NARROW_TYPES, .counts = {32, 64, 44}},
+           {"high_first", EXTREMES("if (x > hi) hi = x; else if (x < lo) lo = x;\n", "lo"),
+            SIGNED_TYPES, .counts = {32, 16, 24}},
+           {"stencil",
+            EACH(i, N - 9) "out[i] = abs(a[i] - a[i + 1] - 2 * a[i + 8] + a[i + 9]) >> 1;\n",
+            NARROW_TYPES, .counts = {25, 41, 30}})
+
+BLOCK_TEST(sum_in_memory, "",
+           {"squares",
+            "int pitch = b[0] & 7;\n*out = 0;\n" EACH(i, 4)
+                EACH(k, 4) "*out += ($U)a[i * pitch + k] * a[i * pitch + k];\n",
+            1 << U8 | 1 << I16 | 1 << U32,
+            {32, 32, 32},
+            .overlaps = true})

@@ -197,7 +197,9 @@ static bool widen_run(Graph *graph, IrBuilder *b, const IrValues *run, Stores *s
     for (uint32_t i = 0; i < run->count; i++)
         values[i] = run->items[i]->operands[1];
     Node *node = graph_bundle(graph, values, run->count);
-    if (!node || node->kind == NODE_SCALARS)
+    /* Vectors that are loaded from a local array would have to wait for scalar stores. */
+    bool is_local = survey_address(graph->survey, run->items[0]).origin->base->op == IR_ALLOCA;
+    if (!node || (node->kind == NODE_SCALARS && (node->traits & NODE_UNKNOWN || !is_local)))
         return false;
     node = graph_narrow(graph, node, node->type);
     unsigned lanes = node_lanes(graph->plan, node) >> graph->plan->settings[KNOB_FEWER_LANES];

@@ -17,7 +17,7 @@
 #include "vectorize/loop/checks.h"
 
 /* Budgets, which keep the work linear. */
-enum { MOST_PAIRS = 1 << 16, MOST_VERSIONS = 4 };
+enum { MOST_PAIRS = 1 << 16, MOST_VERSIONS = 4, LONGEST_HOIST = 4 };
 
 const char SINK_STORES[] = "sink-stores";
 
@@ -89,13 +89,24 @@ static uint32_t position_of(const Region *r, const IrValue *value)
     return survey_facts(r->survey, value)->position;
 }
 
+/* Whether `value` is there before the region, or can be computed there. */
+static bool is_early(const Region *r, const IrValue *value, unsigned depth)
+{
+    if (value->block != r->first->block || position_of(r, value) < position_of(r, r->first))
+        return true;
+    bool is = depth > 0 && is_lanewise(value) && !(ir_traits(value) & IR_TRAPS);
+    for (uint32_t i = 0; is && i < value->operand_count; i++)
+        is = is_early(r, value->operands[i], depth - 1);
+    return is;
+}
+
 /* Makes the region start after all that `pointer` is computed from. False if that is too late. */
 static bool wait_for(Region *r, IrValue *pointer)
 {
     const AddressOrigin *origin = address_of(r->survey->addresses, pointer).origin;
     for (uint32_t i = 0; i <= origin->term_count; i++) {
         const IrValue *part = i ? origin->terms[i - 1].value : origin->base;
-        if (part->block == r->first->block && position_of(r, part) >= position_of(r, r->first))
+        if (!is_early(r, part, LONGEST_HOIST))
             r->first = part->next;
     }
     return position_of(r, r->first) <= position_of(r, r->stores.items[0]);
@@ -111,6 +122,23 @@ static bool qualifies(Region *r, const PackTuning *tuning)
     return r->predicates.count > 0;
 }
 
+/* Takes `value` out of `block`, with all that it is computed from there. */
+static void hoist(IrValue *value, const IrBlock *block, IrValue *before)
+{
+    if (value->block != block)
+        return;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        hoist(value->operands[i], block, before);
+    edit_move(value, before);
+}
+
+static void hoist_address(const Region *r, IrValue *pointer, const IrBlock *block, IrValue *before)
+{
+    const AddressOrigin *origin = address_of(r->nest.addresses, pointer).origin;
+    for (uint32_t i = 0; i < origin->term_count; i++)
+        hoist(origin->terms[i].value, block, before);
+}
+
 static void version(Region *r)
 {
     IrFunction *function = r->survey->function;
@@ -118,6 +146,10 @@ static void version(Region *r)
     IrBlock *tail = ir_split_block(r->end), *fast = ir_split_block(r->first);
     ir_br(&(IrBuilder){function, fast, NULL, b.loc}, tail);
     ir_br(&b, fast);
+    VEC_FOR (predicate, &r->predicates) {
+        hoist_address(r, predicate->x, fast, b.block->last);
+        hoist_address(r, predicate->y, fast, b.block->last);
+    }
     const void **regions = ARENA_ARRAY(r->nest.arena, const void *, function->block_count);
     regions[fast->id] = r;
     IrValues slots = variables_from_regions(function, regions);

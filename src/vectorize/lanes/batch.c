@@ -1,6 +1,6 @@
 /* Many trees at once, one to a lane. Each tree gets a piece of a vector for its leaves, and the
  * vectors are folded together. A piece of one lane is no fold at all; a whole vector suits leaves
- * that lie side by side. */
+ * that lie side by side. Where it is the trees that do, their lanes alternate instead. */
 #include "vectorize/lanes/fold.h"
 
 typedef struct {
@@ -8,6 +8,7 @@ typedef struct {
     const Node *node;
     const Group *group;
     unsigned piece, trees; /* lanes for each tree, and trees in each vector */
+    bool by_columns;
 } Batch;
 
 /* Leaves from `start` on, of the trees in the outer lanes from `first` on. */
@@ -20,8 +21,9 @@ static Chunk inner_chunk(const Batch *batch, unsigned first, unsigned start)
     Chunk chunk = chunk_of(outer, count * size, 0, batch->trees * batch->piece);
     chunk.from = chunk.to = NULL;
     for (unsigned i = 0; i < chunk.lanes; i++) {
-        int element = outer->elements[first + i / batch->piece];
-        unsigned leaf = start - back + i % batch->piece;
+        int element =
+            outer->elements[first + (batch->by_columns ? i % batch->trees : i / batch->piece)];
+        unsigned leaf = start - back + (batch->by_columns ? i / batch->trees : i % batch->piece);
         unsigned tree = (unsigned)element / outer->period * count + (unsigned)element % count;
         chunk.elements[i] = element < 0 || leaf >= size ? -1 : (int)(tree * size + leaf);
         if (chunk.elements[i] < 0 || leaf < start)
@@ -42,8 +44,12 @@ static Total take_leaves(const Batch *batch, const Sum *sum, unsigned first)
         for (uint32_t i = 0; i < sum->terms.count; i++)
             accumulators[i] = term_accumulate(&chunk, &sum->terms.items[i], accumulators[i], 0);
     }
-    for (uint32_t i = 0; i < sum->terms.count; i++)
-        total_add(arena, &total, &sum->terms.items[i], accumulators[i], 0);
+    for (uint32_t i = 0; i < sum->terms.count; i++) {
+        const Term *term = &sum->terms.items[i];
+        while (batch->by_columns && ir_lanes(accumulators[i]->type) > batch->trees)
+            accumulators[i] = fold_halves(batch->outer->b, term->kind->lane_op, accumulators[i]);
+        total_add(arena, &total, term, accumulators[i], 0);
+    }
     return total;
 }
 
@@ -86,10 +92,15 @@ static IrValue *widen_group(Chunk *outer, const Node *node, const Group *group)
 {
     const Plan *plan = outer->graph->plan;
     unsigned lanes = node_lanes(plan, group->node), piece = power_of_two_above(group->size);
-    piece = (piece < lanes ? piece : lanes) >> graph_setting(outer->graph, KNOB_PIECES);
-    Batch batch = {outer, node, group, piece ? piece : 1, 0};
+    bool by_columns = outer->lanes > 1 &&
+                      (node->count == 1 || group_has_columns(outer->graph->survey, group)) &&
+                      graph_setting(outer->graph, KNOB_COLUMNS);
+    unsigned room = by_columns ? lanes / outer->lanes : lanes;
+    piece = (piece < room ? piece : room) >>
+            (by_columns ? 0 : graph_setting(outer->graph, KNOB_PIECES));
+    Batch batch = {outer, node, group, piece ? piece : 1, .by_columns = by_columns};
     batch.trees = lanes / batch.piece < outer->lanes ? lanes / batch.piece : outer->lanes;
-    Sum sum = sum_of_leaves(&batch, batch.piece);
+    Sum sum = sum_of_leaves(&batch, by_columns ? 1 : batch.piece);
     /* Padding would be shared out among the trees as if it were their pieces. */
     bool pads = false;
     VEC_FOR (term, &sum.terms)

@@ -215,6 +215,8 @@ Groups graph_group(Graph *graph, const Leaves *leaves);
 bool graph_take_zero(const Kind *kind, Groups *groups);
 /* Whether `root` is that of a tree that is worth regrouping. */
 bool graph_is_tree(Graph *graph, IrValue *root);
+/* Whether the first two trees of a batch's group begin with loads of neighbouring elements. */
+bool group_has_columns(const Survey *survey, const Group *group);
 /* The node of `count` trees side by side; NULL if they are not all alike, or are small. */
 Node *graph_batch(Graph *graph, IrValue *const *roots, unsigned count);
 

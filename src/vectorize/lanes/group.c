@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_BATCH_GROUP = 4 };
+enum { LEAST_BATCH_GROUP = 4, LEAST_STENCIL_TREES = 16, MOST_SHORT_LEAVES = 9 };
 
 typedef struct {
     Leaf leaf;
@@ -210,6 +210,51 @@ static void match_group(const Survey *survey, Groups *groups, uint32_t at, const
         }
 }
 
+bool group_has_columns(const Survey *survey, const Group *group)
+{
+    IrValue *const *x = survey_facts(survey, group->leaves[0].value)->loads;
+    IrValue *const *y = survey_facts(survey, group->leaves[group->size].value)->loads;
+    for (unsigned i = 0; i < KEY_LOADS && x[i] && y[i]; i++) {
+        Address one = survey_address(survey, x[i]), other = survey_address(survey, y[i]);
+        if (one.origin == other.origin && llabs(one.offset - other.offset) == ir_size(x[i]->type))
+            return true;
+    }
+    return false;
+}
+
+/* Many short sums of integers, as of a stencil, are best added up leaf by leaf, in lanes as narrow
+ * as they allow. NULL if the batch has products, which its terms do better. */
+static Node *leaf_by_leaf(Graph *graph, const Node *batch)
+{
+    unsigned size = 0;
+    VEC_FOR (group, &batch->groups) {
+        const Node *x = group->node;
+        size += group->size;
+        if (!group_has_columns(graph->survey, group) ||
+            (node_is(x, IR_MUL) && x->in[1]->traits & NODE_UNKNOWN))
+            return NULL;
+    }
+    if (!ir_is_int(batch->type) || size > MOST_SHORT_LEAVES)
+        return NULL;
+    Leaf *column = ARENA_ARRAY(graph->survey->arena, Leaf, batch->count);
+    Node *all = NULL;
+    VEC_FOR (group, &batch->groups)
+        for (unsigned k = 0; k < group->size; k++) {
+            bool subtracts = all && batch->batch_kind->op == IR_ADD &&
+                             group->leaves[k].weight & ir_sign_bit(batch->type);
+            for (unsigned tree = 0; tree < batch->count; tree++) {
+                column[tree] = group->leaves[tree * group->size + k];
+                column[tree].weight =
+                    (subtracts ? -column[tree].weight : column[tree].weight) & ir_ones(batch->type);
+            }
+            Node *x = graph_bundle_leaves(graph, column, batch->count, batch->type);
+            if (!x)
+                return NULL;
+            all = all ? graph_binary(graph, subtracts ? IR_SUB : batch->batch_kind->op, all, x) : x;
+        }
+    return all;
+}
+
 Node *graph_batch(Graph *graph, IrValue *const *roots, unsigned count)
 {
     Arena *arena = graph->survey->arena;
@@ -244,5 +289,6 @@ Node *graph_batch(Graph *graph, IrValue *const *roots, unsigned count)
             return NULL;
         model.traits |= group->node->traits & NODE_GUARDED;
     }
-    return graph_node(graph, model);
+    Node *plain = count >= LEAST_STENCIL_TREES ? leaf_by_leaf(graph, &model) : NULL;
+    return plain ? plain : graph_node(graph, model);
 }

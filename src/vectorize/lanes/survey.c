@@ -1,7 +1,7 @@
 #include "vectorize/lanes/survey.h"
 
-#include "analysis/range.h"
 #include "ir/dominators.h"
+#include "vectorize/lanes/table.h"
 
 #include <stdlib.h>
 
@@ -118,14 +118,6 @@ bool is_constant_array(const IrValue *base)
     return global && global->constant && global->bytes && !global->relocations.count;
 }
 
-bool is_small_table(Address address, IrType type)
-{
-    const AddressOrigin *origin = address.origin;
-    return is_constant_array(origin->base) && address.offset >= 0 && origin->term_count == 1 &&
-           origin->terms[0].scale == ir_size(type) && ir_bits(type) <= 64 &&
-           range_fits(range_of(origin->terms[0].value), origin->terms[0].value->type, 4, false);
-}
-
 static Facts facts_of(const Survey *survey, IrValue *value)
 {
     Facts facts = {0};
@@ -135,7 +127,7 @@ static Facts facts_of(const Survey *survey, IrValue *value)
         facts.first_byte = address.offset;
         facts.end_byte = address.offset + ir_size(value->type);
         /* A look-up in a small table goes with others by where its index is from. */
-        if (is_small_table(address, value->type) &&
+        if (is_constant_array(origin->base) && table_of(address, value->type).entries &&
             survey_facts(survey, origin->terms[0].value)->loads[0]) {
             facts.shape = facts.loose_shape = mix(origin->base->id, (uint64_t)address.offset);
             take_operand(&facts, survey_facts(survey, origin->terms[0].value));

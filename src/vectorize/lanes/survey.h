@@ -76,8 +76,6 @@ bool is_among(const IrValues *values, const IrValue *value);
 
 /* Whether `base` is a global whose bytes are known, and never change. */
 bool is_constant_array(const IrValue *base);
-/* Whether a load of `type` from there reads one of up to 16 constants. */
-bool is_small_table(Address address, IrType type);
 
 /* Whether `value` works on each lane alone. */
 bool is_lanewise(const IrValue *value);
