@@ -70,11 +70,15 @@ static const char *const for_vector_loops[] = {"-fno-tree-coalesce-vars", "-fno-
 /* A short scalar loop is held up by its own branch. */
 static const char *const for_scalar_loops[] = {"-funroll-loops", NULL};
 
-/* These passes take quadratic time on a long chain. */
+/* These passes take quadratic time on a long chain, or among many stores. */
 static const char *const for_huge_functions[] = {"-fno-thread-jumps",
                                                  "-fno-tree-reassoc",
                                                  "-fno-tree-vrp",
                                                  "-fno-tree-pta",
+                                                 "-fno-ipa-modref",
+                                                 "--param=max-cselib-memory-locations=8",
+                                                 "--param=sccvn-max-alias-queries-per-access=32",
+                                                 "--param=dse-max-alias-queries-per-store=32",
                                                  "--param=ira-max-conflict-table-size=1",
                                                  NULL};
 

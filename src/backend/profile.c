@@ -16,6 +16,7 @@ enum {
     MANY_BRANCHES = 2000,
     MANY_ACCESSES = 8,     /* loads and stores, from which straight code may be worth vectorising */
     MUCH_SCALAR_WORK = 24, /* operations that GCC might improve, outside loops */
+    SCALAR_SHARE = 64,     /* and one more for so many instructions */
     DEEPEST_ADDRESS = 12,
 };
 
@@ -198,10 +199,11 @@ static void profile_values(Profile *profile, const Loops *loops)
             scalar_work += !block->cold && !loop_of(loops, block) && is_scalar_work(value);
             profile->size++;
         }
-    profile->found |= (profile->size > HUGE_FUNCTION ? HAS_HUGE_FUNCTION : 0) |
-                      (accesses >= MANY_ACCESSES ? HAS_WORK : 0) |
-                      (branches > MANY_BRANCHES ? HAS_MANY_BRANCHES : 0) |
-                      (scalar_work > MUCH_SCALAR_WORK ? HAS_SCALAR_WORK : 0);
+    profile->found |=
+        (profile->size > HUGE_FUNCTION ? HAS_HUGE_FUNCTION : 0) |
+        (accesses >= MANY_ACCESSES ? HAS_WORK : 0) |
+        (branches > MANY_BRANCHES ? HAS_MANY_BRANCHES : 0) |
+        (scalar_work > MUCH_SCALAR_WORK + profile->size / SCALAR_SHARE ? HAS_SCALAR_WORK : 0);
 }
 
 Profile profile_function(Arena *arena, IrFunction *function)

@@ -16,13 +16,15 @@ enum { FULL_UNIT = 2500, LEAST_SHARE = 16 };
  * -ffp-contract says, so it gets floats only where it need not know of such instructions. */
 static Treatment treatment_for(unsigned found, bool may_vectorize)
 {
+    if (found & HAS_VECTOR && !(found & HAS_SCALAR_WORK))
+        return TREAT_LIGHTLY;
     if (found & HAS_MANY_BRANCHES)
         return TREAT_IN_HASTE;
     may_vectorize &= found & HAS_WORK && !(found & (HAS_HUGE_FUNCTION | HAS_IRREDUCIBLE_LOOP));
     if (may_vectorize && found & (HAS_VECTOR | HAS_FMA) && found & HAS_OPEN_LOOP)
         return TREAT_VECTORIZE_LOOPS;
     if (found & HAS_VECTOR)
-        return found & HAS_SCALAR_WORK ? TREAT_AS_VECTORISED : TREAT_LIGHTLY;
+        return TREAT_AS_VECTORISED;
     if (!may_vectorize || found & HAS_FMA)
         return TREAT_AS_SCALAR;
     return found & HAS_FLOAT_ARITHMETIC ? TREAT_VECTORIZE_UNFUSED : TREAT_VECTORIZE;
