@@ -26,12 +26,14 @@ static void read_unit(void *argument)
     r->unit = parse_unit(module->scratch, tokens, r->options);
 }
 
-/* A source that needs no more of the C library than the built-in headers hold is read with those. */
+/* A source that needs no more of the C library than the built-in headers hold is read with those.
+ */
 static Unit read_source(IrModule *module, const SourceFile *source, const Options *options)
 {
     Diag *diag = module->arena->diag;
     bool is_plain = !options->is_strict && !options->no_system_dirs;
-    Reading r = {module, source, options, .stand_ins = is_plain ? STAND_INS_ALLOWED : STAND_INS_FORBIDDEN};
+    Reading r = {module, source, options,
+                 .stand_ins = is_plain ? STAND_INS_ALLOWED : STAND_INS_FORBIDDEN};
     bool succeeded = diag_try(diag, read_unit, &r);
     if (r.stand_ins == STAND_INS_USED && (!succeeded || r.unit.has_recovered)) {
         if (!succeeded)

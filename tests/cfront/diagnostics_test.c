@@ -128,23 +128,26 @@ Test(c_errors, refuse_wrong_and_unsupported_openmp)
 
 Test(c_errors, place_faults_of_syntax)
 {
-    EXPECT_FAULTS({"int f(void) { return 1 $}", "expected ';' before '}'"},
-                  {"int f(void) { return 1 + $; }", "expected an expression before ';'"},
-                  {"int f(void) { return 1;$", "expected '}' at the end of the input"},
-                  {"int x = 1 $@ 2;", "stray '@' in the program"},
-                  {"int x =$\xc2\xa0 1;",
-                   "stray byte 0xc2 in the program: retype this space, quote or sign in ASCII"},
-                  {"int $while;", "expected a name before 'while'"},
-                  {"$short long x;", "these type specifiers do not go together"},
-                  {"$unsigned signed x;", "these type specifiers do not go together"},
-                  {"struct s { int a; } $int x;", "a second type in one declaration"},
-                  {"int x = $08;", "'08' is not a valid number"},
-                  {"int x = $1lL;", "'1lL' is not a valid number"},
-                  {"double x = $1e;", "'1e' is not a valid number"},
-                  {"double x = $0x1.8;", "'0x1.8' is not a valid number"},
-                  {"long x = $18446744073709551616;", "the integer is too large"},
-                  {"int x = $'\\q';", "unknown escape sequence"},
-                  {"int x = $'\\x100';", "the escape sequence is out of range"});
+    EXPECT_FAULTS(
+        {"int f(void) { return 1 $}", "expected ';' before '}'"},
+        {"int f(void) { return 1 + $; }", "expected an expression before ';'"},
+        {"int f(void) { return 1;$", "expected '}' at the end of the input"},
+        {"static void g(void) ${ { } int f(void) { return 1; }", "this '{' has no matching"},
+        {"static int x = 1 $int f(void) { return 1; };", "expected ';' before 'int'"},
+        {"int x = 1 $@ 2;", "stray '@' in the program"},
+        {"int x =$\xc2\xa0 1;",
+         "stray byte 0xc2 in the program: retype this space, quote or sign in ASCII"},
+        {"int $while;", "expected a name before 'while'"},
+        {"$short long x;", "these type specifiers do not go together"},
+        {"$unsigned signed x;", "these type specifiers do not go together"},
+        {"struct s { int a; } $int x;", "a second type in one declaration"},
+        {"int x = $08;", "'08' is not a valid number"},
+        {"int x = $1lL;", "'1lL' is not a valid number"},
+        {"double x = $1e;", "'1e' is not a valid number"},
+        {"double x = $0x1.8;", "'0x1.8' is not a valid number"},
+        {"long x = $18446744073709551616;", "the integer is too large"},
+        {"int x = $'\\q';", "unknown escape sequence"},
+        {"int x = $'\\x100';", "the escape sequence is out of range"});
 }
 
 Test(c_errors, put_a_missing_semicolon_at_the_end_of_its_line)
@@ -255,6 +258,7 @@ Test(c_errors, pass_over_what_nothing_exported_needs)
         "typedef char check[sizeof(wide) == 96 ? 1 : -1];\n"
         "_Static_assert(sizeof(wide) == 96, \"\");\n"
         "struct node { wide *rest; _Atomic long count; _Float128 big; int value; };\n"
+        "typedef __Float32x4_t quad; quad sines(quad, __SVBool_t);\n"
         "extern _Thread_local int state;\n"
         "static const void *table[] = {&&label};\n"
         "static inline __m256 twice(__m256 x) { return _mm256_add_ps(x, x); }\n"

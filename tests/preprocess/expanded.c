@@ -8,7 +8,8 @@ static void run_preprocessor(Workspace *workspace, void *argument)
     Run *run = argument;
     SourceFile source = {"k.c", run->text, run->size ? run->size : strlen(run->text)};
     run->tokens =
-        preprocess_with_dependencies(&workspace->arena, &source, &run->options, &run->dependencies, &(StandIns){STAND_INS_FORBIDDEN});
+        preprocess_with_dependencies(&workspace->arena, &source, &run->options, &run->dependencies,
+                                     &(StandIns){STAND_INS_FORBIDDEN});
 }
 
 const char *expanded(Run *run)

@@ -73,13 +73,16 @@ Test(preprocess_headers, come_from_the_system_or_from_gcc_s_output)
 static const char *headers_read(const char *source)
 {
     text_write("k.c", source);
-    return shell_output("foldjit build k.c -o k.o -MD && tr ' ' '\\n' <k.d | grep -c '\\.h$' || true");
+    return shell_output(
+        "foldjit build k.c -o k.o -MD && tr ' ' '\\n' <k.d | grep -c '\\.h$' || true");
 }
 
 Test(preprocess_headers, of_the_system_are_read_only_if_that_could_matter)
 {
-    cr_assert_str_eq(headers_read("#include <math.h>\nfloat f(float x) { return expf(x); }"), "0\n");
-    cr_assert_str_neq(headers_read("#include <math.h>\ndouble f(double x) { return j0(x); }"), "0\n");
+    cr_assert_str_eq(headers_read("#include <math.h>\nfloat f(float x) { return expf(x); }"),
+                     "0\n");
+    cr_assert_str_neq(headers_read("#include <math.h>\ndouble f(double x) { return j0(x); }"),
+                      "0\n");
     static const char *const bodies[] = {
         "#ifdef PATH_MAX\nreturn 1;\n#endif",
         "#if __GLIBC__\nreturn 1;\n#endif",
@@ -87,7 +90,8 @@ Test(preprocess_headers, of_the_system_are_read_only_if_that_could_matter)
         "#define TEXT(x) #x\n#define VALUE(x) TEXT(x)\nreturn *VALUE(PATH_MAX) != 'P';",
     };
     for (size_t i = 0; i < sizeof bodies / sizeof *bodies; i++) {
-        const char *source = text_format("#include <limits.h>\nint f(void) {\n%s\nreturn 0; }", bodies[i]);
+        const char *source =
+            text_format("#include <limits.h>\nint f(void) {\n%s\nreturn 0; }", bodies[i]);
         cr_assert_eq(jit_call(jit_compile(NULL, source, ""), "f"), 1, "%s", source);
     }
 }

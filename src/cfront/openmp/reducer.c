@@ -112,7 +112,9 @@ void omp_initialize(const Code *c, Reducer reducer, Expr *copy, Expr *original)
                          : op == IR_FMUL   ? 1
                          : op == IR_LESSER ? INFINITY
                                            : -INFINITY;
-        code_set(c, copy, check_cast(c->at, expr_float(c->at, type_basic(TYPE_DOUBLE), neutral), copy->type));
+        code_set(
+            c, copy,
+            check_cast(c->at, expr_float(c->at, type_basic(TYPE_DOUBLE), neutral), copy->type));
         return;
     }
     const CType *type = type_basic(copy->type->kind == TYPE_BOOL ? TYPE_UCHAR : copy->type->kind);

@@ -189,8 +189,6 @@ static void read_global_value(Parser *p, void *object)
 {
     p->owner = object;
     parse_object_value(p, object);
-    if (!cursor_at(p, ",") && !cursor_at(p, ";"))
-        cursor_expect(p, ";");
     p->owner = NULL;
 }
 
@@ -335,7 +333,10 @@ static void finish_symbol(Parser *p, Symbol *symbol)
 /* unit: {declaration | pragma | ";"} */
 Unit parse_unit(Arena *arena, Tokens tokens, const Options *options)
 {
-    Parser parser = {.arena = arena, .accurate = options->fp == FP_MODE_ACCURATE, .is_c89 = options->standard && !*options->standard}, *p = &parser;
+    Parser parser = {.arena = arena,
+                     .accurate = options->fp == FP_MODE_ACCURATE,
+                     .is_c89 = options->standard && !*options->standard},
+           *p = &parser;
     cursor_start(p, tokens);
     opaque_declare_names(p);
     while (p->token->kind != TOKEN_END && p->unit.faults.count <= FAULT_LIMIT) {

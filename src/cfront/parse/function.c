@@ -87,12 +87,15 @@ static void read_definition(Parser *p, void *argument)
     p->owner = NULL;
 }
 
+/* A body that never ends is an error even in an unused function, as it hides all that follows. */
 static void skip_definition(Parser *p)
 {
     recover_skip_to(p, "{");
-    cursor_next(p);
+    Loc start = cursor_next(p)->loc;
     recover_skip_to(p, "");
-    cursor_next(p);
+    if (!cursor_accept(p, "}"))
+        VEC_PUSH(p->arena, &p->unit.faults,
+                 fault_new(p, start, "this '{' has no matching '}'", false));
 }
 
 void parse_definition(Parser *p, Symbol *function, const Declarator *declarator)

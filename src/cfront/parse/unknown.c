@@ -7,8 +7,13 @@
 
 bool is_intrinsic_type(const char *name)
 {
-    static const char *const patterns[] = {"__m[1-6][0-9]*", "__mmask*", "*int[0-9]*x[0-9]*_t",
-                                           "*float[0-9]*x[0-9]*_t", "poly[0-9]*x[0-9]*_t"};
+    static const char *const patterns[] = {"__m[1-6][0-9]*",
+                                           "__mmask*",
+                                           "*int[0-9]*x[0-9]*_t",
+                                           "*float[0-9]*x[0-9]*_t",
+                                           "poly[0-9]*x[0-9]*_t",
+                                           "__[A-Z]*[0-9]x[0-9]*_t",
+                                           "__SV*_t"};
     return names_match(patterns, COUNT_OF(patterns), name);
 }
 
@@ -66,8 +71,8 @@ bool declare_implicitly(Parser *p)
     if (!function) {
         Prototype *prototype = ARENA_NEW(p->arena, Prototype);
         prototype->unspecified = true;
-        function = scope_link(p, name, type_function(p->arena, type_basic(TYPE_INT), prototype), loc,
-                              STORAGE_EXTERN);
+        function = scope_link(p, name, type_function(p->arena, type_basic(TYPE_INT), prototype),
+                              loc, STORAGE_EXTERN);
         library_annotate(p, function);
     }
     scope_bind(p, &p->names, name, function);

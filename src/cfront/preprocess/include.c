@@ -75,7 +75,8 @@ static void add_folders(Preprocessor *pp, const Strings *paths)
 {
     VEC_FOR (path, paths)
         if (pp->options->no_system_dirs || !is_system_folder(*path))
-            VEC_PUSH(pp->arena, &pp->folders, (Folder){.path = *path, .is_system = is_system_folder(*path)});
+            VEC_PUSH(pp->arena, &pp->folders,
+                     (Folder){.path = *path, .is_system = is_system_folder(*path)});
 }
 
 void pp_list_folders(Preprocessor *pp)
@@ -144,8 +145,9 @@ const SourceFile *pp_builtin_header(Preprocessor *pp, const char *name)
 /* Whether a built-in header is one that comes with the C library, and not with gcc. */
 static bool is_of_library(const char *name)
 {
-    static const char *const names[] = {"alloca.h", "assert.h", "complex.h", "inttypes.h", "limits.h",
-                                        "math.h",   "stdint.h", "stdlib.h",  "string.h"};
+    static const char *const names[] = {"alloca.h",   "assert.h", "complex.h",
+                                        "inttypes.h", "limits.h", "math.h",
+                                        "stdint.h",   "stdlib.h", "string.h"};
     return names_match(names, COUNT_OF(names), name);
 }
 

@@ -39,5 +39,6 @@ Tokens preprocess_with_dependencies(Arena *arena, const SourceFile *source, cons
 Tokens preprocess(Arena *arena, const SourceFile *source, const Options *options)
 {
     Dependencies unused = {0};
-    return preprocess_with_dependencies(arena, source, options, &unused, &(StandIns){STAND_INS_FORBIDDEN});
+    return preprocess_with_dependencies(arena, source, options, &unused,
+                                        &(StandIns){STAND_INS_FORBIDDEN});
 }
