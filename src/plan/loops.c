@@ -215,6 +215,19 @@ typedef struct {
     TileSlots slots;
 } Emission;
 
+/* A search starts when the fold is done, and ends in a branch that is hard to guess. */
+static double setup_cycles(const Planner *planner, const LoopPlan *own, const Body *body)
+{
+    const Model *m = body->model;
+    const LoopTuning *tuning = &planner->target->costs->loops;
+    bool seeks_position = false;
+    VEC_FOR (r, &m->recurrences->all)
+        seeks_position |= r->search != NULL;
+    bool is_a_run = own->parent >= 0 && m->loop->parent->latch->last->loop.stays_scalar;
+    return own->once - tuning->run_cycles + own->each * body->iterations / 2 +
+           tuning->search_cycles * (2 * seeks_position + (m->exits.count > 0) + 2 * is_a_run);
+}
+
 /* Emitting a loop changes what later ones start from, so each is analysed afresh. */
 static bool emit_loop(Survey *survey, const Loop *loop, void *context)
 {
@@ -235,6 +248,8 @@ static bool emit_loop(Survey *survey, const Loop *loop, void *context)
         return false;
     if (tile)
         VEC_PUSH(survey->function->module->arena, &planner->moves, (Move){TILE, own->loc});
+    if (!tile)
+        planner->setup_cycles = fmax(planner->setup_cycles, setup_cycles(planner, own, &body));
     loop->latch->last->loop.stays_scalar = true;
     loop->header->cold &= !own->short_plan.width;
     VEC_FOR (block, &loop->blocks) {

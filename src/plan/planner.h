@@ -58,6 +58,7 @@ typedef struct {
 
     IrFunction *scalar; /* the function before transform-loops, for if nothing is gained */
     bool gained;
+    double setup_cycles; /* that the costliest vector loop takes however few its iterations are */
     Moves moves;
     struct Census *census;
 

@@ -8,6 +8,7 @@
 #include "plan/choose.h"
 #include "plan/explain.h"
 #include "plan/price.h"
+#include "plan/short.h"
 #include "vectorize/block/version.h"
 #include "vectorize/transform/transform.h"
 
@@ -169,6 +170,18 @@ void plan_transform_loops(Planner *planner)
         choose_variant(planner);
 }
 
+/* The form that is best as scalar code. */
+static void make_scalar(const Planner *planner, IrFunction *function)
+{
+    opt_canonicalize(function, false);
+    math_simplify(&planner->math, function, false);
+    VEC_FOR (move, &planner->moves)
+        if (transform_always_pays(move->name)) {
+            transform_scalar_loops(function);
+            return;
+        }
+}
+
 void plan_finish(Planner *planner)
 {
     IrFunction *function = planner->function;
@@ -177,17 +190,17 @@ void plan_finish(Planner *planner)
         opt_remove_dead(function);
     }
     explain_end(planner);
-    if (planner->gained || !planner->scalar)
+    if (!planner->scalar)
         return;
-    ir_move_body(function, planner->scalar);
-    planner->scalar = NULL;
-    opt_canonicalize(function, false);
-    math_simplify(&planner->math, function, false);
-    VEC_FOR (move, &planner->moves)
-        if (transform_always_pays(move->name)) {
-            transform_scalar_loops(function);
-            return;
-        }
+    if (!planner->gained) {
+        ir_move_body(function, planner->scalar);
+        planner->scalar = NULL;
+        make_scalar(planner, function);
+    } else if (may_choose(planner) && planner->options->fp != FP_MODE_ACCURATE &&
+               short_path_may_pay(planner)) {
+        make_scalar(planner, planner->scalar);
+        short_path_add(planner);
+    }
 }
 
 void plan_forget(Planner *planner)

@@ -101,6 +101,7 @@ typedef struct {
     unsigned most_rows;         /* of a nest, at once: each takes a register for its address */
     unsigned longest_row_steps; /* longer rows gain more from being aligned than from one fold */
     unsigned far_step;          /* bytes, beyond which each iteration has a load of its own */
+    unsigned search_cycles;     /* that a search for an exit takes, however short */
     unsigned run_cycles;        /* that any run takes, to be called and to begin */
     unsigned loop_instructions; /* that count and branch */
     double exposed_wait;        /* the share of a wait for a chain that other work does not fill */
