@@ -106,14 +106,16 @@ Test(docs, have_no_c_that_is_not_run)
         text_format("%zu\n", COUNT_OF(fragments) + 4));
 }
 
-/* Every line of a block of shell that runs foldjit, or links what it made. */
+/* Every line of a block of shell that runs foldjit, or links what it made. Those that need it
+ * installed are run in install_test.c. */
 Test(docs, have_commands_that_work)
 {
     text_write("dot.c", DOT);
     text_write("app.c", "#include \"kernels.h\"\nint main(void) { return (int)dot(0, 0, 0); }");
     const char *commands =
         shell_output("cd '" SOURCE_ROOT "'; sed -sn '/^```sh$/,/^```$/p' README.md docs/*.md |"
-                     "grep -E '^((build/)?foldjit|cc) ' | sed \"s/=x86-64-v3/=native/\"");
+                     "grep -E '^((build/)?foldjit|cc) ' | grep -v pkg-config |"
+                     "sed \"s/=x86-64-v3/=native/\"");
     ASSERT_CONTAINS(commands, "foldjit build");
     shell_output("ln -s '" BUILD_ROOT "' build; ln -s '" SOURCE_ROOT "/bench' bench; set -e\n"
                  "cp dot.c kernel.c; cp dot.c kernels.c; foldjit opt dot.c --passes=none >k.ll\n%s",

@@ -72,6 +72,13 @@ Test(install, runs_the_query_example)
     ASSERT_CONTAINS(shell_output(BUILD("cc -std=c11", "query.c") "./a.out"), "max(quantity) = 46");
 }
 
+Test(install, builds_the_example_of_the_page_on_debugging)
+{
+    ASSERT_CONTAINS(
+        shell_output("grep '^cc ' '" SOURCE_ROOT "/docs/debugging.md' | sh && ./crash show"),
+        "sum += x[i];");
+}
+
 Test(install, runs_the_cplusplus_example)
 {
     if (shell_run("c++ --version").status != 0)
