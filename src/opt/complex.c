@@ -7,8 +7,9 @@
  *               s += p; }                               s = s0, and the loop as it was
  *
  * Without the call each product is either right or a NaN. So is all that is computed from products,
- * as long as that is by operations that pass a NaN on. If nothing else depends on them and the loop
- * writes nothing, a result that is no NaN is right, and the loop can be run again for any other. */
+ * as long as that is by operations that pass a NaN on. If nothing else depends on them, a result
+ * that is no NaN is right, and the loop can be run again for any other. It may write only to fixed
+ * places, which are results too and are put back first. */
 #include "opt/edit.h"
 #include "opt/loop_edit.h"
 #include "opt/opt.h"
@@ -20,6 +21,7 @@ typedef struct {
     const Loop *loop;
     LoopExit exit;
     IrValues tests;   /* the branches to the calls */
+    IrValues stores;  /* to fixed places, in every iteration */
     IrValues results; /* what may be wrong, and is used after the loop */
 } Candidate;
 
@@ -64,13 +66,28 @@ static IrValue *test_before(const IrBlock *block)
     return branch;
 }
 
+/* The place can be read before the loop, since the first iteration is sure to write it. */
+static bool is_fixed_store(const Candidate *c, const IrValue *value)
+{
+    const Loop *loop = c->loop;
+    if (value->op != IR_STORE || value->flags & IR_VOLATILE || c->exit.from != loop->latch)
+        return false;
+    const IrValue *place = value->operands[0];
+    const Loop *home = place->block ? loop_of(loop->forest, place->block) : NULL;
+    IrType type = value->operands[1]->type;
+    return (type == IR_F32 || type == IR_F64) && (!home || home->children.count) &&
+           ir_dominates(&loop->forest->dominators, value->block, loop->latch);
+}
+
 /* False if the loop has any other effect. */
 static bool find_tests(Finder *f, Candidate *c)
 {
     VEC_FOR (block, &c->loop->blocks)
         IR_FOR_VALUES (value, *block) {
             IrValue *branch = is_careful_product(value) ? test_before(*block) : NULL;
-            if (!branch && (ir_traits(value) & IR_WRITES || value->flags & IR_VOLATILE))
+            if (is_fixed_store(c, value))
+                VEC_PUSH(f->arena, &c->stores, value);
+            else if (!branch && (ir_traits(value) & IR_WRITES || value->flags & IR_VOLATILE))
                 return false;
             if (!branch)
                 continue;
@@ -79,6 +96,23 @@ static bool find_tests(Finder *f, Candidate *c)
                 f->is_doubtful[phi->id] = true;
         }
     return c->tests.count > 0;
+}
+
+/* Any load may read what the loop stores, which is no worse than a NaN if both have one type. */
+static bool doubt_loads(Finder *f, const Candidate *c)
+{
+    IrType type = c->stores.items[0]->operands[1]->type;
+    VEC_FOR (block, &c->loop->blocks)
+        IR_FOR_VALUES (value, *block) {
+            if (is_careful_product(value))
+                break;
+            if (!(ir_traits(value) & (IR_READS | IR_WRITES)))
+                continue;
+            if (!edit_is_plain_access(value) || edit_accessed_type(value) != type)
+                return false;
+            f->is_doubtful[value->id] = value->op == IR_LOAD;
+        }
+    return true;
 }
 
 static bool passes_nan_on(IrOp op)
@@ -97,10 +131,10 @@ static bool uses_doubtful(const Finder *f, const IrValue *value)
     return false;
 }
 
-/* A later product's own test and call, which go too. */
-static bool is_dropped(const Candidate *c, const IrValue *value, const uint32_t *uses)
+/* A store, or a later product's own test and call, which go too. */
+static bool is_harmless(const Candidate *c, const IrValue *value, const uint32_t *uses)
 {
-    if (is_careful_product(value))
+    if (value->op == IR_STORE || is_careful_product(value))
         return true;
     VEC_FOR (test, &c->tests)
         if ((*test)->operands[0] == value)
@@ -118,7 +152,7 @@ static bool spread_doubt(Finder *f, const Candidate *c, const uint32_t *uses)
                     continue;
                 if (passes_nan_on(value->op))
                     spreads = f->is_doubtful[value->id] = true;
-                else if (!is_dropped(c, value, uses))
+                else if (!is_harmless(c, value, uses))
                     return false;
             }
     }
@@ -134,7 +168,7 @@ static Candidate *try_loop(Finder *f, const Loop *loop, const uint32_t *uses)
         arena_copy(f->arena, &(Candidate){.loop = loop, .exit = *exits.items}, sizeof *c);
     VEC_FOR (block, &loop->blocks)
         f->candidates[(*block)->id] = c;
-    if (find_tests(f, c) && spread_doubt(f, c, uses))
+    if (find_tests(f, c) && (!c->stores.count || doubt_loads(f, c)) && spread_doubt(f, c, uses))
         return c;
     VEC_FOR (block, &loop->blocks)
         f->candidates[(*block)->id] = NULL;
@@ -165,6 +199,15 @@ static void put_off_tests(IrFunction *function, const Candidate *c)
     IrValue *has_nan = ir_const(function, IR_I1, false);
     VEC_FOR (result, &c->results)
         has_nan = ir_binary(&b, IR_OR, has_nan, ir_compare(&b, IR_UNORDERED, *result, *result));
+    IrBuilder saving = ir_builder_before(c->loop->preheader->last);
+    IrBuilder restoring = ir_builder_before(again->last);
+    VEC_FOR (store, &c->stores) {
+        IrValue *place = (*store)->operands[0];
+        IrType type = edit_accessed_type(*store);
+        IrValue *result = ir_load(&b, type, place);
+        has_nan = ir_binary(&b, IR_OR, has_nan, ir_compare(&b, IR_UNORDERED, result, result));
+        ir_store(&restoring, place, ir_load(&saving, type, place));
+    }
     ir_condbr(&b, has_nan, again, c->exit.to);
     VEC_FOR (test, &c->tests)
         (*test)->operands[0] = ir_const(function, IR_I1, false);
@@ -176,6 +219,8 @@ bool opt_complex_products(IrFunction *function)
         return false;
     bool changed = opt_promote(function);
     changed |= opt_remove_dead(function);
+    changed |= opt_rotate(function);
+    changed |= opt_hoist(function);
     Loops *loops = loop_edit_normalize(function, &changed);
     Arena *arena = function->module->scratch;
     Finder f = {arena, ARENA_ARRAY(arena, Candidate *, function->block_count),

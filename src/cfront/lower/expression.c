@@ -145,7 +145,7 @@ static IrValue *store_parts(Lowerer *l, const CType *type, IrValue *const parts[
 {
     IrValue *number = new_temporary(l, type);
     for (unsigned i = 0; i < 2; i++)
-        ir_store(&l->b, ir_offset(&l->b, number, i * ir_size(parts[i]->type)), parts[i]);
+        ir_store(&l->b, ir_offset(&l->b, number, i * ir_size(type_ir(type_real(type)))), parts[i]);
     return number;
 }
 

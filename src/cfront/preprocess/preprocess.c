@@ -13,8 +13,8 @@ static void check_token(Preprocessor *pp, PpToken token, uint32_t count)
 Tokens preprocess_with_dependencies(Arena *arena, const SourceFile *source, const Options *options,
                                     Dependencies *dependencies, StandIns *stand_ins)
 {
-    Preprocessor pp = {
-        .arena = arena, .options = options, .dependencies = dependencies, .stand_ins = stand_ins};
+    Preprocessor pp = {.arena = arena, .options = options, .dependencies = dependencies};
+    pp.stand_ins = stand_ins;
     pp_list_folders(&pp);
     pp_open_text(&pp, source);
     pp_predefine(&pp);

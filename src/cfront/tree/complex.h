@@ -19,6 +19,6 @@ Expr *complex_nonzero(Site at, Expr *x);
 /* `sign` is + or -, or ~ for the conjugate. */
 Expr *complex_unary(Site at, char sign, Expr *x);
 /* NULL if the operator does not take them. */
-Expr *complex_binary(Site at, const Operator *op, Expr *x, Expr *y);
+Expr *complex_binary(Site at, const Operator *op, Expr *left, Expr *right);
 
 #endif

@@ -103,7 +103,7 @@ static Expr *fold(Site at, Expr *x)
     IrValue operands[COUNT_OF(x->operands)];
     IrValue *pointers[COUNT_OF(x->operands)] = {0};
     IrBits inputs[COUNT_OF(x->operands)] = {0}, result = 0;
-    for (size_t i = 0; i < COUNT_OF(x->operands) && x->operands[i]; i++) {
+    for (size_t i = 0; i < COUNT_OF(x->operands) && (i == 0 || x->operands[i]); i++) {
         if (x->operands[i]->kind != EXPR_CONSTANT)
             return x;
         operands[i] = (IrValue){.type = type_ir(x->operands[i]->type)};

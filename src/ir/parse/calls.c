@@ -95,7 +95,7 @@ static void follow_callee(LlReader *r, IrSignature *signature, const IrFunction 
 {
     if (!same_types(signature, &callee->signature))
         LL_FAIL(r, r->b.loc, "this call does not have the types of '@%s'", callee->name);
-    for (uint32_t i = 0; i < callee->signature.params.count; i++) {
+    for (uint32_t i = 0; i < signature->params.count && i < callee->signature.params.count; i++) {
         const IrParam *declared = &callee->signature.params.items[i];
         signature->params.items[i].shape = declared->shape;
         signature->params.items[i].is_result = declared->is_result;

@@ -27,3 +27,10 @@ double complex total(const double complex *x, long n)
         sum += x[i] * x[i];
     return sum;
 }
+
+// CHECK: in add_dot: {{.*}} vectorised at 256 bits
+void add_dot(float complex *sum, const float complex *x, const float complex *y, long n)
+{
+    for (long i = 0; i < n; i++)
+        *sum += x[i] * y[i];
+}

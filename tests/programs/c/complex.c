@@ -21,6 +21,13 @@ DOT(dot_floats, float complex, conjf)
 DOT(dot_doubles, double complex, )
 DOT(dot_longs, long double complex, )
 
+__attribute__((noipa)) static void add_dot(float complex *sum, const float complex *x,
+                                           const float complex *y, int n)
+{
+    for (int i = 0; i < n; i++)
+        sum[n % 2] += x[i] * y[i];
+}
+
 /* A comparison would hide the NaN of a plain product. */
 __attribute__((noipa)) static int count_large(const float complex *x, int n)
 {
@@ -58,11 +65,18 @@ static int reduce(void)
     }
     EXPECT(dot_floats(x, y, N) == 9798 - 15352 * I && dot_floats(x, y, 0) == 1);
     EXPECT(dot_doubles(u, v, N) == 10404 - 14948 * I && dot_longs(s, t, N) == 10404 - 14948 * I);
+    float complex sums[] = {5, 1}, chain[] = {I, 2, 3};
+    add_dot(sums, x, y, N);
+    add_dot(0, x, y, 0);
+    add_dot(chain + 1, chain, chain, 3);
+    EXPECT(sums[1] == 10404 - 14948 * I && chain[2] == 42);
     /* The plain formula loses this infinity. */
     s[40] = u[40] = x[40] = CMPLXF(INFINITY, NAN);
     EXPECT(dot_floats(x, y, N) == CMPLXF(INFINITY, -INFINITY));
     EXPECT(dot_doubles(u, v, N) == CMPLX(INFINITY, -INFINITY));
     EXPECT(dot_longs(s, t, N) == CMPLX(INFINITY, -INFINITY));
+    add_dot(sums, x, y, N - 1);
+    EXPECT(sums[0] == CMPLXF(INFINITY, -INFINITY));
     x[40] = CMPLXF(INFINITY, INFINITY);
     EXPECT(count_large(x, N) == 1);
 
