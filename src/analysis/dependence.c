@@ -223,14 +223,19 @@ static const Step *steps_of(const Nest *nest, const Access *access)
     return access->reach ? &access->reach->step : nest_steps(nest, access->level, access->pointer);
 }
 
-/* Returns whether it counts iterations, as all the unknowns of an equation do. */
+static bool lags(const Access *access)
+{
+    return access->reach && !step_is_zero(access->reach->step);
+}
+
+/* Returns whether there is none. An equation's unknowns are whole iterations, and slack is not. */
 static bool add_slack(const Nest *nest, Predicate *apart, const Access *access, int sign)
 {
     const Reach *reach = access->reach;
     if (reach)
         add_stride(nest, apart, access->level, reach->slack, sign,
                    (Distance){reach->least, reach->most});
-    return !reach || reach->most == ALL_ITERATIONS;
+    return !reach || step_is_zero(reach->slack);
 }
 
 /* In a loop in which both have one step, only the distance counts. Otherwise each may be in any
@@ -245,7 +250,10 @@ static bool find_strides(const Nest *nest, const Access *a, const Access *b,
         const Level *x = depth <= a->level->depth ? nest_level_at(a->level, depth) : NULL;
         const Level *y = depth <= b->level->depth ? nest_level_at(b->level, depth) : NULL;
         if (x && x == y && step_equals(from[depth], to[depth])) {
-            add_stride(nest, apart, x, to[depth], 1, depth < count ? distances[depth] : any);
+            Distance distance = depth < count ? distances[depth] : any;
+            distance.least = lags(b) ? any.least : distance.least;
+            distance.most = lags(a) ? any.most : distance.most;
+            add_stride(nest, apart, x, to[depth], 1, distance);
             continue;
         }
         if (x)

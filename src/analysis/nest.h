@@ -19,11 +19,11 @@ struct Level {
     bool may_break; /* it has a way out other than its counter */
 };
 
-/* Bounds for an indirect access in a single loop. It lies as far from its first address as `step`
- * for each iteration, and as anything between `least` and `most` times `slack`. */
+/* Bounds for an indirect access in a single loop. In each iteration it moves on by `step`, or
+ * stays. Or else it lies anywhere between `least` and `most` times `slack` from its pointer. */
 typedef struct {
     Step step, slack;
-    int64_t least, most; /* as in a Stride */
+    int64_t least, most;
 } Reach;
 
 typedef struct {

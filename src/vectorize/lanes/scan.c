@@ -5,6 +5,8 @@
 
 #include "target/instruction.h"
 
+enum { FEW_LANES = 4 };
+
 static Node *node_for(Graph *graph, const Formula *formula, IrType type)
 {
     IrValue *value = formula->value;
@@ -78,11 +80,20 @@ Node *graph_scan(Graph *graph, IrValue *const *values, unsigned count)
     return NULL;
 }
 
+/* A few lanes of floats take less time than it does to hand a linear recurrence on, so two such
+ * registers are scanned as one. */
+unsigned scan_lanes(const Plan *plan, const Node *scan)
+{
+    unsigned lanes = plan->width / ir_bits(scan->type);
+    bool waits = scan->in[1] && !(scan->in[1]->traits & NODE_VARIES) && ir_is_float(scan->type);
+    return waits && lanes <= FEW_LANES ? 2 * lanes : lanes;
+}
+
 IrValue *widen_scan_start(IrBuilder *b, const Graph *graph, const Node *scan,
                           IrValue *const *values, unsigned iterations)
 {
     const Reduction *r = recurrence_of(graph->recurrences, scan->members[0]);
-    unsigned most = graph->plan->width / ir_bits(scan->type), lanes = iterations * scan->count;
+    unsigned most = scan_lanes(graph->plan, scan), lanes = iterations * scan->count;
     return ir_splat(b, values[r->index], lanes < most ? lanes : most);
 }
 

@@ -94,6 +94,8 @@ int *lane_order(const Chunk *chunk, const Node *node, unsigned count);
  * in which no shuffle has to leave its block. */
 void chunk_zip(Chunk *chunk, const Node *node);
 /* scan.c */
+/* How many lanes are scanned before the running value is handed on. */
+unsigned scan_lanes(const Plan *plan, const Node *scan);
 /* What is carried into a first step of so many `iterations`, given the recurrences' `values`. */
 IrValue *widen_scan_start(IrBuilder *b, const Graph *graph, const Node *scan,
                           IrValue *const *values, unsigned iterations);

@@ -44,6 +44,9 @@ static unsigned choose_iterations(const Model *m, const Plan *plan)
         by_lane |= output->stores.count == 1;
     }
     most = by_lane && wide > most ? wide : most;
+    for (uint32_t i = 0; i < m->recurrences->all.count; i++)
+        if (m->scans[i] && m->scans[i]->in[1] && scan_lanes(plan, m->scans[i]) > most)
+            most = scan_lanes(plan, m->scans[i]);
     if (m->inner && m->inner->by_rows && most > plan->target->costs->loops.most_rows)
         most = plan->target->costs->loops.most_rows;
     /* No cost model holds a fixed plan back, and each of these lanes is much code. */

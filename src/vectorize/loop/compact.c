@@ -68,7 +68,7 @@ bool model_find_compaction(Model *m, Output *output)
         test = graph_narrow(&m->graph, graph_not(&m->graph, test), IR_I1);
     if (store->op == IR_STORE_IF && bundle_one(m, store->operands[2]) != test)
         return false;
-    Reach reach = {{access.bytes, NULL}, {-access.bytes, NULL}, 0, ALL_ITERATIONS};
+    Reach reach = {.step = {access.bytes, NULL}};
     access.reach = arena_copy(m->nest->arena, &reach, sizeof reach);
     output->form = OUTPUT_COMPACTS;
     output->access = arena_copy(m->nest->arena, &access, sizeof access);

@@ -200,9 +200,11 @@ static bool find_direction(Model *m)
         }
     VEC_FOR (field, &m->recurrences->fields)
         in_order |= (*field)->order != ORDER_ANY;
-    m->backwards = m->outputs.count ? m->outputs.items[0].step.scale < 0 : balance > 0 && !in_order;
+    m->backwards =
+        !in_order && (m->outputs.count ? m->outputs.items[0].step.scale < 0 : balance > 0);
+    /* Otherwise a store that goes down has its lanes reversed. */
     VEC_FOR (output, &m->outputs)
-        if ((output->step.scale < 0) != m->backwards || (m->backwards && in_order))
+        if (output->step.scale < 0 ? m->inner != NULL : m->backwards)
             return refuse_loop(m, REFUSAL_SCATTER, output->stores.items[0]->loc);
     return true;
 }

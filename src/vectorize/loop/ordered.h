@@ -59,7 +59,7 @@ bool updates_stay_in_order(const Output *earlier, const Output *later);
 void update_carry(Body *body, const Output *output);
 /* The first goes before any of the step's stores. */
 typedef struct Widened Widened;
-const Widened *updates_widen(const Body *body, Chunk *whole);
-void updates_step(const Body *body, Chunk *whole, const Widened *all);
+Widened *updates_widen(const Body *body, Chunk *whole);
+void updates_step(const Body *body, Chunk *whole, Widened *all);
 
 #endif

@@ -95,7 +95,7 @@ static void do_step(const Body *body, Chunk *whole, const State *state, unsigned
             chunk->b->loc = loop;
         }
     body_step_scans(body, whole);
-    const Widened *updates = updates_widen(body, whole);
+    Widened *updates = updates_widen(body, whole);
     VEC_FOR (output, &body->model->outputs) {
         if (output->form == OUTPUT_COMPACTS) {
             widen(whole, output->node);
@@ -107,15 +107,20 @@ static void do_step(const Body *body, Chunk *whole, const State *state, unsigned
                  lanes = body_chunk_lanes(body, output->node, period);
         for (unsigned i = 0; i * lanes < body->iterations * period; i++) {
             Chunk *chunk = chunk_within(body, whole, period, lanes, i);
-            int64_t first = chunk->elements[0];
+            bool reverses = output->step.scale < 0 && !body->model->backwards && lanes > 1;
+            int64_t first = chunk->elements[reverses ? lanes - 1 : 0];
             IrValue *pointer =
                 chunk_address(chunk, output->stores.items[0], output->step, first / period);
             IrValue *guard = output->guard ? widen(chunk, output->guard) : NULL;
-            VEC_PUSH(
-                whole->graph->survey->arena, &stores,
-                (Store){ir_offset(chunk->b, pointer, first % period * ir_size(output->node->type)),
-                        widen(chunk, output->node), mask_both(chunk->b, chunk_mask(chunk), guard),
-                        output->stores.items[0]->loc});
+            Store store = {
+                ir_offset(chunk->b, pointer, first % period * ir_size(output->node->type)),
+                widen(chunk, output->node), mask_both(chunk->b, chunk_mask(chunk), guard),
+                output->stores.items[0]->loc};
+            if (reverses)
+                store.value = vector_pick(chunk->b, store.value, NULL, lanes, (int)lanes - 1, -1);
+            if (reverses && store.mask)
+                store.mask = vector_pick(chunk->b, store.mask, NULL, lanes, (int)lanes - 1, -1);
+            VEC_PUSH(whole->graph->survey->arena, &stores, store);
         }
     }
     VEC_FOR (store, &stores) {

@@ -121,9 +121,9 @@ bool model_find_update(Model *m, Output *output)
     if ((first->op == IR_STORE_IF && !(output->guard = bundle_one(m, first->operands[2]))) ||
         !find_key(m, u, output->guard != NULL))
         return false;
-    /* One field, with nothing to compute ahead, would be the scalar loop over again. */
-    if (output->stores.count == 1 && !u->key && u->terms[0]->height < 2 && !m->streams.count)
-        return false;
+    VEC_FOR (other, &m->outputs)
+        if (other->update && other->guard != output->guard)
+            return false;
     output->form = OUTPUT_UPDATES;
     output->update = u;
     output->node = u->terms[0];
@@ -201,8 +201,10 @@ static unsigned piece_size(const Chunk *whole, const Output *output, unsigned fi
     return size;
 }
 
+/* An update's terms, transposed, and its keys if they are a vector. */
 struct Widened {
-    IrValue *terms[MOST_FIELDS], *rows[MAX_LANES];
+    IrValue *terms[MOST_FIELDS], *keys;
+    IrValue *rows[MAX_LANES]; /* each lane's address; under a guard, only once that is wanted */
 };
 
 static IrValue *lane_of(IrBuilder *b, IrValue *x, unsigned lane)
@@ -210,34 +212,22 @@ static IrValue *lane_of(IrBuilder *b, IrValue *x, unsigned lane)
     return x->op == IR_SPLAT ? x->operands[0] : ir_is_vector(x->type) ? ir_extract(b, x, lane) : x;
 }
 
-/* A lane that is switched off updates a spare row on the stack. */
+static IrValue *row_for(IrBuilder *b, const Output *output, IrValue *key)
+{
+    const Keyed *place = &output->update->place;
+    return keyed_address(b, place, ir_resize(b, IR_I64, key, place->keys.lo < 0),
+                         output->access->address.offset);
+}
+
 static void widen_update(Chunk *whole, const Output *output, Widened *w)
 {
     IrBuilder *b = whole->b;
     const Update *u = output->update;
-    int64_t offset = output->access->address.offset;
-    IrValue *keys = u->key ? widen(whole, u->key) : NULL, *spare = NULL, *bits = NULL;
-    if (output->guard) {
-        IrValue *mask = widen(whole, output->guard);
-        bits = whole->lanes > 1 ? mask_bits(b, mask) : ir_resize(b, IR_I64, mask, false);
-        spare = whole->graph->attempt->is_rehearsal
-                    ? u->place.origin->base
-                    : ir_alloca(b, (uint64_t)output->access->bytes, LANE_BLOCK);
-        for (int64_t at = 0; at < output->access->bytes; at += ir_size(output->node->type))
-            ir_store(whole->origin->b, ir_offset(whole->origin->b, spare, at),
-                     ir_const(b->function, output->node->type, 0));
-    }
-    for (unsigned lane = 0; lane < whole->lanes; lane++) {
+    w->keys = u->key ? widen(whole, u->key) : NULL;
+    for (unsigned lane = 0; lane < whole->lanes && !output->guard; lane++) {
         Frame frame = frame_at(whole->origin, b, whole->iteration, whole->elements[lane]);
-        IrValue *key = keys ? ir_resize(b, IR_I64, lane_of(b, keys, lane), u->place.keys.lo < 0)
-                            : keyed_key(&frame, &u->place);
-        w->rows[lane] = keyed_address(b, &u->place, key, offset);
-        if (bits)
-            w->rows[lane] =
-                ir_select(b,
-                          ir_compare(b, IR_NE, ir_binary_const(b, IR_AND, bits, (IrBits)1 << lane),
-                                     flow_number(b, 0)),
-                          w->rows[lane], spare);
+        w->rows[lane] =
+            row_for(b, output, w->keys ? lane_of(b, w->keys, lane) : keyed_key(&frame, &u->place));
     }
     for (unsigned i = 0; i < output->stores.count; i++)
         w->terms[i] = widen(whole, u->terms[i]);
@@ -245,38 +235,169 @@ static void widen_update(Chunk *whole, const Output *output, Widened *w)
         transpose(b, w->terms + i, piece_size(whole, output, i));
 }
 
-static void update_row(Chunk *whole, const Output *output, const Widened *w, unsigned lane)
+/* The fields from `first` on. */
+static void update_piece(IrBuilder *b, const Output *output, IrValue *row, unsigned first,
+                         IrValue *terms)
+{
+    IrValue *in[2], *pointer = ir_offset(b, row, first * ir_size(output->node->type));
+    in[!output->update->side] = terms;
+    in[output->update->side] = ir_load(b, terms->type, pointer);
+    ir_store(b, pointer, ir_binary(b, output->update->op, in[0], in[1]));
+}
+
+static void update_lane(Chunk *whole, const Output *output, const Widened *w, unsigned lane)
 {
     IrBuilder *b = whole->b;
     for (unsigned i = 0, size; i < output->stores.count; i += size) {
         size = piece_size(whole, output, i);
-        IrValue *in[2], *all = w->terms[i + lane % size];
-        IrValue *pointer = ir_offset(b, w->rows[lane], i * ir_size(output->node->type));
-        in[!output->update->side] = size == 1
-                                        ? lane_of(b, all, lane)
-                                        : vector_pick(b, all, NULL, size, (int)(lane & -size), 1);
-        in[output->update->side] = ir_load(b, ir_vector(output->node->type, size), pointer);
-        ir_store(b, pointer, ir_binary(b, output->update->op, in[0], in[1]));
+        IrValue *all = w->terms[i + lane % size];
+        update_piece(b, output, w->rows[lane], i,
+                     size == 1 ? lane_of(b, all, lane)
+                               : vector_pick(b, all, NULL, size, (int)(lane & -size), 1));
     }
 }
 
-const Widened *updates_widen(const Body *body, Chunk *whole)
+/* Puts the terms on the stack, one vector after another, and then the keys. */
+static IrValue *spill(IrBuilder *b, const Output *output, const Widened *w)
 {
-    const Model *m = body->model;
-    Widened *all = NULL;
+    unsigned count = output->stores.count, size = ir_size(w->terms[0]->type);
+    IrValue *slot = ir_alloca(b, count * size + ir_size(w->keys->type), LANE_BLOCK);
+    for (unsigned i = 0; i <= count; i++)
+        ir_store(b, ir_offset(b, slot, i * size), i < count ? w->terms[i] : w->keys);
+    return slot;
+}
+
+static IrValue *load_element(IrBuilder *b, IrType type, IrValue *array, IrValue *index)
+{
+    IrValue *bytes = ir_binary_const(b, IR_MUL, index, ir_size(ir_element(type)));
+    return ir_load(b, type, ir_binary(b, IR_PTRADD, array, bytes));
+}
+
+static void update_from_stack(Chunk *whole, const Output *output, IrValue *slot, IrValue *lane)
+{
+    IrBuilder *b = whole->b;
+    IrType type = output->node->type;
+    unsigned count = output->stores.count, bytes = whole->lanes * ir_size(type);
+    IrValue *row = row_for(
+        b, output,
+        load_element(b, output->update->key->type, ir_offset(b, slot, count * bytes), lane));
+    for (unsigned i = 0, size; i < count; i += size) {
+        size = piece_size(whole, output, i);
+        IrValue *vector =
+            ir_binary_const(b, IR_MUL, ir_binary_const(b, IR_AND, lane, size - 1), whole->lanes);
+        IrValue *index =
+            ir_binary(b, IR_ADD, vector, ir_binary_const(b, IR_AND, lane, -(IrBits)size));
+        update_piece(b, output, row, i,
+                     load_element(b, ir_vector(type, size), ir_offset(b, slot, i * bytes), index));
+    }
+}
+
+static const Output *first_update(const Model *m)
+{
     VEC_FOR (output, &m->outputs)
-        if (output->update) {
-            all = all ? all : ARENA_ARRAY(m->nest->arena, Widened, m->outputs.count);
+        if (output->update)
+            return output;
+    return NULL;
+}
+
+static Widened *widen_all(const Model *m, Chunk *whole)
+{
+    Widened *all = ARENA_ARRAY(m->nest->arena, Widened, m->outputs.count);
+    VEC_FOR (output, &m->outputs)
+        if (output->update)
             widen_update(whole, output, &all[output - m->outputs.items]);
-        }
     return all;
 }
 
-void updates_step(const Body *body, Chunk *whole, const Widened *all)
+static void update_all_lanes(const Model *m, Chunk *whole, const Widened *all)
 {
-    const Model *m = body->model;
-    for (unsigned lane = 0; all && lane < whole->lanes; lane++)
+    for (unsigned lane = 0; lane < whole->lanes; lane++)
         VEC_FOR (output, &m->outputs)
             if (output->update)
-                update_row(whole, output, &all[output - m->outputs.items], lane);
+                update_lane(whole, output, &all[output - m->outputs.items], lane);
+}
+
+/* A lane that is off updates a spare row on the stack. */
+static void aim_lanes(Chunk *whole, const Output *output, Widened *w, IrValue *bits)
+{
+    IrBuilder *b = whole->b, *early = whole->origin->b;
+    IrValue *spare = whole->graph->attempt->is_rehearsal
+                         ? output->update->place.origin->base
+                         : ir_alloca(b, (uint64_t)output->access->bytes, LANE_BLOCK);
+    for (int64_t at = 0; at < output->access->bytes; at += ir_size(output->node->type))
+        ir_store(early, ir_offset(early, spare, at), ir_const(b->function, output->node->type, 0));
+    for (unsigned lane = 0; lane < whole->lanes; lane++) {
+        IrValue *bit = ir_binary_const(b, IR_AND, bits, (IrBits)1 << lane);
+        w->rows[lane] = ir_select(b, ir_compare(b, IR_NE, bit, flow_number(b, 0)),
+                                  row_for(b, output, lane_of(b, w->keys, lane)), spare);
+    }
+}
+
+static void update_densely(const Model *m, Chunk *whole, Widened *all, IrValue *bits)
+{
+    for (uint32_t i = 0; i < m->outputs.count; i++)
+        if (m->outputs.items[i].update)
+            aim_lanes(whole, &m->outputs.items[i], &all[i], bits);
+    update_all_lanes(m, whole, all);
+}
+
+static void update_sparsely(const Model *m, Chunk *whole, const Widened *all, IrValue *bits)
+{
+    IrBuilder *b = whole->b;
+    IrValue **slots = ARENA_ARRAY(m->nest->arena, IrValue *, m->outputs.count);
+    Join again = join_new(b, 1);
+    for (uint32_t i = 0; i < m->outputs.count; i++)
+        slots[i] = m->outputs.items[i].update ? spill(b, &m->outputs.items[i], &all[i]) : NULL;
+    bits = *join_fall(b, &again, &bits);
+    IrValue *lane = mask_position(b, bits, false);
+    for (uint32_t i = 0; i < m->outputs.count; i++)
+        if (slots[i])
+            update_from_stack(whole, &m->outputs.items[i], slots[i], lane);
+    bits = ir_binary(b, IR_AND, bits, flow_add(b, bits, -1));
+    join_jump_if(b, ir_compare(b, IR_NE, bits, flow_number(b, 0)), true, &again, &bits);
+}
+
+/* Where half of the lanes or more are off, they would wait for each other at the spare row, so the
+ * others are visited in a loop. With none on, not even the terms are needed. A rehearsal is straight
+ * code, and prices the dense way. */
+static void update_guarded(const Model *m, Chunk *whole, Widened *all)
+{
+    IrBuilder *b = whole->b;
+    IrValue *mask = widen(whole, first_update(m)->guard);
+    IrValue *bits = whole->lanes > 1 ? mask_bits(b, mask) : ir_resize(b, IR_I64, mask, false);
+    if (whole->graph->attempt->is_rehearsal) {
+        update_densely(m, whole, all ? all : widen_all(m, whole), bits);
+        return;
+    }
+    Join sparse = join_new(b, 0), done = join_new(b, 0);
+    join_jump_if(b, ir_compare(b, IR_EQ, bits, flow_number(b, 0)), true, &done, NULL);
+    all = all ? all : widen_all(m, whole);
+    join_jump_if(b, flow_less(b, flow_number(b, whole->lanes / 2), ir_unary(b, IR_CTPOP, bits)), false,
+                 &sparse, NULL);
+    update_densely(m, whole, all, bits);
+    join_jump(b, &done, NULL);
+    join_enter(b, &sparse);
+    update_sparsely(m, whole, all, bits);
+    join_fall(b, &done, NULL);
+}
+
+Widened *updates_widen(const Body *body, Chunk *whole)
+{
+    const Model *m = body->model;
+    const Output *first = first_update(m);
+    bool can_wait = first && first->guard && !body->previous.count;
+    VEC_FOR (output, &m->outputs)
+        can_wait &= output->update != NULL;
+    if (first && first->guard)
+        widen(whole, first->guard);
+    return first && !can_wait ? widen_all(m, whole) : NULL;
+}
+
+void updates_step(const Body *body, Chunk *whole, Widened *all)
+{
+    const Output *first = first_update(body->model);
+    if (first && first->guard)
+        update_guarded(body->model, whole, all);
+    else if (first)
+        update_all_lanes(body->model, whole, all);
 }

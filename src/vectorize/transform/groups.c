@@ -21,6 +21,7 @@ enum {
     LEAST_UPDATES = 1024, /* that repay the search and the folds */
     LEAST_REST = 64,
     KEY_DEPTH = 6,
+    SAMPLE = 24,
 };
 
 static const float ONCE = 1.0F / ORDINARY_ITERATIONS;
@@ -255,28 +256,48 @@ static bool is_harmless(const Grouper *g, IrValue *value, unsigned depth)
     return is;
 }
 
-/* Most loops with many keys show that at once, and are spared the search. */
-static void sample_keys(Grouper *g, IrValue *last, Join *many)
+/* Most loops show at once if they have many keys, or if their condition leaves little to do. Those
+ * are spared the search. */
+static void sample_keys(Grouper *g, IrValue *last, Join *unsuited)
 {
     IrBuilder *b = &g->t->b;
     const Keyed *place = &g->tables.items->place;
-    for (unsigned i = 0; i < place->part_count; i++)
-        if (!is_harmless(g, place->parts[i].value, KEY_DEPTH))
-            return;
-    if (g->condition || place->keys.hi - place->keys.lo < g->groups)
+    bool can = g->condition ? is_harmless(g, g->condition, KEY_DEPTH)
+                            : place->keys.hi - place->keys.lo >= g->groups;
+    for (unsigned i = 0; !g->condition && i < place->part_count; i++)
+        can &= is_harmless(g, place->parts[i].value, KEY_DEPTH);
+    if (!can)
         return;
-    IrValue *end = ir_binary(b, IR_SMIN, last, flow_number(b, 3 * (int64_t)g->groups));
+    IrValue *end = ir_binary(b, IR_SMIN, last, flow_number(b, SAMPLE));
     Join again = join_new(b, 2);
     IrValue **known = join_fall(b, &again, (IrValue *[]){flow_number(b, 0), flow_number(b, 0)});
     Frame frame = frame_at(&g->t->checks.origin, b, known[0], 0);
-    IrValue *bit = ir_binary(b, IR_SHL, flow_number(b, 1),
-                             ir_binary_const(b, IR_AND, keyed_key(&frame, place), 63));
-    IrValue *next[] = {flow_add(b, known[0], 1), ir_binary(b, IR_OR, known[1], bit)};
+    IrValue *next[] = {flow_add(b, known[0], 1), NULL};
+    if (g->condition)
+        next[1] = ir_binary(b, IR_ADD, known[1],
+                            ir_resize(b, IR_I64, frame_value(&frame, g->condition), false));
+    else
+        next[1] = ir_binary(b, IR_OR, known[1],
+                            ir_binary(b, IR_SHL, flow_number(b, 1),
+                                      ir_binary_const(b, IR_AND, keyed_key(&frame, place), 63)));
     IrValue *branch = flow_repeat_if(b, flow_less(b, next[0], end), &again, next);
     branch->loop.stays_scalar = true;
     branch->loop.share = ONCE;
-    join_jump_if(b, flow_less(b, flow_number(b, g->groups), ir_unary(b, IR_CTPOP, next[1])), true,
-                 many, NULL);
+    join_jump_if(b,
+                 g->condition
+                     ? flow_less(b, next[1], flow_number(b, 2))
+                     : flow_less(b, flow_number(b, g->groups), ir_unary(b, IR_CTPOP, next[1])),
+                 true, unsuited, NULL);
+}
+
+/* With few keys the loop itself would wait for its own stores, which no price includes. A float
+ * waits longest, and a single integer hardly at all. */
+static float share_of_strips(const Grouper *g)
+{
+    VEC_FOR (cell, &g->cells)
+        if (ir_is_float(cell->type))
+            return 0.4F;
+    return g->cells.count > 1 ? 0.7F : 1;
 }
 
 enum { AT, USED, LEAST, MOST, KEYS };
@@ -392,7 +413,7 @@ static void run_strip(Grouper *g, IrValue **state, IrValue *end, IrValue *const 
         state[i] = next[i] =
             frame_value(&frame, ir_phi_value(g->carried.items[i - 1], g->t->loop->latch));
     next[0] = flow_add(b, phis[0], 1);
-    flow_repeat_if(b, flow_less(b, next[0], end), &again, next);
+    flow_repeat_if(b, flow_less(b, next[0], end), &again, next)->loop.share = share_of_strips(g);
     state[0] = end;
     for (unsigned i = 0; i < cells; i++) {
         const Cell *cell = &g->cells.items[i % g->cells.count];
