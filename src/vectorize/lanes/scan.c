@@ -25,6 +25,21 @@ static Node *node_for(Graph *graph, const Formula *formula, IrType type)
         graph, (Node){.op = formula->op, .type = type, .flags = flags, .in = {in[0], in[1]}});
 }
 
+/* The narrowest type in which a whole chunk of terms adds up, if that is narrower than their own.
+ */
+static IrType type_of_sums(const Reduction *r, const Node *term)
+{
+    Range own = range_as(term->range, term->type, true);
+    for (IrType type = IR_I16; r->scan->kind->op == IR_ADD && !r->scan->factor && type < term->type;
+         type++) {
+        Range room = range_whole(ir_bits(type), true);
+        if (term->source_bits <= ir_bits(type) && own.lo >= room.lo / MAX_LANES &&
+            own.hi <= room.hi / MAX_LANES)
+            return type;
+    }
+    return term->type;
+}
+
 static Node *scan_node(Graph *graph, const Reduction *r, unsigned period, Node *term, Node *factor)
 {
     IrValue **members = ARENA_ARRAY(graph->survey->arena, IrValue *, period);
@@ -37,7 +52,7 @@ static Node *scan_node(Graph *graph, const Reduction *r, unsigned period, Node *
                              .count = period,
                              .members = members,
                              .traits = period == 1 ? NODE_IN_TURN : 0,
-                             .in = {graph_narrow(graph, term, term->type),
+                             .in = {graph_narrow(graph, term, type_of_sums(r, term)),
                                     factor ? graph_narrow(graph, factor, term->type) : NULL}});
 }
 
@@ -84,9 +99,9 @@ Node *graph_scan(Graph *graph, IrValue *const *values, unsigned count)
  * registers are scanned as one. */
 unsigned scan_lanes(const Plan *plan, const Node *scan)
 {
-    unsigned lanes = plan->width / ir_bits(scan->type);
+    unsigned lanes = plan->target->vector_bits / ir_bits(scan->type);
     bool waits = scan->in[1] && !(scan->in[1]->traits & NODE_VARIES) && ir_is_float(scan->type);
-    return waits && lanes <= FEW_LANES ? 2 * lanes : lanes;
+    return waits && lanes <= FEW_LANES ? 2 * lanes : plan->width / ir_bits(scan->type);
 }
 
 IrValue *widen_scan_start(IrBuilder *b, const Graph *graph, const Node *scan,
@@ -263,29 +278,32 @@ static IrValue *scan_chunk(Chunk *chunk, const Node *node, Carried *carried)
 {
     IrBuilder *b = chunk->b;
     const ScanForm *scan = recurrence_of(chunk->graph->recurrences, node->members[0])->scan;
-    Scanner s = {b, scan, chunk->graph->plan->target, ir_vector(node->type, chunk->lanes)};
-    IrValue *mask = chunk_mask(chunk), *pieces[MAX_LANES];
-    IrValue *terms = widen(chunk, node->in[0]),
-            *all = node->in[1] ? widen(chunk, node->in[1]) : NULL;
+    const Plan *plan = chunk->graph->plan;
+    IrValue *mask = chunk_mask(chunk), *terms = widen(chunk, node->in[0]), *pieces[MAX_LANES];
+    IrValue *all = node->in[1] ? widen(chunk, node->in[1]) : NULL;
+    Scanner s = {b, scan, plan->target, terms->type};
     terms = mask ? ir_select(b, mask, terms, neutral(&s)) : terms;
     all = mask && all ? ir_select(b, mask, all, number(&s, !scan->unit)) : all;
     s.type = carried->vector->type;
-    Scanner factors = s;
+    Scanner factors = s, narrow = s;
     if (all && !mask && !(node->in[1]->traits & (NODE_VARIES | NODE_GUARDED)))
         factors.b = chunk->origin->b;
-    unsigned lanes = ir_lanes(s.type);
+    unsigned lanes = ir_lanes(s.type), run = lanes * ir_bits(s.type) / ir_bits(terms->type);
+    narrow.type = ir_vector(terms->type, run = run < chunk->lanes ? run : chunk->lanes);
     chunk->graph->attempt->regroups |= (scan->kind->traits & KIND_ROUNDS) != 0;
     carried->before = carried->vector;
-    for (unsigned i = 0; i < chunk->lanes / lanes; i++) {
-        IrValue *own = piece_of(b, terms, i, lanes);
+    for (unsigned i = 0, done = 0; i < chunk->lanes / run; i++) {
+        IrValue *own = piece_of(b, terms, i, run), *last = NULL;
         if (all) {
             Maps maps = {own, piece_of(factors.b, all, i, lanes)};
-            pieces[i] = scan_linear(&s, &factors, maps, &carried->vector);
+            pieces[done++] = scan_linear(&s, &factors, maps, &carried->vector);
             continue;
         }
-        own = scan_register(&s, own);
-        pieces[i] = combine(&s, carried->vector, own);
-        carried->vector = combine(&s, carried->vector, last_lane(&s, own));
+        own = scan_register(&narrow, own);
+        own = ir_is_int(s.type) ? ir_resize(b, s.type, own, true) : own;
+        for (unsigned k = 0; k < run / lanes; k++)
+            pieces[done++] = combine(&s, carried->vector, last = piece_of(b, own, k, lanes));
+        carried->vector = combine(&s, carried->vector, last_lane(&s, last));
     }
     return vector_join(b, pieces, chunk->lanes / lanes);
 }

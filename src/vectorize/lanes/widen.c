@@ -348,8 +348,41 @@ static IrOp plain_sum(IrFunction *function, IrValue *signs)
                                                                 : IR_FMA;
 }
 
+/* A 64-bit counter that starts small is converted as a scalar: no loop runs long enough for it to
+ * round. NULL for all else. */
+static IrValue *counter_as_double(Chunk *chunk, const Node *node)
+{
+    enum { LONGEST_STEP = 16 };
+    const Node *counter = node->in[0];
+    if ((node->op != IR_SITOFP && node->op != IR_UITOFP) || node->type != IR_F64 ||
+        counter->kind != NODE_INDUCTION || counter->type != IR_I64 || counter->count != 1 ||
+        counter->step.factor || counter->step.scale < 1 || counter->step.scale > LONGEST_STEP ||
+        chunk->period > 1 || chunk->graph->plan->target->mask_registers)
+        return NULL;
+    const IrValue *phi = counter->members[0];
+    const Loop *loop = graph_loop(chunk->graph);
+    const IrValue *start =
+        phi->op == IR_PHI && phi->block == loop->header ? ir_phi_value(phi, loop->preheader) : NULL;
+    if (!start || start->op != IR_CONST || start->bits > UINT32_MAX)
+        return NULL;
+    IrBuilder *b = chunk->b;
+    uint64_t offsets[MAX_LANES];
+    for (unsigned i = 0; i < chunk->lanes; i++)
+        offsets[i] = (uint64_t)ir_float_bits(
+            IR_F64, (double)start->bits + (double)(chunk->elements[i] * counter->step.scale));
+    Frame frame = frame_of(chunk, 0);
+    IrValue *moved =
+        ir_cast(b, IR_SITOFP, IR_F64,
+                frame_advance(&frame, ir_const(b->function, IR_I64, 0), counter->step));
+    return ir_binary(b, IR_FADD, ir_splat(b, moved, chunk->lanes),
+                     ir_const_lanes(b->function, ir_vector(IR_F64, chunk->lanes), offsets));
+}
+
 static IrValue *widen_operation(Chunk *chunk, const Node *node)
 {
+    IrValue *converted = counter_as_double(chunk, node);
+    if (converted)
+        return converted;
     IrValue *operands[3];
     uint32_t count = 0;
     for (; count < COUNT_OF(operands) && node->in[count]; count++)

@@ -297,7 +297,7 @@ static float share_of_strips(const Grouper *g)
     VEC_FOR (cell, &g->cells)
         if (ir_is_float(cell->type))
             return 0.4F;
-    return g->cells.count > 1 ? 0.7F : 1;
+    return g->cells.count > 1 ? 0.85F : 1;
 }
 
 enum { AT, USED, LEAST, MOST, KEYS };
