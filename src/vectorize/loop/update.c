@@ -358,8 +358,8 @@ static void update_sparsely(const Model *m, Chunk *whole, const Widened *all, Ir
 }
 
 /* Where half of the lanes or more are off, they would wait for each other at the spare row, so the
- * others are visited in a loop. With none on, not even the terms are needed. A rehearsal is straight
- * code, and prices the dense way. */
+ * others are visited in a loop. With none on, not even the terms are needed. A rehearsal is
+ * straight code, and prices the dense way. */
 static void update_guarded(const Model *m, Chunk *whole, Widened *all)
 {
     IrBuilder *b = whole->b;
@@ -372,8 +372,8 @@ static void update_guarded(const Model *m, Chunk *whole, Widened *all)
     Join sparse = join_new(b, 0), done = join_new(b, 0);
     join_jump_if(b, ir_compare(b, IR_EQ, bits, flow_number(b, 0)), true, &done, NULL);
     all = all ? all : widen_all(m, whole);
-    join_jump_if(b, flow_less(b, flow_number(b, whole->lanes / 2), ir_unary(b, IR_CTPOP, bits)), false,
-                 &sparse, NULL);
+    join_jump_if(b, flow_less(b, flow_number(b, whole->lanes / 2), ir_unary(b, IR_CTPOP, bits)),
+                 false, &sparse, NULL);
     update_densely(m, whole, all, bits);
     join_jump(b, &done, NULL);
     join_enter(b, &sparse);
