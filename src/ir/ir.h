@@ -229,7 +229,7 @@ IrValue *ir_const_float(IrFunction *function, IrType type, double value);
 IrValue *ir_const_lanes(IrFunction *function, IrType type, const uint64_t *lanes);
 IrValue *ir_undef(IrFunction *function, IrType type);
 IrValue *ir_global_address(IrFunction *function, IrGlobal *global);
-/* The address of a new constant global, aligned for any vector, that keeps `bytes`. */
+/* The address of a constant global, aligned for any vector, that keeps `bytes`. */
 IrValue *ir_constant_table(IrFunction *function, const uint8_t *bytes, uint64_t size);
 IrValue *ir_function_address(IrFunction *function, IrFunction *target);
 /* Another function's leaf, other than a parameter, as a leaf of `function`. */

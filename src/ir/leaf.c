@@ -72,6 +72,9 @@ IrValue *ir_global_address(IrFunction *function, IrGlobal *global)
 IrValue *ir_constant_table(IrFunction *function, const uint8_t *bytes, uint64_t size)
 {
     IrModule *module = function->module;
+    IrGlobal *last = module->globals.count ? VEC_LAST(&module->globals) : NULL;
+    if (last && last->bytes == bytes && last->size == size)
+        return ir_global_address(function, last);
     IrGlobal *table =
         ir_new_global(module, arena_format(module->arena, "fj.table.%u", module->globals.count));
     table->size = size;

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { SHARED_LEAD = 16 };
+enum { SHARED_LEAD = 16, SHARED_FIELDS = 4 };
 
 typedef struct {
     const IrValue *load; /* NULL for a lane with no element */
@@ -235,9 +235,10 @@ static unsigned place_windows(const Loader *l, const Stretch *s, int64_t bytes, 
     int64_t last = s->offsets[s->count - 1], room = (s->end_byte - last) / l->size * l->size;
     /* Fields of one array of structs then ask for the same windows. */
     int64_t reach = last - s->offsets[0], stride = s->count > 1 ? s->offsets[1] - s->offsets[0] : 0;
-    bool is_even = stride && stride <= SHARED_LEAD && reach == stride * (s->count - 1);
+    int64_t record = SHARED_FIELDS * l->size > SHARED_LEAD ? SHARED_FIELDS * l->size : SHARED_LEAD;
+    bool is_even = stride && stride <= record && reach == stride * (s->count - 1);
     lead = is_even ? lead % stride : lead;
-    bool shares = lead < SHARED_LEAD && (reach >= bytes || (is_even && lead + reach < bytes));
+    bool shares = lead < record && (reach >= bytes || (is_even && lead + reach < bytes));
     int64_t grid = s->offsets[0] - (shares ? lead : 0);
     unsigned count = 0;
     for (unsigned i = 0; i < s->count; i++) {

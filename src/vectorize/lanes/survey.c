@@ -10,6 +10,7 @@ enum { WRITES_CHECKED = 256 };
 typedef struct {
     Address address;
     IrValue *load;
+    uint32_t guard; /* one more than the id of its condition, or 0 */
 } PlacedLoad;
 
 typedef VEC(PlacedLoad) PlacedLoads;
@@ -157,7 +158,9 @@ Facts *survey_revise(Survey *survey, IrValue *value)
 
 static int by_address(const void *left, const void *right)
 {
-    return address_compare(*(const Address *)left, *(const Address *)right);
+    const PlacedLoad *x = left, *y = right;
+    return x->guard != y->guard ? (x->guard > y->guard) - (x->guard < y->guard)
+                                : address_compare(x->address, y->address);
 }
 
 /* Loads that always run together vouch for one another's bytes. */
@@ -169,6 +172,7 @@ static void join_extents(Survey *survey, PlacedLoads *loads)
         Address start = loads->items[first].address;
         int64_t end_byte = start.offset;
         for (; end < loads->count && loads->items[end].address.origin == start.origin &&
+               loads->items[end].guard == loads->items[first].guard &&
                loads->items[end].address.offset <= end_byte + READABLE_GAP;
              end++) {
             int64_t own = survey->facts[loads->items[end].load->id].end_byte;
@@ -201,8 +205,11 @@ Survey *survey_function(Arena *arena, IrFunction *function)
             survey->facts[value->id].position = ++position;
             if (ir_traits(value) & IR_WRITES)
                 VEC_PUSH(arena, &survey->writes, value);
-            if (value->op == IR_LOAD && survey->facts[value->id].loads[0])
-                VEC_PUSH(arena, &loads, (PlacedLoad){survey_address(survey, value), value});
+            if ((value->op == IR_LOAD || value->op == IR_LOAD_IF) &&
+                survey->facts[value->id].loads[0])
+                VEC_PUSH(arena, &loads,
+                         (PlacedLoad){survey_address(survey, value), value,
+                                      value->op == IR_LOAD_IF ? value->operands[1]->id + 1 : 0});
             if ((value->op == IR_CALL && ir_traits(value)) || !value->next)
                 join_extents(survey, &loads);
         }
