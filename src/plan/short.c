@@ -78,6 +78,7 @@ static void put_ahead(IrFunction *function, IrFunction *scalar, const Loops *loo
     for (uint32_t i = 0; i < loops->all.count; i++) {
         IrValue *own = is_short(&copy, &b, loops->all.items[i], &counters[i], limit);
         all = all ? ir_binary(&b, IR_AND, all, own) : own;
+        loops->all.items[i]->latch->last->loop.stays_scalar = true;
     }
     ir_clone_blocks(&copy, ir_list_blocks(scalar), entry);
     IrBlock *start = ir_cloned_block(&copy, scalar->first);
