@@ -231,15 +231,34 @@ IrValue *legal_from_scalar(Legalizer *l, IrType type, IrValue *scalar)
     return legal_view(l, type, vector);
 }
 
+/* Without instructions for single bytes GCC goes through memory, and each load of the vector then
+ * waits for a store of a part of it. So bytes move as halves of 16-bit lanes. */
+static bool moves_in_pairs(const Legalizer *l, const IrValue *x)
+{
+    return ir_element(x->type) == IR_I8 && target_has(l->target, FEATURE_SSE2) &&
+           !target_inserts_loads(l->target);
+}
+
+static IrValue *insert_byte(Legalizer *l, IrValue *x, IrValue *scalar, unsigned lane)
+{
+    IrValue *pairs = legal_view(l, sized(IR_I16, BLOCK_BYTES), legal_whole(l, x));
+    IrValue *kept = ir_binary_const(&l->b, IR_AND, legal_extract(l, pairs, lane / 2),
+                                    lane % 2 ? 0x00ff : 0xff00);
+    IrValue *byte =
+        ir_binary_const(&l->b, IR_SHL, ir_resize(&l->b, IR_I16, scalar, false), 8 * (lane % 2));
+    return legal_view(l, x->type,
+                      legal_insert(l, pairs, ir_binary(&l->b, IR_OR, kept, byte), lane / 2));
+}
+
 IrValue *legal_extract(Legalizer *l, IrValue *x, unsigned lane)
 {
-    unsigned half = ir_lanes(x->type) / 2;
+    unsigned half = ir_lanes(x->type) / 2, which = lane >= half;
     if (x->op == IR_CONST)
         return legal_const(l, ir_element(x->type), x->lanes[lane]);
     if (x->op == IR_UNDEF)
         return ir_undef(l->b.function, ir_element(x->type));
     if (legal_is_pair(x))
-        return legal_extract(l, x->operands[lane / half], lane % half);
+        return legal_extract(l, x->operands[which], lane - which * half);
     if (is_mask(x->type)) {
         IrValue *bits = ir_binary_const(&l->b, IR_LSHR, legal_mask_bits(l, x), lane);
         return ir_resize(&l->b, IR_I1, bits, false);
@@ -248,8 +267,11 @@ IrValue *legal_extract(Legalizer *l, IrValue *x, unsigned lane)
         return ir_is_const(x->operands[2], lane) ? x->operands[1]
                                                  : legal_extract(l, x->operands[0], lane);
     if (ir_size(x->type) > BLOCK_BYTES)
-        return legal_extract(l, legal_half(l, x, lane / half), lane % half);
-    return ir_extract(&l->b, x, lane);
+        return legal_extract(l, legal_half(l, x, which), lane - which * half);
+    if (!moves_in_pairs(l, x))
+        return ir_extract(&l->b, x, lane);
+    IrValue *pair = legal_extract(l, legal_view(l, sized(IR_I16, BLOCK_BYTES), x), lane / 2);
+    return ir_resize(&l->b, IR_I8, ir_binary_const(&l->b, IR_LSHR, pair, 8 * (lane % 2)), false);
 }
 
 IrValue *legal_insert(Legalizer *l, IrValue *x, IrValue *scalar, unsigned lane)
@@ -263,7 +285,8 @@ IrValue *legal_insert(Legalizer *l, IrValue *x, IrValue *scalar, unsigned lane)
     }
     if (x->op == IR_UNDEF && lane == 0)
         return legal_from_scalar(l, x->type, scalar);
-    return ir_insert_lane(&l->b, legal_whole(l, x), scalar, lane);
+    return moves_in_pairs(l, x) ? insert_byte(l, x, scalar, lane)
+                                : ir_insert_lane(&l->b, legal_whole(l, x), scalar, lane);
 }
 
 IrValue *legal_from_scalars(Legalizer *l, IrType type, IrValue *const *scalars)

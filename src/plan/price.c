@@ -200,8 +200,8 @@ void price_add(Pricer *pricer, const IrValue *value)
         start = ready && *ready > start ? *ready : start;
         bytes = ir_size(x->type) > bytes ? ir_size(x->type) : bytes;
         bool is_memory = value->op == IR_MACHINE && x->type == IR_PTR && !is_cell(x);
-        bool is_table =
-            !pricer->repeats && x->op == IR_CONST && ir_is_vector(x->type) && !ir_is_const(x, 0);
+        bool is_table = !pricer->repeats && x->op == IR_CONST && !ir_is_const(x, 0) &&
+                        (ir_is_vector(x->type) || ir_is_float(x->type));
         if (is_memory || is_table)
             charge(pricer, value,
                    (Work){value->type == IR_VOID         ? CLASS_STORE
@@ -212,6 +212,11 @@ void price_add(Pricer *pricer, const IrValue *value)
         if (is_memory && !pricer->repeats)
             start = fmax(start, pricer->target->costs->classes[CLASS_LOAD].latency);
     }
+    /* A load into a lane takes a vector's port, and has been charged for a scalar's. */
+    const ClassCost *classes = pricer->target->costs->classes;
+    if (value->op == IR_INSERT && value->operands[1]->op == IR_LOAD && ir_is_int(value->type))
+        pricer->units[classes[CLASS_LOAD].unit] +=
+            fmax(classes[CLASS_LOAD].cycles - classes[CLASS_SCALAR_LOAD].cycles, 0);
     /* A guarded scalar access is a branch, which is often guessed wrong. */
     if (value->op == IR_LOAD_IF || value->op == IR_STORE_IF)
         charge(pricer, value, (Work){CLASS_SCALAR, pricer->target->costs->price.guarded_access}, 0);

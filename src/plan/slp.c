@@ -26,12 +26,14 @@ typedef struct {
     IrValue *place;
     uint32_t position;
     bool settled;
+    IrValues users; /* that must wait with it, if it joins the pack being tried */
 } Item;
 
 typedef struct {
     Planner *planner;
     Survey *survey;
     bool *taken;         /* by id: it is inside a tree */
+    bool *waits;         /* by id: it is put off until a pack that has been planned */
     uint32_t *first_use; /* by id: the position of the first user in its own block */
     Item **items_by_root;
     uint64_t budget;
@@ -210,6 +212,8 @@ static void adopt(Candidate *c, Item *const *items, unsigned count, Plan plan, R
         if (gone)
             settle_as(scan, gone, entry, REFUSAL_NONE, &own.lines);
     }
+    VEC_FOR (user, &c->pack.users)
+        scan->waits[(*user)->id] = true;
     own.width = entry.width;
     VEC_PUSH(scan->survey->arena, &scan->planner->packs, own);
 }
@@ -218,6 +222,18 @@ static void add_stores(Arena *arena, IrValues *stores, const Item *item)
 {
     VEC_FOR (store, &item->run)
         VEC_PUSH(arena, stores, *store);
+}
+
+/* Keeps them in order, and each once. */
+static void add_user(const Survey *survey, IrValues *users, IrValue *user)
+{
+    if (is_among(users, user))
+        return;
+    VEC_PUSH(survey->arena, users, user);
+    uint32_t at = users->count - 1, position = survey_facts(survey, user)->position;
+    for (; at > 0 && survey_facts(survey, users->items[at - 1])->position > position; at--)
+        users->items[at] = users->items[at - 1];
+    users->items[at] = user;
 }
 
 /* Plans the items together if that pays; else says why not, if it is just one. */
@@ -231,6 +247,9 @@ static bool try_pack(Scan *scan, Item *const *items, unsigned count)
         else
             VEC_PUSH(arena, &c.pack.runs, items[i]->run);
         add_stores(arena, &c.pack.stores, items[i]);
+        for (uint32_t k = 0; i > 0 && k < items[i]->users.count; k++)
+            if (!scan->waits[items[i]->users.items[k]->id])
+                add_user(scan->survey, &c.pack.users, items[i]->users.items[k]);
     }
     c.own_code = pack_own_code(scan->survey, &c.pack);
     c.has_cuts = find_cuts(&c);
@@ -279,13 +298,26 @@ static bool shares_fold(const Item *x, const Item *y)
            x->tree->leaves.count == y->tree->leaves.count;
 }
 
-static bool can_join(const Scan *scan, const Item *item, const Item *first, const IrValues *stores)
+/* Plain arithmetic on a tree's result may wait for the pack, unless another seed needs it. */
+static bool users_can_wait(const Scan *scan, Item *item, const IrValue *place)
+{
+    item->users = (IrValues){0};
+    if (scan->first_use[item->place->id] > survey_facts(scan->survey, place)->position)
+        return true;
+    bool can = !scan->fixes_order &&
+               pack_find_users(scan->survey->arena, item->place, place, &item->users);
+    VEC_FOR (user, &item->users)
+        can &= !scan->items_by_root[(*user)->id];
+    return can;
+}
+
+static bool can_join(const Scan *scan, Item *item, const Item *first, const IrValues *stores)
 {
     if (item->settled)
         return false;
     if (!item->tree)
         return run_can_wait(scan->survey, &item->run, first->place, stores);
-    return !item->tree->serial && scan->first_use[item->place->id] > first->position;
+    return !item->tree->serial && users_can_wait(scan, item, first->place);
 }
 
 static void settle(Scan *scan, Item *first, Item *end)
@@ -448,6 +480,7 @@ void plan_slp(Planner *planner)
     scan.budget = SPARE_REHEARSED + (uint64_t)REHEARSED_PER_VALUE * edit_function_size(function);
     scan.fixes_order = plan_fixes_order(planner, function);
     scan.taken = ARENA_ARRAY(arena, bool, scan.survey->value_count);
+    scan.waits = ARENA_ARRAY(arena, bool, scan.survey->value_count);
     scan.first_use = ARENA_ARRAY(arena, uint32_t, scan.survey->value_count);
     scan.items_by_root = ARENA_ARRAY(arena, Item *, scan.survey->value_count);
     for (uint32_t i = 0; i < scan.survey->value_count; i++)

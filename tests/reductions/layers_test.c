@@ -203,3 +203,30 @@ BLOCK_TEST(sum_in_memory, "",
             1 << U8 | 1 << I16 | 1 << U32,
             {32, 32, 32},
             .overlaps = true})
+
+#define PACKED(bits, bit)                                                                          \
+    EACH(i, N / (bits)) "{ $U w = 0;\n" EACH(k, bits) "w |= ($U)(" bit ") << k;\nout[i] = w; }\n"
+
+BLOCK_TEST(pack_bits_into_words, "",
+           {"tests", PACKED(8, "a[8 * i + k] > b[8 * i + k]"), INTEGER_TYPES,
+            .counts = {32, 128, 88}},
+           {"fields", PACKED(16, "a[16 * i + k] >> 3 & 1"), 1 << I16 | 1 << U32 | 1 << U64,
+            .counts = {16, 64, 160}},
+           {"wider", PACKED(8, "a[8 * i + k] & 3"), 1 << U8 | 1 << U32, .counts = {32, 64, 64}})
+
+BLOCK_TEST(shift_pairs_of_products, "",
+           {"pairs",
+            "unsigned s = 0;\nfor (int i = 0; i < (b[0] & 63); i++)\n"
+            "s += (int)((unsigned)(a[2 * i] * b[2 * i]) + a[2 * i + 1] * b[2 * i + 1]) >> "
+            "6;\nout[0] = s;\nout[1] = s >> 16;\n",
+            1 << I16 | 1 << I8, .counts = {128, 128, 128}})
+
+#define SUM(s, term) "unsigned " #s " = 0;\n" EACH(i, N) #s " += " term ";\n"
+
+BLOCK_TEST(use_one_sum_before_the_next, "",
+           {"apart",
+            SUM(s, "a[i]") "unsigned t = s >> 3 ^ s;\n" SUM(u, "a[i] ^ b[i]") "*out = t * u;\n",
+            1 << U8 | 1 << U32, .counts = {16, 24, 8}},
+           {"needed",
+            SUM(s, "a[i]") "unsigned t = s >> 3 ^ s;\n" SUM(u, "a[i] ^ t") "*out = t * u;\n",
+            1 << U8 | 1 << U32, .counts = {16, 24, 8}})

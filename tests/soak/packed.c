@@ -81,11 +81,32 @@ static const char *scale(const Packed *p)
                 WORD(g, "", "- 32", "* 2 + 1"));
 }
 
+/* The other way round: a bit for each element, shifted into words. */
+static const char *pack_bits(Packed *p)
+{
+    Generator *g = p->g;
+    p->size = ONE_OF(g, unsigned, 8, 8, 16, 32, 7);
+    p->groups = p->groups * p->size > MOST_ELEMENTS ? MOST_ELEMENTS / p->size : p->groups;
+    const char *x = element(p, "samples", any_integer_type(g), p->groups * p->size, "e");
+    const char *out = element(p, "words", ONE_OF(g, Type, U8, U16, U32, U64), p->groups, "k");
+    kernel_buffer(g->kernel, (Buffer){.name = "words"})->written = true;
+    return TEXT(
+        g,
+        "for (int k = 0; k < %u; k++) {\nuint32_t word = 0;\nfor (int j = 0; j < %u; j++) {\n"
+        "int e = k * %u + j;\nword %s (uint32_t)(%s %s) << %s;\n}\n%s = word;\n}\n",
+        p->groups, p->size, p->size, WORD(g, "|=", "|=", "+=", "^="), x,
+        WORD(g, "> 3", "!= 0", ">> 2 & 1", "& 1", "& 3"), WORD(g, "j", "j", "j", "(j ^ 7)"), out);
+}
+
 const char *packed_dot(Generator *g)
 {
     Packed p = {g, ONE_OF(g, unsigned, 1, 2, 3, 4, 4, 6, 8, 8),
                 ONE_OF(g, unsigned, 2, 4, 6, 8, 12, 16, 16, 32), ONE_IN(g, 3)};
     p.groups = p.groups * p.size > MOST_ELEMENTS ? MOST_ELEMENTS / p.size : p.groups;
+    const char *blocks = p.repeats ? "for (int i = 0; i < size; i++)\n" : "";
+    g->kernel->longest = p.repeats ? MOST_BLOCKS : 0;
+    if (ONE_IN(g, 5))
+        return TEXT(g, "%s%s", blocks, pack_bits(&p));
     Type type = ONE_OF(g, Type, U32, U32, U32, U32, U64, U16);
     const char *wide = type == U64 ? "uint64_t" : "uint32_t", *x = term(&p), *by = scale(&p);
     unsigned sums = ONE_OF(g, unsigned, 1, 1, 1, 2, 4);
@@ -95,10 +116,8 @@ const char *packed_dot(Generator *g)
     APPEND(g, g->prologue, "%s sums[%u] = {0};", type_info[type].name, sums);
     for (unsigned i = 0; i < sums; i++)
         VEC_PUSH(g->arena, &g->scope->results, expr_whole(TEXT(g, "sums[%u]", i), type));
-    g->kernel->longest = p.repeats ? MOST_BLOCKS : 0;
     return TEXT(g,
                 "%sfor (int k = 0; k < %u; k++) {\n%s part = 0;\n"
                 "for (int j = 0; j < %u; j++) {\nint e = k * %u + j;\n%s\n}\n",
-                p.repeats ? "for (int i = 0; i < size; i++)\n" : "", p.groups, wide, p.size, p.size,
-                update);
+                blocks, p.groups, wide, p.size, p.size, update);
 }

@@ -105,7 +105,10 @@ static void take_scalar(IrBuilder *b, Total *total, const Leaf *leaf)
     if (!total->result && total->kind->traits & (KIND_LEAST | KIND_GREATEST) &&
         !choice_is_number(value))
         total->result = kind_neutral(kind_of(total->kind->lane_op), b->function, total->type);
+    bool adds = total->result && total->kind->op == IR_FADD;
     total_take(b, total, first);
+    if (adds && first->op == IR_FMUL)
+        total->result->flags |= first->flags & IR_CONTRACT;
 }
 
 static bool is_worth_widening(Graph *graph, const Group *group)

@@ -10,6 +10,7 @@ typedef struct {
     VEC(IrValues) runs; /* the last first, and each by rising address */
     IrValues stores;    /* of all the runs */
     IrValue *place;     /* the last of the roots and stores */
+    IrValues users;     /* of its roots, before that place; in their order */
 } Pack;
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "vectorize/block/replace.h"
 
 #include "ir/clone.h"
+#include "opt/edit.h"
 
 static bool may_go(const Survey *survey, const IrValue *value, const IrBlock *block)
 {
@@ -74,6 +75,25 @@ static IrValue *copy_scalar_code(Graph *graph, const IrValues *own_code, IrValue
     return ir_cloned(&clone, root);
 }
 
+bool pack_find_users(Arena *arena, const IrValue *root, const IrValue *place, IrValues *users)
+{
+    enum { LONGEST_WAIT = 4096, MOST_USERS = 16 };
+    IrValue *value = root->next;
+    for (unsigned i = 0; value && i < LONGEST_WAIT && users->count <= MOST_USERS;
+         i++, value = value->next) {
+        bool uses = false;
+        for (uint32_t k = 0; k < value->operand_count; k++)
+            uses |= value->operands[k] == root || is_among(users, value->operands[k]);
+        if (value == place)
+            return !uses;
+        if (uses && (!is_lanewise(value) || ir_traits(value) & IR_TRAPS))
+            return false;
+        if (uses)
+            VEC_PUSH(arena, users, value);
+    }
+    return false;
+}
+
 void pack_replace(Graph *graph, const Pack *pack, const IrValues *own_code, Redos *redos)
 {
     const Survey *survey = graph->survey;
@@ -89,6 +109,8 @@ void pack_replace(Graph *graph, const Pack *pack, const IrValues *own_code, Redo
         outcomes[i].value = ir_select(&b, outcomes[i].redo, again, outcomes[i].value);
         VEC_PUSH(survey->arena, redos, (Redo){outcomes[i].value, cold});
     }
+    VEC_FOR (user, &pack->users)
+        edit_move(*user, pack->place);
     for (uint32_t i = 0; i < pack->trees.count; i++)
         ir_replace(pack->trees.items[i]->result, outcomes[i].value);
     VEC_FOR (store, &pack->stores)

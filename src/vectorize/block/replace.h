@@ -25,4 +25,8 @@ void pack_replace(Graph *graph, const Pack *pack, const IrValues *own_code, Redo
 /* Turns the selects into branches, once the survey is no longer needed. */
 void redos_branch(const Redos *redos);
 
+/* Lists in `users`, which starts empty, all that is computed from `root` before `place`. False if
+ * any of it cannot wait until there, or if `place` itself needs it. */
+bool pack_find_users(Arena *arena, const IrValue *root, const IrValue *place, IrValues *users);
+
 #endif

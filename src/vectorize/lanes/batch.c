@@ -29,8 +29,6 @@ static Chunk inner_chunk(const Batch *batch, unsigned first, unsigned start)
         if (chunk.elements[i] < 0 || leaf < start)
             chunk.on &= ~((uint64_t)1 << i);
     }
-    if (batch->trees == 1 && !graph_loop(outer->graph))
-        chunk_zip(&chunk, batch->group->node);
     return chunk;
 }
 
@@ -41,6 +39,8 @@ static Total take_leaves(const Batch *batch, const Sum *sum, unsigned first)
     IrValue **accumulators = ARENA_ARRAY(arena, IrValue *, sum->terms.count);
     for (unsigned start = 0; start < batch->group->size; start += batch->piece) {
         Chunk chunk = inner_chunk(batch, first, start);
+        if (batch->trees == 1 && !graph_loop(chunk.graph))
+            chunk_zip(&chunk, batch->group->node);
         for (uint32_t i = 0; i < sum->terms.count; i++)
             accumulators[i] = term_accumulate(&chunk, &sum->terms.items[i], accumulators[i], 0);
     }
@@ -88,8 +88,52 @@ static Sum sum_of_leaves(const Batch *batch, unsigned run)
     return sum;
 }
 
+/* The condition of each leaf, if every tree shifts its leaves, all 0 or 1, into bits 0, 1, 2 and so
+ * on, and those fill whole bytes; else NULL. */
+static Node *packed_tests(Graph *graph, const Node *node, const Group *group)
+{
+    IrOp op = node->batch_kind->op;
+    unsigned size = group->size, count = node->count * size;
+    if ((op != IR_ADD && op != IR_OR && op != IR_XOR) || size < 8 || size & (size - 1) ||
+        size > ir_bits(node->type) || !node_is(group->node, IR_MUL))
+        return NULL;
+    Node *bits = group->node->in[0];
+    const Node *weights = group->node->in[1];
+    if (weights->kind != NODE_SCALARS || weights->count != count ||
+        !range_fits(bits->range, bits->type, 1, false))
+        return NULL;
+    for (unsigned i = 0; i < count; i++)
+        if (!ir_is_const(weights->members[i], (IrBits)1 << i % size))
+            return NULL;
+    return graph_narrow(graph, graph_compare(graph, IR_NE, bits, graph_const(graph, bits->type, 0)),
+                        IR_I1);
+}
+
+/* The bits of such conditions' masks are the trees' results already. */
+static IrValue *widen_packed(Chunk *outer, const Node *node, const Group *group, Node *tests)
+{
+    IrBuilder *b = outer->b;
+    unsigned size = group->size,
+             trees = MAX_LANES / size < outer->lanes ? MAX_LANES / size : outer->lanes;
+    Batch batch = {outer, node, group, size, trees, false};
+    IrType word = ir_int_type(trees * size);
+    unsigned count = outer->lanes / trees;
+    IrValue *words = ir_undef(b->function, ir_vector(word, count));
+    for (unsigned i = 0; i < count; i++) {
+        Chunk chunk = inner_chunk(&batch, i * trees, 0);
+        IrValue *bits = ir_resize(b, word, mask_bits(b, widen(&chunk, tests)), false);
+        words = count > 1 ? ir_insert_lane(b, words, bits, i) : bits;
+    }
+    return ir_resize(b, node->type,
+                     ir_cast(b, IR_BITCAST, ir_vector(ir_int_type(size), outer->lanes), words),
+                     false);
+}
+
 static IrValue *widen_group(Chunk *outer, const Node *node, const Group *group)
 {
+    Node *tests = packed_tests(outer->graph, node, group);
+    if (tests)
+        return widen_packed(outer, node, group, tests);
     const Plan *plan = outer->graph->plan;
     unsigned lanes = node_lanes(plan, group->node), piece = power_of_two_above(group->size);
     bool by_columns = outer->lanes > 1 &&

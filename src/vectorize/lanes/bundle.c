@@ -88,10 +88,10 @@ static bool are_neighbours(const Bundle *bundle, Step step)
 }
 
 /* A loop's vector code may do so at any point, after the loop's own stores too. */
-static bool may_load_again(const Graph *graph, IrValue *load)
+static bool may_load_again(Graph *graph, IrValue *load)
 {
     const Survey *survey = graph->survey;
-    bool fresh = survey_is_fresh(survey, load, graph->place, graph->moved);
+    bool fresh = graph_is_fresh(graph, load);
     for (uint32_t i = 0; fresh && graph->recurrences && i < survey->writes.count; i++) {
         IrValue *write = survey->writes.items[i];
         fresh = !graph_varies(graph, write) ||

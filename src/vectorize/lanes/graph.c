@@ -185,6 +185,15 @@ Node *graph_node(Graph *graph, Node model)
     return *slot;
 }
 
+bool graph_is_fresh(Graph *graph, IrValue *load)
+{
+    static const bool answers[] = {false, true};
+    void **known = map_slot(graph->survey->arena, &graph->freshness, &load->id, sizeof load->id);
+    if (!*known)
+        *known = (void *)&answers[survey_is_fresh(graph->survey, load, graph->place, graph->moved)];
+    return *(const bool *)*known;
+}
+
 Node *graph_scalars(Graph *graph, IrValue *const *values, unsigned count)
 {
     unsigned same = 1;

@@ -100,6 +100,7 @@ typedef struct {
     const IrValues *moved;          /* stores that are put off until after it */
     const Recurrences *recurrences; /* in a loop; else NULL */
     Map nodes, bundles;
+    Map freshness;      /* of loads, by id */
     Map addresses;      /* as the vector code of a pack has computed them */
     Node **layers;      /* for each of the survey's, once it is made */
     Map laid;           /* the layers as that code has computed them */
@@ -137,6 +138,8 @@ static inline Node *graph_layer_of(const Graph *graph, const IrValue *value)
 }
 
 /* graph.c */
+/* Whether `load` would give the same value in the place of the vector code. */
+bool graph_is_fresh(Graph *graph, IrValue *load);
 /* The node equal to `model`, of which all but `range` and what follows `count` is set. */
 Node *graph_node(Graph *graph, Node model);
 Node *graph_scalars(Graph *graph, IrValue *const *values, unsigned count);

@@ -120,8 +120,7 @@ static Entry entry_of(Graph *graph, Map *shapes, Leaf leaf, uint32_t place)
     entry.facts =
         leaf.is_product ? survey_product(survey, leaf.value) : *survey_facts(survey, leaf.value);
     IrValue *load = entry.facts.loads[0];
-    if (!load ||
-        (!graph_varies(graph, load) && !survey_is_fresh(survey, load, graph->place, graph->moved)))
+    if (!load || (!graph_varies(graph, load) && !graph_is_fresh(graph, load)))
         return entry;
     bool loose = entry.facts.shape != entry.facts.loose_shape && graph_setting(graph, KNOB_LOOSE);
     uint64_t key[] = {loose ? entry.facts.loose_shape : entry.facts.shape, leaf.is_product,
@@ -170,6 +169,18 @@ bool graph_take_zero(const Kind *kind, Groups *groups)
     return false;
 }
 
+/* Two products of 16-bit numbers are one instruction. */
+static bool is_pair_of_products(const Kind *kind, const Group *group)
+{
+    const IrValue *product = group->leaves->value;
+    bool is = kind->op == IR_ADD && group->size == 2 && product->op == IR_MUL &&
+              product->type == IR_I32 && group->leaves[0].weight == group->leaves[1].weight;
+    for (unsigned i = 0; is && i < 2; i++)
+        is = product->operands[i]->op == IR_SEXT &&
+             product->operands[i]->operands[0]->type == IR_I16;
+    return is;
+}
+
 /* The groups of the tree under `root`; none unless it may be regrouped and is worth it. */
 static Groups groups_under(Graph *graph, IrValue *root)
 {
@@ -182,7 +193,8 @@ static Groups groups_under(Graph *graph, IrValue *root)
     Tree tree = tree_flatten(survey->arena, survey->uses, root, ir_bits(root->type));
     Groups groups = tree.ordered ? (Groups){0} : graph_group(graph, &tree.leaves);
     VEC_FOR (group, &groups)
-        if (group->size >= LEAST_BATCH_GROUP)
+        if (group->size >= LEAST_BATCH_GROUP ||
+            (graph_loop(graph) && is_pair_of_products(kind, group)))
             return groups;
     return (Groups){0};
 }

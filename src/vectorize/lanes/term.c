@@ -279,14 +279,16 @@ static bool add_bits(Sum *sum, const Node *node, Context at)
 {
     if (!node_is(node, IR_MUL) || sum->run || sum->graph->recurrences || at.guard || at.factor)
         return false;
-    const Node *test = node->in[0], *weights = node->in[1];
-    if (!is_test(test) || weights->kind != NODE_SCALARS || weights->traits != NODE_DIFFERS)
+    Node *test = node->in[0];
+    const Node *weights = node->in[1];
+    if (!range_fits(test->range, test->type, 1, false) || weights->kind != NODE_SCALARS ||
+        weights->traits != NODE_DIFFERS)
         return false;
     IrBits first = weights->members[0]->bits;
     for (unsigned i = 0; i < weights->count; i++)
         if (i >= MAX_LANES || first & (first - 1) || weights->members[i]->bits != first << i)
             return false;
-    at.guard = test->in[0];
+    at.guard = graph_compare(sum->graph, IR_NE, test, graph_const(sum->graph, test->type, 0));
     push(sum, (Term){.form = TERM_BITS, .type = IR_I64}, scaled(at, (IrSigned)first));
     return true;
 }
