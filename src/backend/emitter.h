@@ -60,6 +60,7 @@ typedef struct {
     unsigned found;  /* HAS_ flags */
     uint32_t size;   /* in instructions */
     bool *is_fenced; /* by block id: the headers of the loops that GCC must not vectorise */
+    const struct Loops *loops;
 } Profile;
 
 /* Functions that libgccjit compiles together. The first unit defines the module's data too. */
@@ -93,12 +94,13 @@ typedef struct {
 
     gcc_jit_function *function;
     gcc_jit_location *location; /* of the statements that are being added */
-    JitBlock *block;            /* where statements go */
-    JitValue **values;          /* by id */
-    ObjectPlace *places;        /* by id */
-    const bool *is_index;       /* by id */
-    JitPlace **overflows;       /* by id: whether a result that is tested did */
-    JitPlace *aggregate;        /* what the function returns, if it has an `sret` parameter */
+    const struct Loops *loops;
+    JitBlock *block;      /* where statements go */
+    JitValue **values;    /* by id */
+    ObjectPlace *places;  /* by id */
+    const bool *is_index; /* by id */
+    JitPlace **overflows; /* by id: whether a result that is tested did */
+    JitPlace *aggregate;  /* what the function returns, if it has an `sret` parameter */
 } Emitter;
 
 static inline bool in_vector_register(IrType type)
@@ -223,6 +225,9 @@ void emit_return(Emitter *e, const IrValue *ret);
 bool is_passed_as_copy(const Emitter *e, const IrParam *param);
 /* Why `param` cannot be passed, or NULL. */
 const char *passing_refusal(const Target *target, const IrParam *param);
+
+/* select.c, for scalars */
+JitValue *emit_select(Emitter *e, const IrValue *value);
 
 /* source_view.c */
 /* NULL for no place. */

@@ -49,8 +49,7 @@ static JitValue *emit_instruction(Emitter *e, const IrValue *value)
     case IR_FORM_COMPARE:
         return value->op == IR_ICMP ? emit_integer_compare(e, value) : emit_real_compare(e, value);
     case IR_FORM_SELECT:
-        return jit_select(e, jit_value(e, value->operands[0]), jit_value(e, value->operands[1]),
-                          jit_value(e, value->operands[2]));
+        return emit_select(e, value);
     case IR_FORM_LONG:
         return emit_long_double(e, value);
     case IR_FORM_CAST:
@@ -191,6 +190,7 @@ void emit_function(Emitter *e, const Profile *profile)
                  ARENA_ARRAY(e->arena, JitPlace *, function->value_count),
                  lets_gcc_vectorize(e->unit->treatment) ? profile->is_fenced : NULL};
     e->function = jit_prototype(e, function);
+    e->loops = profile->loops;
     e->values = ARENA_ARRAY(e->arena, JitValue *, function->value_count);
     e->places = ARENA_ARRAY(e->arena, ObjectPlace, function->value_count);
     e->is_index = find_indices(e->arena, function);

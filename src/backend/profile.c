@@ -209,7 +209,8 @@ static void profile_values(Profile *profile, const Loops *loops)
 Profile profile_function(Arena *arena, IrFunction *function)
 {
     const Loops *loops = loop_find(arena, function);
-    Profile profile = {function, .is_fenced = ARENA_ARRAY(arena, bool, function->block_count)};
+    Profile profile = {function, .is_fenced = ARENA_ARRAY(arena, bool, function->block_count),
+                       .loops = loops};
     profile_values(&profile, loops);
     VEC_FOR (loop, &loops->all)
         profile.found |= profile_loop(&profile, *loop);
