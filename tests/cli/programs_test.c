@@ -57,6 +57,11 @@ Test(bench, gets_the_right_answer_from_every_real_kernel)
     check_kernels("real/*");
 }
 
+Test(bench, gets_the_right_answer_from_every_kernel_of_the_rounds)
+{
+    check_kernels("round*/*");
+}
+
 Test(bench, gets_the_right_answer_from_every_cliff_and_unseen_kernel)
 {
     check_kernels("cliff");
