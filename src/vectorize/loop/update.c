@@ -318,7 +318,7 @@ static void update_all_lanes(const Model *m, Chunk *whole, const Widened *all)
 }
 
 /* A lane that is off updates a spare row on the stack. */
-static void aim_lanes(Chunk *whole, const Output *output, Widened *w, IrValue *bits)
+static void aim_lanes(Chunk *whole, const Output *output, Widened *w, IrValue *mask)
 {
     IrBuilder *b = whole->b, *early = whole->origin->b;
     IrValue *spare = whole->graph->attempt->is_rehearsal
@@ -326,18 +326,28 @@ static void aim_lanes(Chunk *whole, const Output *output, Widened *w, IrValue *b
                          : ir_alloca(b, (uint64_t)output->access->bytes, LANE_BLOCK);
     for (int64_t at = 0; at < output->access->bytes; at += ir_size(output->node->type))
         ir_store(early, ir_offset(early, spare, at), ir_const(b->function, output->node->type, 0));
-    for (unsigned lane = 0; lane < whole->lanes; lane++) {
-        IrValue *bit = ir_binary_const(b, IR_AND, bits, (IrBits)1 << lane);
-        w->rows[lane] = ir_select(b, ir_compare(b, IR_NE, bit, flow_number(b, 0)),
-                                  row_for(b, output, lane_of(b, w->keys, lane)), spare);
-    }
+    const Keyed *place = &output->update->place;
+    IrValue *first = row_for(early, output, ir_const(b->function, IR_I64, 0));
+    IrValue *away = flow_subtract(early, ir_cast(early, IR_PTRTOINT, IR_I64, spare),
+                                  ir_cast(early, IR_PTRTOINT, IR_I64, first));
+    IrValue *offsets = ir_binary_const(b, IR_MUL, ir_resize(b, IR_I64, w->keys, place->keys.lo < 0),
+                                       (IrBits)place->unit);
+    offsets = ir_select(b, mask, offsets, ir_splat(early, away, whole->lanes));
+    /* Loading a lane is cheaper than extracting it. */
+    IrValue *slot = whole->graph->attempt->is_rehearsal
+                        ? spare
+                        : ir_alloca(b, ir_size(offsets->type), LANE_BLOCK);
+    ir_store(b, slot, offsets);
+    for (unsigned lane = 0; lane < whole->lanes; lane++)
+        w->rows[lane] = ir_binary(b, IR_PTRADD, first,
+                                  ir_load(b, IR_I64, ir_offset(b, slot, lane * ir_size(IR_I64))));
 }
 
-static void update_densely(const Model *m, Chunk *whole, Widened *all, IrValue *bits)
+static void update_densely(const Model *m, Chunk *whole, Widened *all, IrValue *mask)
 {
     for (uint32_t i = 0; i < m->outputs.count; i++)
         if (m->outputs.items[i].update)
-            aim_lanes(whole, &m->outputs.items[i], &all[i], bits);
+            aim_lanes(whole, &m->outputs.items[i], &all[i], mask);
     update_all_lanes(m, whole, all);
 }
 
@@ -366,7 +376,7 @@ static void update_guarded(const Model *m, Chunk *whole, Widened *all)
     IrValue *mask = widen(whole, first_update(m)->guard);
     IrValue *bits = whole->lanes > 1 ? mask_bits(b, mask) : ir_resize(b, IR_I64, mask, false);
     if (whole->graph->attempt->is_rehearsal) {
-        update_densely(m, whole, all ? all : widen_all(m, whole), bits);
+        update_densely(m, whole, all ? all : widen_all(m, whole), mask);
         return;
     }
     Join sparse = join_new(b, 0), done = join_new(b, 0);
@@ -374,7 +384,7 @@ static void update_guarded(const Model *m, Chunk *whole, Widened *all)
     all = all ? all : widen_all(m, whole);
     join_jump_if(b, flow_less(b, flow_number(b, whole->lanes / 2), ir_unary(b, IR_CTPOP, bits)),
                  false, &sparse, NULL);
-    update_densely(m, whole, all, bits);
+    update_densely(m, whole, all, mask);
     join_jump(b, &done, NULL);
     join_enter(b, &sparse);
     update_sparsely(m, whole, all, bits);
