@@ -249,7 +249,8 @@ static void pack_panel(Jam *j, IrValue *row, Span terms)
 /* How many pieces of `bytes` fit in `room`: a multiple of `multiple`, and at least that. */
 static int64_t fitting(int64_t room, int64_t bytes, int64_t multiple)
 {
-    return room / bytes > multiple ? room / bytes / multiple * multiple : multiple;
+    int64_t count = bytes ? room / bytes : 0;
+    return count > multiple ? count / multiple * multiple : multiple;
 }
 
 static int64_t block_terms(const Tile *tile, unsigned vectors)
