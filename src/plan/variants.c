@@ -53,6 +53,10 @@ static double block_cycles(const Planner *variant, const IrBlock *block)
     Pricer pricer = {.arena = variant->function->module->scratch, .target = variant->target};
     IR_FOR_VALUES (value, block)
         price_add(&pricer, value);
+    /* Nothing waits for a check, whose branch is guessed rightly. */
+    if (block->last->op == IR_CONDBR &&
+        (block->last->blocks[0]->cold || block->last->blocks[1]->cold))
+        pricer.cost.critical_path = 0;
     return price_total(&pricer).cycles;
 }
 
