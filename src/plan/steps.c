@@ -112,6 +112,16 @@ static bool has_only_unbroken_math(const Model *m)
     return found && !(m->traits & NODE_UNMASKED);
 }
 
+/* A turn that is longer than the loop would never be taken. */
+static unsigned choose_columns(const Body *body)
+{
+    const Plan *plan = body->plan;
+    unsigned sets = body_tuning(body)->column_accumulators;
+    while (!plan->is_fixed && plan->count && sets > 1 && sets * body->iterations > plan->count)
+        sets /= 2;
+    return sets;
+}
+
 /* Enough to cover the latency, as far as the registers go. */
 static unsigned choose_accumulators(const Body *body, const State *state, PlanCost step,
                                     double instructions)
@@ -120,7 +130,7 @@ static unsigned choose_accumulators(const Body *body, const State *state, PlanCo
     const Model *m = body->model;
     unsigned registers = 0, sets = 1;
     if (m->inner)
-        return m->traits & NODE_UNMASKED ? 1 : body_tuning(body)->column_accumulators;
+        return m->traits & NODE_UNMASKED ? 1 : choose_columns(body);
     for (unsigned i = 0; i < body->accumulators; i++)
         if (ir_is_vector(state->values[i]->type))
             registers += (8 * ir_size(state->values[i]->type) + target->vector_bits - 1) /
