@@ -43,7 +43,8 @@ static bool link_by_shifting(IrValue *low, IrValue *carry, unsigned side, Link *
            range_fits(range_of(link->leaf), sum->type, bits, false);
 }
 
-/* `sum > limit ? sum - limit : sum`, where the limit is 2^k - 1 and `sum` has room for the carry. */
+/* `sum > limit ? sum - limit : sum`, where the limit is 2^k - 1 and `sum` has room for the carry.
+ */
 static bool link_by_subtracting(IrValue *sum, const IrValue *choice, unsigned side, Link *link)
 {
     const IrValue *test = choice->op == IR_SELECT ? choice->operands[0] : NULL;
@@ -51,7 +52,10 @@ static bool link_by_subtracting(IrValue *sum, const IrValue *choice, unsigned si
         test->operands[1]->op != IR_CONST || !(test->predicate & IR_GT) || test->predicate & IR_LT)
         return false;
     IrBits limit = test->operands[1]->bits - (test->predicate & IR_EQ);
-    unsigned bits = limit == UINT8_MAX ? 8 : limit == UINT16_MAX ? 16 : limit == UINT32_MAX ? 32 : 64;
+    unsigned bits = limit == UINT8_MAX    ? 8
+                    : limit == UINT16_MAX ? 16
+                    : limit == UINT32_MAX ? 32
+                                          : 64;
     link->previous = sum->operands[side];
     link->leaf = sum->operands[!side];
     link->greatest = (IrSigned)limit;

@@ -90,7 +90,7 @@ void batch_check(Batch *batch, Level level, unsigned width, unsigned first, unsi
         batch->reference = reference_load(arena, batch->kernels.items, batch->kernels.count);
     cr_assert(batch->reference, "the reference compiler failed");
     Kernels taken = {0};
-    for (uint32_t i = first; i < batch->kernels.count; i += step)
+    for (uint32_t i = first % batch->kernels.count; i < batch->kernels.count; i += step)
         VEC_PUSH(arena, &taken, batch->kernels.items[i]);
     const char *options = arena_format(arena, "%s --target=%s --width=%u", batch->options,
                                        level.name, width < level.widest ? width : level.widest);

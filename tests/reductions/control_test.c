@@ -25,11 +25,15 @@ static const struct {
                  "both: s += x[i] / (y[i] % 8 + 8);\n}"},
     {"storing_arms", "for (; i < size; i++) {\nif (x[i] & 1) { if (x[i] & 2) goto put; }\n"
                      "else if (x[i] & 4) goto put;\nelse s++;\ncontinue;\nput: y[i] = x[i];\n}"},
-    {"carry_by_test", "uint32_t c = 9;\nfor (; i < size; i++) {\nc += (uint16_t)y[i];\nif (c > 0xffff) c -= 0xffff;\n}\ns = c;"},
-    {"carry_by_builtin", "uint32_t c = 9;\nfor (; i < size; i++) {\nint over = __builtin_add_overflow(c, (uint32_t)y[i] << 22, &c);\nc += over;\n}\ns = c;"},
+    {"carry_by_test", "uint32_t c = 9;\nfor (; i < size; i++) {\nc += (uint16_t)y[i];\nif (c > "
+                      "0xffff) c -= 0xffff;\n}\ns = c;"},
+    {"carry_by_builtin",
+     "uint32_t c = 9;\nfor (; i < size; i++) {\nint over = __builtin_add_overflow(c, "
+     "(uint32_t)y[i] << 22, &c);\nc += over;\n}\ns = c;"},
     {"guarded_invariant", "for (; i < size; i++) if (x[i] == 3) s += y[size - 1];"},
     {"guarded_pairs", "for (; i < size / 2; i++) if (x[i] & 1) s += y[2 * i] ^ y[2 * i + 1];"},
-    {"guarded_triples", "for (; i < size / 3; i++) if (x[i] & 2) { s += y[3 * i] ^ y[3 * i + 2]; if (x[i] & 1) s += y[3 * i + 1]; }"},
+    {"guarded_triples", "for (; i < size / 3; i++) if (x[i] & 2) { s += y[3 * i] ^ y[3 * i + 2]; "
+                        "if (x[i] & 1) s += y[3 * i + 1]; }"},
     {"compensated", "$U c = 0, t = 0;\nfor (; i < size; i++) {\n$U v = x[i], u = t + v;\n"
                     "c += t >= v ? (t - u) + v : (v - u) + t;\nt = u;\n}\ns = t + c;"},
 };

@@ -62,44 +62,37 @@ BLOCK_TEST(sum_over_butterflies, "",
            {"satd",
             LOAD("int", "a[i] - b[i]") HADAMARD("int") "int s = 0;\n" EACH(i, N) "s += abs(v[i]);\n"
                                                                                  "*out = s >> 2;\n",
-            NARROW_TYPES,
-            {16, 32, 64}},
+            NARROW_TYPES, .counts = {16, 32, 64}},
            {"peak",
             LOAD("$U", "a[i]") HADAMARD("$U") "$T s = v[0];\n" EACH(
                 i, N) "s = ($T)v[i] > s ? ($T)v[i] : s;\n*out = s;\n",
-            1 << I16 | 1 << U32 | 1 << I64,
-            {16, 32, 48}})
+            1 << I16 | 1 << U32 | 1 << I64, .counts = {16, 32, 48}})
 
 BLOCK_TEST(store_butterflies, "",
-           {"hadamard", LOAD("$U", "a[i]") HADAMARD("$U") STORE, UNSIGNED_TYPES, {16, 24, 64}},
+           {"hadamard", LOAD("$U", "a[i]") HADAMARD("$U") STORE, UNSIGNED_TYPES,
+            .counts = {16, 24, 64}},
            {"scaled",
             LOAD("$T", "a[i] * b[i]") STAGE("$T", 2, "2 * x + y", "x - 3 * y") BUTTERFLY("$T", 1)
                 BUTTERFLY("$T", 8) STORE,
-            REAL_TYPES,
-            {16, 20, 32}},
+            REAL_TYPES, .counts = {16, 20, 32}},
            {"sorted",
             LOAD("$T", "a[i]") STAGE("$T", 4, "x < y ? x : y", "x < y ? y : x")
                 STAGE("$T", 1, "x < y ? x : y", "x < y ? y : x") STORE,
-            1 << U8 | 1 << I32 | 1 << F32,
-            {8, 16, 32}})
+            1 << U8 | 1 << I32 | 1 << F32, .counts = {8, 16, 32}})
 
 BLOCK_TEST(transpose, "",
-           {"transpose",
-            EACH(i, N / 8) EACH(k, 8) "out[N / 8 * k + i] = a[8 * i + k];\n",
-            SIGNED_TYPES | REAL_TYPES,
-            {32, 64, 24}})
+           {"transpose", EACH(i, N / 8) EACH(k, 8) "out[N / 8 * k + i] = a[8 * i + k];\n",
+            SIGNED_TYPES | REAL_TYPES, .counts = {32, 64, 24}})
 
 BLOCK_TEST(keep_the_order_of_halving_sums, "",
            {"halves",
             LOAD("$T", "a[i] * b[i]") "for (int n = N / 2; n; n /= 2)\n" EACH(
                 i, n) "v[i] += v[i + n];\n*out = v[0];\n",
-            REAL_TYPES,
-            {16, 32, 16}},
+            REAL_TYPES, .counts = {16, 32, 16}},
            {"neighbours",
             LOAD("$T", "a[i] - b[i]") "for (int n = N / 2; n; n /= 2)\n" EACH(
                 i, n) "v[i] = v[2 * i] + v[2 * i + 1];\n*out = v[0];\n",
-            REAL_TYPES,
-            {16, 32, 16}})
+            REAL_TYPES, .counts = {16, 32, 16}})
 
 #define PAIRS "for (int i = 0; i < N; i += 2) {\n"
 #define REAL_PART "a[i] * b[i] - a[i + 1] * b[i + 1];\n"
