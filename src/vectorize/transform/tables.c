@@ -14,9 +14,9 @@
 enum { LARGEST_TABLE = 512 /* bytes */, MOST_TABLES = 4, MOST_ACCESSES = 256 };
 
 typedef struct {
+    const Access *first; /* of the loads that share it */
     Table table;
     IrType type;
-    const Access *first; /* of the loads that share it */
     bool is_surely_read; /* in the first iteration */
 } Copied;
 
