@@ -90,3 +90,31 @@ Test(scans, are_right)
     batch->longest = LONGEST_SCAN;
     batch_check_everywhere(batch, SAMPLE);
 }
+
+Test(private_tables, are_right)
+{
+    enum { NEARLY_LONG = 1270, LONG = 1600, ENTRIES = 32 };
+    static const char *const updates[] = {
+        "t[x[i] >> 4]++;",
+        "t[(x[i] & 7) + 3] += y[i];",
+        "if (y[i] & 1) t[x[i] & 15] += y[i];",
+        "t[((int8_t)x[i] >> 5) + 4] += 2; t[16 + (x[i] & 7)] += y[i];",
+    };
+    static const Type types[] = {U8, U32, U64};
+    Batch *batch = batch_new("--fp=exact");
+    for (unsigned i = 0; i < COUNT_OF(updates) * COUNT_OF(types); i++) {
+        Type type = types[i % COUNT_OF(types)];
+        batch_add(batch, arena_format(&batch->arena, "counts_%u", i),
+                  arena_format(&batch->arena, "for (long i = 0; i < size; i++) {\n%s\n}\n",
+                               updates[i / COUNT_OF(types)]),
+                  (Buffer[]){{"x", U8, .length = ENTRIES * 8, .step = 1},
+                             {"y", type, .length = ENTRIES, .step = 1},
+                             {"t", type, .length = ENTRIES, .written = true,
+                              .overlaps = i % 2 ? "x" : "y"},
+                             {0}})
+            ->may_stay_scalar = true;
+    }
+    batch->shortest = NEARLY_LONG;
+    batch->longest = LONG;
+    batch_check_everywhere(batch, 2 * SAMPLE);
+}

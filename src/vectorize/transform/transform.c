@@ -40,6 +40,7 @@ static const struct {
     {"unit-strides", transform_unit_strides, ON_NESTS | ON_LOOPS, true},
     {"double-strides", transform_double_strides, ON_NESTS, true},
     {FEW_GROUPS, transform_few_groups, ON_LOOPS, true},
+    {"private-tables", transform_private_tables, ON_LOOPS | ON_SCALAR, true},
     {"copy-tables", transform_copy_tables, ON_LOOPS, true},
     {"split-into-runs", transform_split_into_runs, ON_LOOPS, true},
     {SKIP_AHEAD, transform_skip_ahead, ON_SELECTIONS, true},

@@ -95,6 +95,7 @@ bool transform_few_groups(Transform *t);
 bool transform_widen_indices(Transform *t);
 bool transform_gather_terms(Transform *t);
 bool transform_count_in_integers(Transform *t);
+bool transform_private_tables(Transform *t);
 bool transform_copy_tables(Transform *t);
 bool transform_split_into_runs(Transform *t);
 bool transform_skip_ahead(Transform *t);
