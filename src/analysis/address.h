@@ -19,6 +19,12 @@ typedef struct {
     const AddressTerm *terms; /* by rising value id */
 } AddressOrigin;
 
+/* The value of term `index`; after the last, the base. */
+static inline IrValue *address_part(const AddressOrigin *origin, uint32_t index)
+{
+    return index < origin->term_count ? origin->terms[index].value : origin->base;
+}
+
 typedef struct {
     const AddressOrigin *origin;
     int64_t offset;

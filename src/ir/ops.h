@@ -53,6 +53,11 @@ static inline bool ir_can_regroup(IrOp op)
     return op == IR_FADD || op == IR_FSUB || op == IR_FMUL || op == IR_FMA;
 }
 
+static inline bool ir_is_resize(IrOp op)
+{
+    return op == IR_TRUNC || op == IR_ZEXT || op == IR_SEXT;
+}
+
 static inline bool ir_is_libm(IrOp op)
 {
     return ir_ops[op].traits & IR_LIBM;

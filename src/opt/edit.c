@@ -105,6 +105,12 @@ bool edit_is_plain_access(const IrValue *value)
     return (value->op == IR_LOAD || value->op == IR_STORE) && !(value->flags & IR_VOLATILE);
 }
 
+IrValue *edit_access_guard(const IrValue *access)
+{
+    bool is_guarded = access->op == IR_LOAD_IF || access->op == IR_STORE_IF;
+    return is_guarded ? access->operands[access->operand_count - 1] : NULL;
+}
+
 IrType edit_accessed_type(const IrValue *access)
 {
     return access->type == IR_VOID ? access->operands[1]->type : access->type;

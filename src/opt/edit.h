@@ -58,6 +58,8 @@ IrValue *edit_bits_differ(IrBuilder *b, IrValue *x, IrValue *y);
 IrValue *edit_emit_address(IrBuilder *b, Address address);
 /* Whether `value` is a load or a store, neither guarded nor volatile. */
 bool edit_is_plain_access(const IrValue *value);
+/* The condition of a guarded load or store; else NULL. */
+IrValue *edit_access_guard(const IrValue *access);
 IrType edit_accessed_type(const IrValue *access);
 /* Whether `value` is a plain access to `size` or more bytes from `address` on. */
 bool edit_covers(Addresses *addresses, const IrValue *value, Address address, uint64_t size);

@@ -96,11 +96,6 @@ static IrValue *known_value(Forwarder *f, Place place, const IrValue *mask)
     return ir_resolve(fact->value);
 }
 
-static IrValue *variable_part(const AddressOrigin *origin, uint32_t index)
-{
-    return index < origin->term_count ? origin->terms[index].value : origin->base;
-}
-
 /* What `place` holds, also where its index is a choice between places that are known, as in
  * `a[best]`. Without a builder, the result tells only whether there is one. */
 static IrValue *find_value(Forwarder *f, IrBuilder *b, Place place, unsigned depth)
@@ -111,7 +106,7 @@ static IrValue *find_value(Forwarder *f, IrBuilder *b, Place place, unsigned dep
     if (known)
         return b ? edit_reinterpret(b, place.type, known) : known;
     for (uint32_t i = 0; depth > 0 && i <= place.address.origin->term_count; i++) {
-        IrValue *index = variable_part(place.address.origin, i);
+        IrValue *index = address_part(place.address.origin, i);
         bool selects = index->op == IR_SELECT;
         if ((!selects && index->type != IR_I1) || ir_is_vector(place.type))
             continue;
@@ -187,10 +182,10 @@ static IrValue *only_varying_part(const IrBlock *header, const AddressOrigin *or
 {
     IrValue *varying = NULL;
     for (uint32_t i = 0; i <= origin->term_count; i++) {
-        IrValue *part = ir_resolve(variable_part(origin, i));
+        IrValue *part = ir_resolve(address_part(origin, i));
         if (part->block != header)
             continue;
-        if (varying || part != variable_part(origin, i) || part->op != IR_PHI)
+        if (varying || part != address_part(origin, i) || part->op != IR_PHI)
             return NULL;
         varying = part;
     }

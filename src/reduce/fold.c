@@ -2,11 +2,6 @@
  * must then be one leaf. */
 #include "reduce/descriptor.h"
 
-static bool is_resize(const IrValue *value)
-{
-    return value->op == IR_TRUNC || value->op == IR_ZEXT || value->op == IR_SEXT;
-}
-
 static bool uses_self(const Recurrences *rs, const Reduction *r, const IrValue *value)
 {
     return recurrence_sources(rs, value) & recurrence_bit(r);
@@ -21,7 +16,7 @@ static bool leaf_uses_self(const Recurrences *rs, const Reduction *r, const Leaf
 
 bool fold_is_phi(const Reduction *r, const IrValue *value)
 {
-    while (is_resize(value) && ir_bits(value->type) >= r->details->bits)
+    while (ir_is_resize(value->op) && ir_bits(value->type) >= r->details->bits)
         value = value->operands[0];
     return value == r->phi;
 }

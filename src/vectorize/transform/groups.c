@@ -76,13 +76,6 @@ static bool find_tables(Grouper *g)
     return g->tables.count > 0;
 }
 
-static IrValue *guard_of(const IrValue *access)
-{
-    return access->op == IR_LOAD_IF || access->op == IR_STORE_IF
-               ? access->operands[access->operand_count - 1]
-               : NULL;
-}
-
 static bool implies(const IrValue *guard, const IrValue *condition)
 {
     return !condition || guard == condition ||
@@ -118,7 +111,7 @@ static bool find_cells(Grouper *g)
         Table *table = keyed_find(nest, access, &place) ? table_for(g, &place) : NULL;
         if (!table)
             continue;
-        IrValue *guard = guard_of(access->instruction);
+        IrValue *guard = edit_access_guard(access->instruction);
         g->condition = g->cells.count ? g->condition : guard;
         Cell *cell = cell_for(g, table, access);
         if (!cell || !implies(guard, g->condition) || table->end - table->first > place.unit)
@@ -351,7 +344,7 @@ static void update_group(const Grouper *g, Frame *frame, IrValue *matches, IrVal
 {
     VEC_FOR (access, &g->t->nest->accesses) {
         const Cell *cell = g->cell_of[access->position];
-        IrValue *instruction = access->instruction, *guard = guard_of(instruction);
+        IrValue *instruction = access->instruction, *guard = edit_access_guard(instruction);
         IrValue **own = cell ? &cells[cell - g->cells.items] : NULL;
         if (own && !access->writes) {
             frame_set(frame, instruction, *own);

@@ -92,11 +92,6 @@ static bool is_invariant(const Motions *all, const IrValue *value)
     return loop_is_invariant(all->t->loop, value);
 }
 
-static bool is_resize(const IrValue *value)
-{
-    return value->op == IR_TRUNC || value->op == IR_ZEXT || value->op == IR_SEXT;
-}
-
 /* ---- Terms and sums ---- */
 
 IrValue *motion_term(IrValue *x)
@@ -150,7 +145,7 @@ static bool find_change(Motions *all, IrValue *value, const IrValue *phi, Motion
     if (value == phi || ++all->spent > MOST_STEPS)
         return value == phi;
     IrValue *const *in = value->operands;
-    if (is_resize(value))
+    if (ir_is_resize(value->op))
         return ir_bits(value->type) >= ir_bits(phi->type) && find_change(all, in[0], phi, change);
     Motion other = {.is_loose = true};
     if (value->op == IR_SELECT) {
@@ -232,7 +227,7 @@ static bool find_or_term(Motions *all, IrValue *value)
 
 static const IrValue *unresized(const IrValue *value)
 {
-    while (is_resize(value))
+    while (ir_is_resize(value->op))
         value = value->operands[0];
     return value;
 }

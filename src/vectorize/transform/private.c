@@ -37,11 +37,6 @@ typedef struct {
     int64_t bytes, entries;
 } Updates;
 
-static IrValue *guard_of(const IrValue *access)
-{
-    return edit_is_plain_access(access) ? NULL : access->operands[access->operand_count - 1];
-}
-
 static bool find_update(const Transform *t, const Access *store, Update *u)
 {
     const IrValue *sum = store->instruction->operands[1];
@@ -56,7 +51,8 @@ static bool find_update(const Transform *t, const Access *store, Update *u)
         u->load = nest_access(t->nest, old);
         u->term = sum->operands[!side];
         if (u->load && !address_compare(u->load->address, store->address) &&
-            guard_of(old) == guard_of(store->instruction) && t->survey->uses[old->id] == 1)
+            edit_access_guard(old) == edit_access_guard(store->instruction) &&
+            t->survey->uses[old->id] == 1)
             return true;
     }
     return false;
@@ -119,7 +115,7 @@ typedef struct {
 static Addition addition_in(Frame *frame, const Update *u, unsigned copy)
 {
     IrBuilder *b = frame->b;
-    IrValue *term = frame_value(frame, u->term), *guard = guard_of(u->store->instruction);
+    IrValue *term = frame_value(frame, u->term), *guard = edit_access_guard(u->store->instruction);
     if (guard)
         term = ir_select(b, frame_value(frame, guard), term, ir_const(b->function, term->type, 0));
     IrValue *number = flow_add(b, keyed_key(frame, &u->place), -(int64_t)u->place.keys.lo);

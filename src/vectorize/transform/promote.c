@@ -168,11 +168,6 @@ static IrValue *stored_before(const Transform *t, const Locations *chosen, const
     return NULL;
 }
 
-static IrValue *condition_of(const IrValue *access)
-{
-    return edit_is_plain_access(access) ? NULL : access->operands[access->operand_count - 1];
-}
-
 static IrValue *new_slot(Transform *t, IrBuilder *b, IrValue *first)
 {
     IrValue *slot = ir_alloca(b, ir_size(first->type), ir_size(first->type));
@@ -187,7 +182,7 @@ static void keep_in_register(Transform *t, const Location *place, IrBuilder *bef
     IrValue *first = place->start ? place->start : ir_load(before, place->type, place->pointer);
     IrValue *slot = new_slot(t, before, first), *zero = ir_const(after->function, place->type, 0);
     VEC_FOR (it, &place->accesses) {
-        IrValue *access = (*it)->instruction, *condition = condition_of(access);
+        IrValue *access = (*it)->instruction, *condition = edit_access_guard(access);
         IrBuilder b = ir_builder_before(access);
         IrValue *now = ir_load(&b, place->type, slot);
         if ((*it)->writes) {

@@ -13,11 +13,6 @@
 
 enum { MOST_LOADS = 16, MOST_ACCESSES = 256, DEEPEST_GUARD = 8, LONGEST_RECORD = 256 };
 
-static IrValue *guard_of(const IrValue *access)
-{
-    return edit_is_plain_access(access) ? NULL : access->operands[access->operand_count - 1];
-}
-
 static bool implies(const IrValue *x, const IrValue *y, unsigned depth)
 {
     if (x == y || !x || depth == 0)
@@ -29,18 +24,13 @@ static bool implies(const IrValue *x, const IrValue *y, unsigned depth)
            (implies(x->operands[0], y, depth - 1) || implies(x->operands[1], y, depth - 1));
 }
 
-static IrValue *part_of(Address address, uint32_t index)
-{
-    const AddressOrigin *origin = address.origin;
-    return index < origin->term_count ? origin->terms[index].value : origin->base;
-}
-
 /* Whether `part` of the access's address is a fixed load that is done whenever the access is. */
 static bool is_fixed_for(const Unguarded *u, const IrValue *part, const IrValue *access)
 {
     VEC_FOR (own, &u->loads)
         if (own->load == part)
-            return own->is_fixed && implies(guard_of(access), guard_of(part), DEEPEST_GUARD);
+            return own->is_fixed &&
+                   implies(edit_access_guard(access), edit_access_guard(part), DEEPEST_GUARD);
     return false;
 }
 
@@ -56,7 +46,7 @@ static bool is_ever_written(const Transform *t, const IrValue *load)
 static bool has_one_address(const Unguarded *u, const Access *load)
 {
     for (uint32_t i = 0; i <= load->address.origin->term_count; i++) {
-        const IrValue *part = part_of(load->address, i);
+        const IrValue *part = address_part(load->address.origin, i);
         if (!loop_is_invariant(u->t->loop, part) &&
             (!is_fixed_for(u, part, load->instruction) || is_ever_written(u->t, part)))
             return false;
@@ -69,7 +59,7 @@ static bool leads_on(const Transform *t, const IrValue *load)
 {
     VEC_FOR (access, &t->nest->accesses)
         for (uint32_t i = 0; i <= access->address.origin->term_count; i++)
-            if (part_of(access->address, i) == load)
+            if (address_part(access->address.origin, i) == load)
                 return true;
     return false;
 }
@@ -82,8 +72,9 @@ static bool lies_between(Unguarded *u, const Access *load)
     int64_t lowest = INT64_MAX, highest = INT64_MIN;
     VEC_FOR (other, &t->nest->accesses) {
         IrSigned distance = (IrSigned)other->address.offset - load->address.offset;
-        if (guard_of(other->instruction) || other->address.origin != load->address.origin ||
-            distance > LONGEST_RECORD || distance < -LONGEST_RECORD)
+        if (edit_access_guard(other->instruction) ||
+            other->address.origin != load->address.origin || distance > LONGEST_RECORD ||
+            distance < -LONGEST_RECORD)
             continue;
         lowest = distance < lowest ? (int64_t)distance : lowest;
         highest = distance + other->bytes > highest ? (int64_t)distance + other->bytes : highest;
@@ -128,7 +119,7 @@ void unguard_watch(const Unguarded *u, const Loop *loop, IrValue *const *before,
         if (!u->loads.items[i].is_fixed)
             continue;
         IrValue *flag = ir_phi(loop->header, IR_I1, b.loc);
-        after[i] = ir_binary(&b, IR_OR, flag, guard_of(u->loads.items[i].load));
+        after[i] = ir_binary(&b, IR_OR, flag, edit_access_guard(u->loads.items[i].load));
         ir_phi_add(flag, before[i], loop->preheader);
         ir_phi_add(flag, after[i], loop->latch);
     }
@@ -155,7 +146,7 @@ static IrValue *plain_address(const Unguarded *u, const IrClone *copy, const IrC
     AddressTerm *terms = ARENA_ARRAY(u->t->survey->arena, AddressTerm, origin.term_count);
     bool changed = false;
     for (uint32_t i = 0; i <= origin.term_count; i++) {
-        IrValue *part = part_of(address, i);
+        IrValue *part = address_part(address.origin, i);
         bool is_plain = is_fixed_for(u, part, access->instruction);
         if (i < origin.term_count)
             terms[i] = origin.terms[i];
@@ -180,6 +171,7 @@ void unguard_apply(const Unguarded *u, const IrClone *copy)
         IrBuilder b = ir_builder_before(own);
         IrValue *load = ir_load(&b, own->type, own->operands[0]);
         ir_clone_set(&plain, next++->load, load);
-        ir_replace(own, ir_select(&b, guard_of(own), load, ir_const(b.function, own->type, 0)));
+        ir_replace(own,
+                   ir_select(&b, edit_access_guard(own), load, ir_const(b.function, own->type, 0)));
     }
 }
