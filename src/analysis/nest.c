@@ -98,7 +98,18 @@ const Step *nest_steps(const Nest *nest, const Level *user, IrValue *value)
     return steps;
 }
 
-/* A narrow counter that moves along with its bound could wrap in some runs and not in others. */
+/* Counter and bound both move along with `outer`. If one of them wraps in some of its iterations,
+ * they are as far apart as ever, but in the other order. */
+static bool keeps_order(const Counter *counter, const Level *outer)
+{
+    if (ir_bits(counter->value->type) != 64)
+        return false;
+    return counter->predicate == IR_NE || counter->value->type == IR_PTR ||
+           (counter->predicate & IR_SIGNED &&
+            induction_stays_signed(outer->inductions, counter->value) &&
+            induction_stays_signed(outer->inductions, counter->bound));
+}
+
 bool nest_is_counted(const Nest *nest, const Level *level)
 {
     const Counter *counter = &level->inductions->counter;
@@ -106,7 +117,7 @@ bool nest_is_counted(const Nest *nest, const Level *level)
     const Step *bound = value ? nest_steps(nest, level, counter->bound) : NULL;
     for (unsigned depth = 0; bound && depth < level->depth; depth++)
         if (!step_equals(value[depth], bound[depth]) ||
-            !(step_is_zero(value[depth]) || ir_bits(counter->value->type) == 64))
+            !(step_is_zero(value[depth]) || keeps_order(counter, nest_level_at(level, depth))))
             return false;
     return bound != NULL;
 }

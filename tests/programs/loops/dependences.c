@@ -179,8 +179,45 @@ static int a_subtraction_is_a_remainder_only_in_range(void)
     return 0;
 }
 
+KERNEL unsigned long windows(unsigned long i, int n)
+{
+    unsigned long s = 0;
+    for (; n > 0; n--, i += 3) {
+        unsigned long j = i;
+        do
+            j++;
+        while (j < i + 9);
+        s += j - i;
+    }
+    return s;
+}
+
+KERNEL int window_sums(const signed char *x, unsigned long i, int n)
+{
+    int s = 0;
+    for (; n > 0; n--, i += 3) {
+        unsigned long j = i;
+        do
+            s += x[j++];
+        while (j < i + 9);
+    }
+    return s;
+}
+
+/* From -9 to -1, the bound has wrapped and the counter has not: those windows end at once. */
+static int a_bound_wraps_in_some_rows(void)
+{
+    static signed char ones[400];
+    for (int i = 0; i < 400; i++)
+        ones[i] = 1;
+    EXPECT(windows(OPAQUE(-90ul), OPAQUE(64)) == 64 * 9 - 3 * 8);
+    EXPECT(window_sums(ones + 100, OPAQUE(-90ul), OPAQUE(64)) == 64 * 9 - 3 * 8);
+    return 0;
+}
+
 int check(void)
 {
+    RUN(a_bound_wraps_in_some_rows);
     RUN(an_index_wraps_in_a_nest);
     RUN(loads_wait_for_stores_in_other_steps);
     RUN(a_search_waits_for_stores);
