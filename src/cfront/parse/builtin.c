@@ -324,6 +324,20 @@ static Expr *make_is_constant(const Use *use)
     return expr_integer(use->at, TYPE_INT, x->kind == EXPR_CONSTANT || is_string);
 }
 
+/* For glibc's tgmath.h. The numbers are gcc's, for the type as it would be passed. */
+static Expr *make_type_class(const Use *use)
+{
+    enum { INTEGER = 1, POINTER = 5, REAL = 8, COMPLEX = 9, STRUCT = 12, UNION = 13 };
+    const CType *type = use->arguments[0]->type;
+    unsigned class = type_is_complex(type)       ? COMPLEX
+                     : type_is_float(type)       ? REAL
+                     : type_is_integer(type)     ? INTEGER
+                     : type->kind == TYPE_STRUCT ? STRUCT
+                     : type->kind == TYPE_UNION  ? UNION
+                                                 : POINTER;
+    return expr_integer(use->at, TYPE_INT, class);
+}
+
 /* Forms with a syntax of their own */
 
 /* offsetof: type-name "," name {"." name | "[" expression "]"} */
@@ -429,6 +443,7 @@ static const Builtin builtins[] = {
     {"prefetch", make_prefetch, 1, 3, TYPE_VOID, 0},
     {"unreachable", make_unreachable, 0, 0, TYPE_VOID, 0},
     {"trap", make_trap, 0, 0, TYPE_VOID, 0},
+    {"classify_type", make_type_class, 1, 1, TYPE_VOID, 0},
     {"constant_p", make_is_constant, 1, 1, TYPE_VOID, 0},
     {"offsetof", parse_offsetof, -1, 0, TYPE_VOID, 0},
     {"types_compatible_p", parse_types_compatible, -1, 0, TYPE_VOID, 0},

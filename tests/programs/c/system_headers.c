@@ -34,6 +34,8 @@ __attribute__((optimize("no-tree-vectorize"))) static int generic(void)
     EXPECT(HAS_TYPE(sqrt(2.0f), float) && HAS_TYPE(sqrt(2), double) && HAS_TYPE(pow(2.0f, 2), double));
     EXPECT(HAS_TYPE(ldexp(1.0f, 2), float) && HAS_TYPE(fmax(1.0f, 2.0L), long double));
     EXPECT(fabs(OPAQUE(3.0f + 4 * I)) == 5 && sqrt(OPAQUE(-4.0 + 0 * I)) == 2 * I && cimag(2.5) == 0);
+    EXPECT(__builtin_classify_type('a') == 1 && __builtin_classify_type("a") == 5);
+    EXPECT(__builtin_classify_type(1.0f) == 8 && __builtin_classify_type(I) == 9);
     return 0;
 }
 
