@@ -35,11 +35,15 @@ static const char *const for_lines[] = {"-gdwarf-4", "-g1", NULL};
 static const char *const without_vectorizer[] = {"-fno-tree-vectorize", NULL};
 static const char *const without_block_vectorizer[] = {"-fno-tree-slp-vectorize", NULL};
 
-/* The other passes of -O3 that move stores between iterations. The first swaps two stores to one
- * element, and all four rest on one analysis. */
-static const char *const without_reordering[] = {
-    "-fno-tree-loop-distribution", "-fno-loop-interchange", "-fno-loop-unroll-and-jam",
-    "-fno-predictive-commoning", NULL};
+/* The passes of -O3 that are trusted. Of the others, loop distribution swaps two stores to one
+ * element, three more rest on its analysis, and loop splitting lets a do-while loop overrun. */
+static const char *const for_vectorizing[] = {"-fvect-cost-model=dynamic",
+                                              "-fpeel-loops",
+                                              "-funswitch-loops",
+                                              "-fversion-loops-for-strides",
+                                              "-ftree-partial-pre",
+                                              "-fgcse-after-reload",
+                                              NULL};
 
 /* Below -O2, GCC needs these, or it leaves copies in loops and `vzeroupper` out. */
 static const char *const for_low_levels[] = {"-fexpensive-optimizations", "-frerun-cse-after-loop",
@@ -119,7 +123,7 @@ void set_flags(Emitter *e, const IrModule *module)
     Treatment treatment = e->unit->treatment;
     bool vectorizes = lets_gcc_vectorize(treatment);
     bool hurries = treatment == TREAT_IN_HASTE || treatment == TREAT_LIGHTLY;
-    int level = vectorizes ? 3 : hurries ? 1 : 2;
+    int level = hurries ? 1 : 2;
     gcc_jit_context_set_int_option(e->context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, level);
     const BackendTuning *tuning = &e->target->costs->backend;
     const char *alignments[] = {
@@ -132,7 +136,7 @@ void set_flags(Emitter *e, const IrModule *module)
     add_flags(e->context, hurries, for_low_levels);
     add_flags(e->context, treatment == TREAT_LIGHTLY, for_light_work);
     add_flags(e->context, !vectorizes, without_vectorizer);
-    add_flags(e->context, vectorizes, without_reordering);
+    add_flags(e->context, vectorizes, for_vectorizing);
     add_flags(e->context, found & HAS_VECTOR_PHI, for_vector_loops);
     add_flags(e->context,
               tuning->unrolls_scalar_loops && treatment != TREAT_LIGHTLY &&

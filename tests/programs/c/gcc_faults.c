@@ -89,8 +89,21 @@ APART static void slide(long n, const float *restrict x, float *restrict w, long
     }
 }
 
+/* Runs once though `n` is 0. It is exported, or its arguments would be known. */
+void ramp(unsigned n, const float *y, float *v);
+APART void ramp(unsigned n, const float *y, float *v)
+{
+    unsigned i = 0;
+    do
+        v[i] = i > 1 ? y[i] * v[i - 1] : 1;
+    while (++i < n);
+}
+
 int check(void)
 {
+    static float steps[2];
+    ramp(0, NULL, steps);
+    EXPECT(steps[0] == 1 && steps[1] == 0);
     static float x[12] = {-4, 8, 12}, w[16], z[12], y[3];
     slide(3, x, w, 1, z, NULL, y);
     EXPECT(w[1] == -1 && w[2] == -1 && w[3] == -1 && w[4] == 2);
