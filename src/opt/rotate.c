@@ -5,24 +5,39 @@
 #include "opt/opt.h"
 #include "opt/variables.h"
 
-enum { LARGEST_HEADER = 64, TEST_SEARCH_DEPTH = 4 };
+enum { LARGEST_HEADER = 64, TEST_SEARCH_DEPTH = 4, ADDRESS_SEARCH_DEPTH = 6 };
 
-/* Whether `value` is computed from phis and invariants alone, as a counter's test is. */
-static bool ignores_memory(const Loop *loop, const IrValue *value, unsigned depth)
+/* Whether only a store could change `value` during the loop, as with a bound `a->rows[i + 1]`. */
+static bool stays_unless_stored(const Loop *loop, const IrValue *value, unsigned depth)
+{
+    if (loop_is_invariant(loop, value))
+        return true;
+    if (depth == 0 || !(edit_is_movable(value) || edit_is_plain_access(value)))
+        return false;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (!stays_unless_stored(loop, value->operands[i], depth - 1))
+            return false;
+    return true;
+}
+
+/* Whether `value` is computed from phis and bounds alone, as a counter's test is. */
+static bool ignores_data(const Loop *loop, const IrValue *value, unsigned depth)
 {
     if (loop_is_invariant(loop, value) || (value->op == IR_PHI && value->block == loop->header))
         return true;
+    if (value->op == IR_LOAD && !ir_is_float(value->type))
+        return stays_unless_stored(loop, value, ADDRESS_SEARCH_DEPTH);
     if (depth == 0 || !edit_is_movable(value) || ir_is_float(value->type))
         return false;
     for (uint32_t i = 0; i < value->operand_count; i++)
-        if (!ignores_memory(loop, value->operands[i], depth - 1))
+        if (!ignores_data(loop, value->operands[i], depth - 1))
             return false;
     return true;
 }
 
 static bool is_counted_test(const Loop *loop, const IrBlock *block)
 {
-    return ignores_memory(loop, block->last->operands[0], TEST_SEARCH_DEPTH);
+    return ignores_data(loop, block->last->operands[0], TEST_SEARCH_DEPTH);
 }
 
 /* A test of the data stays at the top, where it looks at its own iteration's. A loop that ends in

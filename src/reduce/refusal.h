@@ -32,7 +32,7 @@
     REFUSAL(OVER_BUDGET, "the function has too much straight code to plan it all",                 \
             "split it into several functions")                                                     \
     REFUSAL(SINGLE_LOADS, "too many loads would have to be done lane by lane", NULL)               \
-    REFUSAL(SCATTER, "a store does not go to neighbouring elements", NULL)                         \
+    REFUSAL(SCATTER, "the address of a store does not move by a fixed step", NULL)                 \
     REFUSAL(POINTER, "the loop loads or picks pointers", NULL)                                     \
     REFUSAL(DEPENDENCE, "a store may change what a nearby iteration reads or writes", NULL)        \
     REFUSAL(MAY_ALIAS, "a store may overlap another array in a way that cannot be checked",        \

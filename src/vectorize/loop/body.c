@@ -38,10 +38,10 @@ static unsigned choose_iterations(const Model *m, const Plan *plan)
         by_lane |= stream->period == 1 && stream->node->least_bits;
     }
     VEC_FOR (output, &m->outputs) {
-        unsigned own =
-            iterations_for(plan, output->node, output->update ? 1 : output->stores.count);
+        unsigned own = iterations_for(plan, output->node,
+                                      output->update || output->members ? 1 : output->stores.count);
         most = own > most ? own : most;
-        by_lane |= output->stores.count == 1;
+        by_lane |= output->stores.count == 1 || output->members;
     }
     most = by_lane && wide > most ? wide : most;
     for (uint32_t i = 0; i < m->recurrences->all.count; i++)
@@ -226,6 +226,8 @@ bool body_plan(Body *body, Model *model, const Plan *plan, Attempt *attempt)
     VEC_FOR (output, &model->outputs) {
         body_carry(body, output->node);
         body_carry(body, output->guard);
+        for (uint32_t i = 1; output->members && i < output->stores.count; i++)
+            body_carry(body, output->members[i]);
         if (output->update)
             update_carry(body, output);
     }

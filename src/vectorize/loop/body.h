@@ -82,6 +82,9 @@ unsigned body_chunk_lanes(const Body *body, const Node *node, unsigned period);
 /* The state before the iteration of `frame`, in which the recurrences are `values`. */
 State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigned sets,
                  bool is_long);
+/* Chunk `index` of the step whose own chunk is `whole`. */
+Chunk *body_chunk_within(const Body *body, Chunk *whole, unsigned period, unsigned lanes,
+                         unsigned index);
 /* Does `steps` steps in a row from `place->iteration`, step k with the k-th set. */
 void body_steps(const Body *body, const Chunk *place, unsigned steps, State *state);
 /* Does only the first `iterations` of a step. */
@@ -90,6 +93,18 @@ void body_short_step(const Body *body, const Chunk *place, unsigned iterations, 
 void body_rotate(const Body *body, State *state);
 /* Leaves one set, as the short path has it. */
 State body_combine(const Body *body, IrBuilder *b, State state);
+
+/* stores.c */
+typedef struct {
+    IrValue *pointer, *value, *mask;
+    Loc loc;
+} Store;
+
+typedef VEC(Store) Stores;
+
+/* Those of the outputs that fill or scatter, in the source's order of the outputs. */
+Stores stores_widen(const Body *body, Chunk *whole);
+void stores_step(IrBuilder *b, Stores all);
 
 /* finish.c */
 /* Whether a long path must do its own last steps, for the sake of a float sum's bits. */

@@ -5,7 +5,7 @@
  *     the loads that are done again, to find a position or to start over */
 #include "vectorize/loop/ordered.h"
 
-enum { MOST_PAIRS = 1 << 16 };
+enum { MOST_PAIRS = 1 << 16, MOST_INTERLEAVED = 8, MOST_SCATTERED = 8 };
 
 static Node *bundle_operand(Model *m, IrValues stores, unsigned index)
 {
@@ -18,37 +18,89 @@ static Node *bundle_operand(Model *m, IrValues stores, unsigned index)
     return model_use(m, graph_narrow(&m->graph, node, node->type));
 }
 
-/* The stores must fill one step. */
-static bool find_filling(Model *m, Output *output)
+static IrValues only_store(IrValues stores, uint32_t index)
 {
-    IrValues stores = output->stores;
-    const IrValue *first = stores.items[0];
-    int64_t bytes = (int64_t)stores.count * ir_size(accessed_type(first));
-    return (step_is(output->step, bytes) || (stores.count == 1 && step_is(output->step, -bytes))) &&
-           (output->node = bundle_operand(m, stores, 1)) &&
-           (first->op != IR_STORE_IF || (output->guard = bundle_operand(m, stores, 2)));
+    return (IrValues){&stores.items[index], 1, 1};
 }
 
-static bool add_output(Model *m, IrValues stores)
+/* Values that are unlike are each computed for a vector of iterations, and then interleaved. */
+static bool find_members(Model *m, Output *output)
 {
-    const IrValue *first = stores.items[0];
-    Output output = {.stores = stores};
-    VEC_FOR (store, &stores)
-        if (nest_access(m->nest, *store)->level != m->level)
-            return false;
-    if (induction_step(m->level->inductions, first->operands[0], &output.step)
-            ? !find_filling(m, &output)
-            : !model_find_compaction(m, &output) && !model_find_update(m, &output))
+    IrValues stores = output->stores;
+    if (stores.count == 1 || stores.count > MOST_INTERLEAVED)
         return false;
-    /* In the source's order, so that arrays may be one and the same. */
+    output->members = ARENA_ARRAY(m->nest->arena, Node *, stores.count);
+    for (uint32_t i = 0; i < stores.count; i++)
+        if (!(output->members[i] = bundle_operand(m, only_store(stores, i), 1)))
+            return false;
+    output->node = output->members[0];
+    return true;
+}
+
+static bool find_guard(Model *m, Output *output)
+{
+    return output->stores.items[0]->op != IR_STORE_IF ||
+           (output->guard = bundle_operand(m, output->stores, 2));
+}
+
+static bool fills_step(const Output *output)
+{
+    IrValues stores = output->stores;
+    int64_t bytes = (int64_t)stores.count * ir_size(accessed_type(stores.items[0]));
+    return step_is(output->step, bytes) || (stores.count == 1 && step_is(output->step, -bytes));
+}
+
+static bool find_filling(Model *m, Output *output)
+{
+    Refusal refusal = m->graph.refusal;
+    if ((output->node = bundle_operand(m, output->stores, 1)))
+        return find_guard(m, output);
+    m->graph.refusal = output->stores.count > 1 ? refusal : m->graph.refusal;
+    return find_members(m, output) && find_guard(m, output);
+}
+
+/* In the source's order, so that arrays may be one and the same. */
+static void insert_output(Model *m, Output output)
+{
     VEC_PUSH(m->nest->arena, &m->outputs, output);
     for (Output *at = &VEC_LAST(&m->outputs);
-         at > m->outputs.items &&
-         nest_access(m->nest, at[-1].stores.items[0]) > nest_access(m->nest, first);
+         at > m->outputs.items && nest_access(m->nest, at[-1].stores.items[0]) >
+                                      nest_access(m->nest, output.stores.items[0]);
          at--) {
         *at = at[-1];
         at[-1] = output;
     }
+}
+
+/* An output for each store, so that the order of each pair is checked. */
+static bool add_scattered(Model *m, IrValues stores, Step step)
+{
+    if (step_is_zero(step) || m->outputs.count + stores.count > MOST_SCATTERED)
+        return false;
+    for (uint32_t i = 0; i < stores.count; i++) {
+        Output output = {OUTPUT_SCATTERS, .stores = only_store(stores, i), .step = step};
+        if (!(output.node = bundle_operand(m, output.stores, 1)) || !find_guard(m, &output))
+            return false;
+        insert_output(m, output);
+    }
+    m->traits |= NODE_UNMASKED;
+    return true;
+}
+
+static bool add_output(Model *m, IrValues stores)
+{
+    Output output = {.stores = stores};
+    VEC_FOR (store, &stores)
+        if (nest_access(m->nest, *store)->level != m->level)
+            return false;
+    bool has_step =
+        induction_step(m->level->inductions, stores.items[0]->operands[0], &output.step);
+    if (has_step && !fills_step(&output))
+        return add_scattered(m, stores, output.step);
+    if (has_step ? !find_filling(m, &output)
+                 : !model_find_compaction(m, &output) && !model_find_update(m, &output))
+        return false;
+    insert_output(m, output);
     return true;
 }
 

@@ -204,7 +204,8 @@ static bool find_direction(Model *m)
         !in_order && (m->outputs.count ? m->outputs.items[0].step.scale < 0 : balance > 0);
     /* Otherwise a store that goes down has its lanes reversed. */
     VEC_FOR (output, &m->outputs)
-        if (output->step.scale < 0 ? m->inner != NULL : m->backwards)
+        if (output->form != OUTPUT_SCATTERS &&
+            (output->step.scale < 0 ? m->inner != NULL : m->backwards))
             return refuse_loop(m, REFUSAL_SCATTER, output->stores.items[0]->loc);
     return true;
 }

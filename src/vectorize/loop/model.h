@@ -14,6 +14,7 @@ typedef struct {
 
 typedef enum {
     OUTPUT_FILLS,    /* its stores fill an array */
+    OUTPUT_SCATTERS, /* its store leaves gaps, and is done lane by lane */
     OUTPUT_COMPACTS, /* its store goes to where `cursor` points */
     OUTPUT_UPDATES,  /* its stores update a row of a table */
 } OutputForm;
@@ -21,6 +22,7 @@ typedef enum {
 typedef struct {
     OutputForm form;
     Node *node, *guard;
+    Node **members;  /* for each store, where no one node has them all; `node` is then the first */
     IrValues stores; /* by rising address */
     Step step;
     const Reduction *cursor;

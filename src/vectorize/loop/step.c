@@ -59,9 +59,8 @@ State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigne
     return state;
 }
 
-/* Chunk `index` of the step whose own chunk is `whole`. */
-static Chunk *chunk_within(const Body *body, Chunk *whole, unsigned period, unsigned lanes,
-                           unsigned index)
+Chunk *body_chunk_within(const Body *body, Chunk *whole, unsigned period, unsigned lanes,
+                         unsigned index)
 {
     if (period == 1)
         return whole;
@@ -77,11 +76,6 @@ static Chunk *chunk_within(const Body *body, Chunk *whole, unsigned period, unsi
 
 static void do_step(const Body *body, Chunk *whole, const State *state, unsigned set)
 {
-    typedef struct {
-        IrValue *pointer, *value, *mask;
-        Loc loc;
-    } Store;
-    VEC(Store) stores = {0};
     Loc loop = whole->b->loc;
     VEC_FOR (track, &body->tracks)
         for (unsigned i = 0; i < track->chunks; i++) {
@@ -89,45 +83,19 @@ static void do_step(const Body *body, Chunk *whole, const State *state, unsigned
             IrValue **own =
                 &state->values[(ir_is_vector(track->long_type) ? set * body->accumulators : 0) +
                                track->first + i % track->count];
-            Chunk *chunk = chunk_within(body, whole, track->stream->period, track->lanes, i);
+            Chunk *chunk = body_chunk_within(body, whole, track->stream->period, track->lanes, i);
             chunk_move_to(chunk, track->stream->node);
             *own = term_accumulate(chunk, &track->term, *own, state->sets * body->iterations);
             chunk->b->loc = loop;
         }
     body_step_scans(body, whole);
     Widened *updates = updates_widen(body, whole);
-    VEC_FOR (output, &body->model->outputs) {
+    VEC_FOR (output, &body->model->outputs)
         if (output->form == OUTPUT_COMPACTS) {
             widen(whole, output->node);
             widen(whole, output->guard);
         }
-        if (output->form != OUTPUT_FILLS)
-            continue;
-        unsigned period = output->stores.count,
-                 lanes = body_chunk_lanes(body, output->node, period);
-        for (unsigned i = 0; i * lanes < body->iterations * period; i++) {
-            Chunk *chunk = chunk_within(body, whole, period, lanes, i);
-            bool reverses = output->step.scale < 0 && !body->model->backwards && lanes > 1;
-            int64_t first = chunk->elements[reverses ? lanes - 1 : 0];
-            IrValue *pointer =
-                chunk_address(chunk, output->stores.items[0], output->step, first / period);
-            IrValue *guard = output->guard ? widen(chunk, output->guard) : NULL;
-            Store store = {
-                ir_offset(chunk->b, pointer, first % period * ir_size(output->node->type)),
-                widen(chunk, output->node), mask_both(chunk->b, chunk_mask(chunk), guard),
-                output->stores.items[0]->loc};
-            if (reverses)
-                store.value = vector_pick(chunk->b, store.value, NULL, lanes, (int)lanes - 1, -1);
-            if (reverses && store.mask)
-                store.mask = vector_pick(chunk->b, store.mask, NULL, lanes, (int)lanes - 1, -1);
-            VEC_PUSH(whole->graph->survey->arena, &stores, store);
-        }
-    }
-    VEC_FOR (store, &stores) {
-        whole->b->loc = store->loc;
-        vector_store(whole->b, store->pointer, store->value, store->mask);
-    }
-    whole->b->loc = loop;
+    stores_step(whole->b, stores_widen(body, whole));
     VEC_FOR (output, &body->model->outputs)
         if (output->form == OUTPUT_COMPACTS)
             compaction_step(body, whole, output);
