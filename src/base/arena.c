@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 64 * 1024, ALIGNMENT = alignof(max_align_t) };
+enum { CHUNK_SIZE = 64 * 1024, CLEARED_AT_ONCE = 2048, ALIGNMENT = alignof(max_align_t) };
 
 struct ArenaChunk {
     struct ArenaChunk *next;
@@ -31,10 +31,10 @@ static char *own_chunk(Arena *arena, size_t size)
     return keep_chunk(arena, calloc(1, sizeof(struct ArenaChunk) + size));
 }
 
-void *arena_alloc(Arena *arena, size_t count, size_t size)
+/* A chunk is cleared a stretch at a time, which is quicker than for each small object. */
+static __attribute__((noinline)) void *allocate_slowly(Arena *arena, size_t bytes)
 {
-    size_t bytes = 0;
-    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
+    if (bytes > PTRDIFF_MAX / 2)
         diag_fail(arena->diag, NO_LOC, "out of memory");
 #ifdef ARENA_SEPARATE_OBJECTS
     /* So that ASan sees where each one ends. */
@@ -43,14 +43,30 @@ void *arena_alloc(Arena *arena, size_t count, size_t size)
     bytes = bytes ? align_up(bytes, ALIGNMENT) : ALIGNMENT;
     if (bytes > CHUNK_SIZE / 4)
         return own_chunk(arena, bytes);
-    if (bytes > arena->left) {
+    if (bytes > arena->left + arena->uncleared) {
         arena->next = keep_chunk(arena, malloc(sizeof(struct ArenaChunk) + CHUNK_SIZE));
-        arena->left = CHUNK_SIZE;
+        arena->left = 0;
+        arena->uncleared = CHUNK_SIZE;
     }
-    char *memory = arena->next;
+    size_t more = bytes > arena->left ? align_up(bytes - arena->left, CLEARED_AT_ONCE) : 0;
+    memset(arena->next + arena->left, 0, more);
+    arena->uncleared -= more;
+    arena->left += more - bytes;
     arena->next += bytes;
+    return arena->next - bytes;
+}
+
+void *arena_alloc(Arena *arena, size_t count, size_t size)
+{
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes))
+        bytes = SIZE_MAX;
+    if (bytes == 0 || bytes > arena->left)
+        return allocate_slowly(arena, bytes);
+    bytes = align_up(bytes, ALIGNMENT);
     arena->left -= bytes;
-    return memset(memory, 0, bytes);
+    arena->next += bytes;
+    return arena->next - bytes;
 }
 
 void *arena_copy(Arena *arena, const void *data, size_t size)
@@ -85,8 +101,7 @@ void arena_release(Arena *arena)
         arena->chunks = chunk->next;
         free(chunk);
     }
-    arena->next = NULL;
-    arena->left = 0;
+    *arena = (Arena){.diag = arena->diag};
 }
 
 Arena arena_set_aside(Arena *arena)
@@ -94,6 +109,14 @@ Arena arena_set_aside(Arena *arena)
     Arena held = *arena;
     *arena = (Arena){.diag = held.diag};
     return held;
+}
+
+void arena_rejoin(Arena *arena, Arena held)
+{
+    struct ArenaChunk **end = &arena->chunks;
+    while (*end)
+        end = &(*end)->next;
+    *end = held.chunks;
 }
 
 void arena_take_back(Arena *arena, Arena held)

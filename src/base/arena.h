@@ -8,7 +8,7 @@ typedef struct {
     Diag *diag;
     struct ArenaChunk *chunks;
     char *next;
-    size_t left;
+    size_t left, uncleared; /* after `next`: zeroed bytes, and then the rest of the chunk */
 } Arena;
 
 /* Zeroed and aligned for any type. Never NULL. */
@@ -22,6 +22,8 @@ void arena_release(Arena *arena);
 /* Leaves the arena empty and returns what it held. Taking that back frees what came between. */
 Arena arena_set_aside(Arena *arena);
 void arena_take_back(Arena *arena, Arena held);
+/* As that, but keeps what came between. */
+void arena_rejoin(Arena *arena, Arena held);
 
 #define ARENA_ARRAY(arena, type, count) ((type *)arena_alloc(arena, count, sizeof(type)))
 #define ARENA_NEW(arena, type) ARENA_ARRAY(arena, type, 1)

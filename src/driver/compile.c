@@ -16,7 +16,7 @@
 
 typedef struct {
     Arena *arena;
-    Arena scratch;
+    Arena scratch, workshop;
     const Request *request;
     const char *folder;
     Reply reply;
@@ -195,6 +195,7 @@ static void run_job(void *argument)
     Options options = options_parse(job->arena, request->options.items, request->options.count);
     Pipeline pipeline = {
         .options = &options,
+        .workshop = &job->workshop,
         .host_symbols = &request->host_symbols,
         .will_link = request->goal == GOAL_MODULE || request->goal == GOAL_SHARED,
         .target = target_within(job->arena, select_target(job, options.target), options.width)};
@@ -216,10 +217,15 @@ static void run_job(void *argument)
 Reply compile_request(Arena *arena, const Request *request, const char *folder)
 {
     Diag *diag = arena->diag;
-    Job job = {.arena = arena, .scratch.diag = diag, .request = request, .folder = folder};
+    Job job = {.arena = arena,
+               .scratch.diag = diag,
+               .workshop.diag = diag,
+               .request = request,
+               .folder = folder};
     bool succeeded = diag_try(diag, run_job, &job);
     drop_text(&job);
     arena_release(&job.scratch);
+    arena_release(&job.workshop);
     if (succeeded)
         return job.reply;
     Reply failure = {.error = arena_format(arena, "%s", diag_message(diag)),

@@ -1,6 +1,7 @@
 #include "driver/passes.h"
 
 #include "driver/undefined.h"
+#include "ir/clone.h"
 #include "ir/verify.h"
 #include "legalize/legalize.h"
 #include "math/math.h"
@@ -196,7 +197,8 @@ static void run_on_function(Planner *planner, const Pass *const *first, const Pa
     }
 }
 
-/* One function goes through them all before the next, so that only its plans are held. */
+/* One function goes through them all before the next, so that only its plans are held, and only
+ * its discarded code, of which pricing makes a hundred times as much as is kept. */
 static void run_on_functions(Pipeline *pipeline, const Pass *const *first, const Pass *const *end,
                              FILE *plans)
 {
@@ -212,10 +214,13 @@ static void run_on_functions(Pipeline *pipeline, const Pass *const *first, const
                            module->functions.items[i],
                            .math = {pipeline->target, pipeline->host_symbols},
                            .arena.diag = module->arena->diag};
+        planner.function->arena = pipeline->workshop;
         run_on_function(&planner, first, end);
         if (plans && end[-1]->print)
             end[-1]->print(plans, &planner);
         plan_forget(&planner);
+        ir_move_into(module->arena, planner.function);
+        arena_release(pipeline->workshop);
     }
 }
 

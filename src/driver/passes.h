@@ -14,6 +14,7 @@ typedef struct {
     const Target *target;
     const Strings *host_symbols; /* sorted; may be NULL */
     bool will_link;              /* so that every symbol in use must be defined */
+    Arena *workshop;             /* holds a function while passes work on it */
     Report report;               /* filled by the passes */
 } Pipeline;
 

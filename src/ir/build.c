@@ -1,10 +1,5 @@
 #include "ir/build.h"
 
-static Arena *arena_of(const IrBuilder *b)
-{
-    return b->function->module->arena;
-}
-
 IrBuilder ir_builder_before(IrValue *value)
 {
     return (IrBuilder){value->block->function, value->block, value, value->loc};
@@ -122,7 +117,7 @@ IrValue *ir_shuffle(IrBuilder *b, IrValue *x, IrValue *y, unsigned lanes, const 
 {
     IrValue *operands[] = {x, y ? y : ir_undef(b->function, x->type)};
     IrValue *value = ir_emit(b, IR_SHUFFLE, ir_vector(x->type, lanes), 2, operands);
-    value->picks = arena_copy(arena_of(b), picks, lanes * sizeof *picks);
+    value->picks = arena_copy(b->function->arena, picks, lanes * sizeof *picks);
     return value;
 }
 
@@ -135,7 +130,7 @@ IrValue *ir_phi(IrBlock *block, IrType type, Loc loc)
 static IrValue *with_targets(IrBuilder *b, IrValue *branch, uint32_t count)
 {
     branch->block_count = count;
-    branch->blocks = ARENA_ARRAY(arena_of(b), IrBlock *, count);
+    branch->blocks = ARENA_ARRAY(b->function->arena, IrBlock *, count);
     return branch;
 }
 

@@ -59,10 +59,10 @@ IrBlocks ir_list_blocks(const IrFunction *function)
     return blocks;
 }
 
-IrFunction *ir_copy_function(IrFunction *function)
+static IrFunction *copy_into(Arena *arena, IrFunction *function)
 {
-    Arena *arena = function->module->arena;
     IrFunction *copy = arena_copy(arena, function, sizeof *function);
+    copy->arena = arena;
     copy->first = copy->last = NULL;
     copy->value_count = copy->block_count = 0;
     copy->leaves = (Map){0};
@@ -75,6 +75,16 @@ IrFunction *ir_copy_function(IrFunction *function)
     }
     ir_clone_blocks(&clone, ir_list_blocks(function), NULL);
     return copy;
+}
+
+IrFunction *ir_copy_function(IrFunction *function)
+{
+    return copy_into(function->arena, function);
+}
+
+void ir_move_into(Arena *arena, IrFunction *function)
+{
+    ir_move_body(function, copy_into(arena, function));
 }
 
 void ir_move_body(IrFunction *function, IrFunction *copy)

@@ -33,5 +33,7 @@ IrBlocks ir_list_blocks(const IrFunction *function);
 IrFunction *ir_copy_function(IrFunction *function);
 /* Gives `function` the body of `copy`, which must not be used again. */
 void ir_move_body(IrFunction *function, IrFunction *copy);
+/* Leaves behind all that has been removed from `function`, and gives what is left dense ids. */
+void ir_move_into(Arena *arena, IrFunction *function);
 
 #endif

@@ -33,6 +33,7 @@ IrFunction *ir_new_function(IrModule *module, const char *name, IrSignature sign
 {
     IrFunction *function = ARENA_NEW(module->arena, IrFunction);
     function->module = module;
+    function->arena = module->arena;
     function->name = name;
     function->signature = signature;
     function->params = ARENA_ARRAY(module->arena, IrValue *, signature.params.count);
@@ -54,7 +55,7 @@ IrFunction *ir_find_function(const IrModule *module, const char *name)
 
 IrBlock *ir_new_block(IrFunction *function, IrBlock *after)
 {
-    IrBlock *block = ARENA_NEW(function->module->arena, IrBlock);
+    IrBlock *block = ARENA_NEW(function->arena, IrBlock);
     block->id = function->block_count++;
     block->function = function;
     block->prev = after ? after : function->last;
@@ -106,25 +107,25 @@ void ir_find_preds(IrFunction *function)
         for (uint32_t i = 0; i < block->last->block_count; i++) {
             IrBlocks *preds = &block->last->blocks[i]->preds;
             if (preds->count == 0 || VEC_LAST(preds) != block)
-                VEC_PUSH(function->module->arena, preds, block);
+                VEC_PUSH(function->arena, preds, block);
         }
 }
 
 IrValue *ir_new_value(IrFunction *function, IrOp op, IrType type, uint32_t operand_count)
 {
-    Arena *arena = function->module->arena;
-    IrValue *value = ARENA_NEW(arena, IrValue);
+    IrValue *value =
+        arena_alloc(function->arena, 1, sizeof *value + (size_t)operand_count * sizeof(IrValue *));
     value->op = op;
     value->type = type;
     value->id = function->value_count++;
     value->operand_count = operand_count;
-    value->operands = ARENA_ARRAY(arena, IrValue *, operand_count);
+    value->operands = (IrValue **)(value + 1);
     return value;
 }
 
 IrValue *ir_copy_value(IrFunction *function, const IrValue *value)
 {
-    Arena *arena = function->module->arena;
+    Arena *arena = function->arena;
     IrValue *copy = arena_copy(arena, value, sizeof *value);
     copy->id = function->value_count++;
     copy->block = NULL;
@@ -132,6 +133,8 @@ IrValue *ir_copy_value(IrFunction *function, const IrValue *value)
     copy->operands = arena_copy(arena, value->operands, value->operand_count * sizeof(IrValue *));
     if (value->block_count)
         copy->blocks = arena_copy(arena, value->blocks, value->block_count * sizeof(IrBlock *));
+    if (value->op == IR_SHUFFLE)
+        copy->picks = arena_copy(arena, value->picks, ir_lanes(value->type) * sizeof *value->picks);
     if (value->op == IR_PHI)
         copy->capacity = value->operand_count;
     return copy;
@@ -197,7 +200,7 @@ void ir_replace_uses(IrFunction *function, const IrValue *old, IrValue *replacem
 
 void ir_phi_add(IrValue *phi, IrValue *value, IrBlock *from)
 {
-    Arena *arena = from->function->module->arena;
+    Arena *arena = from->function->arena;
     uint32_t count = phi->operand_count, capacity = phi->capacity;
     phi->operands = vec_make_room(arena, phi->operands, count, &capacity, sizeof(IrValue *));
     phi->blocks = vec_make_room(arena, phi->blocks, count, &phi->capacity, sizeof(IrBlock *));

@@ -126,6 +126,7 @@ struct IrBlock {
 
 struct IrFunction {
     IrModule *module;
+    Arena *arena; /* holds its blocks and values; the module's, except while passes work on it */
     const char *name;
     Loc loc;
     IrSignature signature;
@@ -157,7 +158,7 @@ struct IrGlobal {
 };
 
 struct IrModule {
-    Arena *arena;   /* holds the IR */
+    Arena *arena;   /* holds the IR, and all else that must outlast a function's passes */
     Arena *scratch; /* for side tables; released after each pass */
     VEC(IrFunction *) functions;
     VEC(IrGlobal *) globals;

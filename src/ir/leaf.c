@@ -8,7 +8,7 @@ static IrValue *intern(IrFunction *function, IrOp op, IrType type, uint64_t *key
                        bool *fresh)
 {
     key[0] = (uint64_t)op << 32 | type;
-    void **slot = map_slot(function->module->arena, &function->leaves, key, words * sizeof *key);
+    void **slot = map_slot(function->arena, &function->leaves, key, words * sizeof *key);
     *fresh = !*slot;
     if (*fresh)
         *slot = ir_new_value(function, op, type, 0);
@@ -32,8 +32,7 @@ static IrValue *intern_vector(IrFunction *function, IrType type, const uint64_t 
     bool fresh = false;
     IrValue *value = intern(function, IR_CONST, type, key, KEY_HEADER_WORDS + count, &fresh);
     if (fresh)
-        value->lanes =
-            arena_copy(function->module->arena, key + KEY_HEADER_WORDS, count * sizeof *key);
+        value->lanes = arena_copy(function->arena, key + KEY_HEADER_WORDS, count * sizeof *key);
     return value;
 }
 

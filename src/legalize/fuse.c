@@ -86,10 +86,10 @@ static bool can_absorb(Fuser *f, const IrValue *user, const IrValue *value)
 static void rewrite(Fuser *f, IrValue *value, InstructionForm form, uint32_t count,
                     IrValue *const *operands)
 {
-    Arena *arena = value->block->function->module->arena;
+    IrFunction *function = value->block->function;
     count_operands(f, value, (uint32_t)-1);
-    value->machine = instruction_name(arena, form);
-    value->operands = arena_copy(arena, operands, count * sizeof *operands);
+    value->machine = instruction_name(function->module->arena, form);
+    value->operands = arena_copy(function->arena, operands, count * sizeof *operands);
     value->operand_count = count;
     count_operands(f, value, 1);
 }

@@ -115,6 +115,7 @@ static bool may_choose(const Planner *planner)
  * Returns its size. */
 static uint32_t try_variant(Planner *planner, Moves *forbidden, double margin, double *cycles)
 {
+    Arena earlier = arena_set_aside(planner->function->arena);
     Planner other = {planner->options, planner->target,
                      planner->report,  .function = ir_copy_function(planner->scalar),
                      planner->math,    .arena.diag = planner->arena.diag};
@@ -124,9 +125,11 @@ static uint32_t try_variant(Planner *planner, Moves *forbidden, double margin, d
         edit_function_size(other.function) + other.function->value_count / REHEARSED_SHARE;
     plan_forget(&other);
     if (own >= *cycles * margin) {
+        arena_take_back(planner->function->arena, earlier);
         forbidden->count--;
         return size;
     }
+    arena_rejoin(planner->function->arena, earlier);
     *cycles = own;
     plan_forget(planner);
     planner->gained = other.gained;
