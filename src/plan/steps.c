@@ -285,7 +285,8 @@ bool steps_price(void *context, Plan *plan, Attempt *attempt, PlanCost *cost)
     *cost = steps_divided(step, body.iterations * (m->inner ? body.turns : 1));
     double fold = price_fold(c, &body);
     cost->fold += fold / (c->count ? c->count : SHORT_RUN);
-    amortize(c, cost, fold + left_over_cycles(c, &body, cost->cycles));
+    amortize(c, cost,
+             fold + body_scan_setup_cycles(&body) + left_over_cycles(c, &body, cost->cycles));
     /* Much code takes long to compile, which a small gain does not repay. */
     cost->cycles *= 1 + pricer.issued / (2 * tuning_of(c)->longest_turn);
     cost->tail = body_ending(&body);

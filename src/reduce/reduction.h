@@ -13,7 +13,7 @@
 #include "ir/build.h"
 #include "reduce/tree.h"
 
-enum { MAX_FIELDS = 3, MAX_PARTS = 2 };
+enum { MAX_FIELDS = 3, MAX_PARTS = 2, MAX_ORDER = 3 };
 
 typedef struct Reduction Reduction;
 typedef struct Field Field;
@@ -79,7 +79,7 @@ enum {
     NEEDS_REDO = 1 << 5,             /* see reduction_doubt */
 };
 
-/* An expression over a loop's values, in the type of a recurrence, to which integers are cut. */
+/* An expression over a loop's values, in the type of a recurrence, to which they are cut. */
 typedef struct Formula {
     IrOp op;        /* on `in`; without those it is `value` */
     IrValue *value; /* or a select's condition */
@@ -87,11 +87,16 @@ typedef struct Formula {
 } Formula;
 
 /* How each iteration takes the running value s to the next. Without a factor that is
- * `op(term, s)`, or `op(s, term)` if it takes ties. With one it is `(unit + factor) * s + term`. */
+ * `op(term, s)`, or `op(s, term)` if it takes ties. With one it is `(unit + factor) * s + term`.
+ * Values that feed each other, as in a filter of second order, are the members of a system. */
 typedef struct {
     const Kind *kind;
     const Formula *term, *factor;
     bool unit, takes_tie;
+
+    unsigned order; /* how many members there are: 1 unless it is in a system */
+    const Reduction *members[MAX_ORDER];
+    const Formula *others[MAX_ORDER]; /* their invariant factors; NULL for none, and for its own */
 } ScanForm;
 
 /* A count or a pointer that grows by `amount` where the test holds. */

@@ -2,7 +2,7 @@
  * that does not depend on them, and two such maps compose to one of the same form:
  *
  *     s = op(s, term)             for any associative operation
- *     s = factor * s + term       for sums
+ *     s = factor * s + term       for sums; s may be a vector, and the factor a matrix
  *
  * The form is read off the update by following it back to the phi, so every spelling of it counts:
  * `s += (x - s) * rate` has the factor 1 - rate and the term x * rate. */
@@ -10,15 +10,19 @@
 
 enum { MOST_STEPS = 200 };
 
-/* A value that is `(unit + factor) * phi + term`, or `op(phi, term)`. NULL is nothing. */
+enum { TERM = MAX_ORDER, PARTS };
+
+/* A value that is `op(phi, term)`, or the term plus each member times its factor. The unit adds 1
+ * to the factor of the phi itself. NULL is nothing. */
 typedef struct {
     bool unit;
-    const Formula *factor, *term;
+    const Formula *parts[PARTS]; /* the factors, and then the term */
 } Form;
 
 typedef struct {
     const Recurrences *loop;
     const Reduction *r;
+    uint64_t members; /* it and those that it feeds and is fed by */
     const Kind *kind; /* of the first operation that is met */
     unsigned steps;
     bool failed, is_forbidden, may_fuse, regroups;
@@ -78,7 +82,12 @@ static bool adds(const Reader *reader)
 
 static bool uses_self(const Reader *reader, const IrValue *value)
 {
-    return recurrence_sources(reader->loop, value) & recurrence_bit(reader->r);
+    return recurrence_sources(reader->loop, value) & reader->members;
+}
+
+static unsigned place_of(const Reader *reader, const Reduction *member)
+{
+    return (unsigned)__builtin_popcountll(reader->members & (recurrence_bit(member) - 1));
 }
 
 static Form fail(Reader *reader)
@@ -87,19 +96,28 @@ static Form fail(Reader *reader)
     return (Form){0};
 }
 
+static Form term_of(const Reader *reader, IrValue *value)
+{
+    return (Form){.parts[TERM] = leaf(reader, value)};
+}
+
 static Form without_unit(const Reader *reader, Form x)
 {
-    return x.unit ? (Form){false, both(reader, number(reader, 1), x.factor), x.term} : x;
+    const Formula **own = &x.parts[place_of(reader, reader->r)];
+    *own = x.unit ? both(reader, number(reader, 1), *own) : *own;
+    x.unit = false;
+    return x;
 }
 
 static Form scaled(const Reader *reader, Form x, const Formula *by)
 {
     IrOp op = is_float(reader) ? IR_FMUL : IR_MUL;
-    const Formula *term = x.term ? apply(reader, op, x.term, by) : NULL;
-    if (x.unit && !x.factor)
-        return (Form){false, by, term};
+    const IrValue *one = number(reader, 1)->value;
     x = without_unit(reader, x);
-    return (Form){false, x.factor ? apply(reader, op, x.factor, by) : NULL, term};
+    for (const Formula **part = x.parts; part < x.parts + PARTS; part++)
+        if (*part)
+            *part = !(*part)->in[0] && (*part)->value == one ? by : apply(reader, op, *part, by);
+    return x;
 }
 
 static const Formula *negative(const Reader *reader, const Formula *x)
@@ -112,7 +130,9 @@ static const Formula *negative(const Reader *reader, const Formula *x)
 static Form negated(const Reader *reader, Form x)
 {
     x = without_unit(reader, x);
-    return (Form){false, negative(reader, x.factor), negative(reader, x.term)};
+    for (unsigned i = 0; i < PARTS; i++)
+        x.parts[i] = negative(reader, x.parts[i]);
+    return x;
 }
 
 static Form combined(Reader *reader, Form x, Form y)
@@ -120,7 +140,10 @@ static Form combined(Reader *reader, Form x, Form y)
     if (x.unit && y.unit && !adds(reader))
         return fail(reader);
     y = x.unit ? without_unit(reader, y) : y;
-    return (Form){x.unit || y.unit, both(reader, x.factor, y.factor), both(reader, x.term, y.term)};
+    x.unit |= y.unit;
+    for (unsigned i = 0; i < PARTS; i++)
+        x.parts[i] = both(reader, x.parts[i], y.parts[i]);
+    return x;
 }
 
 static Form read_form(Reader *reader, IrValue *value);
@@ -131,7 +154,7 @@ static Form read_product(Reader *reader, const IrValue *value)
     if (side && uses_self(reader, value->operands[0]))
         return fail(reader);
     if (!side && !uses_self(reader, value->operands[0]))
-        return scaled(reader, (Form){.term = leaf(reader, value->operands[0])},
+        return scaled(reader, term_of(reader, value->operands[0]),
                       leaf(reader, value->operands[1]));
     return scaled(reader, read_form(reader, value->operands[side]),
                   leaf(reader, value->operands[!side]));
@@ -147,8 +170,10 @@ static Form read_choice(Reader *reader, const IrValue *select)
         x = without_unit(reader, x);
         y = without_unit(reader, y);
     }
-    return (Form){x.unit, choose(reader, condition, x.factor, y.factor, number(reader, 0)),
-                  choose(reader, condition, x.term, y.term, neutral(reader))};
+    for (unsigned i = 0; i < PARTS; i++)
+        x.parts[i] = choose(reader, condition, x.parts[i], y.parts[i],
+                            i == TERM ? neutral(reader) : number(reader, 0));
+    return x;
 }
 
 /* What only a sum distributes over. */
@@ -163,6 +188,11 @@ static Form read_linear(Reader *reader, IrValue *value)
     }
     case IR_FNEG:
         return negated(reader, read_form(reader, in[0]));
+    /* With no other use of what is rounded, the loop cannot take the error. */
+    case IR_FPTRUNC:
+        return reader->loop->uses[in[0]->id] == 1 ? read_form(reader, in[0]) : fail(reader);
+    case IR_FPEXT:
+        return read_form(reader, in[0]);
     case IR_MUL:
     case IR_FMUL:
         return read_product(reader, value);
@@ -189,7 +219,7 @@ static Form read_linear(Reader *reader, IrValue *value)
 static void note_permission(Reader *reader, const IrValue *value)
 {
     bool scales = (value->op == IR_FMUL || value->op == IR_FDIV) && adds(reader);
-    if (!ir_is_float(value->type) || value->op == IR_SELECT || value->op == IR_FNEG)
+    if (!ir_is_float(value->type) || value->op == IR_SELECT || value->operand_count == 1)
         return;
     reader->is_forbidden |= !(value->flags & (scales ? IR_CONTRACT | IR_REASSOC : IR_REASSOC));
     reader->may_fuse |= (value->flags & IR_FUSE) != 0;
@@ -200,9 +230,15 @@ static Form read_form(Reader *reader, IrValue *value)
 {
     const IrValue *phi = reader->r->phi;
     if (!uses_self(reader, value))
-        return (Form){.term = leaf(reader, value)};
+        return term_of(reader, value);
     if (value == phi)
         return (Form){.unit = true};
+    const Reduction *other = recurrence_of(reader->loop, value);
+    if (other) {
+        Form form = {0};
+        form.parts[place_of(reader, other)] = number(reader, 1);
+        return adds(reader) && value->type == phi->type ? form : fail(reader);
+    }
     if (reader->failed || ++reader->steps > MOST_STEPS ||
         ir_bits(value->type) < ir_bits(phi->type) || ir_bits(value->type) > 64)
         return fail(reader);
@@ -233,15 +269,30 @@ static bool is_compensated(const Reader *reader)
     return false;
 }
 
+static bool is_invariant(const Reader *reader, const Formula *x)
+{
+    return !x || ((!x->value || loop_is_invariant(reader->loop->inductions->loop, x->value)) &&
+                  is_invariant(reader, x->in[0]) && is_invariant(reader, x->in[1]));
+}
+
 static bool read_update(Reader *reader, const Kind *kind, ScanForm *scan)
 {
-    *reader = (Reader){reader->loop, reader->r, .kind = kind};
+    *reader = (Reader){reader->loop, reader->r, reader->members, .kind = kind};
     Form form = read_form(reader, reader->r->result);
-    if (reader->failed || (!form.unit && !form.factor))
+    unsigned own = place_of(reader, reader->r);
+    bool is_alone = reader->members == recurrence_bit(reader->r);
+    if (reader->failed || (is_alone && !form.unit && !form.parts[own]))
         return false;
-    reader->is_forbidden |= is_float(reader) && !(reader->may_fuse && reader->regroups);
-    *scan =
-        (ScanForm){kind, form.term ? form.term : neutral(reader), form.factor, .unit = form.unit};
+    *scan = (ScanForm){kind, form.parts[TERM] ? form.parts[TERM] : neutral(reader), form.parts[own],
+                       .unit = form.unit};
+    if (is_alone)
+        return true;
+    scan->factor = scan->factor ? scan->factor : number(reader, 0);
+    for (unsigned i = 0; i < MAX_ORDER; i++) {
+        scan->others[i] = i == own ? NULL : form.parts[i];
+        if (!is_invariant(reader, form.parts[i]))
+            return false;
+    }
     return true;
 }
 
@@ -264,27 +315,37 @@ static bool read_scan(Reader *reader, ScanForm *scan)
 {
     const Reduction *r = reader->r;
     const Kind *kind = r->details->kind;
+    bool is_alone = reader->members == recurrence_bit(r);
     if (r->key)
-        return read_best(reader, scan);
+        return is_alone && read_best(reader, scan);
     if (is_float(reader) && (recurrence_growth(reader->loop, r) || is_compensated(reader)))
         return false;
-    if (kind && kind->op == kind->lane_op && kind->op != IR_LESSER && kind->op != IR_GREATER &&
-        read_update(reader, kind, scan))
+    if (is_alone && kind && kind->op == kind->lane_op && kind->op != IR_LESSER &&
+        kind->op != IR_GREATER && read_update(reader, kind, scan))
         return true;
     return read_update(reader, kind_of(is_float(reader) ? IR_FADD : IR_ADD), scan);
 }
 
-/* Whether the update of `r` leads back to it by way of other recurrences. */
-static bool is_circular(const Recurrences *loop, const Reduction *r)
+/* The recurrences that the update of `r` takes in, in any number of iterations. */
+static uint64_t feeders_of(const Recurrences *loop, const Reduction *r)
 {
-    uint64_t self = recurrence_bit(r), reached = recurrence_sources(loop, r->result) & ~self;
+    uint64_t reached = recurrence_sources(loop, r->result);
     for (uint64_t known = 0; known != reached;) {
         known = reached;
         VEC_FOR (other, &loop->all)
             if (known & recurrence_bit(other))
                 reached |= recurrence_sources(loop, other->result);
     }
-    return reached & self;
+    return reached;
+}
+
+static uint64_t members_with(const Recurrences *loop, const uint64_t *feeders, const Reduction *r)
+{
+    uint64_t members = recurrence_bit(r);
+    VEC_FOR (other, &loop->all)
+        if (feeders[r->index] & recurrence_bit(other) && feeders[other->index] & recurrence_bit(r))
+            members |= recurrence_bit(other);
+    return members;
 }
 
 /* The recurrences whose running values are stored, or are taken in by others. */
@@ -321,28 +382,66 @@ static uint64_t find_read(const Recurrences *loop)
     return read;
 }
 
+static bool may_scan(const Recurrences *loop, const Reduction *r)
+{
+    IrType type = r->phi->type;
+    bool is_number = (type >= IR_I8 && type <= IR_I64) || type == IR_F32 || type == IR_F64;
+    return is_number && !recurrence_is_previous(loop, r) && !r->details->search.payload;
+}
+
+static void take_scan(Recurrences *loop, Reduction *r, const ScanForm *scan, bool is_wanted)
+{
+    r->scan = arena_copy(loop->arena, scan, sizeof *scan);
+    loop->scanned |= is_wanted ? recurrence_bit(r) : 0;
+    r->details->start_is_number |=
+        r->key && ir_is_float(r->phi->type) && is_wanted &&
+        (scan->takes_tie || r->details->choice.leaves_nan || scan->kind != r->details->kind);
+    if (!r->details->descriptor)
+        r->details->descriptor = &scan_descriptor;
+}
+
+/* All of the members get their scans, or none. */
+static void match_members(Recurrences *loop, uint64_t members, uint64_t wanted)
+{
+    Reduction *all[MAX_ORDER];
+    ScanForm scans[MAX_ORDER];
+    unsigned order = 0;
+    bool is_forbidden = false, may_fuse = false, regroups = false;
+    VEC_FOR (r, &loop->all) {
+        if (!(members & recurrence_bit(r)))
+            continue;
+        Reader reader = {loop, r, .members = members};
+        if (order == MAX_ORDER || !may_scan(loop, r) || !read_scan(&reader, &scans[order]))
+            return;
+        all[order++] = r;
+        is_forbidden |= reader.is_forbidden;
+        may_fuse |= reader.may_fuse || r->key || !is_float(&reader);
+        regroups |= reader.regroups || r->key || !is_float(&reader);
+    }
+    if (is_forbidden || !may_fuse || !regroups) {
+        loop->forbidden |= wanted & members;
+        return;
+    }
+    for (unsigned i = 0; i < order; i++) {
+        scans[i].order = order;
+        for (unsigned k = 0; k < order; k++)
+            scans[i].members[k] = all[k];
+        take_scan(loop, all[i], &scans[i], wanted & members);
+    }
+}
+
 void scan_match(Recurrences *loop)
 {
-    uint64_t wanted = (find_kept(loop) | loop->unknown) & ~find_read(loop);
+    uint64_t read = find_read(loop), wanted = (find_kept(loop) | loop->unknown) & ~read;
+    uint64_t feeders[MAX_RECURRENCES];
+    VEC_FOR (r, &loop->all)
+        feeders[r->index] = feeders_of(loop, r);
     VEC_FOR (r, &loop->all) {
-        ScanForm scan;
-        Reader reader = {.loop = loop, .r = r};
-        IrType type = r->phi->type;
-        bool is_number = (type >= IR_I8 && type <= IR_I64) || type == IR_F32 || type == IR_F64;
-        if (!is_number || recurrence_is_previous(loop, r) || r->details->search.payload ||
-            is_circular(loop, r) || !read_scan(&reader, &scan))
-            continue;
-        if (reader.is_forbidden) {
-            loop->forbidden |= wanted & recurrence_bit(r);
-            continue;
-        }
-        r->scan = arena_copy(loop->arena, &scan, sizeof scan);
-        loop->scanned |= wanted & recurrence_bit(r);
-        r->details->start_is_number |=
-            r->key && ir_is_float(type) && wanted & recurrence_bit(r) &&
-            (scan.takes_tie || r->details->choice.leaves_nan || scan.kind != r->details->kind);
-        if (!r->details->descriptor)
-            r->details->descriptor = &scan_descriptor;
+        uint64_t members = members_with(loop, feeders, r);
+        if (members == recurrence_bit(r))
+            match_members(loop, members, wanted);
+        else if ((members & -members) == recurrence_bit(r) && !(members & read))
+            match_members(loop, members, members);
     }
 }
 
@@ -360,33 +459,12 @@ bool scan_terms(const Reduction *r, IrValue *const *values, unsigned count, IrVa
     return true;
 }
 
-/* A zero if `x` is finite, and otherwise a NaN. */
-static IrValue *times_zero(IrBuilder *b, IrValue *x, IrValue *iteration)
-{
-    (void)iteration;
-    IrValue *product = ir_binary(b, IR_FMUL, x, ir_const_float(b->function, x->type, 0));
-    product->flags = IR_CONTRACT;
-    return product;
-}
-
-/* A product of factors may overflow where the source does not, and 0 times infinity is no 0. Either
- * shows in the running values, and then the scalar code runs. */
 static void describe(Arena *arena, Reduction *r)
 {
+    (void)arena;
     r->name = r->scan->factor ? "linear-recurrence" : r->scan->kind->name;
     r->leaves.count = r->guards.count = 0;
-    if (!r->scan->factor || !ir_is_float(r->type))
-        return;
-    VEC_PUSH(arena, &r->leaves, (Leaf){.value = r->result, .weight = 1});
-    reduction_add_field(arena, r, IR_FADD, r->type, times_zero)->from_zero = true;
-    r->traits = NEEDS_REDO;
-}
-
-static IrValue *doubt(IrBuilder *b, const Reduction *r, const Folded *folded, IrValue *value)
-{
-    (void)value;
-    return ir_compare(b, IR_UNORDERED, folded_field(folded, r, 0), folded_field(folded, r, 0));
 }
 
 /* One that is no reduction otherwise. */
-const Descriptor scan_descriptor = {.describe = describe, .doubt = doubt};
+const Descriptor scan_descriptor = {.describe = describe};

@@ -43,6 +43,48 @@ __attribute__((noinline)) static float two_sum(int n)
     return sum + lost;
 }
 
+#define RESONATE(name, T, to)                                                                      \
+    __attribute__((noinline)) static void name(T a, T b, T gain, int n)                            \
+    {                                                                                              \
+        T last = 0, before = 0;                                                                    \
+        for (int i = 0; i < n; i++) {                                                              \
+            T next = gain * x[i] + a * last + b * before;                                          \
+            before = last;                                                                         \
+            to[i] = (float)(last = next);                                                          \
+        }                                                                                          \
+    }
+
+static float exact[N];
+RESONATE(resonate, float, y)
+RESONATE(resonate_exactly, long double, exact)
+
+__attribute__((noinline)) static void leak(float *z, float rate, int n)
+{
+    float level = 0;
+    for (int i = 0; i < n; i++)
+        z[i] = level = level * rate + z[i];
+}
+
+__attribute__((noinline)) static float kahan(int n)
+{
+    float sum = 0, lost = 0;
+    for (int i = 0; i < n; i++) {
+        float term = x[i] - lost, next = sum + term;
+        lost = (next - sum) - term;
+        y[i] = sum = next;
+    }
+    return sum;
+}
+
+__attribute__((noinline)) static void dither(int n)
+{
+    float error = 0;
+    for (int i = 0; i < n; i++) {
+        double wanted = x[i] * 0.1 + error;
+        error = (float)(wanted - (y[i] = (float)wanted));
+    }
+}
+
 static void fill(float value)
 {
     for (int i = 0; i < N; i++)
@@ -76,6 +118,37 @@ int check(void)
         v[i] = 1e9 + (i & 1 ? 1 : -1);
     if (fabs(variance(v, 1000) - 1) > 1e-6)
         return 5;
+    // A low pass at a 600th of the rate, whose matrix is nearly singular. One ulp of a coefficient
+    // moves its level by a thousandth.
+    for (int i = 0; i < N; i++)
+        x[i] = 1 + (float)(i * 7 % 11) / 8;
+    resonate(1.985F, -0.9851F, 1e-4F, N);
+    resonate_exactly(1.985F, -0.9851F, 1e-4F, N);
+    for (int i = 0; i < N; i++)
+        if (fabsf(y[i] - exact[i]) > 2e-3F)
+            return 7;
+    x[21] = INFINITY;
+    resonate(0.5F, 0.25F, 1, 45);
+    if (!isfinite(y[20]) || y[21] != INFINITY || y[44] != INFINITY)
+        return 8;
+    // In place, what comes before an infinity must not be filtered twice.
+    fill(1);
+    x[70] = INFINITY;
+    leak(x, 0.5F, 100);
+    if (x[1] != 1.5F || fabsf(x[69] - 2) > 1e-6F || x[70] != INFINITY || x[99] != INFINITY)
+        return 9;
+    // Both of these feed a rounding error back.
+    fill(1);
+    x[0] = 0x1p24F;
+    if (kahan(1001) != 0x1p24F + 1000)
+        return 10;
+    fill(1);
+    dither(1000);
+    double total = 0;
+    for (int i = 0; i < 1000; i++)
+        total += y[i];
+    if (fabs(total - 100) > 1e-7)
+        return 11;
     for (int i = 0; i < 256; i++)
         x[i] = i % 4 == 0 ? 0x1p30F : i % 4 == 2 ? -0x1p30F : 1;
     return two_sum(256) == 128 ? 0 : 6;

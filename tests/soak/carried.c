@@ -140,6 +140,27 @@ static void add_scan(Writer *w)
     add(w, &w->after, "e#[0] = s#;");
 }
 
+/* With floats, every power of the matrix is small. */
+static void add_system(Writer *w)
+{
+    array(w, "f#", w->type, VALUES_SMALL, 1);
+    array(w, "e#", w->type, VALUES_ANY, 0)->length = 3;
+    array(w, "e#", w->type, VALUES_ANY, 0)->written = true;
+    add(w, &w->before,
+        "$ r# = f#[0] > 0 ? 1 : f#[0] < 0 ? -1 : 0, s# = x#[0], p# = x#[1], q# = 1;");
+    const char *step = PICK(w, "{ $ v = ~x#[i] + ~r# * s# - p#; p# = s#; s# = v; }",
+                            "{ $ v = ~s# - p# + x#[i]; p# = s#; s# = v; }",
+                            "{ $ v = ~x#[i] + s#; s# = ~r# * v + p#; p# = ~x#[i + 1] - v; }",
+                            "{ $ v = ~x#[i] - q#; q# = p#; p# = ~s# * r#; s# = v; }");
+    if (!type_is_real(w->type) && one_in(w, 2))
+        step = PICK(w, "s# = ~s# + ~p# * 3 + x#[i]; p# = ~p# - ~s# * f#[1];",
+                    "{ $ v = ~x#[i] + ~s# * 3 - ~p# * 3 + q#; q# = p#; p# = s#; s# = v; }");
+    const char *use = scan_use(w);
+    bool is_exclusive = one_in(w, 3);
+    add(w, &w->body, "%s %s", is_exclusive ? use : step, is_exclusive ? step : use);
+    add(w, &w->after, "e#[0] = s#; e#[2] = ~p# - q#;");
+}
+
 static void add_unrolled_scan(Writer *w)
 {
     unsigned period = RANDOM_OF(&w->random, unsigned, 2, 3, 4, 8);
@@ -225,8 +246,9 @@ static void add_plain_sum(Writer *w)
 Kernel kernel_generate_carried(Arena *arena, uint64_t seed, bool regrouped)
 {
     static void (*const parts[])(Writer *) = {
-        add_scan,       add_scan,       add_scan,   add_scan,   add_unrolled_scan, add_compaction,
-        add_compaction, add_compaction, add_groups, add_groups, add_groups,        add_plain_sum};
+        add_scan,   add_scan,          add_scan,       add_scan,       add_system,
+        add_system, add_unrolled_scan, add_compaction, add_compaction, add_compaction,
+        add_groups, add_groups,        add_groups,     add_plain_sum};
     Writer w = {
         arena,     {seed},   {arena_format(arena, "carried_%" PRIu64, seed), .longest = LONGEST},
         regrouped, "",       "",

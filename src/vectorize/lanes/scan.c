@@ -1,22 +1,25 @@
 /* Scans: the running values of a recurrence. The maps of a register's iterations are composed in
  * log2(lanes) rounds, and only then applied to what came before. So a register waits for one
  * operation of the register before. */
-#include "vectorize/lanes/widen.h"
+#include "vectorize/lanes/scan.h"
 
 #include "target/instruction.h"
 
 enum { FEW_LANES = 4 };
 
-static Node *node_for(Graph *graph, const Formula *formula, IrType type)
+Node *scan_formula(Graph *graph, const Formula *formula, IrType type)
 {
     IrValue *value = formula->value;
     Node *own = value ? graph_bundle(graph, &value, 1) : NULL, *in[2] = {0};
     if (value && !own)
         return NULL;
+    if (!formula->in[0] && ir_is_float(type) && own->type != type)
+        return graph_unary(graph, ir_bits(own->type) < ir_bits(type) ? IR_FPEXT : IR_FPTRUNC, type,
+                           own);
     if (!formula->in[0])
         return ir_is_int(type) ? graph_resize(graph, own, type, false) : own;
     for (unsigned i = 0; i < COUNT_OF(in) && formula->in[i]; i++)
-        if (!(in[i] = node_for(graph, formula->in[i], type)))
+        if (!(in[i] = scan_formula(graph, formula->in[i], type)))
             return NULL;
     if (own)
         return graph_select(graph, own, in[0], in[1]);
@@ -56,10 +59,28 @@ static Node *scan_node(Graph *graph, const Reduction *r, unsigned period, Node *
                                     factor ? graph_narrow(graph, factor, term->type) : NULL}});
 }
 
-static Node *scan_iterations(Graph *graph, const Reduction *r)
+/* Each member's node has the terms of all. */
+static Node *scan_system(Graph *graph, const Reduction *r)
 {
-    Node *term = node_for(graph, r->scan->term, r->phi->type);
-    Node *factor = r->scan->factor ? node_for(graph, r->scan->factor, r->phi->type) : NULL;
+    Node model = {.kind = NODE_SCAN, .type = r->phi->type, .count = 1, .traits = NODE_IN_TURN};
+    model.predicate = (uint8_t)r->scan->order;
+    model.members = arena_copy(graph->survey->arena, &r->phi, sizeof r->phi);
+    for (unsigned i = 0; i < r->scan->order; i++) {
+        Node *term = scan_formula(graph, r->scan->members[i]->scan->term, model.type);
+        if (!term)
+            return NULL;
+        model.in[i] = graph_narrow(graph, term, model.type);
+    }
+    graph->reads_sum = true;
+    return graph_node(graph, model);
+}
+
+Node *graph_scan_of(Graph *graph, const Reduction *r)
+{
+    if (r->scan->order > 1)
+        return scan_system(graph, r);
+    Node *term = scan_formula(graph, r->scan->term, r->phi->type);
+    Node *factor = r->scan->factor ? scan_formula(graph, r->scan->factor, r->phi->type) : NULL;
     return term && (factor || !r->scan->factor) ? scan_node(graph, r, 1, term, factor) : NULL;
 }
 
@@ -86,7 +107,7 @@ Node *graph_scan(Graph *graph, IrValue *const *values, unsigned count)
             continue;
         if (count > 1)
             return scan_members(graph, r, values, count);
-        Node *after = scan_iterations(graph, r);
+        Node *after = graph_scan_of(graph, r);
         if (!after || values[0] == r->result)
             return after;
         return graph_node(graph,
@@ -100,7 +121,8 @@ Node *graph_scan(Graph *graph, IrValue *const *values, unsigned count)
 unsigned scan_lanes(const Plan *plan, const Node *scan)
 {
     unsigned lanes = plan->target->vector_bits / ir_bits(scan->type);
-    bool waits = scan->in[1] && !(scan->in[1]->traits & NODE_VARIES) && ir_is_float(scan->type);
+    bool waits = !scan->predicate && scan->in[1] && !(scan->in[1]->traits & NODE_VARIES) &&
+                 ir_is_float(scan->type);
     return waits && lanes <= FEW_LANES ? 2 * lanes : plan->width / ir_bits(scan->type);
 }
 
@@ -112,19 +134,12 @@ IrValue *widen_scan_start(IrBuilder *b, const Graph *graph, const Node *scan,
     return ir_splat(b, values[r->index], lanes < most ? lanes : most);
 }
 
-typedef struct {
-    IrBuilder *b;
-    const ScanForm *scan;
-    const Target *target;
-    IrType type; /* of a register */
-} Scanner;
-
 /* The maps of a register's lanes. With the scan's unit, `factor` is the amount above 1. */
 typedef struct {
     IrValue *term, *factor;
 } Maps;
 
-static IrValue *number(const Scanner *s, int value)
+IrValue *scan_number(const Scanner *s, int value)
 {
     return ir_is_float(s->type) ? ir_const_float(s->b->function, s->type, value)
                                 : ir_const(s->b->function, s->type, (IrBits)value);
@@ -142,34 +157,26 @@ static IrValue *combine(const Scanner *s, IrValue *earlier, IrValue *later)
                               : ir_binary(s->b, op, later, earlier);
 }
 
-static IrValue *multiply(const Scanner *s, IrValue *x, IrValue *y)
+IrValue *scan_multiply(const Scanner *s, IrValue *x, IrValue *y)
 {
     return ir_binary(s->b, ir_is_float(s->type) ? IR_FMUL : IR_MUL, x, y);
 }
 
-static IrValue *multiply_add(const Scanner *s, IrValue *x, IrValue *y, IrValue *z)
+IrValue *scan_multiply_add(const Scanner *s, IrValue *x, IrValue *y, IrValue *z)
 {
     if (ir_is_float(s->type) &&
         instruction_find(s->target, IR_FMA, ir_element(s->type), IR_VOID, 0))
         return ir_emit(s->b, IR_FMA, s->type, 3, (IrValue *[]){x, y, z});
-    return combine(s, multiply(s, x, y), z);
+    return combine(s, scan_multiply(s, x, y), z);
 }
 
-static IrValue *last_lane(const Scanner *s, IrValue *x)
+IrValue *scan_last_lane(const Scanner *s, IrValue *x)
 {
     unsigned lanes = ir_lanes(s->type);
     return lanes > 1 ? vector_pick(s->b, x, NULL, lanes, (int)lanes - 1, 0) : x;
 }
 
-/* One round, in which some lanes take in an earlier one. */
-typedef struct {
-    int picks[MAX_LANES]; /* a lane that takes in nothing picks itself */
-    uint64_t takers;
-} Round;
-
-/* The upper half of each run of `2 * by` lanes takes in the last of the lower half. Or, where that
- * would need a blend, each lane takes in the one `by` before it in its block. */
-static Round round_of(const Scanner *s, unsigned by, bool shifts)
+Round scan_round(const Scanner *s, unsigned by, bool shifts)
 {
     Round round = {0};
     unsigned block = LANE_BLOCK / ir_size(ir_element(s->type));
@@ -181,15 +188,14 @@ static Round round_of(const Scanner *s, unsigned by, bool shifts)
     return round;
 }
 
-/* What each lane takes in; `fill`, unless that is NULL, for those that take nothing. */
-static IrValue *taken(const Scanner *s, const Round *round, IrValue *x, IrValue *fill)
+IrValue *scan_taken(const Scanner *s, const Round *round, IrValue *x, IrValue *fill)
 {
     unsigned lanes = ir_lanes(s->type);
     if (!fill)
         return ir_shuffle(s->b, x, NULL, lanes, round->picks);
     if (s->target->mask_registers)
         return ir_select(s->b, mask_const(s->b->function, lanes, round->takers),
-                         taken(s, round, x, NULL), fill);
+                         scan_taken(s, round, x, NULL), fill);
     int picks[MAX_LANES];
     unsigned block = LANE_BLOCK / ir_size(ir_element(s->type));
     int back = (int)(lanes - 1) - round->picks[lanes - 1];
@@ -209,8 +215,9 @@ static IrValue *scan_register(const Scanner *s, IrValue *x)
     unsigned lanes = ir_lanes(s->type);
     bool repeats = s->scan->kind->repeat == REPEAT_DROPPED, masks = s->target->mask_registers;
     for (unsigned by = 1; by < lanes; by *= 2) {
-        Round round = round_of(s, by, !repeats && !masks);
-        IrValue *both = combine(s, taken(s, &round, x, repeats || masks ? NULL : neutral(s)), x);
+        Round round = scan_round(s, by, !repeats && !masks);
+        IrValue *both =
+            combine(s, scan_taken(s, &round, x, repeats || masks ? NULL : neutral(s)), x);
         x = masks && !repeats
                 ? ir_select(s->b, mask_const(s->b->function, lanes, round.takers), both, x)
                 : both;
@@ -224,18 +231,20 @@ static IrValue *scan_register(const Scanner *s, IrValue *x)
 static Maps compose(const Scanner *s, const Scanner *factors, Maps maps, IrValue **product)
 {
     bool unit = s->scan->unit, is_early = factors->b != s->b;
-    IrValue *whole = unit ? combine(factors, maps.factor, number(s, 1)) : maps.factor;
+    IrValue *whole = unit ? combine(factors, maps.factor, scan_number(s, 1)) : maps.factor;
     for (unsigned by = 1; by < ir_lanes(s->type); by *= 2) {
-        Round round = round_of(s, by, false);
+        Round round = scan_round(s, by, false);
         IrValue *takers = mask_const(s->b->function, ir_lanes(s->type), round.takers);
-        IrValue *weights = ir_select(factors->b, takers, whole, number(s, 0));
-        maps.term = multiply_add(s, weights, taken(s, &round, maps.term, NULL), maps.term);
+        IrValue *weights = ir_select(factors->b, takers, whole, scan_number(s, 0));
+        maps.term =
+            scan_multiply_add(s, weights, scan_taken(s, &round, maps.term, NULL), maps.term);
         if (unit)
-            maps.factor = multiply_add(factors, weights, taken(factors, &round, maps.factor, NULL),
-                                       maps.factor);
+            maps.factor = scan_multiply_add(
+                factors, weights, scan_taken(factors, &round, maps.factor, NULL), maps.factor);
         whole = unit && !is_early
-                    ? combine(factors, maps.factor, number(s, 1))
-                    : multiply(factors, whole, taken(factors, &round, whole, number(s, 1)));
+                    ? combine(factors, maps.factor, scan_number(s, 1))
+                    : scan_multiply(factors, whole,
+                                    scan_taken(factors, &round, whole, scan_number(s, 1)));
     }
     *product = whole;
     return maps;
@@ -254,36 +263,52 @@ static IrValue *scan_linear(const Scanner *s, const Scanner *factors, Maps maps,
         IrValue *is_near =
             ir_compare(factors->b, IR_GT, product, ir_const_float(s->b->function, s->type, 0.5));
         small = ir_select(factors->b, is_near, small, product);
-        large = ir_select(factors->b, is_near, number(s, 1), number(s, 0));
+        large = ir_select(factors->b, is_near, scan_number(s, 1), scan_number(s, 0));
     }
     /* Factors that vary make a register take so long that a slower hand-over does not show. */
     bool is_slow = factors->b == s->b;
     for (unsigned last = 0; last < 2U - is_slow; last++) {
-        ends[last] = multiply_add(s, last ? last_lane(factors, small) : small, y,
-                                  last ? last_lane(s, maps.term) : maps.term);
-        IrValue *rest = large ? multiply(s, last ? last_lane(factors, large) : large, y) : y;
+        ends[last] = scan_multiply_add(s, last ? scan_last_lane(factors, small) : small, y,
+                                       last ? scan_last_lane(s, maps.term) : maps.term);
+        IrValue *rest =
+            large ? scan_multiply(s, last ? scan_last_lane(factors, large) : large, y) : y;
         ends[last] = splits ? combine(s, ends[last], rest) : ends[last];
     }
-    *before = is_slow ? last_lane(s, ends[0]) : ends[1];
+    *before = is_slow ? scan_last_lane(s, ends[0]) : ends[1];
     return ends[0];
 }
 
-static IrValue *piece_of(IrBuilder *b, IrValue *x, unsigned index, unsigned lanes)
+IrValue *scan_piece(IrBuilder *b, IrValue *x, unsigned index, unsigned lanes)
 {
     return ir_lanes(x->type) == lanes ? x : vector_pick(b, x, NULL, lanes, (int)(index * lanes), 1);
 }
 
-/* Scans a chunk that has whole iterations. */
+IrValue *chunk_last_value(Chunk *chunk, IrValue *x)
+{
+    IrBuilder *b = chunk->b;
+    if (!chunk->to)
+        return chunk->lanes > 1 ? ir_extract(b, x, chunk->lanes - 1) : x;
+    IrType type = ir_element(x->type);
+    IrValue *slot = ir_alloca(b, ir_size(x->type) + MAX_LANES, LANE_BLOCK);
+    ir_store(b, slot, x);
+    IrValue *end =
+        ir_binary(b, IR_PTRADD, slot, ir_binary_const(b, IR_MUL, chunk->to, ir_size(type)));
+    return ir_load(b, type, ir_offset(b, end, -(int64_t)ir_size(type)));
+}
+
+/* Scans a chunk that has whole iterations. Where factors would have to be masked, and so composed
+ * anew, the lanes after the last that counts are computed in vain instead. */
 static IrValue *scan_chunk(Chunk *chunk, const Node *node, Carried *carried)
 {
     IrBuilder *b = chunk->b;
     const ScanForm *scan = recurrence_of(chunk->graph->recurrences, node->members[0])->scan;
     const Plan *plan = chunk->graph->plan;
-    IrValue *mask = chunk_mask(chunk), *terms = widen(chunk, node->in[0]), *pieces[MAX_LANES];
+    IrValue *terms = widen(chunk, node->in[0]), *pieces[MAX_LANES];
     IrValue *all = node->in[1] ? widen(chunk, node->in[1]) : NULL;
+    IrValue *mask = all && !chunk->from ? NULL : chunk_mask(chunk);
     Scanner s = {b, scan, plan->target, terms->type};
     terms = mask ? ir_select(b, mask, terms, neutral(&s)) : terms;
-    all = mask && all ? ir_select(b, mask, all, number(&s, !scan->unit)) : all;
+    all = mask && all ? ir_select(b, mask, all, scan_number(&s, !scan->unit)) : all;
     s.type = carried->vector->type;
     Scanner factors = s, narrow = s;
     if (all && !mask && !(node->in[1]->traits & (NODE_VARIES | NODE_GUARDED)))
@@ -293,19 +318,22 @@ static IrValue *scan_chunk(Chunk *chunk, const Node *node, Carried *carried)
     chunk->graph->attempt->regroups |= (scan->kind->traits & KIND_ROUNDS) != 0;
     carried->before = carried->vector;
     for (unsigned i = 0, done = 0; i < chunk->lanes / run; i++) {
-        IrValue *own = piece_of(b, terms, i, run), *last = NULL;
+        IrValue *own = scan_piece(b, terms, i, run), *last = NULL;
         if (all) {
-            Maps maps = {own, piece_of(factors.b, all, i, lanes)};
+            Maps maps = {own, scan_piece(factors.b, all, i, lanes)};
             pieces[done++] = scan_linear(&s, &factors, maps, &carried->vector);
             continue;
         }
         own = scan_register(&narrow, own);
         own = ir_is_int(s.type) ? ir_resize(b, s.type, own, true) : own;
         for (unsigned k = 0; k < run / lanes; k++)
-            pieces[done++] = combine(&s, carried->vector, last = piece_of(b, own, k, lanes));
-        carried->vector = combine(&s, carried->vector, last_lane(&s, last));
+            pieces[done++] = combine(&s, carried->vector, last = scan_piece(b, own, k, lanes));
+        carried->vector = combine(&s, carried->vector, scan_last_lane(&s, last));
     }
-    return vector_join(b, pieces, chunk->lanes / lanes);
+    IrValue *values = vector_join(b, pieces, chunk->lanes / lanes);
+    if (all && !mask)
+        scan_settle(chunk, scan, &carried, &values);
+    return values;
 }
 
 static Carried *chunk_carried(const Chunk *chunk, const Node *node)
@@ -338,6 +366,8 @@ static IrValue *widen_members_scan(Chunk *chunk, const Node *node, Carried *carr
 
 IrValue *widen_scan(Chunk *chunk, const Node *node)
 {
+    if (node->predicate)
+        return widen_system(chunk, node);
     Carried *carried = chunk_carried(chunk, node);
     return node->count > 1 ? widen_members_scan(chunk, node, carried)
                            : scan_chunk(chunk, node, carried);
@@ -352,7 +382,7 @@ IrValue *widen_scan_before(Chunk *chunk, const Node *node)
     if (chunk->lanes == 1)
         return before;
     for (unsigned i = 0; i < chunk->lanes / lanes; i++) {
-        IrValue *own = piece_of(b, after, i, lanes);
+        IrValue *own = scan_piece(b, after, i, lanes);
         pieces[i] = vector_pick(b, before, own, lanes, (int)lanes - 1, 1);
         before = own;
     }

@@ -99,6 +99,8 @@ unsigned scan_lanes(const Plan *plan, const Node *scan);
 /* What is carried into a first step of so many `iterations`, given the recurrences' `values`. */
 IrValue *widen_scan_start(IrBuilder *b, const Graph *graph, const Node *scan,
                           IrValue *const *values, unsigned iterations);
+/* The lane of `x` for the last iteration that counts, in a chunk that has one to each lane. */
+IrValue *chunk_last_value(Chunk *chunk, IrValue *x);
 IrValue *widen_scan(Chunk *chunk, const Node *node);
 IrValue *widen_scan_before(Chunk *chunk, const Node *node);
 /* batch.c */

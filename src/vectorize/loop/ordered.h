@@ -22,6 +22,8 @@ bool model_complete_scans(Model *model);
 /* Whether the search is made along with the steps, as no later sweep could give its test. */
 bool model_searches_in_lanes(const Model *model, const Reduction *r);
 void body_plan_scans(Body *body);
+/* What each run takes to work out the powers of its factors. */
+double body_scan_setup_cycles(const Body *body);
 /* What a scan, or a NODE_STATE, begins as. */
 IrValue *body_start_state(const Body *body, Frame *frame, Node *node, IrValue *const *values);
 void body_step_scans(const Body *body, Chunk *whole);

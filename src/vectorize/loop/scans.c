@@ -4,6 +4,8 @@
  * So each lane keeps its best key and the iteration that had it. */
 #include "vectorize/loop/ordered.h"
 
+#include "vectorize/lanes/scan.h"
+
 Node *body_add_state(Body *body, unsigned role, unsigned index, IrType type)
 {
     Arena *arena = body->model->nest->arena;
@@ -63,9 +65,8 @@ bool model_complete_scans(Model *m)
 {
     Graph *graph = &m->graph;
     VEC_FOR (r, &m->recurrences->all) {
-        IrValue *result = r->result;
-        if (model_scans(m, r) &&
-            !(m->scans[r->index] = model_use(m, graph_scan(graph, &result, 1))))
+        const IrValue *result = r->result;
+        if (model_scans(m, r) && !(m->scans[r->index] = model_use(m, graph_scan_of(graph, r))))
             return refuse(&graph->refusal, REFUSAL_PARTIAL_RESULT_USED, result->loc);
         m->has_scans |= model_scans(m, r);
         /* The sign of a zero is left to the scalar code. */
@@ -94,6 +95,12 @@ static uint32_t find_scan(const Body *body, const Reduction *r)
     return at;
 }
 
+/* NULL unless the node is a scan. */
+static const ScanForm *scan_of(const Model *m, const Node *node)
+{
+    return node->kind == NODE_SCAN ? recurrence_of(m->recurrences, node->members[0])->scan : NULL;
+}
+
 static Node *narrowed(const Body *body, Node *node)
 {
     return node ? graph_narrow(&body->model->graph, node, node->type) : NULL;
@@ -116,11 +123,25 @@ void body_plan_scans(Body *body)
     VEC_FOR (r, &m->recurrences->all)
         if (m->scans[r->index] && find_scan(body, r) == body->previous.count)
             body_carry(body, m->scans[r->index]);
-    /* Aligning would make a float's bits depend on its address. */
-    VEC_FOR (node, &body->previous)
-        if ((*node)->kind == NODE_SCAN &&
-            recurrence_of(m->recurrences, (*node)->members[0])->scan->kind->traits & KIND_ROUNDS)
+    /* Aligning would make a float's bits depend on its address, and a system cannot start late. */
+    VEC_FOR (node, &body->previous) {
+        const ScanForm *scan = scan_of(m, *node);
+        if (scan && (scan->kind->traits & KIND_ROUNDS || scan->order > 1))
             body->aligned.access = NULL;
+    }
+}
+
+double body_scan_setup_cycles(const Body *body)
+{
+    enum { ROUND_CYCLES = 3 }; /* for each member */
+    Model *m = body->model;
+    double cycles = 0;
+    VEC_FOR (node, &body->previous) {
+        const ScanForm *scan = scan_of(m, *node);
+        if (scan && scan->order > 1 && !system_is_constant(&m->graph, scan))
+            cycles += ROUND_CYCLES * __builtin_ctz(scan_lanes(body->plan, *node));
+    }
+    return cycles;
 }
 
 IrValue *body_start_state(const Body *body, Frame *frame, Node *node, IrValue *const *values)
@@ -227,6 +248,11 @@ CarriedList *body_scans_of_exits(const Body *body, IrBuilder *b)
         starts[r->index] = r->start;
     if (has_scan(m->leaves_early))
         body_carry(&exits, m->leaves_early);
+    for (uint32_t i = 0; i < exits.previous.count; i++) {
+        const ScanForm *scan = scan_of(m, exits.previous.items[i]);
+        for (unsigned k = 0; scan->order > 1 && k < scan->order; k++)
+            body_carry(&exits, m->scans[scan->members[k]->index]);
+    }
     VEC_FOR (node, &exits.previous)
         VEC_PUSH(m->nest->arena, all,
                  (Carried){*node, widen_scan_start(b, &m->graph, *node, starts, body->iterations),

@@ -21,6 +21,17 @@ void smooth(const float *x, float *y, int n, float rate)
         y[i] = level += (x[i] - level) * rate;
 }
 
+// CHECK: in resonate: 2 times, linear-system loop of float: vectorised
+void resonate(float *x, int n, float a, float b)
+{
+    float last = 0, before = 0;
+    for (int i = 0; i < n; i++) {
+        x[i] += a * last + b * before;
+        before = last;
+        last = x[i];
+    }
+}
+
 // CHECK: in draw: early-exit loop of float: vectorised
 int draw(const float *weight, int n, float target)
 {
