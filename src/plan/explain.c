@@ -138,7 +138,7 @@ static const char *name_of(const Planner *planner, const Model *m, const Reducti
             *type = output->node->type;
             return "compaction";
         }
-    if (r->scan && r->scan->order > 1)
+    if (model_scans(m, r) && r->scan->order > 1)
         return "linear-system";
     if (!r->name)
         return RECURRENCE;

@@ -13,7 +13,7 @@ Node *scan_formula(Graph *graph, const Formula *formula, IrType type)
     Node *own = value ? graph_bundle(graph, &value, 1) : NULL, *in[2] = {0};
     if (value && !own)
         return NULL;
-    if (!formula->in[0] && ir_is_float(type) && own->type != type)
+    if (own && !formula->in[0] && ir_is_float(type) && own->type != type)
         return graph_unary(graph, ir_bits(own->type) < ir_bits(type) ? IR_FPEXT : IR_FPTRUNC, type,
                            own);
     if (!formula->in[0])
