@@ -103,7 +103,11 @@ void legal_store(Legalizer *l, IrValue *pointer, IrValue *value, IrValue *mask)
         return;
     if (mask && ir_is_const(mask, ~(IrBits)0))
         mask = NULL;
-    if (goes_in_halves(l, value->type, mask)) {
+    /* Without mask registers, a masked store is slow on some processors. */
+    bool has_whole_half = mask && mask->op == IR_CONST && !l->target->mask_registers &&
+                          ir_lanes(value->type) > 2 &&
+                          ir_is_const(legal_half(l, mask, 0), ~(IrBits)0);
+    if (has_whole_half || goes_in_halves(l, value->type, mask)) {
         for (unsigned which = 0; which < 2; which++) {
             IrValue *half = legal_half(l, value, which);
             IrValue *at = ir_offset(&l->b, pointer, which * ir_size(half->type));
@@ -114,7 +118,7 @@ void legal_store(Legalizer *l, IrValue *pointer, IrValue *value, IrValue *mask)
     InstructionForm form = {masked_move(l, value->type), MASKING_NONE};
     if (!mask) {
         ir_store(&l->b, pointer, legal_whole(l, value));
-    } else if (!form.row) {
+    } else if (!form.row || (mask->op == IR_CONST && ir_lanes(value->type) == 2)) {
         store_lane_by_lane(l, pointer, value, mask);
     } else {
         mask = register_mask(l, mask, value->type);

@@ -59,7 +59,9 @@ static Trial try_setting(PlanSearch *s, Knob knob, unsigned setting)
     s->consulted |= attempt.consulted;
     if (!works || (attempt.regroups && !s->may_regroup))
         return s->last_effort > LONG_REHEARSAL ? TRIAL_HOPELESS : TRIAL_FAILED;
-    if (s->found && cost.cycles >= plan.target->costs->packs.margin * s->cost.cycles)
+    /* A knob is turned from its usual setting only for a clear gain, but back to it for any. */
+    double margin = setting < s->best.settings[knob] ? 1 : plan.target->costs->packs.margin;
+    if (s->found && cost.cycles >= margin * s->cost.cycles)
         return cost.cycles > HOPELESS * s->cost.cycles ? TRIAL_HOPELESS : TRIAL_WORSE;
     s->found = true;
     s->best = plan;

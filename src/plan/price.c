@@ -117,6 +117,17 @@ static Work machine_work(const Target *target, const IrValue *value)
     return (Work){CLASS_SIMPLE, !broadcasts};
 }
 
+/* A sum that will take its product in, once the vectoriser is done. */
+static bool will_fuse(const Pricer *p, const IrValue *value)
+{
+    if ((value->op != IR_FADD && value->op != IR_FSUB) || !(value->flags & IR_FUSE) || p->repeats)
+        return false;
+    for (unsigned i = 0; i < 2; i++)
+        if (value->operands[i]->op == IR_FMUL && value->operands[i]->flags & IR_FUSE)
+            return instruction_find(p->target, IR_FMA, value->type, IR_VOID, 0) != NULL;
+    return false;
+}
+
 static Work work_of(const Pricer *p, const IrValue *value)
 {
     bool in_vector = ir_is_vector(value->type) || ir_is_float(value->type);
@@ -146,7 +157,7 @@ static Work work_of(const Pricer *p, const IrValue *value)
     case IR_PTRADD:
         return (Work){CLASS_FREE, 0};
     default:
-        if (value->type == IR_VOID || value->operand_count == 0)
+        if (value->type == IR_VOID || value->operand_count == 0 || will_fuse(p, value))
             return (Work){CLASS_FREE, 0};
         if (ir_is_vector(value->type))
             return (Work){CLASS_SIMPLE, 1};
@@ -200,8 +211,12 @@ void price_add(Pricer *pricer, const IrValue *value)
         start = ready && *ready > start ? *ready : start;
         bytes = ir_size(x->type) > bytes ? ir_size(x->type) : bytes;
         bool is_memory = value->op == IR_MACHINE && x->type == IR_PTR && !is_cell(x);
-        bool is_table = !pricer->repeats && x->op == IR_CONST && !ir_is_const(x, 0) &&
+        bool is_table = !pricer->repeats && !ready && x->op == IR_CONST && !ir_is_const(x, 0) &&
                         (ir_is_vector(x->type) || ir_is_float(x->type));
+        /* It stays in a register for its other users. */
+        if (is_table)
+            *map_slot(pricer->arena, &pricer->ready, &x->id, sizeof x->id) =
+                ARENA_NEW(pricer->arena, double);
         if (is_memory || is_table)
             charge(pricer, value,
                    (Work){value->type == IR_VOID         ? CLASS_STORE

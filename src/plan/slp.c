@@ -44,6 +44,7 @@ typedef struct {
     Scan *scan;
     Pack pack;
     IrValues own_code;
+    PlanCost scalar;
     bool has_cuts;
     Survey *surveys[CUT_RULES];    /* NULL where a rule gives nothing new */
     Graph graphs[CUT_RULES][2][2]; /* by what changes the nodes: two knobs, and the target */
@@ -83,28 +84,65 @@ static void mark_operands(Arena *arena, Map *needed, const IrValue *value)
         *map_slot(arena, needed, &value->operands[i]->id, sizeof value->id) = needed;
 }
 
-/* Prices `code` after as much of the pack's scalar code as it still needs. */
+static bool is_marked(const Map *marks, const IrValue *value)
+{
+    return map_get(marks, &value->id, sizeof value->id) != NULL;
+}
+
+/* The pack's scalar code, less what is in `apart`. */
+static PlanCost price_scalars(const Candidate *c, const Map *apart)
+{
+    Pricer pricer = {.arena = c->scan->survey->arena, .target = c->scan->planner->target};
+    VEC_FOR (value, &c->own_code)
+        if (!is_marked(apart, *value))
+            price_add(&pricer, *value);
+    return price_total(&pricer);
+}
+
+/* Prices `code` after as much of the pack's scalar code as it still needs. Trees that stay get
+ * plans of their own, so their scalar code must not hide this plan's gain behind its bottleneck. */
 static PlanCost price_with_scalars(const Candidate *c, const IrValue *code)
 {
     Arena *arena = c->scan->survey->arena;
     Pricer pricer = {.arena = arena, .target = c->scan->planner->target};
-    Map needed = {0};
+    Map needed = {0}, apart = {0};
     for (const IrValue *value = code; value; value = value->next)
         mark_operands(arena, &needed, value);
-    for (uint32_t i = c->own_code.count; i-- > 0;)
-        if (map_get(&needed, &c->own_code.items[i]->id, sizeof(uint32_t)))
-            mark_operands(arena, &needed, c->own_code.items[i]);
+    for (uint32_t i = c->own_code.count; i-- > 0;) {
+        const IrValue *value = c->own_code.items[i];
+        const Item *item = c->scan->items_by_root[value->id];
+        if (!is_marked(&needed, value))
+            continue;
+        mark_operands(arena, &needed, value);
+        if (item && item->tree && !item->tree->serial)
+            *map_slot(arena, &apart, &value->id, sizeof value->id) = &apart;
+        if (is_marked(&apart, value))
+            mark_operands(arena, &apart, value);
+    }
     VEC_FOR (value, &c->own_code) {
-        bool stays = code && map_get(&needed, &(*value)->id, sizeof(uint32_t));
-        if (!code || stays)
-            price_add(&pricer, *value);
+        if (!is_marked(&needed, *value) || is_marked(&apart, *value))
+            continue;
+        price_add(&pricer, *value);
         /* As scalar code, a chain of guarded loads would have stopped early. */
-        pricer.issued +=
-            stays && (*value)->op == IR_LOAD_IF ? pricer.target->costs->packs.guarded_load : 0;
+        pricer.issued += (*value)->op == IR_LOAD_IF ? pricer.target->costs->packs.guarded_load : 0;
     }
     for (const IrValue *value = code; value; value = value->next)
         price_add(&pricer, value);
-    return price_total(&pricer);
+    PlanCost cost = price_total(&pricer);
+    cost.cycles += apart.count ? c->scalar.cycles - price_scalars(c, &apart).cycles : 0;
+    return cost;
+}
+
+/* Values that are left as scalars must not be the very results that the code is to replace. */
+static bool uses_own_results(const Candidate *c, const IrBlock *code)
+{
+    Map used = {0};
+    IR_FOR_VALUES (value, code)
+        mark_operands(c->scan->survey->arena, &used, value);
+    VEC_FOR (tree, &c->pack.trees)
+        if (is_marked(&used, (*tree)->result))
+            return true;
+    return false;
 }
 
 /* The rehearsal is left open. */
@@ -118,7 +156,8 @@ static bool rehearse(Candidate *c, const Plan *plan, Attempt *attempt, Rehearsal
         if (outcomes[i].redo)
             rehearsal_output(rehearsal, outcomes[i].redo);
     }
-    return works;
+    bool takes_results = plan->settings[KNOB_ABREAST] || plan->settings[KNOB_LAYERS];
+    return works && !(takes_results && uses_own_results(c, rehearsal->b.block));
 }
 
 /* Packs of several seeds give up halfway, and leave the rest to the seeds alone. */
@@ -252,13 +291,14 @@ static bool try_pack(Scan *scan, Item *const *items, unsigned count)
                 add_user(scan->survey, &c.pack.users, items[i]->users.items[k]);
     }
     c.own_code = pack_own_code(scan->survey, &c.pack);
+    c.scalar = price_scalars(&c, &(Map){0});
     c.has_cuts = find_cuts(&c);
     ReportEntry entry = {0};
     Plan plan;
     RefusalCode serial = items[0]->tree ? items[0]->tree->serial : REFUSAL_NONE;
-    if ((serial && !c.has_cuts) || upsets_order(&c) ||
-        !plan_choose(scan->planner, price_with_scalars(&c, NULL), price_pack, &c, &plan, &entry)) {
-        if (serial)
+    if ((serial && !c.has_cuts && count == 1) || upsets_order(&c) ||
+        !plan_choose(scan->planner, c.scalar, price_pack, &c, &plan, &entry)) {
+        if (serial && count == 1)
             leave_scalar(scan, items[0], (ReportEntry){0}, serial);
         else if (count == 1)
             leave_scalar(scan, items[0], entry,
@@ -315,9 +355,15 @@ static bool can_join(const Scan *scan, Item *item, const Item *first, const IrVa
 {
     if (item->settled)
         return false;
+    bool keeps_order = first->tree && first->tree->serial;
     if (!item->tree)
-        return run_can_wait(scan->survey, &item->run, first->place, stores);
-    return !item->tree->serial && users_can_wait(scan, item, first->place);
+        return !keeps_order && run_can_wait(scan->survey, &item->run, first->place, stores);
+    /* Trees that keep their order gain only by standing abreast. */
+    if ((keeps_order || item->tree->serial) &&
+        (!keeps_order || survey_facts(scan->survey, item->place)->shape !=
+                             survey_facts(scan->survey, first->place)->shape))
+        return false;
+    return users_can_wait(scan, item, first->place);
 }
 
 static void settle(Scan *scan, Item *first, Item *end)
@@ -462,8 +508,6 @@ static void scan_block(Scan *scan, IrBlock *block)
         scan->items_by_root[item->place->id] = item;
     VEC_FOR (item, &items) {
         item->settled |= stores_used_trees(scan, item);
-        if (item->tree && item->tree->serial && !item->settled)
-            try_pack(scan, &item, 1);
         if (!item->settled)
             settle(scan, item, items.items + items.count);
     }

@@ -146,6 +146,16 @@ static const Move *untried_move(const Planner *planner, const Moves *tried)
     return NULL;
 }
 
+/* The share of the present cycles that the variant without `move` must get below. Loops are priced
+ * more kindly than straight code is, and a block's checks must earn their place. */
+static double margin_against(const VariantTuning *tuning, const Move *move)
+{
+    return move->name == SCHEDULE_UNROLL      ? tuning->unrolling_margin
+           : move->name == SCHEDULE_KEEP_LOOP ? 1
+           : move->name == SINK_STORES        ? 1 / tuning->margin
+                                              : tuning->margin;
+}
+
 static void choose_variant(Planner *planner)
 {
     Arena *arena = planner->function->module->arena;
@@ -154,8 +164,7 @@ static void choose_variant(Planner *planner)
     double cycles = price_variant(planner);
     uint32_t spent = 0;
     for (const Move *move; spent < TRIAL_BUDGET && (move = untried_move(planner, &tried));) {
-        bool is_unrolling = move->name == SCHEDULE_UNROLL || move->name == SCHEDULE_KEEP_LOOP;
-        double margin = is_unrolling ? costs->variants.unrolling_margin : costs->variants.margin;
+        double margin = margin_against(&costs->variants, move);
         VEC_PUSH(arena, &tried, *move);
         if (transform_always_pays(move->name))
             continue;

@@ -21,7 +21,7 @@
     {.margin = 0.95, .least_rows = 4, .least_transposed_rows = 8, .panel_bytes = 16384, \
      .partial_bytes = 32768}
 #define USUAL_PACKS \
-    {.margin = 0.98, .chunks_per_chain = 4, .guarded_load = 16, .least_checked_run = 4, \
+    {.margin = 0.98, .chunks_per_chain = 4, .guarded_load = 16, .least_checked_run = 3, \
      .most_checks = 8}
 #define USUAL_LEGALIZE \
     {.long_chain = 12, .free_registers = 0.5, .most_registers = 0.875, \

@@ -7,7 +7,10 @@
 /* KNOB(name, settings). Setting 0 is the usual best; the cost model tries the others. */
 #define KNOBS(KNOB)                                                                                \
     KNOB(LAYERS, 5)       /* a CutRule */                                                          \
+    KNOB(ABREAST, 2)      /* the like trees of a pack take a lane each */                          \
+    KNOB(BY_ROWS, 2)      /* each row of a run of stores has vectors of its own */                 \
     KNOB(LOOSE, 2)        /* group leaves that differ by an identity */                            \
+    KNOB(FACTORS, 2)      /* group any floats that are multiplied by constants */                  \
     KNOB(SMALL_GROUPS, 3) /* groups of at least 4, 2 or 8 leaves are widened */                    \
     KNOB(APART, 2)        /* a loop's leaves are widened one by one, though they are neighbours */ \
     KNOB(WORD_DOTS, 2)    /* bytes are not multiplied as bytes */                                  \
@@ -16,10 +19,10 @@
     KNOB(FOLD_FIRST, 2)   /* trees within a sum are folded before they are scaled */               \
     KNOB(ROWS, 2)         /* the rows of a group run on, with no piece of a vector to each */      \
     KNOB(TRANSPOSE, 2)    /* lanes from rows that lie apart are loaded by blocks */                \
-    KNOB(ZIPPED, 2)      /* every other element is taken in the order of shuffles within blocks */ \
-    KNOB(TAIL, 5)        /* a Tail */                                                              \
-    KNOB(PIECES, 7)      /* halvings of the lanes that each tree of a batch gets in a vector */    \
-    KNOB(COLUMNS, 2)     /* the trees of a batch lie side by side, for several leaves in a row */  \
+    KNOB(ZIPPED, 2)  /* every other element is taken in the order of shuffles within blocks */     \
+    KNOB(TAIL, 5)    /* a Tail */                                                                  \
+    KNOB(PIECES, 7)  /* halvings of the lanes that each tree of a batch gets, or doublings of 1 */ \
+    KNOB(COLUMNS, 2) /* the trees of a batch lie side by side, for several leaves in a row */      \
     KNOB(WHOLE_ROWS, 2)  /* short rows are loaded whole, and then taken apart */                   \
     KNOB(DIFFERENCES, 2) /* a sum of differences is not taken as the difference of two sums */     \
     KNOB(FEWER_LANES, 4) /* halvings of the iterations or stores that a batch does at once */

@@ -54,7 +54,9 @@ Test(backend_units, share_private_symbols_and_keep_them_private)
                "    for (int i = 0; i < 40; i++) printf(\" %a\", o[i]);\n"
                "}\n");
     expect_same_as_cc();
-    cr_expect_str_eq(shell_output("nm -gj --defined-only k.o"), "rotate\nspread\ntotal\n");
+    cr_expect_str_eq(
+        shell_output("readelf -sW k.o | awk '/GLOBAL DEFAULT/ && !/UND/ {print $NF}' | sort"),
+        "rotate\nspread\ntotal\n");
 }
 
 Test(backend_units, an_ordered_sum_keeps_its_terms)

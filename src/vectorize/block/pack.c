@@ -1,7 +1,7 @@
 /* All of a pack's loads come before any of its stores, and its trees are folded together. */
 #include "vectorize/block/pack.h"
 
-enum { MOST_CHAINS = 4, LANE_COUNTS = 7 };
+enum { MOST_CHAINS = 4, LANE_COUNTS = 7, LEAST_SPLAT = 4 };
 
 static bool has_bits(const Sum *sum)
 {
@@ -193,6 +193,42 @@ typedef struct {
 
 typedef VEC(Store) Stores;
 
+/* The length of the rows of a small matrix, in each of which the first loads are either the same as
+ * in the others or one for the whole row. Powers of two need no such care, and give `count`. */
+static unsigned row_of_run(const Survey *survey, IrValue *const *values, unsigned count)
+{
+    for (unsigned row = 3; 2 * row <= count && row < MAX_LANES; row++)
+        for (unsigned key = 0; count % row == 0 && row & (row - 1) && key < KEY_LOADS; key++) {
+            bool across = true, down = true;
+            for (unsigned i = 0; i < count && (across || down); i++) {
+                const IrValue *own = survey_facts(survey, values[i])->loads[key];
+                across &= own == survey_facts(survey, values[i - i % row])->loads[key];
+                down &= own == survey_facts(survey, values[i % row])->loads[key];
+            }
+            if (across != down)
+                return row;
+        }
+    return count;
+}
+
+/* Scalars go into lanes one by one, unless they are all the same or are constants. GCC merges a few
+ * constants itself, but vectors that are loaded from a local array would have to wait for those. */
+static bool is_worth_storing(const Survey *survey, const IrValues *run, const Node *node)
+{
+    if (node->kind != NODE_SCALARS)
+        return true;
+    if (node->traits & NODE_UNKNOWN)
+        return node->count == 1 && run->count >= LEAST_SPLAT;
+    return run->count * ir_size(node->type) >= LANE_BLOCK ||
+           survey_address(survey, run->items[0]).origin->base->op == IR_ALLOCA;
+}
+
+static unsigned lanes_for(const Graph *graph, const Node *node)
+{
+    unsigned lanes = node_lanes(graph->plan, node) >> graph->plan->settings[KNOB_FEWER_LANES];
+    return lanes < 2 ? 2 : lanes;
+}
+
 static bool widen_run(Graph *graph, IrBuilder *b, const IrValues *run, Stores *stores)
 {
     Arena *arena = graph->survey->arena;
@@ -200,20 +236,68 @@ static bool widen_run(Graph *graph, IrBuilder *b, const IrValues *run, Stores *s
     for (uint32_t i = 0; i < run->count; i++)
         values[i] = run->items[i]->operands[1];
     Node *node = graph_bundle(graph, values, run->count);
-    /* Vectors that are loaded from a local array would have to wait for scalar stores. */
-    bool is_local = survey_address(graph->survey, run->items[0]).origin->base->op == IR_ALLOCA;
-    if (!node || (node->kind == NODE_SCALARS && (node->traits & NODE_UNKNOWN || !is_local)))
+    if (!node || !is_worth_storing(graph->survey, run, node))
         return false;
     node = graph_narrow(graph, node, node->type);
-    unsigned lanes = node_lanes(graph->plan, node) >> graph->plan->settings[KNOB_FEWER_LANES];
-    Chunks chunks = layout_chunks(graph, b, run->count, run->count, lanes < 2 ? 2 : lanes);
+    unsigned row = row_of_run(graph->survey, values, run->count);
+    row = row < run->count && graph_setting(graph, KNOB_BY_ROWS) ? row : run->count;
+    for (unsigned first = 0; first < run->count; first += row) {
+        Chunks chunks = layout_chunks(graph, b, row, row, lanes_for(graph, node));
+        VEC_FOR (chunk, &chunks) {
+            chunk->period = run->count;
+            for (unsigned i = 0; i < chunk->lanes; i++)
+                chunk->elements[i] += chunk->elements[i] < 0 ? 0 : (int)first;
+            /* An element that is stored twice has the same value both times, and the next row
+             * overwrites what spills into it. */
+            if (chunk->elements[chunk->lanes - 1] >= 0)
+                chunk->on = low_lanes(chunk->lanes);
+            bool spills = (unsigned)chunk->elements[0] + chunk->lanes <= run->count;
+            VEC_PUSH(arena, stores,
+                     (Store){run->items[chunk->elements[0]]->operands[0], widen(chunk, node),
+                             spills ? NULL : chunk_mask(chunk)});
+        }
+    }
+    return true;
+}
+
+/* Computes the results of a group of trees in a lane each. */
+static bool widen_results(Graph *graph, IrBuilder *b, const Group *roots, IrValue **results)
+{
+    Node *node = graph_bundle_leaves(graph, roots->leaves, roots->size, roots->leaves->value->type);
+    if (!node || node->kind == NODE_SCALARS)
+        return false;
+    node = graph_narrow(graph, node, node->type);
+    Chunks chunks = layout_chunks(graph, b, roots->size, roots->row, lanes_for(graph, node));
     VEC_FOR (chunk, &chunks) {
-        /* An element that is stored twice has the same value both times. */
-        bool whole = chunk->elements[chunk->lanes - 1] >= 0;
-        chunk->on = whole ? low_lanes(chunk->lanes) : chunk->on;
-        VEC_PUSH(arena, stores,
-                 (Store){run->items[chunk->elements[0]]->operands[0], widen(chunk, node),
-                         chunk_mask(chunk)});
+        IrValue *vector = widen(chunk, node);
+        for (unsigned i = 0; i < chunk->lanes; i++)
+            if (chunk->on >> i & 1)
+                results[chunk->elements[i]] = ir_extract(b, vector, i);
+    }
+    return true;
+}
+
+/* Like trees may each take a lane, as they would under a run of stores. That needs no fold where
+ * their leaves lie across them, and can keep their order. Gives those trees their outcomes. */
+static bool take_abreast(Graph *graph, IrBuilder *b, const Pack *pack, Outcome *outcomes)
+{
+    Arena *arena = graph->survey->arena;
+    Leaves roots = {0};
+    VEC_FOR (tree, &pack->trees)
+        if ((*tree)->type != IR_I1)
+            VEC_PUSH(arena, &roots, (Leaf){.value = (*tree)->result, .weight = 1});
+    Groups groups =
+        roots.count > 1 && !graph->plan->is_fixed ? graph_group(graph, &roots) : (Groups){0};
+    VEC_FOR (group, &groups) {
+        if (group->size < 2 || !graph_setting(graph, KNOB_ABREAST))
+            continue;
+        IrValue **results = ARENA_ARRAY(arena, IrValue *, group->size);
+        if (!widen_results(graph, b, group, results))
+            return false;
+        for (uint32_t i = 0; i < pack->trees.count; i++)
+            for (unsigned k = 0; k < group->size; k++)
+                if (pack->trees.items[i]->result == group->leaves[k].value)
+                    outcomes[i].value = results[k];
     }
     return true;
 }
@@ -223,7 +307,7 @@ bool pack_emit(Graph *graph, const Pack *pack, IrBuilder *b, Outcome *outcomes)
     Arena *arena = graph->survey->arena;
     uint32_t count = pack->trees.count;
     graph->addresses = graph->laid = (Map){0};
-    if (!graph_bundle_layers(graph))
+    if (!graph_bundle_layers(graph) || !take_abreast(graph, b, pack, outcomes))
         return false;
     Total *totals = ARENA_ARRAY(arena, Total, MAX_FIELDS * count);
     Group *keys = ARENA_ARRAY(arena, Group, count);
@@ -234,7 +318,8 @@ bool pack_emit(Graph *graph, const Pack *pack, IrBuilder *b, Outcome *outcomes)
                       ? i
                       : largest;
     for (uint32_t n = 0, i = largest; n < count; n++, i = (i + 1) % count)
-        if (!take_tree(graph, b, pack->trees.items[i], &totals[MAX_FIELDS * i], &keys[i]))
+        if (!outcomes[i].value &&
+            !take_tree(graph, b, pack->trees.items[i], &totals[MAX_FIELDS * i], &keys[i]))
             return false;
     Stores stores = {0};
     /* Runs may overlap one another, so they keep their order. */
@@ -243,8 +328,9 @@ bool pack_emit(Graph *graph, const Pack *pack, IrBuilder *b, Outcome *outcomes)
             return false;
     totals_fold(b, graph->plan, totals, MAX_FIELDS * count);
     for (uint32_t i = 0; i < count; i++)
-        outcomes[i] =
-            finish_tree(graph, b, pack->trees.items[i], &totals[MAX_FIELDS * i], &keys[i]);
+        if (!outcomes[i].value)
+            outcomes[i] =
+                finish_tree(graph, b, pack->trees.items[i], &totals[MAX_FIELDS * i], &keys[i]);
     VEC_FOR (store, &stores)
         vector_store(b, store->pointer, store->value, store->mask);
     return true;

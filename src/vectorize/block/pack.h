@@ -18,7 +18,7 @@ typedef struct {
     IrValue *redo; /* when this holds, the scalar code must give the value instead; may be NULL */
 } Outcome;
 
-/* Gives an outcome for each tree. False if some tree or run has nothing to widen. */
+/* Fills in a zeroed outcome for each tree. False if some tree or run has nothing to widen. */
 bool pack_emit(Graph *graph, const Pack *pack, IrBuilder *b, Outcome *outcomes);
 
 /* cut.c: a survey in which the graph under the pack is cut into layers. NULL if they would be too

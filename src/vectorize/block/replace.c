@@ -64,7 +64,7 @@ static IrValue *copy_scalar_code(Graph *graph, const IrValues *own_code, IrValue
         /* The cold block comes after the pack's stores. */
         if (is_store(value) ||
             (ir_traits(value) & IR_READS &&
-             !(is_load(value) && survey_is_fresh(graph->survey, value, graph->place, NULL))))
+             !(is_load(value) && survey_is_fresh(graph->survey, value, graph->place, NULL, false))))
             continue;
         IrValue *copy = ir_copy_value(cold->function, value);
         for (uint32_t i = 0; i < copy->operand_count; i++)

@@ -258,8 +258,9 @@ static IrValue *fused(Chunk *chunk, const Term *term, IrValue *accumulator)
         !instruction_find(chunk->graph->plan->target, IR_FMA, term->type, IR_VOID, 0))
         return negated ? ir_binary(b, IR_FSUB, accumulator, widen(chunk, x)) : NULL;
     IrValue *factors[] = {widen(chunk, x->in[0]), widen(chunk, x->in[1]), accumulator};
-    if (factors[1] == ir_const_float(b->function, factors[1]->type, 1))
-        return ir_binary(b, negated ? IR_FSUB : IR_FADD, accumulator, factors[0]);
+    for (int sign = -1; sign <= 1; sign += 2)
+        if (factors[1] == ir_const_float(b->function, factors[1]->type, sign))
+            return ir_binary(b, negated == (sign > 0) ? IR_FSUB : IR_FADD, accumulator, factors[0]);
     if (negated)
         factors[0] = ir_unary(b, IR_FNEG, factors[0]);
     return ir_emit(b, IR_FMA, accumulator->type, 3, factors);

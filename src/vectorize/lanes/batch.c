@@ -26,7 +26,9 @@ static Chunk inner_chunk(const Batch *batch, unsigned first, unsigned start)
         unsigned leaf = start - back + (batch->by_columns ? i / batch->trees : i % batch->piece);
         unsigned tree = (unsigned)element / outer->period * count + (unsigned)element % count;
         chunk.elements[i] = element < 0 || leaf >= size ? -1 : (int)(tree * size + leaf);
-        if (chunk.elements[i] < 0 || leaf < start)
+        /* Nobody wants the result of a lane with no tree, so that needs no mask. */
+        if (leaf >= size || leaf < start ||
+            (element < 0 && batch->group->node->traits & NODE_GUARDED))
             chunk.on &= ~((uint64_t)1 << i);
     }
     return chunk;
@@ -140,8 +142,11 @@ static IrValue *widen_group(Chunk *outer, const Node *node, const Group *group)
                       (node->count == 1 || group_has_columns(outer->graph->survey, group)) &&
                       graph_setting(outer->graph, KNOB_COLUMNS);
     unsigned room = by_columns ? lanes / outer->lanes : lanes;
-    piece = (piece < room ? piece : room) >>
-            (by_columns ? 0 : graph_setting(outer->graph, KNOB_PIECES));
+    unsigned steps = by_columns ? 0 : graph_setting(outer->graph, KNOB_PIECES);
+    bool from_one = !by_columns && !plan->is_fixed && node->count > 1 && outer->lanes > 1 &&
+                    group_lies_across(outer->graph->survey, group);
+    piece = piece < room ? piece : room;
+    piece = !from_one ? piece >> steps : 1U << steps < piece ? 1U << steps : piece;
     Batch batch = {outer, node, group, piece ? piece : 1, .by_columns = by_columns};
     batch.trees = lanes / batch.piece < outer->lanes ? lanes / batch.piece : outer->lanes;
     Sum sum = sum_of_leaves(&batch, by_columns ? 1 : batch.piece);
@@ -153,8 +158,12 @@ static IrValue *widen_group(Chunk *outer, const Node *node, const Group *group)
         sum = sum_of_leaves(&batch, 1);
     Total rows[MAX_LANES] = {{0}};
     unsigned count = 0;
-    for (unsigned first = 0; first < outer->lanes; first += batch.trees)
-        rows[count++] = take_leaves(&batch, &sum, first);
+    /* A vector with no trees repeats the one before, whose code it then shares. */
+    for (unsigned first = 0, taken = 0; first < outer->lanes; first += batch.trees) {
+        for (unsigned i = 0; i < batch.trees; i++)
+            taken = outer->elements[first + i] < 0 ? taken : first;
+        rows[count++] = take_leaves(&batch, &sum, taken);
+    }
     IrValue *result = batch_fold(outer, rows, count);
     IrValue *constant =
         ir_const(outer->b->function, ir_vector(node->type, outer->lanes), sum.each * group->size);

@@ -376,6 +376,9 @@ static Node *bundle_alike(const Bundle *bundle)
     }
     if (graph_varies(graph, first) && bundle->count == 1 && !graph->within)
         node = graph_bitmap(graph, first);
+    /* Trees from before a loop have a plan of their own, which another copy would only add to. */
+    if (!node && graph_loop(graph) && !graph_varies(graph, first) && graph_is_tree(graph, first))
+        return NULL;
     if (!node)
         node = bundle_trees(bundle);
     /* Trees that are unlike are better vectorised one by one. */

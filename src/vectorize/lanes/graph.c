@@ -190,7 +190,8 @@ bool graph_is_fresh(Graph *graph, IrValue *load)
     static const bool answers[] = {false, true};
     void **known = map_slot(graph->survey->arena, &graph->freshness, &load->id, sizeof load->id);
     if (!*known)
-        *known = (void *)&answers[survey_is_fresh(graph->survey, load, graph->place, graph->moved)];
+        *known = (void *)&answers[survey_is_fresh(graph->survey, load, graph->place, graph->moved,
+                                                  !graph->plan->is_fixed && !graph_loop(graph))];
     return *(const bool *)*known;
 }
 

@@ -220,6 +220,8 @@ bool graph_take_zero(const Kind *kind, Groups *groups);
 bool graph_is_tree(Graph *graph, IrValue *root);
 /* Whether the first two trees of a batch's group begin with loads of neighbouring elements. */
 bool group_has_columns(const Survey *survey, const Group *group);
+/* Whether some such load has no neighbour within its own tree, as in a column of a matrix. */
+bool group_lies_across(const Survey *survey, const Group *group);
 /* The node of `count` trees side by side; NULL if they are not all alike, or are small. */
 Node *graph_batch(Graph *graph, IrValue *const *roots, unsigned count);
 

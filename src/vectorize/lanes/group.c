@@ -44,9 +44,24 @@ static uint32_t end_of_group(const Entry *entries, uint32_t first, uint32_t coun
     return end;
 }
 
-/* Sorts by each leaf's load number `key`, and returns how many addresses that gives. */
-static uint32_t sort_by_load(const Survey *survey, Entry *entries, uint32_t count, unsigned key)
+/* Puts for each origin the place of the first leaf that has it. */
+static void number_origins(Entry *entries, uint32_t count)
 {
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        uint32_t place = UINT32_MAX;
+        for (; end < count && entries[end].origin == entries[first].origin; end++)
+            place = entries[end].place < place ? entries[end].place : place;
+        for (uint32_t i = first; i < end; i++)
+            entries[i].origin = place;
+    }
+    qsort(entries, count, sizeof *entries, by_order);
+}
+
+/* Sorts by each leaf's load number `key`, and returns how many addresses that gives. The trees of a
+ * batch have rows of their own, which match if each takes them as they come in the source. */
+static uint32_t sort_by_load(const Graph *graph, Entry *entries, uint32_t count, unsigned key)
+{
+    const Survey *survey = graph->survey;
     for (uint32_t i = 0; i < count; i++) {
         IrValue *const *loads = entries[i].facts.loads;
         Address address = survey_address(survey, loads[key] ? loads[key] : loads[0]);
@@ -55,6 +70,8 @@ static uint32_t sort_by_load(const Survey *survey, Entry *entries, uint32_t coun
         entries[i].repeat = 0;
     }
     qsort(entries, count, sizeof *entries, by_order);
+    if (graph->nesting && !graph->plan->is_fixed)
+        number_origins(entries, count);
     uint32_t distinct = 1;
     for (uint32_t i = 1; i < count; i++) {
         bool again = entries[i].origin == entries[i - 1].origin &&
@@ -81,7 +98,7 @@ static bool sort_by_bit(Entry *entries, uint32_t count)
     return true;
 }
 
-static void sort_shape(const Survey *survey, Entry *entries, uint32_t count)
+static void sort_shape(const Graph *graph, Entry *entries, uint32_t count)
 {
     if (count > 1 && entries[0].facts.loads[0] && !sort_by_bit(entries, count) &&
         !entries[0].facts.is_layered) {
@@ -89,12 +106,12 @@ static void sort_shape(const Survey *survey, Entry *entries, uint32_t count)
         uint32_t most = 0;
         for (unsigned key = 0; key < KEY_LOADS && entries[0].facts.loads[key] && most < count;
              key++) {
-            uint32_t distinct = sort_by_load(survey, entries, count, key);
+            uint32_t distinct = sort_by_load(graph, entries, count, key);
             best = distinct > most ? key : best;
             most = distinct > most ? distinct : most;
         }
         if (most < count)
-            sort_by_load(survey, entries, count, best);
+            sort_by_load(graph, entries, count, best);
     }
     qsort(entries, count, sizeof *entries, by_order);
 }
@@ -125,6 +142,9 @@ static Entry entry_of(Graph *graph, Map *shapes, Leaf leaf, uint32_t place)
     bool loose = entry.facts.shape != entry.facts.loose_shape && graph_setting(graph, KNOB_LOOSE);
     uint64_t key[] = {loose ? entry.facts.loose_shape : entry.facts.shape, leaf.is_product,
                       leaf.value->type, (uintptr_t)leaf.map};
+    if (leaf.value->op == IR_FMUL && leaf.value->operands[1]->op == IR_CONST && !graph->nesting &&
+        !graph_loop(graph) && graph_setting(graph, KNOB_FACTORS))
+        key[0] = IR_FMUL;
     void **first = map_slot(survey->arena, shapes, key, sizeof key);
     *first = *first ? *first : (void *)(uintptr_t)(place + 1);
     entry.group = (uint32_t)(uintptr_t)*first - 1;
@@ -143,7 +163,7 @@ Groups graph_group(Graph *graph, const Leaves *leaves)
     qsort(entries, count, sizeof *entries, by_order);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         end = end_of_group(entries, first, count);
-        sort_shape(graph->survey, entries + first, end - first);
+        sort_shape(graph, entries + first, end - first);
     }
     Groups groups = {0};
     for (uint32_t first = 0, end = 0; first < count; first = end) {
@@ -222,16 +242,29 @@ static void match_group(const Survey *survey, Groups *groups, uint32_t at, const
         }
 }
 
-bool group_has_columns(const Survey *survey, const Group *group)
+/* A bit for each of the first loads of leaf 0 that is next to its like in leaf `other`. */
+static unsigned neighbouring_loads(const Survey *survey, const Group *group, unsigned other)
 {
     IrValue *const *x = survey_facts(survey, group->leaves[0].value)->loads;
-    IrValue *const *y = survey_facts(survey, group->leaves[group->size].value)->loads;
+    IrValue *const *y = survey_facts(survey, group->leaves[other].value)->loads;
+    unsigned keys = 0;
     for (unsigned i = 0; i < KEY_LOADS && x[i] && y[i]; i++) {
-        Address one = survey_address(survey, x[i]), other = survey_address(survey, y[i]);
-        if (one.origin == other.origin && llabs(one.offset - other.offset) == ir_size(x[i]->type))
-            return true;
+        Address one = survey_address(survey, x[i]), next = survey_address(survey, y[i]);
+        if (one.origin == next.origin && llabs(one.offset - next.offset) == ir_size(x[i]->type))
+            keys |= 1U << i;
     }
-    return false;
+    return keys;
+}
+
+bool group_has_columns(const Survey *survey, const Group *group)
+{
+    return neighbouring_loads(survey, group, group->size);
+}
+
+bool group_lies_across(const Survey *survey, const Group *group)
+{
+    return group->size > 1 &&
+           neighbouring_loads(survey, group, group->size) & ~neighbouring_loads(survey, group, 1);
 }
 
 /* Many short sums of integers, as of a stencil, are best added up leaf by leaf, in lanes as narrow

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { WRITES_CHECKED = 256 };
+enum { WRITES_CHECKED = 256, BLOCKS_CHECKED = 16 };
 
 typedef struct {
     Address address;
@@ -199,7 +199,13 @@ Survey *survey_function(Arena *arena, IrFunction *function)
     IrDominators dominators = ir_find_dominators(arena, function);
     PlacedLoads loads = {0};
     uint32_t position = 0;
-    VEC_FOR (block, &dominators.order)
+    survey->block_count = function->block_count;
+    survey->spans = ARENA_ARRAY(arena, BlockWrites, function->block_count);
+    VEC_FOR (block, &dominators.order) {
+        BlockWrites *span = &survey->spans[(*block)->id];
+        VEC_FOR (pred, &(*block)->preds)
+            VEC_PUSH(arena, &span->preds, *pred);
+        span->first = survey->writes.count;
         IR_FOR_VALUES (value, *block) {
             survey->facts[value->id] = facts_of(survey, value);
             survey->facts[value->id].position = ++position;
@@ -213,6 +219,8 @@ Survey *survey_function(Arena *arena, IrFunction *function)
             if ((value->op == IR_CALL && ir_traits(value)) || !value->next)
                 join_extents(survey, &loads);
         }
+        span->end = survey->writes.count;
+    }
     return survey;
 }
 
@@ -264,23 +272,59 @@ bool is_among(const IrValues *values, const IrValue *value)
     return false;
 }
 
-bool survey_is_fresh(const Survey *survey, IrValue *load, const IrValue *place,
-                     const IrValues *moved)
+/* Whether the writes from number `first` to before `end` leave the load's bytes alone. Offsets from
+ * one origin say nothing once a loop may have moved that origin, so those must be `direct`. */
+static bool are_harmless(const Survey *survey, IrValue *load, uint32_t first, uint32_t end,
+                         bool direct, const IrValues *moved)
 {
-    bool nearby = load->block == place->block;
-    uint32_t first = nearby ? write_after(survey, load) : 0;
-    uint32_t end = nearby ? write_after(survey, place) : survey->writes.count;
     if (end - first > WRITES_CHECKED + (moved ? moved->count : 0))
         return false;
     Address address = survey_address(survey, load);
     for (uint32_t i = first; i < end; i++) {
         IrValue *write = survey->writes.items[i];
-        /* Offsets from one origin say nothing once a loop may have moved that origin. */
-        bool harmless =
-            !(nearby ? dependence_may_write(survey->addresses, write, address, ir_size(load->type))
-                     : dependence_may_ever_write(survey->addresses, write, address));
-        if (!harmless && !(nearby && is_among(moved, write)))
+        if ((direct ? dependence_may_write(survey->addresses, write, address, ir_size(load->type))
+                    : dependence_may_ever_write(survey->addresses, write, address)) &&
+            !is_among(moved, write))
             return false;
     }
     return true;
+}
+
+/* Whether nothing writes to the load's bytes on any way from it to `place`, in a later block. */
+static bool survives_until(const Survey *survey, IrValue *load, const IrValue *place,
+                           const IrValues *moved)
+{
+    const BlockWrites *spans = survey->spans;
+    if (load->block->id >= survey->block_count || place->block->id >= survey->block_count ||
+        !are_harmless(survey, load, write_after(survey, load), spans[load->block->id].end, true,
+                      NULL) ||
+        !are_harmless(survey, load, spans[place->block->id].first, write_after(survey, place), true,
+                      moved))
+        return false;
+    /* The place's own block is listed again only if it lies on a loop. */
+    const IrBlock *between[BLOCKS_CHECKED] = {place->block};
+    for (unsigned next = 0, count = 1; next < count; next++)
+        VEC_FOR (pred, &spans[between[next]->id].preds) {
+            unsigned at = 1;
+            while (at < count && between[at] != *pred)
+                at++;
+            if (*pred == load->block || at < count)
+                continue;
+            const BlockWrites *span = &spans[(*pred)->id];
+            if (count == BLOCKS_CHECKED ||
+                !are_harmless(survey, load, span->first, span->end, true, NULL))
+                return false;
+            between[count++] = *pred;
+        }
+    return true;
+}
+
+bool survey_is_fresh(const Survey *survey, IrValue *load, const IrValue *place,
+                     const IrValues *moved, bool by_paths)
+{
+    if (load->block == place->block)
+        return are_harmless(survey, load, write_after(survey, load), write_after(survey, place),
+                            true, moved);
+    return are_harmless(survey, load, 0, survey->writes.count, false, NULL) ||
+           (by_paths && survives_until(survey, load, place, moved));
 }

@@ -23,6 +23,12 @@ typedef struct {
     bool is_layered;        /* it is cut, or is computed from a value that is */
 } Facts;
 
+/* A block's part of the survey's writes, and its predecessors when that was made. */
+typedef struct {
+    uint32_t first, end;
+    IrBlocks preds;
+} BlockWrites;
+
 typedef struct {
     Arena *arena;
     IrFunction *function;
@@ -30,7 +36,9 @@ typedef struct {
     uint32_t value_count; /* later values have no facts */
     uint32_t *uses;
     Facts *facts;
-    IrValues writes; /* by position */
+    IrValues writes;    /* by position */
+    BlockWrites *spans; /* by block */
+    uint32_t block_count;
 
     /* If it is cut into layers. It shares all the rest with the whole survey. */
     VEC(IrValues) layers; /* each after those that it uses */
@@ -63,9 +71,10 @@ unsigned survey_first_operand(const Survey *survey, const IrValue *value);
 int survey_skippable(const Survey *survey, const IrValue *value);
 
 /* Whether `load` would give the same value just before `place`, if the stores in `moved` that
- * follow it were put off until after that. */
+ * follow it were put off until after that. Only `by_paths` does the answer depend on the branches
+ * between the two, which differ from target to target. */
 bool survey_is_fresh(const Survey *survey, IrValue *load, const IrValue *place,
-                     const IrValues *moved);
+                     const IrValues *moved, bool by_paths);
 
 /* stores.c: groups of like stores that each fill a stretch of memory, by rising address. */
 typedef VEC(IrValues) StoreGroups;
