@@ -3,11 +3,14 @@
  *     sign = -sign           is one of two invariants, by the parity of a counter
  *     else if (x > hi)       needs no `else` after `if (x < lo)`, where lo is no more than hi
  *     h = (h + x) * base     is h * base + x * base
+ *     if (f(x) > f(m)) m = x carries f(m) round the loop, as the best of the f(x)
  *     h += x * w; w *= odd   is h = start + w * g, where g = (g + x) / odd, as numbers wrap */
 #include "analysis/loops.h"
 #include "ir/identity.h"
 #include "opt/edit.h"
 #include "opt/opt.h"
+
+enum { LARGEST_SELECTION = 200, DEEPEST_KEY = 8 };
 
 /* The operand of a binary `value` that is not `own`; NULL if neither is that. */
 static IrValue *other_operand(const IrValue *value, const IrValue *own)
@@ -100,6 +103,81 @@ static bool take_out_powers(const Loop *loop, IrValue *phi, IrValue *update, con
     return false;
 }
 
+/* The select by which `value` is replaced or kept, if it is such a phi of the loop; else NULL. */
+static const IrValue *choice_of(const Loop *loop, const IrValue *value)
+{
+    const IrValue *update = value->op == IR_PHI && value->block == loop->header
+                                ? ir_phi_value(value, loop->latch)
+                                : NULL;
+    return update && update->op == IR_SELECT &&
+                   (update->operands[1] == value) != (update->operands[2] == value)
+               ? update
+               : NULL;
+}
+
+/* Whether `twin` is what `value` becomes when `choice` replaces the phis among its operands. */
+static bool is_twin(const Loop *loop, const IrValue *value, const IrValue *twin,
+                    const IrValue *choice, unsigned kept)
+{
+    bool is = twin->op == value->op && twin->type == value->type &&
+              !((twin->flags ^ value->flags) & ~(unsigned)IR_NSW);
+    for (uint32_t i = 0; is && i < value->operand_count; i++) {
+        const IrValue *operand = value->operands[i], *own = choice_of(loop, operand);
+        is = own ? own->operands[0] == choice->operands[0] && own->operands[kept] == operand &&
+                       own->operands[3 - kept] == twin->operands[i]
+                 : loop_is_invariant(loop, operand) && operand == twin->operands[i];
+    }
+    return is;
+}
+
+static bool is_data(const IrValue *value, unsigned depth)
+{
+    bool is = ir_traits(value) & IR_READS;
+    for (uint32_t i = 0; !is && depth && value->op != IR_PHI && i < value->operand_count; i++)
+        is = is_data(value->operands[i], depth - 1);
+    return is;
+}
+
+static bool carry_key(const Loop *loop, IrValue *key)
+{
+    const IrValue *choice = NULL;
+    unsigned kept = 0;
+    for (uint32_t i = 0; !choice && i < key->operand_count; i++)
+        if ((choice = choice_of(loop, key->operands[i])))
+            kept = choice->operands[1] == key->operands[i] ? 1 : 2;
+    if (!choice || !edit_is_movable(key) || key->type == IR_I1 || key->type == IR_PTR ||
+        ir_is_vector(key->type) || ir_is_vector(key->operands[0]->type))
+        return false;
+    IrValue *twin = loop->header->first;
+    while (twin && !is_twin(loop, key, twin, choice, kept))
+        twin = twin->next;
+    if (!twin || !is_data(twin, DEEPEST_KEY))
+        return false;
+    IrValue *first = ir_copy_value(loop->header->function, key);
+    for (uint32_t i = 0; i < first->operand_count; i++)
+        if (!loop_is_invariant(loop, first->operands[i]))
+            first->operands[i] = ir_phi_value(first->operands[i], loop->preheader);
+    ir_insert(loop->preheader, loop->preheader->last, first);
+    IrValue *phi = ir_phi(loop->header, key->type, key->loc);
+    IrBuilder b = {first->block->function, loop->latch, loop->latch->last, choice->loc};
+    ir_phi_add(phi, first, loop->preheader);
+    ir_phi_add(phi,
+               ir_select(&b, choice->operands[0], kept == 1 ? phi : twin, kept == 1 ? twin : phi),
+               loop->latch);
+    ir_replace(key, phi);
+    return true;
+}
+
+static bool carry_keys(const Loop *loop)
+{
+    if (edit_block_size(loop->header) > LARGEST_SELECTION)
+        return false;
+    for (IrValue *value = edit_body(loop->header); value; value = value->next)
+        if (carry_key(loop, value))
+            return true;
+    return false;
+}
+
 /* Whether `x` is among the latest operands of the chain of `op` that ends in `chain`. */
 static bool takes_in(const IrValue *chain, IrOp op, const IrValue *x, unsigned depth)
 {
@@ -163,6 +241,7 @@ bool opt_respell(IrFunction *function)
                 changed |= count_alternations(loop, phi, update) || distribute(loop, phi, update) ||
                            (!changed && take_out_powers(loop, phi, update, uses));
         }
+        changed = changed || carry_keys(loop);
     }
     if (changed)
         ir_apply_replacements(function);

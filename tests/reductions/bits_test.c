@@ -1,4 +1,4 @@
-/* Bitmaps, hand-written counts of set bits, and code that nearly is one of them. */
+/* Bitmaps, hand-written counts of bits, and code that nearly is one of them. */
 #include "reductions/check.h"
 
 #include <criterion/criterion.h>
@@ -17,10 +17,16 @@ static const struct {
 } counts[] = {
     {"clearing", "while (x) x &= x - 1, s++;"},
     {"not_zero_for_zero", "do s++;\nwhile (x &= x - 1);"},
-    {"not_by_one", "while (x) x &= x - 1, s += 2;"},
+    {"by_two", "while (x) x &= x - 1, s += 2;"},
     {"shifting", "for (; x; x >>= 1) s += x & 1;"},
     {"not_each_bit", "for (; x; x >>= 2) s += x & 1;"},
-    {"not_the_set_ones", "for (; x; x >>= 1) s++;"},
+    {"length", "for (x >>= i & 7; x; x >>= 1) s++;"},
+    {"logarithm", "while (x >>= 1) s += 3;"},
+    {"septets", "x >>= x % (8 * sizeof x);\nwhile (x >= 16) x >>= 3, s++;\ns += x;"},
+    {"at_least_one", "x >>= x % (8 * sizeof x);\ndo s++;\nwhile (x >>= 5);"},
+    {"signed_length",
+     "long v = (int32_t)x >> (i & 31);\ndo s++, v >>= 2;\nwhile (v > 0);\ns += v;"},
+    {"not_a_power", "while (x > 5) x >>= 1, s++;"},
     {"table", TABLE(4) "s += t[x & 15] + t[x >> 4 & 15];"},
     {"not_that_table", TABLE(5) "s += t[x & 15];"},
     {"product", BY_BYTES

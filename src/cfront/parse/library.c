@@ -209,6 +209,10 @@ static void refuse_by_name(Parser *p, Symbol *function)
 
 void library_annotate(Parser *p, Symbol *function)
 {
+    /* glibc's ctype.h calls these for each character. */
+    static const char *const tables[] = {"__ctype_b_loc", "__ctype_tolower_loc",
+                                         "__ctype_toupper_loc"};
+    function->pure |= function->exported && names_match(tables, COUNT_OF(tables), function->name);
     refuse_by_name(p, function);
     TypeKind real = TYPE_DOUBLE;
     const LibraryFunction *row = function->exported ? find_function(function->name, &real) : NULL;

@@ -1,195 +1,30 @@
-/* An iteration is quiet if it leaves every recurrence as it was. What has to beat the best so far
- * soon becomes rare, and until it happens the recurrences are invariants: the loop is an early
- * exit, which can be vectorised. The loop itself still runs each iteration that is not quiet, and
- * the last. After each comes a short scalar search, and only then the one that is vectorised. */
+/* For as long as a loop's iterations are quiet, its rare recurrences are invariants. It is then an
+ * early exit beside the busy ones, and that can be vectorised.
+ *
+ *     if (x > top) s = s * exp(top - x) + 1, top = x; else s += exp(x - top);
+ *
+ * is a plain sum from one new top to the next. The loop itself still runs each iteration that is
+ * not quiet, and the last. After each comes a short scalar search, and only then the vectorised
+ * one. */
 #include "vectorize/transform/transform.h"
 
 #include "opt/edit.h"
+#include "vectorize/transform/quiet.h"
 
-enum { DEEPEST_UPDATE = 6 };
+enum { DEEPEST_CONDITION = 6 };
+
+/* In instructions: an iteration that the tuning's patience is meant for, and a slow operation. */
+enum { LIGHT_ITERATION = 16, SLOW_OPERATION = 24 };
 
 /* The search takes the place of all but about one of the iterations. */
 static const float BUSY_SHARE = 1.0F / ORDINARY_ITERATIONS;
 
 typedef struct {
-    const Recurrences *recurrences;
-    IrBuilder b;
-    IrValue *phi;
-} Update;
-
-static IrValue *may_differ(Update *u, IrValue *value, unsigned depth);
-
-static bool has_order(IrPredicate predicate)
-{
-    return ir_swap_predicate(predicate) != predicate;
-}
-
-/* `x op y` for two conditions, as one comparison or a constant if they compare the same things;
- * else NULL. */
-static IrValue *merged(IrBuilder *b, IrOp op, IrValue *x, const IrValue *y)
-{
-    if (x == y)
-        return x;
-    if ((x->op != IR_ICMP && x->op != IR_FCMP) || y->op != x->op)
-        return NULL;
-    bool swapped = x->operands[0] != y->operands[0];
-    IrPredicate other = swapped ? ir_swap_predicate(y->predicate) : y->predicate;
-    if (x->operands[0] != y->operands[swapped] || x->operands[1] != y->operands[!swapped])
-        return NULL;
-    IrPredicate outcomes = op == IR_OR ? x->predicate | other : x->predicate & other;
-    IrPredicate all = IR_EQ | IR_NE | (x->op == IR_FCMP ? IR_UNORDERED : 0);
-    if (x->op == IR_ICMP && has_order(x->predicate) && has_order(other) &&
-        (x->predicate ^ other) & IR_SIGNED)
-        return NULL;
-    outcomes &= all;
-    if (outcomes == 0 || outcomes == all)
-        return ir_const(b->function, IR_I1, outcomes != 0);
-    if (x->op == IR_ICMP && has_order(outcomes))
-        outcomes |= (x->predicate | other) & IR_SIGNED;
-    return ir_compare(b, outcomes, x->operands[0], x->operands[1]);
-}
-
-/* NULL stands for a condition that may always hold. */
-static IrValue *either(IrBuilder *b, IrValue *x, IrValue *y)
-{
-    if (!x || !y || ir_is_const(x, 1) || ir_is_const(y, 1))
-        return NULL;
-    if (ir_is_const(x, 0) || ir_is_const(y, 0))
-        return ir_is_const(x, 0) ? y : x;
-    if (x == y)
-        return x;
-    if (y->op == IR_OR && x->op != IR_OR)
-        return either(b, y, x);
-    for (unsigned side = 0; side < 2 && x->op == IR_OR; side++) {
-        IrValue *one = merged(b, IR_OR, x->operands[side], y);
-        if (one)
-            return ir_is_const(one, 1) ? NULL : ir_binary(b, IR_OR, one, x->operands[!side]);
-    }
-    IrValue *one = merged(b, IR_OR, x, y);
-    return one ? one : ir_binary(b, IR_OR, x, y);
-}
-
-static bool has_guarded_load(const IrValue *value, unsigned depth)
-{
-    bool has = value->op == IR_LOAD_IF;
-    for (uint32_t i = 0; depth && value->op != IR_PHI && i < value->operand_count; i++)
-        has = has || has_guarded_load(value->operands[i], depth - 1);
-    return has;
-}
-
-/* A condition that `condition` implies. A search cannot run a load ahead if a tie guards it. */
-static IrValue *weakened(Update *u, IrValue *condition, unsigned depth)
-{
-    if (depth == 0 || (condition->op != IR_AND && condition->op != IR_OR))
-        return condition;
-    IrValue *const *parts = condition->operands;
-    if (condition->op == IR_OR) {
-        IrValue *first = weakened(u, parts[0], depth - 1);
-        return either(&u->b, first, weakened(u, parts[1], depth - 1));
-    }
-    for (unsigned side = 0; side < 2; side++)
-        if (recurrence_sources(u->recurrences, parts[side]) &&
-            !has_guarded_load(parts[side], depth) && has_guarded_load(parts[!side], depth))
-            return weakened(u, parts[side], depth - 1);
-    IrValue *one = merged(&u->b, IR_AND, parts[0], parts[1]);
-    return one ? one : condition;
-}
-
-/* NULL for a condition that the recurrences have no say in, as nothing makes that rare. */
-static IrValue *if_rare(Update *u, IrValue *condition)
-{
-    return recurrence_sources(u->recurrences, condition) ? weakened(u, condition, DEEPEST_UPDATE)
-                                                         : NULL;
-}
-
-/* A condition without which the select does not take that arm, or NULL. */
-static IrValue *taken(Update *u, const IrValue *select, unsigned arm)
-{
-    IrValue *condition = select->operands[0];
-    if (arm == 1 || !recurrence_sources(u->recurrences, condition))
-        return if_rare(u, condition);
-    return ir_binary_const(&u->b, IR_XOR, condition, 1);
-}
-
-static IrValue *select_differs(Update *u, const IrValue *select, unsigned depth)
-{
-    IrValue *arms[3] = {0};
-    for (unsigned arm = 1; arm <= 2; arm++)
-        arms[arm] = may_differ(u, select->operands[arm], depth);
-    for (unsigned arm = 1; arm <= 2; arm++) {
-        if (!arms[arm])
-            return either(&u->b, taken(u, select, arm), arms[3 - arm]);
-        if (arms[3 - arm] && ir_is_const(arms[3 - arm], 0))
-            return ir_binary(&u->b, IR_AND,
-                             ir_binary_const(&u->b, IR_XOR, select->operands[0], arm == 2),
-                             arms[arm]);
-    }
-    return either(&u->b, arms[1], arms[2]);
-}
-
-/* Whether the phi may change by taking in `leaf`. */
-static IrValue *leaf_matters(Update *u, const Kind *kind, IrValue *leaf)
-{
-    if (kind->traits & (KIND_LEAST | KIND_GREATEST))
-        return ir_compare(&u->b,
-                          ir_is_float(leaf->type)
-                              ? IR_UNORDERED | IR_EQ | (kind->traits & KIND_LEAST ? IR_LT : IR_GT)
-                              : choice_predicate(kind, false),
-                          leaf, u->phi);
-    const IrValue *neutral = kind_neutral(kind, u->b.function, leaf->type);
-    if (leaf->op == IR_ZEXT && leaf->operands[0]->type == IR_I1 && ir_is_const(neutral, 0))
-        return if_rare(u, leaf->operands[0]);
-    for (unsigned arm = 1; arm <= 2 && leaf->op == IR_SELECT; arm++)
-        if (leaf->operands[3 - arm] == neutral)
-            return taken(u, leaf, arm);
-    return NULL;
-}
-
-/* A condition without which `value` is the phi; NULL if there is none. */
-static IrValue *may_differ(Update *u, IrValue *value, unsigned depth)
-{
-    if (value == u->phi)
-        return ir_const(u->b.function, IR_I1, 0);
-    if (depth == 0 || !recurrence_sources(u->recurrences, value))
-        return NULL;
-    if (value->op == IR_SELECT)
-        return select_differs(u, value, depth - 1);
-    const Kind *kind = kind_of(value->op);
-    for (unsigned side = 0; kind && side < 2; side++) {
-        IrValue *before = may_differ(u, value->operands[side], depth - 1);
-        if (before && value->type == IR_I1 && value->op == IR_OR)
-            return either(&u->b, before, if_rare(u, value->operands[!side]));
-        if (before)
-            return either(&u->b, before, leaf_matters(u, kind, value->operands[!side]));
-    }
-    return NULL;
-}
-
-/* Whether an iteration may not be quiet, computed at the end of the body. */
-static IrValue *find_changes(const Recurrences *recurrences, IrBlock *body)
-{
-    Update u = {recurrences, ir_builder_before(body->last), NULL};
-    const IrValue *last_own = body->last->prev;
-    IrValue *changes = ir_const(body->function, IR_I1, 0);
-    VEC_FOR (r, &recurrences->all) {
-        u.phi = r->phi;
-        changes = either(&u.b, changes, may_differ(&u, r->result, DEEPEST_UPDATE));
-    }
-    if (changes && changes->op != IR_CONST)
-        return changes;
-    while (body->last->prev != last_own)
-        ir_remove(body->last->prev);
-    return NULL;
-}
-
-typedef struct {
-    const Recurrences *recurrences;
-    IrBlock *body;
-    IrValue *changes;
+    Quiet quiet;
     IrValue *repeats; /* the body's condition for another iteration, if that is `when` */
     bool when;
-    IrValues inductions;
-    Join found; /* with the inductions of the iteration that the body must run next */
+    IrValues carried, next; /* the phis that are not rare, and what a quiet iteration makes them */
+    Join found;             /* with those, for the iteration that the body must run next */
 } Skipper;
 
 /* In scalar code, a branch for each rare condition costs less than to combine them. */
@@ -209,20 +44,32 @@ static void branch_on_each(IrBuilder *b, IrValue *condition, Join *found, IrValu
     }
 }
 
+static void leave_scalar_search(IrBuilder *b, IrValue *changes, Join *found, IrValue *const *values)
+{
+    IrValue *test = quiet_first_test(b, changes);
+    Join quiet = join_new(b, 0);
+    join_jump_if(b, test, false, &quiet, NULL);
+    b->block->cold |= test != NULL;
+    branch_on_each(b, changes, found, values, DEEPEST_CONDITION);
+    join_fall(b, &quiet, NULL);
+}
+
 /* Copies the body as a loop that goes round while it is quiet, for at most `patience` turns unless
- * that is NULL. `values` are the inductions to start from, and become those to go on from. */
+ * that is NULL. `values` are what is carried at its start, and become those to go on from. */
 static void add_search(Skipper *s, IrBuilder *b, IrValue **values, IrValue *patience)
 {
     IrClone copy = {.from = b->function, .to = b->function};
-    unsigned count = s->inductions.count;
+    unsigned count = s->carried.count;
     Join again = join_new(b, count + (patience != NULL));
     values[count] = patience;
     IrValue **phis = join_fall(b, &again, values);
     for (unsigned i = 0; i < count; i++)
-        ir_clone_set(&copy, s->inductions.items[i], phis[i]);
-    VEC_FOR (r, &s->recurrences->all)
-        ir_clone_set(&copy, r->phi, r->result);
-    for (IrValue *value = edit_body(s->body); value != s->body->last; value = value->next) {
+        ir_clone_set(&copy, s->carried.items[i], phis[i]);
+    VEC_FOR (r, &s->quiet.recurrences->all)
+        if (quiet_is_rare(&s->quiet, r))
+            ir_clone_set(&copy, r->phi, r->result);
+    for (IrValue *value = edit_body(s->quiet.body); value != s->quiet.body->last;
+         value = value->next) {
         IrValue *own = ir_copy_value(b->function, value);
         for (uint32_t i = 0; i < own->operand_count; i++)
             own->operands[i] = ir_cloned(&copy, own->operands[i]);
@@ -230,13 +77,14 @@ static void add_search(Skipper *s, IrBuilder *b, IrValue **values, IrValue *pati
         ir_clone_set(&copy, value, own);
     }
     for (unsigned i = 0; i < count; i++)
-        values[i] = ir_cloned(&copy, ir_phi_value(s->inductions.items[i], s->body));
-    branch_on_each(b, ir_cloned(&copy, s->changes), &s->found, phis, patience ? DEEPEST_UPDATE : 0);
+        values[i] = ir_cloned(&copy, s->next.items[i]);
     if (!patience) {
+        join_jump_if(b, ir_cloned(&copy, s->quiet.changes), true, &s->found, phis);
         join_jump_if(b, ir_cloned(&copy, s->repeats), s->when, &again, values);
         join_jump(b, &s->found, phis);
         return;
     }
+    leave_scalar_search(b, ir_cloned(&copy, s->quiet.changes), &s->found, phis);
     join_jump_if(b, ir_cloned(&copy, s->repeats), !s->when, &s->found, phis);
     values[count] = flow_add(b, phis[count], -1);
     IrValue *goes_on = ir_compare(b, IR_NE, values[count], flow_number(b, 0));
@@ -248,29 +96,45 @@ static void add_search(Skipper *s, IrBuilder *b, IrValue **values, IrValue *pati
 /* Puts the searches on the edge that leads round the loop. */
 static void add_searches(Skipper *s, unsigned patience)
 {
-    IrValue *branch = s->body->last;
-    Arena *arena = s->recurrences->arena;
-    IrBuilder b = {s->body->function, ir_new_block(s->body->function, s->body), NULL, branch->loc};
-    IR_FOR_PHIS (phi, s->body)
-        if (!recurrence_of(s->recurrences, phi))
-            VEC_PUSH(arena, &s->inductions, phi);
-    IrValue **values = ARENA_ARRAY(arena, IrValue *, s->inductions.count + 1);
-    for (uint32_t i = 0; i < s->inductions.count; i++)
-        values[i] = ir_phi_value(s->inductions.items[i], s->body);
+    IrValue *branch = s->quiet.body->last;
+    Arena *arena = s->quiet.recurrences->arena;
+    IrBuilder b = {s->quiet.body->function, ir_new_block(s->quiet.body->function, s->quiet.body),
+                   NULL, branch->loc};
+    IR_FOR_PHIS (phi, s->quiet.body)
+        if (!quiet_is_rare(&s->quiet, recurrence_of(s->quiet.recurrences, phi))) {
+            VEC_PUSH(arena, &s->carried, phi);
+            VEC_PUSH(arena, &s->next, quiet_value(&s->quiet, ir_phi_value(phi, s->quiet.body)));
+        }
+    IrValue **values = ARENA_ARRAY(arena, IrValue *, s->carried.count + 1);
+    for (uint32_t i = 0; i < s->carried.count; i++)
+        values[i] = ir_phi_value(s->carried.items[i], s->quiet.body);
     s->repeats = branch->operands[0];
-    s->when = branch->blocks[0] == s->body;
-    s->found = join_new(&b, s->inductions.count);
+    s->when = branch->blocks[0] == s->quiet.body;
+    s->found = join_new(&b, s->carried.count);
     branch->blocks[!s->when] = b.block;
     add_search(s, &b, values, flow_number(&b, patience));
     b.block->cold = true;
     add_search(s, &b, values, NULL);
     IrValue **found = join_enter(&b, &s->found);
-    ir_br(&b, s->body)->loop.share = BUSY_SHARE;
-    for (uint32_t i = 0; i < s->inductions.count; i++)
-        ir_phi_add(s->inductions.items[i], found[i], b.block);
-    VEC_FOR (r, &s->recurrences->all)
-        ir_phi_add(r->phi, r->result, b.block);
-    ir_move_phi_source(s->body, s->body, NULL);
+    ir_br(&b, s->quiet.body)->loop.share = BUSY_SHARE;
+    for (uint32_t i = 0; i < s->carried.count; i++)
+        ir_phi_add(s->carried.items[i], found[i], b.block);
+    VEC_FOR (r, &s->quiet.recurrences->all)
+        if (quiet_is_rare(&s->quiet, r))
+            ir_phi_add(r->phi, r->result, b.block);
+    ir_move_phi_source(s->quiet.body, s->quiet.body, NULL);
+}
+
+/* The slower an iteration, the sooner a search has repaid its start. */
+static unsigned patience_for(const Transform *t)
+{
+    unsigned weight = 0;
+    IR_FOR_VALUES (value, t->loop->header)
+        weight += ir_is_libm(value->op) || value->op == IR_FDIV || value->op == IR_SQRT
+                      ? SLOW_OPERATION
+                      : value->op != IR_PHI && ir_is_float(value->type);
+    unsigned patience = transform_tuning(t)->patience;
+    return weight > LIGHT_ITERATION ? patience * LIGHT_ITERATION / weight + 1 : patience;
 }
 
 bool transform_skip_ahead(Transform *t)
@@ -283,9 +147,10 @@ bool transform_skip_ahead(Transform *t)
     RefusalCode obstacle = transform_obstacle(t);
     if (obstacle != REFUSAL_UNKNOWN_RECURRENCE && obstacle != REFUSAL_PARTIAL_RESULT_USED)
         return false;
-    Skipper s = {.recurrences = transform_recurrences(t, t->root), .body = t->loop->header};
-    s.changes = find_changes(s.recurrences, s.body);
-    if (s.changes)
-        add_searches(&s, transform_tuning(t)->patience);
-    return s.changes != NULL;
+    Skipper s = {0};
+    unsigned patience = patience_for(t);
+    if (!quiet_find(&s.quiet, transform_recurrences(t, t->root)))
+        return false;
+    add_searches(&s, patience);
+    return true;
 }

@@ -242,7 +242,10 @@ void transform_loops(IrFunction *function, Schedule *schedule)
 
 void transform_selections(IrFunction *function, Schedule *schedule)
 {
-    if (do_round(function, schedule, ON_SELECTIONS))
+    if (!do_round(function, schedule, ON_SELECTIONS))
+        return;
+    opt_remove_dead(function);
+    if (opt_simplify(function))
         opt_remove_dead(function);
 }
 
