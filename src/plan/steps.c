@@ -112,6 +112,19 @@ static bool has_only_unbroken_math(const Model *m)
     return found && !(m->traits & NODE_UNMASKED);
 }
 
+/* In `a[i] < 5 && b[i] > 2 && ...` each load waits for the mask that the one before has given. */
+static bool has_filter_chain(const Model *m, const Target *target)
+{
+    const IrValue *guard = NULL;
+    unsigned links = 0;
+    IR_FOR_VALUES (value, m->loop->header)
+        if (value->op == IR_LOAD_IF && value->operands[1] != guard) {
+            guard = value->operands[1];
+            links++;
+        }
+    return links > 1 && target->mask_registers && !(m->traits & NODE_UNMASKED);
+}
+
 /* A turn that is longer than the loop would never be taken. */
 static unsigned choose_columns(const Body *body)
 {
@@ -141,8 +154,10 @@ static unsigned choose_accumulators(const Body *body, const State *state, PlanCo
         return registers < 2 ? 4 : registers < 4 ? 2 : 1;
     unsigned chains = is_a_chain(m, target, instructions) ? body_tuning(body)->chains : 1;
     /* A longer step has chains enough of its own. */
-    if (has_only_unbroken_math(m) &&
-        instructions <= body_tuning(body)->chains * target->costs->legalize.long_chain)
+    bool is_short = instructions <= body_tuning(body)->chains * target->costs->legalize.long_chain;
+    if (is_short && chains == 1 && has_filter_chain(m, target))
+        chains = 2;
+    if (is_short && has_only_unbroken_math(m))
         chains = target->vector_registers / REGISTERS_PER_MATH_CHAIN;
     while (sets < body_tuning(body)->most_accumulators &&
            2 * sets * registers <= target->vector_registers * 3 / 4 &&
