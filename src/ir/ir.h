@@ -109,9 +109,10 @@ struct IrValue {
             unsigned align;
         } slot; /* ALLOCA */
         struct {
-            float share;       /* of an ordinary loop's iterations that it runs; 0 for all */
-            bool stays_scalar; /* it is not worth planning */
-        } loop;                /* a latch's branch: hints to the cost model; never printed */
+            float share;          /* of an ordinary loop's iterations that it runs; 0 for all */
+            bool stays_scalar;    /* it is not worth planning */
+            bool takes_leftovers; /* of a loop that is unrolled by hand */
+        } loop;                   /* a latch's branch: hints to the cost model; never printed */
     };
 };
 

@@ -19,7 +19,7 @@ typedef struct SourceLoop {
     const char *kind; /* NULL if it carries nothing and updates nothing */
     IrType type;
     uint32_t count; /* a small constant, or 0 */
-    bool has_line, remains, is_cold_loop;
+    bool has_line, remains, is_cold_loop, takes_leftovers;
     unsigned width, inner_width; /* of vector code for its own work, and for a loop's within it */
 } SourceLoop;
 
@@ -331,6 +331,7 @@ static void note_what_remains(const Planner *planner)
             SourceLoop *home = home_of(planner, value->loc);
             if (!home)
                 continue;
+            home->takes_leftovers |= value->op == IR_CONDBR && value->loop.takes_leftovers;
             home->is_cold_loop |= block->cold && loop_of(loops, block);
             for (; home && !home->remains; home = home->parent)
                 home->remains = true;
@@ -343,7 +344,7 @@ static void report_source_loop(const Planner *planner, const SourceLoop *loop)
     entry.width = loop->width ? loop->width : loop->inner_width;
     entry.is_inner = !loop->width && entry.width;
     /* The header runs once more than the body. */
-    bool is_short = loop->count && loop->count <= LEAST_LEAVES;
+    bool is_short = (loop->count && loop->count <= LEAST_LEAVES) || loop->takes_leftovers;
     entry.is_minor = is_short || (!loop->count && !loop->is_cold_loop);
     RefusalCode code = is_short             ? REFUSAL_FEW_ITERATIONS
                        : loop->is_cold_loop ? REFUSAL_UNLIKELY

@@ -7,6 +7,7 @@
 #include "opt/opt.h"
 #include "plan/choose.h"
 #include "plan/explain.h"
+#include "plan/leftovers.h"
 #include "plan/price.h"
 #include "plan/short.h"
 #include "vectorize/block/version.h"
@@ -18,6 +19,13 @@
  * Those that are emitted only to be priced count for less. */
 enum { TRIAL_BUDGET = 20000, REHEARSED_SHARE = 32 };
 
+/* Costs differ between targets, and the order of reproducible sums must not. */
+static bool may_choose(const Planner *planner)
+{
+    return !planner->options->scalar && !planner->options->width &&
+           !plan_fixes_order(planner, planner->scalar);
+}
+
 /* Brings the variant's function to the form that vectorises best. */
 static void build_variant(Planner *variant, Moves forbidden)
 {
@@ -25,6 +33,8 @@ static void build_variant(Planner *variant, Moves forbidden)
     Schedule schedule = {.arena = function->module->arena, .forbidden = forbidden};
     opt_canonicalize_by(function, &schedule);
     math_simplify(&variant->math, function, true);
+    if (may_choose(variant))
+        leftovers_mark(function);
     transform_loops(function, &schedule);
     variant->gained = variant->options->fp == FP_MODE_ACCURATE && accurate_sums(function);
     if (variant->gained)
@@ -104,13 +114,6 @@ static double price_variant(Planner *variant)
     return cycles;
 }
 
-/* Costs differ between targets, and the order of reproducible sums must not. */
-static bool may_choose(const Planner *planner)
-{
-    return !planner->options->scalar && !planner->options->width &&
-           !plan_fixes_order(planner, planner->scalar);
-}
-
 /* Takes the variant without the `forbidden` moves if it needs fewer than `*cycles` times `margin`.
  * Returns its size. */
 static uint32_t try_variant(Planner *planner, Moves *forbidden, double margin, double *cycles)
@@ -119,6 +122,7 @@ static uint32_t try_variant(Planner *planner, Moves *forbidden, double margin, d
     Planner other = {planner->options, planner->target,
                      planner->report,  .function = ir_copy_function(planner->scalar),
                      planner->math,    .arena.diag = planner->arena.diag};
+    other.scalar = planner->scalar;
     build_variant(&other, *forbidden);
     double own = price_variant(&other);
     uint32_t size =
