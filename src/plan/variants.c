@@ -191,15 +191,11 @@ void plan_transform_loops(Planner *planner)
 }
 
 /* The form that is best as scalar code. */
-static void make_scalar(const Planner *planner, IrFunction *function)
+static void make_scalar(const Planner *planner, IrFunction *function, bool are_short)
 {
     opt_canonicalize(function, false);
     math_simplify(&planner->math, function, false);
-    VEC_FOR (move, &planner->moves)
-        if (transform_always_pays(move->name)) {
-            transform_scalar_loops(function);
-            return;
-        }
+    transform_scalar_loops(function, &planner->moves, are_short);
 }
 
 void plan_finish(Planner *planner)
@@ -215,10 +211,10 @@ void plan_finish(Planner *planner)
     if (!planner->gained) {
         ir_move_body(function, planner->scalar);
         planner->scalar = NULL;
-        make_scalar(planner, function);
+        make_scalar(planner, function, false);
     } else if (may_choose(planner) && planner->options->fp != FP_MODE_ACCURATE &&
                short_path_may_pay(planner)) {
-        make_scalar(planner, planner->scalar);
+        make_scalar(planner, planner->scalar, true);
         short_path_add(planner);
     }
 }

@@ -122,7 +122,7 @@ static void hoist_loads(Transform *t)
 {
     Arena *arena = t->survey->arena;
     Locations all = find_locations(t);
-    Transform moved = {.survey = t->survey, .loop = t->loop};
+    Transform moved = {.survey = t->survey, .loop = t->loop, .stays_scalar = t->stays_scalar};
     VEC_FOR (block, &t->loop->blocks)
         IR_FOR_VALUES (value, *block) {
             bool goes = value->op == IR_LOAD
@@ -247,6 +247,13 @@ bool transform_promote(Transform *t)
         return false;
     hoist_loads(t);
     Locations chosen = choose(t);
+    bool carries = false;
+    VEC_FOR (place, &chosen)
+        carries |= !place->scope && place->accesses.count > 1;
+    if (t->stays_scalar && !carries) {
+        transform_unhoist(t);
+        return false;
+    }
     if ((!chosen.count && !t->hoisted.count) || !transform_version(t))
         return false;
     IrBuilder after_nest = ir_builder_before(loop_edit_split_exit(t->loop)->last);

@@ -13,6 +13,9 @@ enum { ON_NESTS = 1 << 0, ON_LOOPS = 1 << 1, ON_SELECTIONS = 1 << 2, ON_SCALAR =
 /* It may change how a float sum rounds. That must not depend on whether a target vectorises it. */
 enum { REGROUPS = 1 << 4 };
 
+/* It is priced beside vector code, and always made in a function that has none. */
+enum { ON_LONG_SCALAR = 1 << 8 };
+
 const char SKIP_AHEAD[] = "skip-ahead";
 const char FEW_GROUPS[] = "few-groups";
 
@@ -30,7 +33,7 @@ static const struct {
     {"interchange", transform_interchange, ON_NESTS, true},
     {"add-exit", transform_add_exit, ON_LOOPS, false},
     {"peel", transform_peel, ON_LOOPS, true},
-    {"scalar-promotion", transform_promote, ON_NESTS | ON_LOOPS, false},
+    {"scalar-promotion", transform_promote, ON_NESTS | ON_LOOPS | ON_LONG_SCALAR, false},
     {"gather-terms", transform_gather_terms, ON_LOOPS | REGROUPS, false},
     {"count-in-integers", transform_count_in_integers, ON_LOOPS | REGROUPS, false},
     {"predictive-commoning", transform_carry_stores, ON_LOOPS | ON_SCALAR, true},
@@ -214,6 +217,7 @@ static bool transform_loop(Survey *survey, const Loop *loop, void *context)
         if (!nest || count_assumptions(nest))
             nest = nest_analyse(survey->arena, survey->addresses, loop);
         Transform t = {.survey = survey, .nest = nest, .root = nest_root(nest), .loop = loop};
+        t.stays_scalar = round->phase == ON_LONG_SCALAR;
         if (!transformations[i].apply(&t))
             continue;
         VEC_PUSH(schedule->arena, &round->changed, loop->header);
@@ -249,8 +253,14 @@ void transform_selections(IrFunction *function, Schedule *schedule)
         opt_remove_dead(function);
 }
 
-void transform_scalar_loops(IrFunction *function)
+void transform_scalar_loops(IrFunction *function, const Moves *made, bool are_short)
 {
-    if (do_round(function, &(Schedule){.arena = function->module->arena}, ON_SCALAR))
+    unsigned found = 0;
+    VEC_FOR (move, made)
+        found |= traits_of(move->name);
+    Schedule schedule = {.arena = function->module->arena};
+    if (!are_short && do_round(function, &schedule, ON_LONG_SCALAR))
+        opt_canonicalize(function, false);
+    if (found & ON_SCALAR && do_round(function, &schedule, ON_SCALAR))
         opt_clean_up(function);
 }

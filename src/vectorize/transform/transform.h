@@ -28,8 +28,8 @@ bool transform_has_regrouped(const Schedule *schedule);
 void transform_loops(IrFunction *function, Schedule *schedule);
 /* The same for those that come last, as their result is not canonical. */
 void transform_selections(IrFunction *function, Schedule *schedule);
-/* Makes those that pay in a function that stays scalar. */
-void transform_scalar_loops(IrFunction *function);
+/* Makes those that pay in a function that stays scalar. `made` are the vectoriser's moves. */
+void transform_scalar_loops(IrFunction *function, const Moves *made, bool are_short);
 
 /* An instruction that is in the preheader on trial, and the one that it stood before. */
 typedef struct {
@@ -44,6 +44,7 @@ typedef struct {
     const Loop *loop;      /* the root's */
     Predicates predicates; /* that the change rests on */
     VEC(Hoisted) hoisted;
+    bool stays_scalar; /* so only a shorter chain from one iteration to the next repays a copy */
 
     /* From transform_version to transform_finish, what is used afterwards goes through slots. */
     IrValues slots;

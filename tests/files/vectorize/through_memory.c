@@ -37,3 +37,13 @@ int matches(const char *codes, int n)
         count += !memcmp(codes + 4 * i, "RAIL", 4);
     return count;
 }
+
+// A filter's state stays in registers though nothing is vectorised, unless the arrays overlap it.
+// IR-LABEL: @smooth(
+// IR: phi float
+// IR: .cold:
+void smooth(float *state, const float *x, float *y, int n)
+{
+    for (int i = 0; i < n; i++)
+        y[i] = *state = *state * *state + x[i];
+}
