@@ -18,6 +18,7 @@
 /* The instructions that all the other variants may have; past that, what has been chosen stands.
  * Those that are emitted only to be priced count for less. */
 enum { TRIAL_BUDGET = 20000, REHEARSED_SHARE = 32 };
+enum { TIDYING_ROUNDS = 3 };
 
 /* Costs differ between targets, and the order of reproducible sums must not. */
 static bool may_choose(const Planner *planner)
@@ -198,13 +199,25 @@ static void make_scalar(const Planner *planner, IrFunction *function, bool are_s
     transform_scalar_loops(function, &planner->moves, are_short);
 }
 
+/* Many checks are decided by constants, or by an earlier branch. The copy of a loop that waits for
+ * one of those to fail goes with it, and GCC never sees it. */
+static void tidy_vector_code(IrFunction *function)
+{
+    opt_simplify_cfg(function);
+    opt_remove_dead(function);
+    for (unsigned i = 0; i < TIDYING_ROUNDS && opt_simplify(function); i++) {
+        bool has_lost_branch = opt_simplify_cfg(function);
+        opt_remove_dead(function);
+        if (!has_lost_branch)
+            return;
+    }
+}
+
 void plan_finish(Planner *planner)
 {
     IrFunction *function = planner->function;
-    if (planner->gained) {
-        opt_simplify_cfg(function);
-        opt_remove_dead(function);
-    }
+    if (planner->gained)
+        tidy_vector_code(function);
     explain_end(planner);
     if (!planner->scalar)
         return;
