@@ -28,7 +28,7 @@ typedef struct {
 
 /* What GCC is to do with a function. */
 typedef enum {
-    TREAT_AS_VECTORISED,
+    TREAT_AS_VECTORISED, /* tidy the scalar code around its vectors */
     TREAT_AS_SCALAR,
     TREAT_LIGHTLY, /* little but allocate registers, as all its work is in vectors */
     TREAT_VECTORIZE,
@@ -53,6 +53,7 @@ enum {
     HAS_FLOAT_ARITHMETIC = 1 << 10,
     HAS_UNFUSED_SUM = 1 << 11, /* of floats, which must stay so */
     HAS_MANY_BRANCHES = 1 << 12,
+    HAS_SCALAR_CORE = 1 << 13, /* a hot loop without vectors, or few vectors in all */
 };
 
 typedef struct {
@@ -208,6 +209,10 @@ const bool *find_indices(Arena *arena, IrFunction *function);
 /* machine.c */
 /* `x`, an integer or pointer, such that GCC knows nothing of it. */
 JitValue *jit_opaque(Emitter *e, JitValue *x);
+/* Whether `value` is all or the low part of another's register. It is made where it is used, since
+ * most users look through it. */
+bool is_alias(const Emitter *e, const IrValue *value);
+JitValue *jit_alias(Emitter *e, const IrValue *value);
 JitValue *emit_machine(Emitter *e, const IrValue *value);
 /* For a phi. GCC's own 512 bits of ones would wait for whatever the register held before. */
 JitValue *emit_start_value(Emitter *e, const IrValue *value);

@@ -139,6 +139,8 @@ static JitValue *make_leaf(Emitter *e, const IrValue *leaf)
 
 JitValue *jit_value(Emitter *e, const IrValue *value)
 {
+    if (!e->values[value->id] && is_alias(e, value))
+        return jit_alias(e, value);
     if (!e->values[value->id])
         e->values[value->id] = make_leaf(e, value);
     return e->values[value->id];

@@ -63,6 +63,28 @@ static const char *const for_light_work[] = {"-Og",
                                              "-fno-ipa-reference",
                                              NULL};
 
+/* Around vector loops, GCC has addresses to step and registers to share out. That needs -O1, a few
+ * passes of -O2 on machine code, and no analysis of memory: a third less time than -O2 takes. */
+static const char *const for_vectorised_code[] = {"-fcaller-saves",
+                                                  "-flra-remat",
+                                                  "-fgcse",
+                                                  "-fpeephole2",
+                                                  "-free",
+                                                  "-falign-jumps",
+                                                  "-freorder-blocks-algorithm=stc",
+                                                  "-fno-tree-pta",
+                                                  "-fno-tree-sra",
+                                                  "-fno-tree-dse",
+                                                  "-fno-dse",
+                                                  "-fno-tree-ch",
+                                                  "-fno-tree-scev-cprop",
+                                                  "-fno-tree-loop-ivcanon",
+                                                  "-fno-move-loop-stores",
+                                                  "-fno-ipa-modref",
+                                                  "-fno-ipa-pure-const",
+                                                  "-fno-ipa-reference",
+                                                  NULL};
+
 /* AVX-512 has fused instructions of its own. */
 static const char *const without_fusion[] = {"-mno-fma", "-mno-avx512f", NULL};
 
@@ -122,7 +144,7 @@ void set_flags(Emitter *e, const IrModule *module)
     unsigned found = e->unit->found;
     Treatment treatment = e->unit->treatment;
     bool vectorizes = lets_gcc_vectorize(treatment);
-    bool hurries = treatment == TREAT_IN_HASTE || treatment == TREAT_LIGHTLY;
+    bool hurries = !vectorizes && treatment != TREAT_AS_SCALAR;
     int level = hurries ? 1 : 2;
     gcc_jit_context_set_int_option(e->context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, level);
     const BackendTuning *tuning = &e->target->costs->backend;
@@ -135,6 +157,7 @@ void set_flags(Emitter *e, const IrModule *module)
     add_flags(e->context, true, alignments);
     add_flags(e->context, hurries, for_low_levels);
     add_flags(e->context, treatment == TREAT_LIGHTLY, for_light_work);
+    add_flags(e->context, treatment == TREAT_AS_VECTORISED, for_vectorised_code);
     add_flags(e->context, !vectorizes, without_vectorizer);
     add_flags(e->context, vectorizes, for_vectorizing);
     add_flags(e->context, found & HAS_VECTOR_PHI, for_vector_loops);

@@ -68,6 +68,14 @@ static JitType *phi_type(Emitter *e, const IrValue *phi)
     return jit_type(e, phi->type);
 }
 
+/* Whether `result` is a local already, which no later statement changes. */
+static bool is_kept(const Emitter *e, const IrValue *value, const JitValue *result)
+{
+    return value->op == IR_MACHINE || value->op == IR_SELECT || value->op == IR_EXTRACT ||
+           (value->op == IR_LOAD && !is_small_vector(value->type)) ||
+           (value->op == IR_BITCAST && result == e->values[value->operands[0]->id]);
+}
+
 static void emit_block(Body *body, const IrBlock *block)
 {
     Emitter *e = body->e;
@@ -77,6 +85,8 @@ static void emit_block(Body *body, const IrBlock *block)
             gcc_jit_block_add_extended_asm(e->block, e->location, ""), true);
     for (const IrValue *value = block->first; value != block->last; value = value->next) {
         JitValue *result = NULL;
+        if (is_alias(e, value))
+            continue;
         jit_move_to(e, value->loc);
         if (value->op == IR_PHI) {
             body->incoming[value->id] = jit_local(e, phi_type(e, value));
@@ -84,9 +94,7 @@ static void emit_block(Body *body, const IrBlock *block)
         } else {
             result = emit_instruction(e, value);
         }
-        bool is_local =
-            value->op == IR_MACHINE || value->op == IR_SELECT || value->op == IR_EXTRACT;
-        e->values[value->id] = !result || is_local ? result : jit_keep(e, result);
+        e->values[value->id] = !result || is_kept(e, value, result) ? result : jit_keep(e, result);
     }
     body->ends[block->id] = e->block;
 }

@@ -74,32 +74,46 @@ static const char *register_text(Emitter *e, IrType type, unsigned number)
     return arena_format(e->arena, "%%%s%u", ir_is_mask(type) ? "" : size, number);
 }
 
+static bool is_view(const Emitter *e, const IrValue *x)
+{
+    if (x->op == IR_BITCAST)
+        return in_vector_register(x->type) && in_vector_register(x->operands[0]->type);
+    return x->op == IR_MACHINE && instruction_named(e->target, x->machine).row->op == ROLE_VIEW;
+}
+
 /* The value whose register `x` is, at whatever size. */
 static const IrValue *without_views(const Emitter *e, const IrValue *x)
 {
-    for (;; x = x->operands[0]) {
-        bool is_view =
-            x->op == IR_MACHINE && instruction_named(e->target, x->machine).row->op == ROLE_VIEW;
-        bool is_cast = x->op == IR_BITCAST && in_vector_register(x->type) &&
-                       in_vector_register(x->operands[0]->type);
-        if (!is_view && !is_cast)
-            return x;
-    }
+    while (is_view(e, x))
+        x = x->operands[0];
+    return x;
 }
 
-/* Most users look through a view, and GCC then drops what is made here. */
-static JitValue *view(Emitter *e, const IrValue *value)
+bool is_alias(const Emitter *e, const IrValue *value)
+{
+    IrType whole = without_views(e, value)->type;
+    return is_view(e, value) && in_vector_register(value->type) && in_vector_register(whole) &&
+           register_bytes(value->type) <= register_bytes(whole);
+}
+
+JitValue *jit_alias(Emitter *e, const IrValue *value)
 {
     const IrValue *source = without_views(e, value);
-    JitType *type = jit_type(e, value->type);
     JitValue *x = jit_value(e, source);
-    if (ir_is_mask(value->type) || gcc_jit_rvalue_get_type(x) == type)
+    if (register_bytes(source->type) == register_bytes(value->type))
+        return x;
+    JitPlace *copy = jit_local(e, jit_type(e, source->type));
+    jit_assign(e, copy, x);
+    return jit_read(e, jit_type(e, value->type), jit_address(e, copy), 0);
+}
+
+/* Of a mask, or of a vector or a float as a wider vector. */
+static JitValue *view(Emitter *e, const IrValue *value)
+{
+    JitType *type = jit_type(e, value->type);
+    JitValue *x = jit_value(e, without_views(e, value));
+    if (ir_is_mask(value->type))
         return jit_cast(e, type, x);
-    if (ir_size(source->type) > ir_size(value->type)) {
-        JitPlace *copy = jit_local(e, jit_type(e, source->type));
-        jit_assign(e, copy, x);
-        return jit_read(e, type, jit_address(e, copy), 0);
-    }
     Statement s = {0};
     set_output(&s, arena_format(e->arena, "=%s", vector_class(e)), jit_local(e, type));
     add_input(&s, "0", x);

@@ -171,6 +171,7 @@ static unsigned profile_loop(Profile *profile, const Loop *loop)
     unsigned found = c.scalar_work || loop->parent ? HAS_SCALAR_WORK : 0;
     if (c.found & HAS_VECTOR)
         return found | HAS_VECTOR_LOOP;
+    found |= loop->children.count ? 0 : HAS_SCALAR_CORE;
     return found | HAS_SCALAR_WORK | (c.has_call ? 0 : HAS_WORK) | (is_open ? HAS_OPEN_LOOP : 0);
 }
 
@@ -189,7 +190,7 @@ static bool has_irreducible_loop(Arena *arena, const IrDominators *tree, uint32_
 
 static void profile_values(Profile *profile, const Loops *loops)
 {
-    unsigned accesses = 0, branches = 0, scalar_work = 0;
+    unsigned accesses = 0, branches = 0, scalar_work = 0, vectors = 0;
     IR_FOR_BLOCKS (block, profile->function)
         IR_FOR_VALUES (value, block) {
             profile->found |= profile_value(value);
@@ -197,11 +198,13 @@ static void profile_values(Profile *profile, const Loops *loops)
             branches +=
                 value->op == IR_CONDBR || value->op == IR_LOAD_IF || value->op == IR_STORE_IF;
             scalar_work += !block->cold && !loop_of(loops, block) && is_scalar_work(value);
+            vectors += ir_is_vector(value->type);
             profile->size++;
         }
     profile->found |=
         (profile->size > HUGE_FUNCTION ? HAS_HUGE_FUNCTION : 0) |
         (accesses >= MANY_ACCESSES ? HAS_WORK : 0) |
+        (scalar_work > MUCH_SCALAR_WORK + vectors ? HAS_SCALAR_CORE : 0) |
         (branches > MANY_BRANCHES ? HAS_MANY_BRANCHES : 0) |
         (scalar_work > MUCH_SCALAR_WORK + profile->size / SCALAR_SHARE ? HAS_SCALAR_WORK : 0);
 }

@@ -23,9 +23,9 @@ static Treatment treatment_for(unsigned found, bool may_vectorize)
     may_vectorize &= found & HAS_WORK && !(found & (HAS_HUGE_FUNCTION | HAS_IRREDUCIBLE_LOOP));
     if (may_vectorize && found & (HAS_VECTOR | HAS_FMA) && found & HAS_OPEN_LOOP)
         return TREAT_VECTORIZE_LOOPS;
-    if (found & HAS_VECTOR)
+    if (found & HAS_VECTOR && !(found & HAS_SCALAR_CORE))
         return TREAT_AS_VECTORISED;
-    if (!may_vectorize || found & HAS_FMA)
+    if (!may_vectorize || found & (HAS_VECTOR | HAS_FMA))
         return TREAT_AS_SCALAR;
     return found & HAS_FLOAT_ARITHMETIC ? TREAT_VECTORIZE_UNFUSED : TREAT_VECTORIZE;
 }
@@ -67,7 +67,8 @@ static TranslationUnit *any_unit(Division *d, unsigned found)
     bool suits_all = !(found & (HAS_FLOAT_ARITHMETIC | HAS_IRREDUCIBLE_LOOP));
     VEC_FOR (unit, &d->units)
         if (unit->size < d->full && !((unit->found ^ found) & HAS_HUGE_FUNCTION) &&
-            (unit->treatment <= TREAT_AS_SCALAR ||
+            (unit->treatment == TREAT_AS_SCALAR ||
+             (unit->treatment == TREAT_AS_VECTORISED && !(found & HAS_SCALAR_CORE)) ||
              (suits_all && lets_gcc_vectorize(unit->treatment)) ||
              (unit->treatment == TREAT_LIGHTLY && !(found & HAS_SCALAR_WORK))))
             return unit;
@@ -113,7 +114,7 @@ TranslationUnits divide_module(const IrModule *module, bool may_vectorize)
             add_function(d.arena, &whole, &profile);
         }
     if (!whole.profiles.count || shadows_library(module)) {
-        whole.treatment = treatment_for(whole.found | HAS_SCALAR_WORK, false);
+        whole.treatment = treatment_for(whole.found | HAS_SCALAR_WORK | HAS_SCALAR_CORE, false);
         VEC_PUSH(d.arena, &d.units, whole);
         return d.units;
     }
