@@ -209,12 +209,13 @@ static bool find_difference(const Nest *nest, Address a, Address b, IrSigned *di
     return a.origin && a.origin == b.origin;
 }
 
-static void add_stride(const Nest *nest, Predicate *apart, const Level *level, Step step, int sign,
+static void add_stride(const Nest *nest, Predicate *apart, const Level *level, Step step, int side,
                        Distance times)
 {
-    step.scale = (int64_t)((uint64_t)step.scale * (uint64_t)sign);
+    step.scale = side < 0 ? (int64_t) - (uint64_t)step.scale : step.scale;
     if (!step_is_zero(step) && (times.least || times.most))
-        VEC_PUSH(nest->arena, &apart->strides, (Stride){level, step, times.least, times.most});
+        VEC_PUSH(nest->arena, &apart->strides,
+                 (Stride){level, step, times.least, times.most, side});
     apart->may_overflow |= level->may_break;
 }
 
@@ -238,8 +239,23 @@ static bool add_slack(const Nest *nest, Predicate *apart, const Access *access, 
     return !reach || step_is_zero(reach->slack);
 }
 
+static bool in_one_object(const Nest *nest, const Access *a, const Access *b)
+{
+    return address_object(nest->addresses, a->address) ==
+           address_object(nest->addresses, b->address);
+}
+
+/* Whether the access is in a triangle, whose rows are the iterations of `rows`. */
+static bool is_in_triangle(const Nest *nest, const Access *access, const Level *rows)
+{
+    for (const Level *level = access->level; level != rows; level = level->outer)
+        if (nest_slant(nest, level).with == rows)
+            return true;
+    return false;
+}
+
 /* In a loop in which both have one step, only the distance counts. Otherwise each may be in any
- * iteration. */
+ * iteration. So it is in the rows of a triangle, where a distance would reach past its array. */
 static bool find_strides(const Nest *nest, const Access *a, const Access *b,
                          const Distance *distances, unsigned count, Predicate *apart)
 {
@@ -249,11 +265,13 @@ static bool find_strides(const Nest *nest, const Access *a, const Access *b,
          depth++) {
         const Level *x = depth <= a->level->depth ? nest_level_at(a->level, depth) : NULL;
         const Level *y = depth <= b->level->depth ? nest_level_at(b->level, depth) : NULL;
-        if (x && x == y && step_equals(from[depth], to[depth])) {
+        if (x && x == y && step_equals(from[depth], to[depth]) &&
+            (in_one_object(nest, a, b) ||
+             !(is_in_triangle(nest, a, x) || is_in_triangle(nest, b, x)))) {
             Distance distance = depth < count ? distances[depth] : any;
             distance.least = lags(b) ? any.least : distance.least;
             distance.most = lags(a) ? any.most : distance.most;
-            add_stride(nest, apart, x, to[depth], 1, distance);
+            add_stride(nest, apart, x, to[depth], 0, distance);
             continue;
         }
         if (x)
@@ -316,6 +334,11 @@ bool dependence_is_ruled_out(const Nest *nest, const Access *a, const Access *b,
         if (is_within_bounds(&shortest))
             return false;
     }
+    /* The bounds of two triangles in one array overlap, even if the triangles do not. */
+    VEC_FOR (stride, &apart.strides)
+        if ((stride->most == ALL_ITERATIONS || stride->least == -ALL_ITERATIONS) &&
+            in_one_object(nest, a, b) && nest_slant(nest, stride->level).with)
+            return false;
     return predicates_add(predicates, nest, apart);
 }
 

@@ -225,11 +225,6 @@ bool induction_known(const Inductions *inductions, const IrValue *value, Step *s
     return has_step;
 }
 
-bool induction_stays_signed(Inductions *inductions, IrValue *value)
-{
-    return answer(inductions, value, DEPTH).stays_signed;
-}
-
 static bool heads_for_bound(IrPredicate predicate, Step step)
 {
     if (step.factor || step.scale == 0 || step.scale == INT64_MIN)

@@ -36,8 +36,6 @@ bool induction_step(Inductions *inductions, IrValue *value, Step *step);
 bool induction_step_as_is(Inductions *inductions, IrValue *value, Step *step);
 /* The same without new work: for phis, and for what has been asked about before. */
 bool induction_known(const Inductions *inductions, const IrValue *value, Step *step);
-/* Whether `value`, which has a step, never passes between the greatest and least signed number. */
-bool induction_stays_signed(Inductions *inductions, IrValue *value);
 
 static inline bool step_is_zero(Step step)
 {

@@ -2,7 +2,7 @@
 
 #include "analysis/trip_count.h"
 
-enum { GREATEST_SMALL_COUNT = 1024 };
+enum { GREATEST_SMALL_COUNT = 1024, STEEPEST = 16 };
 
 static void add_level(Nest *nest, const Loop *loop, const Level *outer)
 {
@@ -98,26 +98,39 @@ const Step *nest_steps(const Nest *nest, const Level *user, IrValue *value)
     return steps;
 }
 
-/* Counter and bound both move along with `outer`. If one of them wraps in some of its iterations,
- * they are as far apart as ever, but in the other order. */
-static bool keeps_order(const Counter *counter, const Level *outer)
-{
-    if (ir_bits(counter->value->type) != 64)
-        return false;
-    return counter->predicate == IR_NE || counter->value->type == IR_PTR ||
-           (counter->predicate & IR_SIGNED &&
-            induction_stays_signed(outer->inductions, counter->value) &&
-            induction_stays_signed(outer->inductions, counter->bound));
-}
-
-bool nest_is_counted(const Nest *nest, const Level *level)
+/* False if the count does not follow from the counters of the loops around it. */
+static bool find_slant(const Nest *nest, const Level *level, Slant *slant)
 {
     const Counter *counter = &level->inductions->counter;
     const Step *value = counter->value ? nest_steps(nest, level, counter->value) : NULL;
     const Step *bound = value ? nest_steps(nest, level, counter->bound) : NULL;
-    for (unsigned depth = 0; bound && depth < level->depth; depth++)
-        if (!step_equals(value[depth], bound[depth]) ||
-            !(step_is_zero(value[depth]) || keeps_order(counter, nest_level_at(level, depth))))
+    *slant = (Slant){0};
+    for (unsigned depth = 0; bound && depth < level->depth; depth++) {
+        if (step_equals(value[depth], bound[depth]))
+            continue;
+        IrSigned gain = (IrSigned)bound[depth].scale - value[depth].scale;
+        if (slant->with || value[depth].factor || bound[depth].factor || gain % counter->step ||
+            gain / counter->step > STEEPEST || gain / counter->step < -STEEPEST)
             return false;
+        *slant = (Slant){nest_level_at(level, depth), (int64_t)(gain / counter->step)};
+    }
     return bound != NULL;
+}
+
+bool nest_is_counted(const Nest *nest, const Level *level)
+{
+    Slant slant;
+    return find_slant(nest, level, &slant) && !slant.with;
+}
+
+Slant nest_slant(const Nest *nest, const Level *level)
+{
+    Slant slant;
+    if (!level->outer || level->may_break || !find_slant(nest, level, &slant) || !slant.with)
+        return (Slant){0};
+    const Level *with = slant.with;
+    bool is_plain =
+        !with->may_break && (!with->outer || nest_is_counted(nest, with)) &&
+        ir_dominates(&with->loop->forest->dominators, level->loop->header, with->loop->latch);
+    return is_plain ? slant : (Slant){0};
 }

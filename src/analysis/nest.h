@@ -68,8 +68,17 @@ const Level *nest_only_child(const Nest *nest, const Level *level);
  * lacks any. Like induction_step, this may add assumptions. */
 const Step *nest_steps(const Nest *nest, const Level *user, IrValue *value);
 
-/* Whether the level has a counter that allows it as many iterations each time that it runs. */
+/* Whether the level has a counter that allows it as many iterations each time that it runs. This
+ * and the next hold unless counter or bound wraps, which whoever asks for the count has checked. */
 bool nest_is_counted(const Nest *nest, const Level *level);
+
+/* The count of a loop in a triangle grows by `slope` in each iteration of `with`. */
+typedef struct {
+    const Level *with; /* NULL if it is no such loop, or may be skipped */
+    int64_t slope;
+} Slant;
+
+Slant nest_slant(const Nest *nest, const Level *level);
 
 static inline bool is_load(const IrValue *value)
 {

@@ -4,6 +4,8 @@
 
 /* Two ranges of distances this near are checked as one. */
 enum { MOST_PREDICATES = 64, NEAR_BYTES = 256 };
+/* Bits. The checks have room to add strides to such a number. */
+enum { WIDEST_COUNTER = 62 };
 
 const char *predicate_name(PredicateKind kind)
 {
@@ -22,7 +24,7 @@ static bool same_strides(const Strides *x, const Strides *y)
     for (uint32_t i = 0; i < y->count; i++) {
         const Stride *one = &x->items[i], *other = &y->items[i];
         if (one->level != other->level || !step_equals(one->step, other->step) ||
-            one->least != other->least || one->most != other->most)
+            one->side != other->side || one->least != other->least || one->most != other->most)
             return false;
     }
     return true;
@@ -57,13 +59,62 @@ static bool merge(const Nest *nest, Predicate *known, Predicate own)
         return false;
     known->lo = own.lo > known->lo ? own.lo : known->lo;
     known->hi = own.hi < known->hi ? own.hi : known->hi;
+    known->from_start |= own.from_start;
+    return true;
+}
+
+/* That `x` stays in `range` in the loops from `level` outwards. */
+static Predicate no_wrap(const Nest *nest, const Level *level, IrValue *x, const Step *steps,
+                         bool is_signed, Range range)
+{
+    Predicate predicate = {PREDICATE_NO_WRAP,
+                           x,
+                           .comparison = is_signed ? IR_SIGNED : 0,
+                           .lo = (int64_t)range.lo,
+                           .hi = (int64_t)range.hi,
+                           .may_overflow = true};
+    for (; level; level = level->outer) {
+        Step step = steps[level->depth];
+        if (x->type != IR_PTR)
+            step.scale = (int64_t)ir_sign_extend(x->type, (IrBits)step.scale);
+        if (!step_is_zero(step))
+            VEC_PUSH(nest->arena, &predicate.strides, (Stride){level, step, 0, ALL_ITERATIONS, 1});
+    }
+    return predicate;
+}
+
+/* If a counter or its bound wrapped in a later run of the loop, they would be as far apart as they
+ * should be, but in the other order. The counter is a step before its first value as the loop
+ * begins, and may pass the bound by a step. */
+static bool keeps_order(Predicates *all, const Nest *nest, const Level *level)
+{
+    const Counter *counter = &level->inductions->counter;
+    IrValue *ends[] = {counter->value, counter->bound};
+    bool is_signed = counter->predicate & IR_SIGNED || counter->predicate == IR_NE;
+    unsigned bits = ir_bits(counter->value->type);
+    for (unsigned i = 0; i < COUNT_OF(ends); i++) {
+        Range range = range_whole(bits < WIDEST_COUNTER ? bits : WIDEST_COUNTER, is_signed);
+        *((counter->step > 0) == i ? &range.hi : &range.lo) += i ? -counter->step : counter->step;
+        Predicate own = no_wrap(nest, level->outer, ends[i], nest_steps(nest, level, ends[i]),
+                                is_signed, range);
+        own.from_start = true;
+        if (own.strides.count && !predicates_add(all, nest, own))
+            return false;
+    }
     return true;
 }
 
 /* The root needs no counter: the checks then say how many of its iterations are safe. */
-static bool has_count(const Nest *nest, const Level *level)
+static bool has_count(Predicates *all, const Nest *nest, const Level *level)
 {
-    return !level->outer || nest_is_counted(nest, level);
+    if (!level->outer)
+        return true;
+    const Counter *counter = &level->inductions->counter;
+    if (!nest_is_counted(nest, level))
+        return nest_slant(nest, level).with && keeps_order(all, nest, level);
+    return (ir_bits(counter->value->type) == 64 &&
+            (counter->predicate == IR_NE || counter->value->type == IR_PTR)) ||
+           keeps_order(all, nest, level);
 }
 
 bool predicates_add(Predicates *all, const Nest *nest, Predicate predicate)
@@ -73,19 +124,27 @@ bool predicates_add(Predicates *all, const Nest *nest, Predicate predicate)
             return true;
     VEC_FOR (stride, &predicate.strides)
         if ((stride->least == -ALL_ITERATIONS || stride->most == ALL_ITERATIONS) &&
-            !has_count(nest, stride->level))
+            !has_count(all, nest, stride->level))
             return false;
-    if (all->count == MOST_PREDICATES || (predicate.level && !has_count(nest, predicate.level)))
+    if ((predicate.level && !has_count(all, nest, predicate.level)) ||
+        all->count == MOST_PREDICATES)
         return false;
     VEC_PUSH(nest->arena, all, predicate);
     return true;
 }
 
-bool predicates_count(Predicates *all, const Nest *nest, const Level *level, int64_t least,
-                      int64_t most)
+bool predicates_slanted_count(Predicates *all, const Nest *nest, const Level *level, int64_t least,
+                              int64_t most)
 {
     return predicates_add(all, nest,
                           (Predicate){PREDICATE_COUNT, .level = level, .lo = least, .hi = most});
+}
+
+bool predicates_count(Predicates *all, const Nest *nest, const Level *level, int64_t least,
+                      int64_t most)
+{
+    return (!level->outer || nest_is_counted(nest, level)) &&
+           predicates_slanted_count(all, nest, level, least, most);
 }
 
 static bool add_no_wrap(Predicates *all, const Nest *nest, const IrValue *extension)
@@ -93,20 +152,10 @@ static bool add_no_wrap(Predicates *all, const Nest *nest, const IrValue *extens
     IrValue *narrow = extension->operands[0];
     const Level *home = nest_level(nest, narrow->block);
     const Step *steps = nest_steps(nest, home, narrow);
-    Range whole = range_whole(ir_bits(narrow->type), extension->op == IR_SEXT);
-    Predicate predicate = {PREDICATE_NO_WRAP,
-                           narrow,
-                           .comparison = extension->op == IR_SEXT ? IR_SIGNED : 0,
-                           .lo = (int64_t)whole.lo,
-                           .hi = (int64_t)whole.hi,
-                           .may_overflow = true};
-    for (const Level *level = home; steps && level; level = level->outer) {
-        Step step = steps[level->depth];
-        step.scale = (int64_t)ir_sign_extend(narrow->type, (IrBits)step.scale);
-        if (!step_is_zero(step))
-            VEC_PUSH(nest->arena, &predicate.strides, (Stride){level, step, 0, ALL_ITERATIONS});
-    }
-    return steps && predicates_add(all, nest, predicate);
+    bool is_signed = extension->op == IR_SEXT;
+    return steps && predicates_add(all, nest,
+                                   no_wrap(nest, home, narrow, steps, is_signed,
+                                           range_whole(ir_bits(narrow->type), is_signed)));
 }
 
 /* Asking for the steps of one number may bring in assumptions about others. */

@@ -29,6 +29,7 @@ typedef struct {
     const Level *level;
     Step step;
     int64_t least, most;
+    int side; /* 1 or -1 for all that follow one value through the nest; 0 for a distance */
 } Stride;
 
 typedef VEC(Stride) Strides;
@@ -41,6 +42,7 @@ typedef struct {
     Strides strides;
     int64_t lo, hi;
     bool may_overflow; /* nothing else bounds the strides, so the check must */
+    bool from_start;   /* x may be out of range before it has moved */
 } Predicate;
 
 typedef VEC(Predicate) Predicates;
@@ -52,6 +54,9 @@ bool predicates_add(Predicates *all, const Nest *nest, Predicate predicate);
 /* Whoever needs a level's count asks for it so, with `least` 1. */
 bool predicates_count(Predicates *all, const Nest *nest, const Level *level, int64_t least,
                       int64_t most);
+/* The same for a level that has a slant. All its counts lie within those bounds. */
+bool predicates_slanted_count(Predicates *all, const Nest *nest, const Level *level, int64_t least,
+                              int64_t most);
 /* Adds that no number wraps that the nest's steps have assumed not to. */
 bool predicates_no_wrap(Predicates *all, const Nest *nest);
 

@@ -8,6 +8,9 @@
 #include <math.h>
 
 enum { SHORT_WIDTH = 128, LEAST_LONG_STEP = 16 /* iterations */ };
+/* In iterations of an innermost loop: an ordinary run within a nest, and the least and the greatest
+ * limit on that which is worth a second plan. */
+enum { ORDINARY_ROW = 32, LEAST_SHORT_ROW = 8, GREATEST_SHORT_ROW = 64 };
 
 /* Whether the loop has permission to regroup anything; with `withdraw`, it has none afterwards. */
 static bool may_regroup(const Loop *loop, bool withdraw)
@@ -66,9 +69,9 @@ static bool plan_tile(Planner *planner, Candidate *c, PlanCost scalar, LoopPlan 
     ReportEntry entry = {0};
     if (!tile || !plan_choose(planner, scalar, tiles_price, tile, &own->plan, &entry))
         return false;
-    own->pays = own->is_tiled = own->has_rival = true;
+    own->pays = own->is_tiled = true;
     own->width = entry.width;
-    own->each = entry.costs.items[entry.chosen].each;
+    own->each = own->per_leaf = entry.costs.items[entry.chosen].each;
     own->once = scalar.once;
     own->inner_iterations = 1;
     own->all_inner = leaf_iterations(tile->model, nest_root(tile->nest));
@@ -91,6 +94,49 @@ static void plan_short_runs(Candidate *c, const Body *body, LoopPlan *own)
         own->short_plan = plan;
 }
 
+/* By columns, the cycles that each further iteration of the leaf adds to one of the loop's own.
+ * `each` is what they all come to in the one step of the leaf that a rehearsal takes. */
+static double price_leaf(Candidate *c, Plan plan, double each)
+{
+    Inner *inner = steps_model(c, &plan, &(Attempt){0})->inner;
+    PlanCost twice;
+    inner->rehearses_twice = true;
+    bool works = steps_price(c, &plan, &(Attempt){.is_rehearsal = true}, &twice);
+    inner->rehearses_twice = false;
+    return works ? fmin(fmax(twice.each - each, each / 4), each) : each;
+}
+
+/* Rows that are short do not repay their fold. Those that lie side by side then go by columns. */
+static void plan_short_rows(Planner *planner, const Candidate *rows, const Model *m, LoopPlan *own)
+{
+    Candidate c = {.planner = planner, .survey = rows->survey, .loop = rows->loop};
+    Plan plan = {
+        .target = planner->target, .width = own->plan.width, .longest_leaf = GREATEST_SHORT_ROW};
+    if (own->plan.is_fixed || planner->options->width || !outer_has_neighbours(m) ||
+        m->inner->slope || m->inner->leaf->level->count > GREATEST_SHORT_ROW)
+        return;
+    PlanCost cost;
+    steps_price_scalar(&c, steps_model(&c, &plan, &(Attempt){0}));
+    if (!steps_price(&c, &plan, &(Attempt){.is_rehearsal = true}, &cost))
+        return;
+    double per_leaf = price_leaf(&c, plan, cost.each), step = own->inner_iterations;
+    double per_step = own->each / 2;
+    unsigned longest = 0;
+    while (longest < GREATEST_SHORT_ROW &&
+           cost.each + longest * per_leaf < own->each + floor(longest / step) * per_step)
+        longest++;
+    plan.longest_leaf = longest;
+    own->columns_plan = longest >= LEAST_SHORT_ROW ? plan : (Plan){0};
+}
+
+static bool seeks_position(const Model *m)
+{
+    VEC_FOR (r, &m->recurrences->all)
+        if (r->search)
+            return true;
+    return false;
+}
+
 static void complete_plan(Planner *planner, Candidate *c, LoopPlan *own)
 {
     Attempt attempt = {0};
@@ -102,9 +148,14 @@ static void complete_plan(Planner *planner, Candidate *c, LoopPlan *own)
     own->is_by_rows = body.rows != NULL;
     own->inner_iterations = !m->inner ? 0 : body.rows ? steps_in_row(c, m) : 1;
     own->all_inner = m->inner ? leaf_iterations(m, m->level) : 0;
-    own->has_rival = m->inner && !body.rows && m->inner->loops.count > 1;
+    own->searches = seeks_position(m);
     own->text = planner->wants_text ? inspect_loop(&planner->arena, &body) : NULL;
     plan_short_runs(c, &body, own);
+    if (body.rows)
+        plan_short_rows(planner, c, m, own);
+    if (m->inner)
+        own->per_leaf =
+            body.rows ? own->each / own->inner_iterations : price_leaf(c, own->plan, own->each);
 }
 
 static bool plan_loop(Survey *survey, const Loop *loop, void *context)
@@ -117,6 +168,10 @@ static bool plan_loop(Survey *survey, const Loop *loop, void *context)
     const Model *m = steps_model(&c, &own.plan, &(Attempt){0});
     PlanCost scalar = steps_price_scalar(&c, m);
     own.iterations = iterations_of(m->level);
+    bool is_row = !loop->children.count && !m->level->count && !branch->loop.share &&
+                  loop->parent && loop->parent->latch &&
+                  !loop->parent->latch->last->loop.stays_scalar;
+    own.runs = is_row ? (double)ORDINARY_ITERATIONS / ORDINARY_ROW : 1;
     if (loop->children.count && !branch->loop.stays_scalar &&
         plan_tile(planner, &c, scalar, &own)) {
         VEC_PUSH(&planner->arena, &planner->loops, own);
@@ -152,11 +207,16 @@ typedef struct {
     const LoopPlan *leaf;
 } Within;
 
+static double cycles_to_start(const Planner *planner, const LoopPlan *own)
+{
+    return own->once + 2 * own->searches * planner->target->costs->loops.search_cycles;
+}
+
 /* By columns, no run of the leaf has a fold or a partial step. Where that is the only gain, it
  * holds for short runs. */
-static void limit_leaf(LoopPlan *own, const LoopPlan *leaf)
+static void limit_leaf(const Planner *planner, LoopPlan *own, const LoopPlan *leaf)
 {
-    double longest = leaf->once / (own->each - leaf->each);
+    double longest = cycles_to_start(planner, leaf) / (own->per_leaf - leaf->each);
     own->pays = !own->is_tiled && longest >= 2;
     own->plan.longest_leaf = own->pays ? (unsigned)fmin(longest, UINT16_MAX) : 0;
     own->is_tiled = false;
@@ -174,16 +234,18 @@ static void weigh_nests(Planner *planner)
         const LoopPlan *leaf = within[i].leaf;
         double each = own->each, apart = within[i].cycles;
         if (leaf && own->inner_iterations) {
-            double per_element = each / own->inner_iterations;
             /* Rows share a fold, which is in `each` but does not recur. */
-            per_element = own->is_by_rows ? fmin(per_element, leaf->each) : per_element;
-            each += fmax(own->all_inner - own->inner_iterations, 0) * per_element;
+            double per_leaf = own->is_by_rows ? fmin(own->per_leaf, leaf->each) : own->per_leaf;
+            each += fmax(own->all_inner - own->inner_iterations, 0) * per_leaf;
         }
-        bool loses = leaf && own->has_rival && !planner->options->width && each > apart &&
-                     own->each > leaf->each;
-        if (loses)
-            limit_leaf(own, leaf);
-        own->run = own->iterations * (leaf && (!own->pays || loses) ? apart : each) + own->once;
+        bool has_rival = leaf && own->pays && !own->is_by_rows && !planner->options->width &&
+                         !own->plan.is_fixed &&
+                         leaf->each < own->per_leaf * planner->target->costs->variants.margin;
+        if (has_rival && (!own->is_tiled || each > apart))
+            limit_leaf(planner, own, leaf);
+        each = leaf && !own->pays ? apart : has_rival ? fmin(each, apart) : each;
+        own->run = own->iterations * each +
+                   (own->runs > 1 ? own->runs * cycles_to_start(planner, own) : own->once);
         if (own->parent < 0)
             continue;
         within[own->parent].cycles += own->run;
@@ -220,12 +282,11 @@ static double setup_cycles(const Planner *planner, const LoopPlan *own, const Bo
 {
     const Model *m = body->model;
     const LoopTuning *tuning = &planner->target->costs->loops;
-    bool seeks_position = false;
-    VEC_FOR (r, &m->recurrences->all)
-        seeks_position |= r->search != NULL;
     bool is_a_run = own->parent >= 0 && m->loop->parent->latch->last->loop.stays_scalar;
-    return own->once - tuning->run_cycles + own->each * body->iterations / 2 +
-           tuning->search_cycles * (2 * seeks_position + (m->exits.count > 0) + 2 * is_a_run);
+    /* A nest has many checks, and as many registers to save. */
+    double nest = m->inner ? 2 * tuning->run_cycles + own->each * body->iterations / 2 : 0;
+    return nest + own->once - tuning->run_cycles + own->each * body->iterations / 2 +
+           tuning->search_cycles * (2 * own->searches + (m->exits.count > 0) + 2 * is_a_run);
 }
 
 /* Emitting a loop changes what later ones start from, so each is analysed afresh. */
@@ -276,6 +337,20 @@ static bool emit_short_runs(Survey *survey, const Loop *loop, void *context)
     return true;
 }
 
+/* This comes first, and leaves the nest for its own plan. */
+static bool emit_short_rows(Survey *survey, const Loop *loop, void *context)
+{
+    const LoopPlan *own = plan_of_loop(context, loop);
+    Attempt attempt = {0};
+    Body body;
+    Predicates predicates = {0};
+    if (!own || !own->pays || !own->columns_plan.width ||
+        !loop_prepare(&body, survey, loop, &own->columns_plan, &attempt, &predicates))
+        return false;
+    loop_vectorize(&body, predicates);
+    return true;
+}
+
 /* What is left of a nest that has been vectorised has no lines of its own. A loop that stays scalar
  * around vector code is no loss. */
 static void report_loops(const Planner *planner, const bool *emitted)
@@ -309,11 +384,14 @@ void plan_emit_loops(Planner *planner)
 {
     plan_loops(planner);
     Emission emission = {planner, ARENA_ARRAY(&planner->arena, bool, planner->loops.count), {0}};
-    bool any = false, any_short = false;
+    bool any = false, any_short = false, any_rows = false;
     VEC_FOR (own, &planner->loops) {
         any |= own->pays;
         any_short |= own->short_plan.width != 0;
+        any_rows |= own->columns_plan.width != 0;
     }
+    if (any_rows)
+        survey_each_loop(planner->function, emit_short_rows, planner);
     if (any)
         survey_each_loop(planner->function, emit_loop, &emission);
     if (any_short)

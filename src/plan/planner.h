@@ -21,19 +21,22 @@ typedef struct {
     int parent; /* among the plans, or -1 */
     bool pays;  /* else it stays scalar, and has no `plan` */
     Plan plan;
+    Plan columns_plan; /* of a nest by rows, for when those are short, if it has a width */
     Plan short_plan;   /* for runs that are too short for that, if it has a width */
     unsigned width;    /* as `explain` gives it */
     const char *text;  /* the plan as `foldjit opt` prints it, if that is wanted */
     Entries lines;     /* for `explain` */
     double iterations; /* that it is taken to run each time */
+    double runs;       /* that those come in: the rows of a nest are mostly short */
+    bool searches;     /* for a position, after each run */
     double each, once; /* cycles, for an iteration and for a run */
 
     /* If it is vectorised around its inner loops, `each` has this many iterations of the innermost,
      * of the `all_inner` that go with one of its own. */
     double inner_iterations, all_inner;
+    double per_leaf; /* cycles, for each further one */
     bool is_by_rows, is_tiled;
-    bool has_rival; /* the plans of the loops within it may well be better */
-    double run;     /* cycles, with the vector code and the innermost loops within it */
+    double run; /* cycles, with the vector code and the innermost loops within it */
 } LoopPlan;
 
 /* The same for trees and stores that are vectorised together, or for a tree that stays scalar. */

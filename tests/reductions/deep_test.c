@@ -166,3 +166,117 @@ Test(deep_nests, regroup_inner_loops_in_lanes)
 {
     CHECK("--fp=reassoc", within_lanes);
 }
+
+/* One row of `n` results, from a row `b` of `n * p` numbers. */
+#define ROW(loop, start, inner, result)                                                            \
+    "if (m && p > 2) " loop " {\n$T s = " start ";\n" inner "\nc[j] = " result ";\n}"
+#define DOWN_J "for (I j = n; j--;)"
+
+static const DeepKind triangles[] = {
+    {"lags", ROW(FOR_J, "0", "for (I k = j; k < n; k++) s += 1u * b[k] * b[k - j];", "s")},
+    {"lags_down",
+     ROW(DOWN_J, "1", "for (I k = 0; k + j < n; k++) s += 1u * b[k] * b[k + j];", "s")},
+    {"causal", ROW(FOR_J, "0", "for (I k = 0; k <= j; k++) s += 1u * b[k] * b[n + j - k];", "s")},
+    {"below", ROW(FOR_J, "j", "for (I k = 0; k < j; k++) s += b[k] > b[j];", "s")},
+    {"above", ROW(FOR_J, "0", "for (I k = j + 1; k < n; k++) s += b[k] - b[j];", "s")},
+    {"steep", ROW(FOR_J, "0", "for (I k = 0; k < 2 * j + p % 3; k++) s += b[k] + 1;", "s")},
+    {"by_twos", ROW(FOR_J, "0", "for (I k = 2 * j; k < 2 * n; k += 2) s += b[k] ^ j;", "s")},
+    {"in_memory", "if (m && p) " FOR_J "for (I k = j; k < n; k++) c[j] += b[k - j];"},
+    {"runs_out", ROW(FOR_J, "0", "for (I k = j; k < p; k++) s = s / 2 + b[k];", "s")},
+    {"fewer_lags", ROW("for (I j = 0; j < n && j < 20; j++)", "0",
+                       "for (I k = 0; k < n * 3 - j; k++) s += 1u * b[k] * b[k + j];", "s")},
+    {"greatest_so_far",
+     ROW(FOR_J, "0", "for (I k = 0; k <= j; k++) s = b[j - k] > s ? b[j - k] : s;", "s")},
+};
+
+Test(deep_nests, stop_each_lane_at_the_end_of_its_row)
+{
+    CHECK("--fp=exact", triangles);
+}
+
+Test(deep_nests, regroup_rows_of_a_triangle)
+{
+    batch_check_everywhere(deep_batch("--fp=reassoc", triangles, 6), SAMPLE);
+}
+
+#define REACH "I r = shape[1] % 11;\n"
+
+static const DeepKind edges[] = {
+    {"history",
+     REACH ROW(FOR_J, "0", "for (I k = 0; k < r && k <= j; k++) s += b[j - k] * k;", "s")},
+    {"shorter_at_first",
+     REACH ROW(FOR_J, "0", "I most = j < r ? j : r;\nfor (I k = 0; k < most; k++) s += b[j - k];",
+               "s")},
+    {"window", REACH ROW(FOR_J, "0",
+                         "I lo = j < r ? 0 : j - r, hi = j + r >= n ? n - 1 : j + r;\n"
+                         "for (I k = lo; k <= hi; k++) s += b[k];",
+                         "s / (hi - lo + 1)")},
+    {"clamped",
+     REACH ROW("for (int j = 0; j < (int)n; j++)", "0",
+               "for (int k = -(int)r; k <= (int)r; k++) {\nint at = j + k;\n"
+               "if (at < 0) at = 0;\nif (at >= (int)n) at = n - 1;\ns = s * 3 + b[at];\n}",
+               "s")},
+    {"warming_up",
+     REACH "$T all = 0;\nif (m && p) " FOR_J "{\nall += b[j];\nif (j >= r) {\n$T s = 0;\n"
+           "for (I k = 0; k < r; k++) s += b[j - k] - all;\n*c++ = s;\n}\n}"},
+    {"sliding", REACH ROW("for (I j = r; j < n; j++)", "b[j - r]",
+                          "for (I k = j - r + 1; k <= j; k++) s = b[k] > s ? b[k] : s;", "s")},
+    {"strided",
+     REACH "I step = shape[0] % 3;\n" ROW(
+         FOR_J, "0", "for (I k = 0; k < r && j * step + k < n; k++) s += b[j * step + k];", "s")},
+    {"near_the_top",
+     ROW(FOR_J, "0", "for (unsigned k = -40u + j; k < -37u + j; k++) s += b[k + 40];", "s")},
+    {"across_the_middle", ROW(FOR_J, "0",
+                              "if (0x7fffffe0u + (unsigned)j > 0x7fffffe8u)\n"
+                              "for (I k = 0; k < p % 3; k++) s += b[j + k];",
+                              "s")},
+};
+
+Test(deep_nests, split_off_the_edges)
+{
+    CHECK("--fp=exact", edges);
+}
+
+/* Each has `n * p` rows, which makes several strips. */
+#define STRIPS(before, term, after)                                                                \
+    "$T one = 1, two = 2;\nI r = shape[1] % 6;\nif (m && n > 1) {\nfor (I j = 0; j + r < n * p; "  \
+    "j++) {\n" before "$T s = 0;\nfor (I k = 0; k < r; k++) s += " term ";\n" after                \
+    "\n}\nc[0] = one, c[1] = two;\n}"
+
+static const DeepKind strips[] = {
+    {"two_best",
+     STRIPS("", "b[j + k]", "if (s > one) two = one, one = s;\nelse if (s > two) two = s;")},
+    {"running_centre", STRIPS("one = one / 2 + b[j];\n", "b[j + k] > one", "two = two * 3 + s;")},
+    {"feeds_back", STRIPS("", "b[j + k] - one", "one = s / 8;")},
+    {"last_row", STRIPS("", "b[j + k] + two", "two = b[j], one = one * 5 + s;")},
+    {"stores", STRIPS("", "b[j + k]", "one = one / 2 + s, c[j % n] = one;")},
+};
+
+Test(deep_nests, run_inner_loops_ahead_in_strips)
+{
+    CHECK("--fp=exact", strips);
+}
+
+#define RECORDS "I d = shape[1] % 6;\nif (m && p > 5) "
+
+static const DeepKind records[] = {
+    {"mixed_down", RECORDS FOR_J
+     "{\n$T s = 0;\nfor (I k = 0; k < d; k++) s += b[j * d + k];\nc[j] = s / 2 + d;\n}"},
+    {"walked", RECORDS FOR_J "{\n$T s = 1;\nfor (I k = d; k--;) s += *b++ ^ a[k];\nc[j] = s;\n}"},
+    {"nearest",
+     RECORDS "{\n$T least = 9000, at = 77;\n" FOR_J "{\n$T s = 0;\n"
+             "for (I k = 0; k < d; k++) s += b[j * d + k] - a[k];\n"
+             "if (s < least) least = s, at = j;\n}\nif (n > 1) c[0] = least, c[1] = at;\n}"},
+    {"last_greatest",
+     "if (m && n > 1) {\n$T most = 0, at = 77;\n" FOR_J "{\n$T s = 0;\n" FOR_K "s += " B
+     " > 3;\nif (s >= most) most = s, at = j;\n}\nc[0] = most, c[1] = at;\n}"},
+    {"by_channel", RECORDS "for (I k = 0; k < d && d <= n; k++) {\n$T s = 0;\n" FOR_J
+                           "s += b[j * d + k];\nc[k] = s;\n}"},
+    {"peaks", RECORDS "if (d <= n) " FOR_J
+                      "for (I k = 0; k < d; k++)\nif (b[j * d + k] > c[k]) c[k] = b[j * d + k];"},
+};
+
+Test(deep_nests, take_short_records_apart)
+{
+    CHECK("--fp=exact", records);
+}

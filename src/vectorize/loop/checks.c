@@ -127,6 +127,28 @@ static int64_t greatest_count(const Checks *c, const Predicate *predicate, const
     return most;
 }
 
+/* Returns the greatest count. */
+static IrValue *count_triangle(Checks *c, Triangle *triangle, IrValue *first)
+{
+    IrBuilder *b = c->b;
+    IrValue *rows = flow_add(b, c->counts[triangle->slant.with->index], -1);
+    triangle->first = first;
+    triangle->last = ir_binary(b, IR_ADD, first,
+                               ir_binary_const(b, IR_MUL, rows, (IrBits)triangle->slant.slope));
+    if (triangle->slant.slope > 0)
+        return triangle->last;
+    require_at_most(c, PREDICATE_COUNT, flow_number(b, 1), triangle->last);
+    return first;
+}
+
+static IrValue *least_count(const Checks *c, const Level *level)
+{
+    const Triangle *own = &c->triangles[level->index];
+    return !own->slant.with       ? c->counts[level->index]
+           : own->slant.slope > 0 ? own->first
+                                  : own->last;
+}
+
 static void count_level(Checks *c, const Predicates *predicates, const Level *level)
 {
     const Counter *counter = &level->inductions->counter;
@@ -138,7 +160,10 @@ static void count_level(Checks *c, const Predicates *predicates, const Level *le
     if (!most)
         return;
     IrValue *count = counter->value ? emit_count(c, counter) : flow_number(c->b, ENDLESS);
-    c->counts[level->index] = count;
+    Triangle *triangle = &c->triangles[level->index];
+    triangle->slant = nest_slant(c->nest, level);
+    count = c->counts[level->index] =
+        triangle->slant.with ? count_triangle(c, triangle, count) : count;
     /* A loop that leaves early may have any bound, and counts are compared as signed. */
     bool may_be_huge = level->may_break && counter->value && ir_bits(counter->value->type) == 64;
     if (most == ALL_ITERATIONS && !may_be_huge)
@@ -171,15 +196,22 @@ static IrValue *times(IrBuilder *b, IrValue *x, int64_t y)
     return y == 1 ? x : ir_binary_const(b, IR_MUL, x, (IrBits)y);
 }
 
-static void add_stride(Checks *c, const Predicate *predicate, const Stride *stride, Bounds *bounds)
+static IrValue *checked_step(Checks *c, const Predicate *predicate, const Stride *stride)
 {
     IrBuilder *b = c->b;
-    IrValue *step = frame_step(&c->origin, stride->step, IR_I64), *ends[2];
+    IrValue *step = frame_step(&c->origin, stride->step, IR_I64);
     if (stride->step.factor && predicate->may_overflow)
         require(c, predicate->kind,
                 ir_compare(b, IR_GT, flow_add(b, step, LONGEST_UNKNOWN_STEP),
                            flow_number(b, 2 * LONGEST_UNKNOWN_STEP)),
                 false);
+    return step;
+}
+
+static void add_stride(Checks *c, const Predicate *predicate, const Stride *stride, Bounds *bounds)
+{
+    IrBuilder *b = c->b;
+    IrValue *step = checked_step(c, predicate, stride), *ends[2];
     for (unsigned side = 0; side < 2; side++) {
         int64_t taken = side ? stride->most : stride->least, sign = taken < 0 ? -1 : 1;
         if (taken != sign * ALL_ITERATIONS) {
@@ -203,11 +235,51 @@ static void add_stride(Checks *c, const Predicate *predicate, const Stride *stri
                                      : ends[side == (stride->step.scale > 0)]);
 }
 
+/* The first of the strides that take one value along the rows of a triangle, if `down` takes it
+ * from row to row; else NULL. */
+static const Stride *along_rows(const Checks *c, const Predicate *predicate, const Stride *down)
+{
+    VEC_FOR (stride, &predicate->strides)
+        if (down->side && stride->side == down->side &&
+            c->triangles[stride->level->index].slant.with == down->level)
+            return stride;
+    return NULL;
+}
+
+/* The value is least and greatest at corners. */
+static void add_triangle(Checks *c, const Predicate *predicate, const Stride *down,
+                         const Stride *along, Bounds *bounds)
+{
+    IrBuilder *b = c->b;
+    const Triangle *triangle = &c->triangles[along->level->index];
+    IrValue *step = checked_step(c, predicate, along), *rows = c->counts[down->level->index];
+    IrValue *last_row =
+        ir_binary(b, IR_MUL, flow_add(b, rows, -1), checked_step(c, predicate, down));
+    IrValue *corners[] = {
+        ir_binary(b, IR_MUL, flow_add(b, triangle->first, -1), step), last_row,
+        plus(b, last_row, ir_binary(b, IR_MUL, flow_add(b, triangle->last, -1), step))};
+    for (unsigned side = 0; side < 2; side++) {
+        IrValue *end = flow_number(b, 0);
+        for (unsigned i = 0; i < COUNT_OF(corners); i++)
+            end = ir_binary(b, side ? IR_SMAX : IR_SMIN, corners[i], end);
+        bounds->ends[side] = plus(b, bounds->ends[side], end);
+    }
+}
+
 static Bounds bounds_of(Checks *c, const Predicate *predicate)
 {
     Bounds bounds = {.ends = {flow_number(c->b, 0), flow_number(c->b, 0)}};
+    bool *done = ARENA_ARRAY(c->nest->arena, bool, predicate->strides.count);
+    VEC_FOR (down, &predicate->strides) {
+        const Stride *along = along_rows(c, predicate, down);
+        if (!along)
+            continue;
+        add_triangle(c, predicate, down, along, &bounds);
+        done[down - predicate->strides.items] = done[along - predicate->strides.items] = true;
+    }
     VEC_FOR (stride, &predicate->strides)
-        add_stride(c, predicate, stride, &bounds);
+        if (!done[stride - predicate->strides.items])
+            add_stride(c, predicate, stride, &bounds);
     return bounds;
 }
 
@@ -225,6 +297,9 @@ static void check_no_wrap(Checks *c, const Predicate *predicate)
         ir_resize(b, IR_I64, first_value(c, predicate->x), predicate->comparison & IR_SIGNED);
     Bounds bounds = bounds_of(c, predicate);
     IrValue *lo = flow_number(b, predicate->lo), *hi = flow_number(b, predicate->hi);
+    if (predicate->from_start)
+        require(c, PREDICATE_NO_WRAP,
+                ir_compare(b, IR_GT, flow_subtract(b, first, lo), flow_subtract(b, hi, lo)), false);
     for (unsigned side = 0; side < 2; side++) {
         IrValue *end = plus(b, first, bounds.ends[side]);
         IrValue *lower = side ? end : lo, *upper = side ? hi : end;
@@ -319,7 +394,7 @@ static void check_least_counts(Checks *c, const Predicates *predicates, bool sho
     VEC_FOR (predicate, predicates)
         if (predicate->level && predicate->lo > 1 && shortens(c, predicate->level) == shortened)
             require_at_most(c, PREDICATE_COUNT, flow_number(c->b, predicate->lo),
-                            c->counts[predicate->level->index]);
+                            least_count(c, predicate->level));
 }
 
 void checks_emit(Checks *c, Predicates predicates)
@@ -332,6 +407,7 @@ void checks_emit(Checks *c, Predicates predicates)
         c->origin = frame_origin(&c->early, nest_root(nest)->inductions, NULL);
     }
     c->counts = ARENA_ARRAY(nest->arena, IrValue *, nest->levels.count);
+    c->triangles = ARENA_ARRAY(nest->arena, Triangle, nest->levels.count);
     VEC_FOR (level, &nest->levels) {
         (*level)->inductions->is_checked = true;
         count_level(c, &predicates, *level);

@@ -124,13 +124,86 @@ static void walk_rows(Columns *c, InnerLoop *loop, const Chunk *chunks, IrValue 
 void columns_repeat(Columns *c, InnerLoop *loop, const Chunk *chunks, IrValue **state, IrValue *end)
 {
     unsigned turns = loop->model ? c->turns : 1;
-    if (!end)
+    for (unsigned i = 0; !end && i <= (loop->model && c->model->inner->rehearses_twice); i++)
         take_turns(c, loop, chunks, turns, state);
-    else if (turns > 1)
+    if (end && turns > 1)
         walk_rows(c, loop, chunks, state, end);
-    else
+    else if (end)
         repeat(c, loop, chunks, 1, state, end);
     set_results(c, loop, state);
+}
+
+/* The leaf's count in the iteration that is `later` than the chunk's first. */
+static IrValue *leaf_count(const Inner *inner, const Chunk *chunk, IrValue *later)
+{
+    IrBuilder *b = chunk->b;
+    IrValue *number =
+        ir_binary(b, IR_ADD, flow_add(b, chunk->iteration, chunk->elements[0]), later);
+    return ir_binary(b, IR_ADD, inner->first_count,
+                     ir_binary_const(b, IR_MUL, number, (IrBits)inner->slope));
+}
+
+/* How much greater than the first lane's the count of each lane is. */
+static IrValue *count_gains(const Inner *inner, const Chunk *chunk, IrType type)
+{
+    uint64_t gains[MAX_LANES];
+    for (unsigned i = 0; i < chunk->lanes; i++)
+        gains[i] = (uint64_t)(inner->slope * i);
+    return ir_const_lanes(chunk->b->function, ir_vector(type, chunk->lanes), gains);
+}
+
+/* The iterations up to `end` that only some lanes have. The others keep their values. */
+static void finish_longer_rows(Columns *c, InnerLoop *leaf, Chunk *chunks, IrValue **state,
+                               IrValue *end)
+{
+    const Inner *inner = c->model->inner;
+    Arena *arena = c->model->nest->arena;
+    IrBuilder *b = chunks->b;
+    unsigned each = leaf->values.count, all = c->count * each;
+    Join done = join_new(b, all), again = join_new(b, all + 1);
+    IrValue **firsts = ARENA_ARRAY(arena, IrValue *, c->count);
+    for (unsigned i = 0; i < c->count; i++)
+        firsts[i] = leaf_count(inner, &chunks[i], flow_number(b, 0));
+    join_jump_if(b, ir_compare(b, IR_EQ, state[all], end), true, &done, state);
+    IrValue **before = join_fall(b, &again, state);
+    Chunk *own = arena_copy(arena, chunks, c->count * sizeof *chunks);
+    for (unsigned i = 0; i < c->count; i++) {
+        IrValue *past = ir_resize(b, IR_I32, flow_subtract(b, before[all], firsts[i]), false);
+        IrValue *goes_on = ir_compare(b, IR_GT | IR_SIGNED, count_gains(inner, &own[i], IR_I32),
+                                      ir_splat(b, past, own[i].lanes));
+        own[i].range = mask_both(b, chunk_running(&chunks[i]), goes_on);
+        own[i].exist = false;
+    }
+    memcpy(state, before, (all + 1) * sizeof *state);
+    take_turns(c, leaf, own, 1, state);
+    for (unsigned i = 0; i < all; i++)
+        state[i] = ir_select(b, own[i / each].range, state[i], before[i]);
+    join_jump_if(b, ir_compare(b, IR_NE, state[all], end), true, &again, state);
+    set_results(c, leaf, join_fall(b, &done, state));
+}
+
+/* All lanes go as far as the shortest row, which is the first or the last. */
+static void run_triangle(Columns *c, InnerLoop *leaf, Chunk *chunks)
+{
+    const Inner *inner = c->model->inner;
+    IrBuilder *b = chunks->b;
+    const Chunk *last = &chunks[c->count - 1];
+    IrValue *lanes = last->to && !last->exist ? last->to : flow_number(b, last->lanes);
+    IrValue *ends[] = {leaf_count(inner, chunks, flow_number(b, 0)),
+                       leaf_count(inner, last, flow_add(b, lanes, -1))};
+    IrValue **state = columns_start(c, leaf, chunks);
+    columns_repeat(c, leaf, chunks, state, ends[inner->slope < 0]);
+    finish_longer_rows(c, leaf, chunks, state, ends[inner->slope > 0]);
+}
+
+/* Each row's count in its lane. */
+static IrValue *row_counts(const Inner *inner, const Chunk *chunk, IrValue *count, IrType type)
+{
+    IrBuilder *b = chunk->b;
+    bool slopes = count && inner->slope;
+    count = slopes ? leaf_count(inner, chunk, flow_number(b, 0)) : count;
+    count = ir_splat(b, ir_resize(b, type, count ? count : flow_number(b, 1), false), chunk->lanes);
+    return slopes ? ir_binary(b, IR_ADD, count, count_gains(inner, chunk, type)) : count;
 }
 
 /* One field of all the rows, a lane for each. */
@@ -143,16 +216,24 @@ static Held fold_rows(const Columns *c, Chunk *chunk, Total *const *totals, cons
         rows[row] = totals[row][field->index];
     all.from_zero = rows[0].from_zero;
     all.result = batch_fold(chunk, rows, chunk->lanes);
-    IrValue *constant = body_constant(c->rows, b, field, count ? count : flow_number(b, 1));
-    if (constant)
-        total_take(b, &all, ir_splat(b, constant, chunk->lanes));
+    IrValue *each = body_constant(c->rows, b, field, flow_number(b, 1));
+    if (each)
+        total_take(b, &all,
+                   ir_binary(b, IR_MUL, row_counts(c->model->inner, chunk, count, each->type),
+                             ir_splat(b, each, chunk->lanes)));
     return total_held(b, field, &all);
 }
 
 static void run_rows(Columns *c, const InnerLoop *leaf, Chunk *chunk, unsigned index,
                      IrValue *count)
 {
-    Total **totals = loop_sweep_rows(c->rows, chunk, count);
+    const Inner *inner = c->model->inner;
+    IrValue *counts[MAX_LANES];
+    for (unsigned row = 0; row < chunk->lanes; row++)
+        counts[row] =
+            count && inner->slope ? leaf_count(inner, chunk, flow_number(chunk->b, row)) : count;
+    Total **totals =
+        loop_sweep_rows(c->rows, chunk, counts, inner->slope < 0 ? chunk->lanes - 1 : 0);
     IrValue *starts[MAX_RECURRENCES];
     Held fields[MAX_RECURRENCES * MAX_FIELDS];
     VEC_FOR (value, &leaf->values) {
@@ -176,6 +257,8 @@ static void run_within(Columns *c, const InnerLoop *outer, Chunk *chunks)
         if (c->rows && loop->model)
             for (unsigned i = 0; i < c->count; i++)
                 run_rows(c, loop, &chunks[i], i, count);
+        else if (count && inner->slope && loop == inner->leaf)
+            run_triangle(c, loop, chunks);
         else
             columns_repeat(c, loop, chunks, columns_start(c, loop, chunks), count);
         columns_finish(c, chunks);

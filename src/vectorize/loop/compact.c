@@ -26,7 +26,7 @@ static bool limit_count(Model *m, const Reduction *r, AddressTerm term, int64_t 
                        .hi = (int64_t)whole.hi - lead,
                        .may_overflow = true};
     VEC_PUSH(m->nest->arena, &stays.strides,
-             (Stride){m->level, {r->cursor->amount, NULL}, 0, ALL_ITERATIONS});
+             (Stride){m->level, {r->cursor->amount, NULL}, 0, ALL_ITERATIONS, 1});
     return predicates_add(&m->predicates, m->nest, stays);
 }
 

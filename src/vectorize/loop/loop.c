@@ -225,8 +225,10 @@ void loop_vectorize(const Body *body, Predicates predicates)
     ir_br(&(IrBuilder){b->function, e.scalar.block, NULL, b->loc}, header);
     e.checks = (Checks){m->nest, b, &e.scalar, .may_shorten = m->exits.count > 0};
     checks_emit(&e.checks, predicates);
-    if (m->inner)
+    if (m->inner) {
         m->inner->counts = e.checks.counts;
+        m->inner->first_count = e.checks.triangles[m->inner->leaf->level->index].first;
+    }
     IrValue *all = e.checks.counts[0], *count = vector_count(&e, all);
     IrValue **values = do_iterations(&e, count);
     if (count != all) {

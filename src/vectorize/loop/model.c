@@ -205,7 +205,7 @@ static bool find_direction(Model *m)
     /* Otherwise a store that goes down has its lanes reversed. */
     VEC_FOR (output, &m->outputs)
         if (output->form != OUTPUT_SCATTERS &&
-            (output->step.scale < 0 ? m->inner != NULL : m->backwards))
+            (output->step.scale < 0 ? m->level->outer && m->inner : m->backwards))
             return refuse_loop(m, REFUSAL_SCATTER, output->stores.items[0]->loc);
     return true;
 }

@@ -42,9 +42,12 @@ static bool add_loop(Model *m, const Level *level)
 {
     Inner *inner = m->inner;
     bool is_leaf = !level->loop->children.count;
-    if (inner->loops.count == MOST_INNER_LOOPS || level->may_break ||
-        !nest_is_counted(m->nest, level) || (is_leaf && level->loop->blocks.count > 1))
+    Slant slant = nest_slant(m->nest, level);
+    bool slopes = is_leaf && slant.with == m->level && !m->level->outer;
+    if (inner->loops.count == MOST_INNER_LOOPS || level->may_break || inner->slope ||
+        !(slopes || nest_is_counted(m->nest, level)) || (is_leaf && level->loop->blocks.count > 1))
         return false;
+    inner->slope = slant.slope;
     InnerLoop *loop = ARENA_NEW(m->nest->arena, InnerLoop);
     *loop = (InnerLoop){level, loop_for(inner, level->outer),
                         .graph = {.survey = m->graph.survey,
@@ -137,8 +140,7 @@ static bool find_values(Model *m, const InnerLoop *skipped)
     return true;
 }
 
-/* Whether neighbouring iterations of the outer loop read neighbouring elements. */
-static bool columns_are_neighbours(const Model *m)
+bool outer_has_neighbours(const Model *m)
 {
     IR_FOR_VALUES (value, m->inner->leaf->level->loop->header) {
         Step step;
@@ -185,7 +187,7 @@ static bool suits_rows(const Model *m)
     const Model *inner = m->inner->leaf->model;
     bool suits = m->inner->is_chain && !m->level->outer && !inner->graph.refusal.code &&
                  !inner->revisits && !(inner->traits & (NODE_UNMASKED | NODE_IN_TURN)) &&
-                 !(inner->traits & NODE_SCATTERED && columns_are_neighbours(m)) &&
+                 !(inner->traits & NODE_SCATTERED && outer_has_neighbours(m)) &&
                  !needs_last_phi(m) && !takes_carried(m);
     VEC_FOR (r, &inner->recurrences->all)
         suits &= r->traits & PERMITS_POOLING && !r->assumptions.count && r->type != IR_I1;
@@ -194,12 +196,21 @@ static bool suits_rows(const Model *m)
     return suits;
 }
 
+/* Whether lanes can be switched off as they come to the ends of their rows. */
+static bool lanes_may_stop(const Model *m)
+{
+    VEC_FOR (value, &m->inner->leaf->values)
+        if (value->next->traits & (NODE_UNMASKED | NODE_FROM_ZERO))
+            return false;
+    return !needs_last_phi(m);
+}
+
 bool outer_complete(Model *model)
 {
     Inner *inner = model->inner;
     bool works = !model->exits.count && !model->recurrences->previous && model->graph.inner.count &&
                  find_values(model, inner->leaf);
-    inner->by_rows = works && suits_rows(model);
+    inner->by_rows = works && !model->graph.plan->longest_leaf && suits_rows(model);
     if (inner->by_rows) {
         IR_FOR_VALUES (value, inner->leaf->level->loop->header) {
             Step step;
@@ -210,7 +221,8 @@ bool outer_complete(Model *model)
         }
         model->traits |= NODE_UNMASKED;
     }
-    return inner->by_rows || (works && find_values(model, NULL)) ||
+    return inner->by_rows ||
+           (works && find_values(model, NULL) && (!inner->slope || lanes_may_stop(model))) ||
            refuse(&model->graph.refusal, REFUSAL_INNER_LOOP, NO_LOC);
 }
 
@@ -293,9 +305,9 @@ bool outer_limit_counts(const Model *model, const Plan *plan, const Body *rows,
         longest = body_tuning(rows)->longest_row_steps * rows->iterations;
     VEC_FOR (loop, &model->inner->loops) {
         bool is_leaf = *loop == model->inner->leaf;
-        if (!predicates_count(predicates, model->nest, (*loop)->level,
-                              rows && is_leaf ? body_least_count(rows) : 1,
-                              longest && is_leaf ? longest : ALL_ITERATIONS))
+        if (!predicates_slanted_count(predicates, model->nest, (*loop)->level,
+                                      rows && is_leaf ? body_least_count(rows) : 1,
+                                      longest && is_leaf ? longest : ALL_ITERATIONS))
             return false;
     }
     return true;

@@ -1,5 +1,6 @@
 /* Outer-loop vectorisation: each lane has an iteration of the outer loop, and runs the loops within
- * it, to any depth. Their counts must be the same for all lanes. */
+ * it, to any depth. Their counts must be the same for all lanes, but for that of the last, which
+ * may grow or fall from lane to lane as in a triangle. */
 #ifndef VECTORIZE_LOOP_OUTER_H
 #define VECTORIZE_LOOP_OUTER_H
 
@@ -31,13 +32,18 @@ typedef struct Inner {
      * together. By columns, a loop runs as written, on vectors, which keeps each sum's order. */
     bool by_rows;
     bool shares_loads;      /* all rows read some of the same memory */
+    int64_t slope;          /* what the leaf's count grows by from one lane to the next */
     IrValue *const *counts; /* by level, once emitted; a rehearsal takes one step of each loop */
+    IrValue *first_count;   /* of the leaf, if it has a slope */
+    bool rehearses_twice; /* by columns, a rehearsal takes two steps of each innermost loop */
 } Inner;
 
 /* outer.c */
 /* Sets `model->inner`, before the outer loop's nodes are made; and completes it afterwards. */
 bool outer_find(Model *model);
 bool outer_complete(Model *model);
+/* Whether neighbouring iterations of the outer loop read neighbouring elements. */
+bool outer_has_neighbours(const Model *m);
 /* Has the inner loops' graphs go by this plan. */
 void outer_take_plan(const Model *model, const Plan *plan);
 /* Readies the inner loops for a plan of the outer; false if that does not suit them. */
@@ -49,7 +55,8 @@ unsigned outer_turns(const Model *model, unsigned lanes);
 /* Whether ordinary counts may fail the plan's checks, so that the inner loops need vector code. */
 static inline bool outer_is_choosy(const Body *body)
 {
-    return body->rows || body->ending != ENDING_MASK || body->plan->longest_leaf;
+    return body->rows || body->model->inner->slope || body->ending != ENDING_MASK ||
+           body->plan->longest_leaf;
 }
 
 /* Asks for the inner loops' counts, and that they suit the plan. `rows` may be NULL. */

@@ -1,7 +1,7 @@
 /* A loop's scans. Each hands its last value from step to step, and that is also its result.
  *
  * A position is normally looked up afterwards, but a running value cannot be computed out of turn.
- * So each lane keeps its best key and the iteration that had it. */
+ * Nor is an inner loop run again. So each lane keeps its best key and the iteration that had it. */
 #include "vectorize/loop/ordered.h"
 
 #include "vectorize/lanes/scan.h"
@@ -43,7 +43,7 @@ static const Reduction *best_of(const Reduction *r)
 bool model_searches_in_lanes(const Model *model, const Reduction *r)
 {
     return r->search && !model_scans(model, r) &&
-           (has_scan(model->guards[r->index]) ||
+           (model->inner || has_scan(model->guards[r->index]) ||
             (best_of(r) && has_scan(model->keys[best_of(r)->index])));
 }
 

@@ -142,8 +142,9 @@ static bool find_guard(Model *m, const Reduction *r)
 
 static bool add_recurrence(Model *m, const Reduction *r)
 {
-    /* A search would have to run the inner loop again. */
-    if (r->search && m->inner)
+    /* The search is made in lanes, but what it picks must come from a frame. */
+    if (r->search && m->inner && !r->search->only_for_zero &&
+        graph_follows_inner(&m->graph, r->search->payload))
         return refuse(&m->graph.refusal, REFUSAL_INNER_LOOP, NO_LOC);
     bool rereads = (r->search && !model_scans(m, r)) || recurrence_is_previous(m->recurrences, r);
     if (rereads)

@@ -275,8 +275,25 @@ Total *loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *
                        body->ending == ENDING_MASK ? s.next : NULL);
 }
 
-Total **loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *count)
+/* The rows go on together as far as the shortest has whole steps, and then one by one. */
+static void finish_uneven_rows(Sweep *s, IrValue *const *counts)
 {
+    unsigned each = s->body->accumulators;
+    whole_steps(s, 1, false);
+    s->state.values = values_of(s);
+    for (unsigned row = 0; row < s->rows; row++) {
+        IrValue **sums = s->state.values + row * each;
+        Sweep own = {s->body, s->b, &s->origins[row], 1, counts[row], s->next, {sums, 1, each}};
+        last_steps(&own, false);
+        for (unsigned i = 0; i < each; i++)
+            sums[i] = own.state.values[i];
+    }
+}
+
+Total **loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *const *counts,
+                        unsigned shortest)
+{
+    IrValue *count = counts[shortest];
     const Recurrences *recurrences = body->model->recurrences;
     IrBuilder *b = outer->b, early = *b;
     unsigned rows = outer->lanes;
@@ -296,7 +313,9 @@ Total **loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *count)
                count,
                flow_number(b, 0),
                body_start(body, frames, NULL, rows, false)};
-    if (count)
+    if (counts[0] != counts[rows - 1])
+        finish_uneven_rows(&s, counts);
+    else if (count)
         last_steps(&s, false);
     for (unsigned done = 0; !count && done < body->plan->target->vector_bits;
          done += body->plan->width)

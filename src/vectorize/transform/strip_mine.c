@@ -1,122 +1,242 @@
-/* An outer loop that cannot be vectorised, as when it keeps the nearest rows, still gains if its
- * inner loops are. It is strip-mined, and they are distributed into a nest of their own:
+/* An outer loop that cannot be vectorised, as when it keeps the two nearest rows, still gains if
+ * its inner loops are. It is strip-mined, and they are distributed into a nest of their own. What
+ * they take from its recurrences comes from a loop before that:
  *
- *     for (r) { if (r % 64 == 0) for (t in strip) sums[t % 64] = inner(t);  use(sums[r % 64]); } */
-#include "vectorize/transform/transform.h"
+ *     for (strip) {
+ *         for (r in strip) means[r] = mean = next(mean, r);
+ *         for (r in strip) sums[r] = inner(r, means[r]);
+ *         for (r in strip) use(sums[r]);
+ *     } */
+#include "vectorize/transform/pieces.h"
 
 #include "opt/edit.h"
-#include "opt/loop_edit.h"
 
-enum { STRIP = 64, MOST_RESULTS = 4 };
+enum { STRIP = 128, MOST_STRIPS = 6 };
 
-static bool needs_turns(const Recurrences *rows)
+typedef struct {
+    Transform *t;
+    const Loop *inner;
+    IrValues inputs, results; /* of the inner loops; the first only if no frame can give them */
+    Map ahead;                /* by id, all of the root's that they are computed from */
+    Pieces pieces;
+    IrValue *first, *length; /* of the strip in hand */
+    IrValue *strips[MOST_STRIPS];
+} Strips;
+
+static bool has(const Map *values, const IrValue *value)
 {
-    VEC_FOR (r, &rows->all)
-        if (r->search)
-            return true;
-    return rows->unknown != 0;
+    return map_get(values, &value->id, sizeof value->id) != NULL;
 }
 
-/* Whether nothing that the outer loop does can change what the inner one computes. */
-static bool may_run_ahead(Transform *t, const Loop *inner, const Recurrences *rows)
+static void add(const Strips *s, Map *values, IrValue *value)
 {
-    IR_FOR_VALUES (value, inner->header)
-        for (uint32_t i = 0; i < value->operand_count; i++)
-            if (is_store(value) || (loop_is_invariant(inner, value->operands[i]) &&
-                                    recurrence_sources(rows, value->operands[i])))
-                return false;
-    VEC_FOR (load, &t->nest->accesses)
+    *map_slot(s->t->survey->arena, values, &value->id, sizeof value->id) = value;
+}
+
+static bool is_carried(const Strips *s, const IrValue *value)
+{
+    return value->op == IR_PHI && value->block == s->t->loop->header &&
+           !induction_known(s->t->root->inductions, value, &(Step){0});
+}
+
+static void note(const Strips *s, IrValues *values, IrValue *value)
+{
+    if (!is_among(values, value))
+        VEC_PUSH(s->t->survey->arena, values, value);
+}
+
+/* False if the inner loops need what they have computed themselves, in an earlier row. */
+static bool find_ahead(Strips *s, IrValue *input)
+{
+    IrValues work = {0};
+    for (note(s, &work, input); work.count;) {
+        IrValue *value = VEC_POP(&work);
+        if (loop_is_invariant(s->t->loop, value) || has(&s->ahead, value))
+            continue;
+        if (!loop_is_invariant(s->inner, value))
+            return false;
+        add(s, &s->ahead, value);
+        for (uint32_t i = 0;
+             (value->op != IR_PHI || is_carried(s, value)) && i < value->operand_count; i++)
+            VEC_PUSH(s->t->survey->arena, &work, value->operands[i]);
+    }
+    return true;
+}
+
+static bool find_inputs_and_results(Strips *s)
+{
+    Map recurring = {0};
+    VEC_FOR (block, &s->t->loop->blocks)
+        IR_FOR_VALUES (value, *block) {
+            bool is_within = loop_contains(s->inner, *block), recurs = is_carried(s, value);
+            for (uint32_t i = 0; i < value->operand_count; i++) {
+                IrValue *x = value->operands[i];
+                bool crosses = is_within == loop_is_invariant(s->inner, x);
+                recurs |= has(&recurring, x);
+                if (crosses && is_within && !find_ahead(s, x))
+                    return false;
+                if (crosses && (!is_within || has(&recurring, x)))
+                    note(s, is_within ? &s->inputs : &s->results, x);
+            }
+            if (recurs)
+                add(s, &recurring, value);
+        }
+    return s->results.count && s->inputs.count + s->results.count <= MOST_STRIPS;
+}
+
+static IrValue *value_of_strip(const Strips *s, uint32_t index)
+{
+    return index < s->inputs.count ? s->inputs.items[index]
+                                   : s->results.items[index - s->inputs.count];
+}
+
+/* Whether nothing after the root uses what the inner loops compute, but by way of the root. */
+static bool is_enclosed(const Strips *s)
+{
+    IR_FOR_BLOCKS (block, s->t->survey->function)
+        for (IrValue *user = loop_contains(s->t->loop, block) ? NULL : block->first; user;
+             user = user->next)
+            for (uint32_t i = 0; i < user->operand_count; i++)
+                if (!loop_is_invariant(s->inner, user->operands[i]) &&
+                    !is_among(&s->results, user->operands[i]))
+                    return false;
+    return true;
+}
+
+/* Whether nothing that the root does can change what the inner loops compute, and they could go
+ * into lanes. */
+static bool may_run_ahead(Strips *s)
+{
+    Transform *t = s->t;
+    for (uint32_t i = 0; i < s->inputs.count + s->results.count; i++) {
+        IrType type = value_of_strip(s, i)->type;
+        if (type == IR_I1 || type == IR_PTR || ir_bits(type) > 64 || ir_is_vector(type))
+            return false;
+    }
+    VEC_FOR (level, &t->nest->levels)
+        if ((*level)->outer && ((*level)->may_break || !nest_is_counted(t->nest, *level)))
+            return false;
+    VEC_FOR (load, &t->nest->accesses) {
+        bool is_within = load->level->outer != NULL;
+        if (is_within &&
+            (load->writes || (s->inputs.count && !nest_steps(t->nest, load->level, load->pointer))))
+            return false;
         VEC_FOR (store, &t->nest->accesses)
-            if (!load->writes &&
+            if ((is_within || has(&s->ahead, load->instruction)) &&
                 !dependence_may_overtake(t->nest, load, store, STRIP, &t->predicates))
                 return false;
-    return !rows->previous && rows->all.count < MAX_RECURRENCES;
-}
-
-/* What the inner loop hands on; none if that is not all reductions. */
-static IrValues results_of(const Transform *t, const Level *inner)
-{
-    const Recurrences *columns = transform_recurrences(t, inner);
-    IrValues results = {0};
-    IR_FOR_VALUES (value, inner->loop->header) {
-        if (t->survey->uses[value->id] == edit_uses_in(value, value->block))
-            continue;
-        bool reduces = false;
-        VEC_FOR (r, &columns->all)
-            reduces |=
-                r->result == value && (!r->search || r->search->only_for_zero) && r->type != IR_I1;
-        if (!reduces || value->type == IR_I1 || columns->refusal.code)
-            return (IrValues){0};
-        VEC_PUSH(t->survey->arena, &results, value);
     }
-    return results;
+    return true;
 }
 
-static IrValue *element(IrBuilder *b, IrValue *strip, IrValue *number, IrType type)
+static IrValue *element(IrBuilder *b, const Strips *s, uint32_t index, IrValue *number)
 {
-    return ir_binary(b, IR_PTRADD, strip, ir_binary_const(b, IR_MUL, number, ir_size(type)));
+    return ir_binary(b, IR_PTRADD, s->strips[index],
+                     ir_binary_const(b, IR_MUL, number, ir_size(value_of_strip(s, index)->type)));
 }
 
-/* Copies the inner loop as it runs in the frame's iteration. */
-static void copy_inner(const Loop *inner, Frame *frame, IrClone *clone)
+/* Begins a loop over the strip, whose state has the number of the row in it first. */
+static Frame begin_rows(Strips *s, Join *again, IrValues state)
 {
-    IR_FOR_VALUES (value, inner->header)
-        for (uint32_t i = 0; i < value->operand_count; i++)
-            if (loop_is_invariant(inner, value->operands[i]) &&
-                !loop_is_invariant(inner->parent, value->operands[i]))
-                ir_clone_set(clone, value->operands[i], frame_value(frame, value->operands[i]));
-    transform_run_copy(frame->b, clone, inner);
+    IrBuilder *b = &s->t->b;
+    *again = join_new(b, state.count);
+    IrValue *number = *join_fall(b, again, state.items);
+    return frame_at(&s->t->checks.origin, b, ir_binary(b, IR_ADD, s->first, number), 0);
 }
 
-static void fill_strips(Transform *t, IrBuilder *b, IrValue *row, IrValues results,
-                        IrValue *const *strips)
+static void end_rows(Strips *s, Join *again, IrValue **state)
 {
-    IrValue *count = ir_binary_const(b, IR_SMIN, flow_subtract(b, t->checks.counts[0], row), STRIP);
-    IrValue *number = flow_number(b, 0);
-    Join again = join_new(b, 1);
-    number = *join_fall(b, &again, &number);
-    Frame frame = frame_at(&t->checks.origin, b, ir_binary(b, IR_ADD, row, number), 0);
+    IrBuilder *b = &s->t->b;
+    state[0] = flow_add(b, again->phis[0], 1);
+    flow_repeat_if(b, flow_less(b, state[0], s->length), again, state)->loop.share =
+        s->t->loop->latch->last->loop.share;
+}
+
+/* The recurrences that run here are taken from here for the next turn, in `next`. */
+static void fill_inputs(Strips *s, IrValue **next)
+{
+    Transform *t = s->t;
+    const IrValues *carried = &s->pieces.carried;
+    IrValues state = {
+        arena_copy(t->survey->arena, s->pieces.top.phis, s->pieces.top.count * sizeof *next),
+        s->pieces.top.count, 0};
+    Join again;
+    state.items[0] = flow_number(&t->b, 0);
+    Frame frame = begin_rows(s, &again, state);
+    for (uint32_t i = 0; i < carried->count; i++)
+        frame_set(&frame, carried->items[i], again.phis[i + 1]);
+    for (uint32_t i = 0; i < s->inputs.count; i++)
+        ir_store(&t->b, element(&t->b, s, i, again.phis[0]),
+                 frame_value(&frame, s->inputs.items[i]));
+    for (uint32_t i = 0; i < carried->count; i++)
+        if (has(&s->ahead, carried->items[i]))
+            next[i + 1] = state.items[i + 1] = frame_value(&frame, next[i + 1]);
+    end_rows(s, &again, state.items);
+}
+
+static void fill_results(Strips *s)
+{
+    IrBuilder *b = &s->t->b;
     IrClone clone = {.from = b->function, .to = b->function};
-    copy_inner(t->loop->children.items[0], &frame, &clone);
-    for (uint32_t i = 0; i < results.count; i++)
-        ir_store(b, element(b, strips[i], number, results.items[i]->type),
-                 ir_cloned(&clone, results.items[i]));
-    number = flow_add(b, number, 1);
-    /* It runs once for each row, on average. */
-    flow_repeat_if(b, flow_less(b, number, count), &again, &number)->loop.share =
-        1.0F / ORDINARY_ITERATIONS;
+    IrValue *number = flow_number(b, 0);
+    Join again;
+    Frame frame = begin_rows(s, &again, (IrValues){&number, 1, 1});
+    for (uint32_t i = 0; i < s->inputs.count; i++)
+        frame_set(&frame, s->inputs.items[i],
+                  ir_load(b, s->inputs.items[i]->type, element(b, s, i, again.phis[0])));
+    VEC_FOR (block, &s->inner->blocks)
+        IR_FOR_VALUES (value, *block)
+            for (uint32_t i = 0; i < value->operand_count; i++)
+                if (has(&s->ahead, value->operands[i]))
+                    ir_clone_set(&clone, value->operands[i],
+                                 frame_value(&frame, value->operands[i]));
+    transform_run_copy(b, &clone, s->inner);
+    for (uint32_t i = 0; i < s->results.count; i++)
+        ir_store(b, element(b, s, s->inputs.count + i, again.phis[0]),
+                 ir_cloned(&clone, s->results.items[i]));
+    end_rows(s, &again, &number);
+}
+
+/* What is left of the inner loops runs once, and nothing uses it. */
+static void take_results(const Strips *s, IrValue *number)
+{
+    IrBuilder b = ir_builder_before(s->inner->preheader->last);
+    for (uint32_t i = 0; i < s->results.count; i++)
+        ir_replace(s->results.items[i], ir_load(&b, s->results.items[i]->type,
+                                                element(&b, s, s->inputs.count + i, number)));
+    VEC_FOR (level, &s->t->nest->levels) {
+        IrValue *branch = (*level)->loop->latch->last;
+        if ((*level)->outer)
+            branch->operands[0] =
+                ir_const(b.function, IR_I1, branch->blocks[0] != (*level)->loop->header);
+    }
 }
 
 bool transform_strip_mine(Transform *t)
 {
-    const Level *inner = nest_only_child(t->nest, t->root);
-    const Recurrences *rows =
-        inner && transform_is_straight(t) ? transform_recurrences(t, t->root) : NULL;
-    if (!rows || !needs_turns(rows) || !nest_is_counted(t->nest, inner))
+    if (!nest_only_child(t->nest, t->root) || !transform_is_straight(t) ||
+        !transform_recurrences(t, t->root)->all.count)
         return false;
-    IrValues results = results_of(t, inner);
-    if (!results.count || results.count > MOST_RESULTS || !may_run_ahead(t, inner->loop, rows) ||
-        !transform_count(t, t->root) || !transform_version(t))
+    Strips s = {.t = t, .inner = t->loop->children.items[0]};
+    if (!find_inputs_and_results(&s) || !is_enclosed(&s) || !may_run_ahead(&s) ||
+        !transform_obstacle(t) || !transform_count(t, t->root) || !pieces_version(&s.pieces, t))
         return false;
-    IrBlock *header = inner->loop->header, *preheader = inner->loop->preheader;
-    IrBuilder b = {t->b.function, preheader, NULL, t->b.loc};
-    IrValue *row = loop_edit_number(t->loop, flow_number(&b, 0)), *strips[MOST_RESULTS];
-    ir_remove(preheader->last);
-    for (uint32_t i = 0; i < results.count; i++)
-        strips[i] = ir_alloca(&b, STRIP * ir_size(results.items[i]->type), MAX_LANES);
-    IrValue *number = ir_binary_const(&b, IR_AND, row, STRIP - 1);
-    Join filled = join_new(&b, 0);
-    join_jump_if(&b, ir_compare(&b, IR_NE, number, flow_number(&b, 0)), true, &filled, NULL);
-    fill_strips(t, &b, row, results, strips);
-    join_fall(&b, &filled, NULL);
-    for (uint32_t i = 0; i < results.count; i++) {
-        IrType type = results.items[i]->type;
-        ir_replace(results.items[i], ir_load(&b, type, element(&b, strips[i], number, type)));
-    }
-    /* What is left of the inner loop runs once, and nothing uses it. */
-    ir_br(&b, header);
-    ir_move_phi_source(header, preheader, b.block);
-    header->last->operands[0] = ir_const(b.function, IR_I1, header->last->blocks[0] != header);
-    transform_finish(t);
+    IrBuilder *b = &t->b;
+    float *share = &t->loop->latch->last->loop.share;
+    float all = t->root->count ? (float)t->root->count / ORDINARY_ITERATIONS
+                : *share > 0   ? *share
+                               : 1;
+    unsigned turns = 1 + (unsigned)((all * ORDINARY_ITERATIONS - 1) / STRIP);
+    *share = all / (float)turns;
+    for (uint32_t i = 0; i < s.inputs.count + s.results.count; i++)
+        s.strips[i] = ir_alloca(b, STRIP * ir_size(value_of_strip(&s, i)->type), MAX_LANES);
+    s.first = pieces_begin(&s.pieces);
+    s.length = ir_binary_const(b, IR_SMIN, flow_subtract(b, t->checks.counts[0], s.first), STRIP);
+    IrValue **next = pieces_state(&s.pieces, NULL, ir_binary(b, IR_ADD, s.first, s.length));
+    if (s.inputs.count)
+        fill_inputs(&s, next);
+    fill_results(&s);
+    take_results(&s, pieces_run_root(&s.pieces, s.length, next));
+    pieces_finish(&s.pieces, t->checks.counts[0], turns);
     return true;
 }

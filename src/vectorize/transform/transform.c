@@ -27,8 +27,10 @@ static const struct {
 } transformations[] = {
     {WIDEN_INDICES, transform_widen_indices, ON_NESTS | ON_LOOPS, true},
     {"unswitch", transform_unswitch, ON_NESTS, false},
+    {"split-edges", transform_split_edges, ON_NESTS, true},
     {"count-steps", transform_count_steps, ON_NESTS, false},
     {"exit-values", transform_exit_values, ON_NESTS, false},
+    {"small-counts", transform_small_counts, ON_NESTS, true},
     {"fission", transform_fission, ON_NESTS, true},
     {"interchange", transform_interchange, ON_NESTS, true},
     {"add-exit", transform_add_exit, ON_LOOPS, false},
@@ -204,7 +206,7 @@ static bool transform_loop(Survey *survey, const Loop *loop, void *context)
     Round *round = context;
     Schedule *schedule = round->schedule;
     if ((round->phase == ON_NESTS) != (loop->children.count > 0) || !is_small(loop) ||
-        must_wait(round, loop))
+        must_wait(round, loop) || (loop->children.count && loop->latch->last->loop.stays_scalar))
         return false;
     Nest *nest = NULL;
     for (unsigned i = 0; i < COUNT_OF(transformations); i++) {

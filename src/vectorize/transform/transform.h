@@ -79,6 +79,8 @@ RefusalCode transform_obstacle(const Transform *t);
 
 /* Each returns whether it changed the nest. */
 bool transform_unswitch(Transform *t);
+bool transform_split_edges(Transform *t);
+bool transform_small_counts(Transform *t);
 bool transform_unit_strides(Transform *t);
 bool transform_double_strides(Transform *t);
 bool transform_count_steps(Transform *t);

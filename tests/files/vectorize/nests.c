@@ -1,6 +1,6 @@
 // REQUIRES: x86_64
 // RUN: foldjit opt %s --target=x86-64-v3 --passes=inline,vectorize | FileCheck %s
-// Each outer loop stores a vector of results.
+// Each outer loop stores a vector of results, or searches one.
 #include <stddef.h>
 
 // CHECK-LABEL: @unsigned_indices
@@ -40,7 +40,7 @@ void in_memory_and_in_order(float *y, const float *m, const float *x, size_t n, 
 }
 
 // CHECK-LABEL: @nearest
-// CHECK: store <{{[0-9]+}} x float>
+// CHECK: fcmp olt <{{[0-9]+}} x float>
 int nearest(const float *m, const float *x, int n, int k)
 {
     float least = 1e30f;

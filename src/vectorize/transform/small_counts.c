@@ -1,0 +1,162 @@
+/* Copies of a nest for when the last dimension of an array is short: the channels of a frame, the
+ * coordinates of a point. That number is both the count of one loop and the stride of another. As a
+ * constant it unrolls the one, and lets the other load whole vectors and take them apart.
+ *
+ *     for (i) for (c < d) s += x[i * d + c];     if (d == 2) for (i) s += x[2 * i] + x[2 * i + 1];
+ *                                                else if (d == 3) ... */
+#include "vectorize/transform/transform.h"
+
+#include "opt/edit.h"
+#include "opt/loop_edit.h"
+#include "opt/variables.h"
+
+enum { LARGEST_NEST = 160, LARGEST_LEAF = 32, DEEPEST = 6, FEWEST = 2, MOST = 4 };
+static const float RARE_SHARE = 1.0F / 64;
+
+static bool scales(const IrValue *value)
+{
+    IrOp op = value->op;
+    return op == IR_SEXT || op == IR_ZEXT || op == IR_TRUNC ||
+           ((op == IR_ADD || op == IR_MUL || op == IR_SHL) && value->operands[1]->op == IR_CONST);
+}
+
+/* The number that `value` is a linear function of. */
+static IrValue *number_in(IrValue *value)
+{
+    for (unsigned depth = 0; value && depth < DEEPEST && scales(value); depth++)
+        value = value->operands[0];
+    return value;
+}
+
+/* The number that the level counts up to or down from, if the nest does not change it. */
+static IrValue *dimension_of(const Transform *t, const Level *level)
+{
+    const Counter *counter = &level->inductions->counter;
+    IrValue *phi = level->may_break || level->count ? NULL : number_in(counter->value);
+    if (!phi || phi->op != IR_PHI || phi->block != level->loop->header)
+        return NULL;
+    IrValue *start = ir_phi_value(phi, level->loop->preheader);
+    IrValue *number = number_in(start->op == IR_CONST            ? counter->bound
+                                : counter->bound->op == IR_CONST ? start
+                                                                 : NULL);
+    return number && number->op != IR_CONST && ir_is_int(number->type) && number->type != IR_I1 &&
+                   loop_is_invariant(t->loop, number)
+               ? number
+               : NULL;
+}
+
+static uint32_t size_of(const Loop *loop)
+{
+    uint32_t size = 0;
+    VEC_FOR (block, &loop->blocks)
+        size += edit_block_size(*block);
+    return size;
+}
+
+/* The results of a matrix product are better off in tiles, however few their columns. */
+static bool stores_a_matrix(const Access *access)
+{
+    return access->writes && access->level->depth >= 2;
+}
+
+/* The count of the leaf around the access, if its rows lie end to end, and no loop between the two
+ * reads one again. */
+static IrValue *row_length(const Transform *t, const Access *access, const Step *steps)
+{
+    const Level *leaf = access->level;
+    IrValue *length = leaf->outer && !leaf->loop->children.count ? dimension_of(t, leaf) : NULL;
+    if (!length || steps[leaf->depth].factor || step_is_zero(steps[leaf->depth]) ||
+        size_of(leaf->loop) > LARGEST_LEAF)
+        return NULL;
+    for (unsigned depth = leaf->depth; depth-- > 0 && !step_is_zero(steps[depth]);)
+        if (number_in(steps[depth].factor) == length)
+            return length;
+    return NULL;
+}
+
+/* The root's count, if it takes one interleaved channel at a time. */
+static IrValue *channel_count(const Transform *t, const Access *access, const Step *steps)
+{
+    IrValue *channels = access->level->depth == 1 ? dimension_of(t, t->root) : NULL;
+    return channels && step_is(steps[0], access->bytes) && number_in(steps[1].factor) == channels &&
+                   dimension_of(t, access->level) != channels
+               ? channels
+               : NULL;
+}
+
+/* `value`, computed again from what `known` has for the number in it. */
+static IrValue *specialised(IrBuilder *b, IrClone *known, IrValue *value, unsigned depth)
+{
+    if (ir_cloned(known, value) != value || !depth || !value->block || !edit_is_movable(value))
+        return ir_cloned(known, value);
+    IrValue *copy = NULL;
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        IrValue *operand = specialised(b, known, value->operands[i], depth - 1);
+        if (operand == value->operands[i])
+            continue;
+        copy = copy ? copy : ir_copy_value(b->function, value);
+        copy->operands[i] = operand;
+    }
+    if (!copy)
+        return value;
+    ir_insert(b->block, b->before, copy);
+    ir_clone_set(known, value, copy);
+    return copy;
+}
+
+static void add_copy(Transform *t, IrValue *number, unsigned count)
+{
+    IrFunction *function = t->b.function;
+    IrValue *constant = ir_const(function, number->type, count);
+    IrClone clone = {.from = function, .to = function}, known = clone;
+    Join entry = {.block = loop_edit_copy(&clone, t->loop)};
+    IrBuilder b = ir_builder_before(entry.block->last);
+    entry.block->cold = false;
+    ir_clone_set(&known, number, constant);
+    VEC_FOR (block, &t->loop->blocks) {
+        ir_cloned_block(&clone, *block)->cold = (*block)->cold;
+        IR_FOR_VALUES (value, *block)
+            for (uint32_t i = 0; i < value->operand_count; i++)
+                if (loop_is_invariant(t->loop, value->operands[i]))
+                    ir_cloned(&clone, value)->operands[i] =
+                        specialised(&b, &known, value->operands[i], DEEPEST);
+    }
+    float *share = &ir_cloned_block(&clone, t->loop->latch)->last->loop.share;
+    *share = RARE_SHARE * (*share > 0 ? *share : 1);
+    Predicate differs = {PREDICATE_CONDITION, number, constant, .comparison = IR_NE};
+    checks_emit(&(Checks){&(Nest){.arena = t->survey->arena}, &t->b, .fallback = &entry},
+                (Predicates){&differs, 1, 1});
+}
+
+/* Whether the loop around the root has had the choice. */
+static bool is_within_candidate(const Transform *t, const IrValue *number)
+{
+    const Loop *outer = t->loop->parent;
+    return outer && loop_is_invariant(outer, number) &&
+           (size_of(outer) <= LARGEST_NEST || !outer->latch ||
+            outer->latch->last->loop.stays_scalar);
+}
+
+bool transform_small_counts(Transform *t)
+{
+    IrValue *length = NULL, *channels = NULL;
+    if (t->nest->opaque || size_of(t->loop) > LARGEST_NEST)
+        return false;
+    VEC_FOR (access, &t->nest->accesses) {
+        const Step *steps = nest_steps(t->nest, access->level, access->pointer);
+        if (steps && stores_a_matrix(access))
+            return false;
+        length = length || !steps ? length : row_length(t, access, steps);
+        channels = channels || !steps ? channels : channel_count(t, access, steps);
+    }
+    IrValue *number = length ? length : channels;
+    if (!number || is_within_candidate(t, number))
+        return false;
+    t->slots = variables_from_loop(t->loop);
+    t->b = (IrBuilder){t->survey->function, t->loop->preheader, NULL, t->loop->latch->last->loc};
+    ir_remove(t->b.block->last);
+    for (unsigned count = FEWEST; count <= (length ? MOST : FEWEST); count++)
+        add_copy(t, number, count);
+    transform_finish(t);
+    return true;
+}
