@@ -211,18 +211,35 @@ gcc_jit_function *emit_prototype(Emitter *e, const IrFunction *function, const c
         returned_type(e, signature), name, count, params, signature->is_variadic);
 }
 
+/* An aggregate that vectors may reach past is moved to a slot with room for them. */
+static JitPlace *with_room(Emitter *e, const IrParam *param, JitPlace *place)
+{
+    const IrShape *shape = param->shape;
+    if (!(e->unit->found & HAS_VECTOR) || padded_size(shape->size) == shape->size)
+        return place;
+    JitValue *passed = gcc_jit_lvalue_as_rvalue(place);
+    JitPlace *moved =
+        jit_at(e, gcc_jit_rvalue_get_type(passed), jit_slot(e, shape->size, shape->align), 0);
+    if (!param->is_result)
+        jit_assign(e, moved, passed);
+    return moved;
+}
+
 void emit_parameters(Emitter *e, const IrFunction *function)
 {
     const IrSignature *signature = &function->signature;
     e->aggregate =
-        returns_aggregate(e, signature) ? jit_local(e, returned_type(e, signature)) : NULL;
+        returns_aggregate(e, signature)
+            ? with_room(e, signature->params.items, jit_local(e, returned_type(e, signature)))
+            : NULL;
     int passed = 0;
     for (uint32_t i = 0; i < signature->params.count; i++) {
         const IrParam *param = &signature->params.items[i];
-        JitPlace *place =
-            param->is_result && e->aggregate
-                ? e->aggregate
-                : gcc_jit_param_as_lvalue(gcc_jit_function_get_param(e->function, passed++));
+        JitPlace *place = e->aggregate;
+        if (!param->is_result || !place) {
+            place = gcc_jit_param_as_lvalue(gcc_jit_function_get_param(e->function, passed++));
+            place = is_passed_as_copy(e, param) ? with_room(e, param, place) : place;
+        }
         e->values[function->params[i]->id] =
             is_passed_as_copy(e, param)
                 ? jit_object_address(e, function->params[i], jit_address(e, place))

@@ -119,6 +119,13 @@ static inline unsigned register_bytes(IrType type)
     return ir_size(type) < SMALLEST_REGISTER ? SMALLEST_REGISTER : ir_size(type);
 }
 
+/* A vector's access may reach past its object, and GCC takes it that none touches an object that is
+ * smaller than itself. So whatever may be written gets at least this much room. */
+static inline uint64_t padded_size(uint64_t size)
+{
+    return size < LARGEST_REGISTER ? LARGEST_REGISTER : size;
+}
+
 /* Whether GCC is told that `value` does not overflow. */
 static inline bool cannot_wrap(const Emitter *e, const IrValue *value)
 {
@@ -192,6 +199,8 @@ JitValue *jit_address(Emitter *e, JitPlace *place);
 JitValue *jit_offset(Emitter *e, JitValue *pointer, JitValue *bytes);
 JitPlace *jit_at(Emitter *e, JitType *type, JitValue *pointer, uint64_t offset);
 JitValue *jit_read(Emitter *e, JitType *type, JitValue *pointer, uint64_t offset);
+/* The address of a new local object. */
+JitValue *jit_slot(Emitter *e, uint64_t size, unsigned align);
 void jit_copy(Emitter *e, JitValue *to, JitValue *from, uint64_t size);
 /* NULL for an instruction without a result. */
 JitValue *emit_memory(Emitter *e, const IrValue *value);

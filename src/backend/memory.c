@@ -127,19 +127,19 @@ static void fill_or_move(Emitter *e, const IrValue *value)
         call_builtin(e, value->op == IR_MEMMOVE ? "memmove" : "memset", to, x, jit_value(e, size));
 }
 
-static JitValue *allocate(Emitter *e, const IrValue *value)
+JitValue *jit_slot(Emitter *e, uint64_t size, unsigned align)
 {
-    uint64_t size = value->slot.size ? value->slot.size : 1;
+    size = e->unit->found & HAS_VECTOR ? padded_size(size) : size ? size : 1;
     JitPlace *slot = jit_local(e, jit_array_type(e, jit_type(e, IR_I8), size));
-    gcc_jit_lvalue_set_alignment(slot, value->slot.align);
-    return jit_object_address(e, value, jit_address(e, slot));
+    gcc_jit_lvalue_set_alignment(slot, align);
+    return jit_address(e, slot);
 }
 
 JitValue *emit_memory(Emitter *e, const IrValue *value)
 {
     switch (value->op) {
     case IR_ALLOCA:
-        return allocate(e, value);
+        return jit_object_address(e, value, jit_slot(e, value->slot.size, value->slot.align));
     case IR_PTRADD:
         return emit_offset(e, value);
     case IR_LOAD:

@@ -87,7 +87,9 @@ static bool defines_data(const Emitter *e)
 
 static size_t word_count(const IrGlobal *global)
 {
-    return global->size ? (global->size + WORD - 1) / WORD : 1;
+    /* An exported one is reached only through an address that GCC cannot see through. */
+    uint64_t size = global->constant || global->exported ? global->size : padded_size(global->size);
+    return size ? (size + WORD - 1) / WORD : 1;
 }
 
 static JitType *word_type(Emitter *e, const IrGlobal *global)
@@ -128,7 +130,7 @@ static JitValue *relocated(Emitter *e, const IrRelocation *relocation)
 static uint64_t bits_of_word(const IrGlobal *global, size_t index)
 {
     uint64_t bits = 0, left = global->size - index * WORD;
-    if (global->bytes)
+    if (global->bytes && index * WORD < global->size)
         memcpy(&bits, global->bytes + index * WORD, left < WORD ? left : WORD);
     return bits;
 }

@@ -100,6 +100,42 @@ Test(backend_control, moves_may_overlap)
     cr_assert_arr_eq(got, want, sizeof got);
 }
 
+/* Stores x and 2x in %o, which has 8 bytes, and copies 16 from its element k on. */
+#define READ_PAST_OBJECT                                                                           \
+    "  %y = add i32 %x, %x\n"                                                                      \
+    "  %second = getelementptr i8, ptr %o, i64 4\n"                                                \
+    "  store i32 %x, ptr %o\n"                                                                     \
+    "  store i32 %y, ptr %second\n"                                                                \
+    "  %p = getelementptr i32, ptr %o, i64 %k\n"                                                   \
+    "  %all = load <4 x i32>, ptr %p, align 4\n"                                                   \
+    "  store i32 0, ptr %o\n"                                                                      \
+    "  store i32 0, ptr %second\n"                                                                 \
+    "  store <4 x i32> %all, ptr %out, align 4\n"                                                  \
+    "  ret void\n}\n"
+
+/* GCC takes it that an access which is wider than an object cannot touch it. */
+Test(backend_control, vectors_see_what_is_stored_in_small_objects)
+{
+    typedef struct {
+        int first, second;
+    } Pair;
+    void *library = text_load("@o = internal global [2 x i32] zeroinitializer\n"
+                              "define void @in_local(ptr %out, i64 %k, i32 %x) {\n"
+                              "  %o = alloca [2 x i32]\n" READ_PAST_OBJECT
+                              "define void @in_global(ptr %out, i64 %k, i32 %x) {\n"
+                              "  %o = getelementptr i8, ptr @o, i64 0\n" READ_PAST_OBJECT
+                              "define void @in_argument(ptr %out, i64 %k, i32 %x, ptr byval({ i32, "
+                              "i32 }) %o) {\n" READ_PAST_OBJECT);
+    for (long k = 0; k < 2; k++) {
+        int out[3][4] = {{0}};
+        FUNCTION(library, "in_local", void, int *, long, int)(out[0], k, 21);
+        FUNCTION(library, "in_global", void, int *, long, int)(out[1], k, 21);
+        FUNCTION(library, "in_argument", void, int *, long, int, Pair)(out[2], k, 21, (Pair){7, 8});
+        for (unsigned i = 0; i < COUNT_OF(out); i++)
+            cr_expect_eq(out[i][0], 21 * (k + 1), "object %u, element %ld", i, k);
+    }
+}
+
 Test(backend_control, locals_are_aligned_as_asked)
 {
     void *library = text_load("define i64 @place() {\n"
