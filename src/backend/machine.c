@@ -158,10 +158,13 @@ static const char *add_source(Emitter *e, Statement *s, const Instruction *row,
 {
     if (is_immediate(x))
         return arena_format(e->arena, "$%u", (unsigned)x->bits);
-    if (x->type == IR_PTR)
-        return arena_format(e->arena, "%%%u",
-                            add_input(s, "m", gcc_jit_lvalue_as_rvalue(memory_at(e, x))));
-    return register_text(e, x->type, add_register(e, s, row, value, x));
+    if (x->type != IR_PTR)
+        return register_text(e, x->type, add_register(e, s, row, value, x));
+    unsigned number = add_input(s, "m", gcc_jit_lvalue_as_rvalue(memory_at(e, x)));
+    if (!instruction_named(e->target, value->machine).broadcasts)
+        return arena_format(e->arena, "%%%u", number);
+    unsigned bytes = ir_size(value->type) < 16 ? 16 : ir_size(value->type);
+    return arena_format(e->arena, "%%%u%%{1to%u%%}", number, bytes / ir_size(row->type));
 }
 
 /* The text of the result, or of the memory that is written. */

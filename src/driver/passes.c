@@ -19,7 +19,7 @@ static const char DEFAULT_PASSES[] = "openmp,inline,check-symbols,mergeable,comp
                                      "compare-bytes,find-math,vectorize,expand-math,legalize";
 /* What "vectorize" stands for. */
 static const char VECTORIZER[] =
-    "reroll,transform-loops,plan-loops,emit-loops,plan-slp,emit-slp,finish-vectorize";
+    "reroll,transform-loops,plan-loops,emit-loops,seed-phis,plan-slp,emit-slp,finish-vectorize";
 
 static bool if_convert(IrFunction *function)
 {
@@ -128,7 +128,8 @@ static const Pass passes[] = {
     {"plan-loops", .stage = plan_loops, .plans_from = plan_transform_loops,
      .print = plan_print_loops},
     {"emit-loops", .stage = plan_emit_loops, .plans_from = plan_loops},
-    {"plan-slp", .stage = plan_slp, .plans_from = plan_emit_loops, .print = plan_print_packs},
+    {"seed-phis", .stage = plan_seed_phis},
+    {"plan-slp", .stage = plan_slp, .plans_from = plan_seed_phis, .print = plan_print_packs},
     {"emit-slp", .stage = plan_emit_slp, .plans_from = plan_slp},
     {"finish-vectorize", .stage = plan_finish},
     {"expand-math", .stage = expand_math},

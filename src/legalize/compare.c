@@ -129,7 +129,7 @@ static IrValue *select_by_mask(Legalizer *l, Operation o)
         return legal_binary(l, IR_AND, o.y, legal_constant_mask(l, o.x, o.type));
     const Instruction *move =
         instruction_find(l->target, ROLE_MOVE, o.type, IR_VOID, ir_size(o.type));
-    return legal_emit(l, (InstructionForm){move, MASKING_ZERO}, o.type,
+    return legal_emit(l, (InstructionForm){.row = move, .masking = MASKING_ZERO}, o.type,
                       (IrValue *[]){o.y, o.x, NULL});
 }
 

@@ -70,7 +70,7 @@ IrValue *legal_compress(Legalizer *l, IrValue *x, IrValue *bits)
         unsigned all = ir_lanes(sized(x->type, register_size(x->type)));
         IrValue *mask =
             legal_mask_of_bits(l, ir_resize(&l->b, mask_bits_type(all), bits, false), all);
-        return legal_emit(l, (InstructionForm){row, MASKING_MERGE}, x->type,
+        return legal_emit(l, (InstructionForm){.row = row, .masking = MASKING_MERGE}, x->type,
                           (IrValue *[]){x, x, mask, NULL});
     }
     IrValue *result = lanes <= TABLE_LANES ? by_table(l, x, bits) : NULL;

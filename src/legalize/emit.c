@@ -68,5 +68,5 @@ IrValue *legal_try(Legalizer *l, unsigned op, IrType type, IrType from, IrValue 
         if (register_size(operands[i]->type) > size)
             size = register_size(operands[i]->type);
     const Instruction *row = instruction_find(l->target, op, type, from, size);
-    return row ? legal_emit(l, (InstructionForm){row, MASKING_NONE}, type, operands) : NULL;
+    return row ? legal_emit(l, (InstructionForm){.row = row}, type, operands) : NULL;
 }

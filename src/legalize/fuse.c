@@ -1,6 +1,6 @@
 /* Tidies legal code, so that the cost model prices what will run: equal instructions in a block
  * are shared, dead ones go, and an instruction takes in a mask, a negation, an addition, a load,
- * more logic, or what the target's table of fusions lists. */
+ * a broadcast, more logic, or what the target's table of fusions lists. */
 #include "legalize/legalizer.h"
 
 #include <string.h>
@@ -118,7 +118,8 @@ static void fuse_select(Fuser *f, IrValue *select, InstructionForm form)
     memcpy(operands + count, work->operands, work->operand_count * sizeof *operands);
     count += work->operand_count;
     operands[count++] = mask;
-    rewrite(f, select, (InstructionForm){row, merges ? MASKING_MERGE : MASKING_ZERO}, count,
+    rewrite(f, select,
+            (InstructionForm){.row = row, .masking = merges ? MASKING_MERGE : MASKING_ZERO}, count,
             operands);
 }
 
@@ -134,8 +135,7 @@ static void fuse_conjunction(Fuser *f, IrValue *both)
         IrValue *operands[MAX_OPERANDS];
         memcpy(operands, compare->operands, compare->operand_count * sizeof *operands);
         operands[compare->operand_count] = both->operands[!side];
-        rewrite(f, both, (InstructionForm){row, MASKING_NONE}, compare->operand_count + 1,
-                operands);
+        rewrite(f, both, (InstructionForm){.row = row}, compare->operand_count + 1, operands);
         return;
     }
 }
@@ -149,7 +149,7 @@ static bool fuse_negation(Fuser *f, IrValue *both)
             continue;
         const Instruction *row =
             instruction_find(f->l->target, ROLE_AND_NOT, both->type, IR_VOID, ir_size(both->type));
-        rewrite(f, both, (InstructionForm){row, MASKING_NONE}, 2,
+        rewrite(f, both, (InstructionForm){.row = row}, 2,
                 (IrValue *[]){inverse, both->operands[!side]});
         return true;
     }
@@ -175,7 +175,7 @@ static void fuse_addition(Fuser *f, IrValue *add)
         if (!row || !can_absorb(f, add, dot))
             continue;
         IrValue **factors = dot->operands + dot->operand_count - 2;
-        rewrite(f, add, (InstructionForm){row, MASKING_NONE}, 3,
+        rewrite(f, add, (InstructionForm){.row = row}, 3,
                 (IrValue *[]){add->operands[!side], factors[0], factors[1]});
         return;
     }
@@ -296,7 +296,9 @@ static bool try_fusion(Fuser *f, IrValue *value, const Fusion *fusion, bool swap
     const IrValue *first = NULL;
     uint32_t count = 0;
     for (uint32_t i = 0; i < value->operand_count; i++) {
-        IrValue *x = value->operands[i ^ swapped];
+        /* The operands that commute are the last two. */
+        bool swaps = swapped && i + 2 >= value->operand_count;
+        IrValue *x = value->operands[swaps ? 2 * value->operand_count - 3 - i : i];
         if (i >= COUNT_OF(fusion->inner) || !fusion->inner[i]) {
             operands[count++] = x;
             continue;
@@ -316,11 +318,13 @@ static bool try_fusion(Fuser *f, IrValue *value, const Fusion *fusion, bool swap
 static void fuse_by_table(Fuser *f, IrValue *value, InstructionForm form)
 {
     Fusions fusions = instruction_fusions(f->l->target, form.row);
-    bool commutes = form.row->flags & ROW_COMMUTES && value->operand_count == 2;
+    bool commutes = form.row->flags & ROW_COMMUTES;
     VEC_FOR (fusion, &fusions)
         if (try_fusion(f, value, *fusion, false) ||
-            (commutes && try_fusion(f, value, *fusion, true)))
+            (commutes && try_fusion(f, value, *fusion, true))) {
+            fuse_by_table(f, value, instruction_named(f->l->target, value->machine));
             return;
+        }
 }
 
 /* The load whose address can stand for operand `x`, or NULL. */
@@ -351,6 +355,25 @@ static bool fuse_upper_load(Fuser *f, IrValue *zip, InstructionForm form)
     return true;
 }
 
+/* The broadcast from memory whose address can stand for operand `x`, or NULL. */
+static IrValue *foldable_broadcast(Fuser *f, const IrValue *user, const Instruction *row,
+                                   IrValue *x)
+{
+    const Instruction *own = legal_row_of(f->l, x);
+    return own && (own->op == ROLE_BROADCAST || own->op == IR_SPLAT) &&
+                   x->operands[0]->type == IR_PTR && row->flags & ROW_BROADCASTS &&
+                   f->l->target->mask_registers && ir_size(row->type) >= WORD_BYTES &&
+                   ir_size(own->type) == ir_size(row->type) && can_absorb(f, user, x)
+               ? x
+               : NULL;
+}
+
+static IrValue *foldable(Fuser *f, const IrValue *user, const Instruction *row, IrValue *x)
+{
+    IrValue *load = foldable_load(f, user, row, x);
+    return load ? load : foldable_broadcast(f, user, row, x);
+}
+
 static void fuse_load(Fuser *f, IrValue *value, InstructionForm form)
 {
     if (fuse_upper_load(f, value, form))
@@ -365,14 +388,15 @@ static void fuse_load(Fuser *f, IrValue *value, InstructionForm form)
     while (last > 0 && (is_mask(operands[last]->type) || !ir_is_vector(operands[last]->type)) &&
            (is_mask(operands[last]->type) || operands[last]->op == IR_CONST))
         last--;
-    IrValue *load = foldable_load(f, value, form.row, operands[last]);
+    IrValue *load = foldable(f, value, form.row, operands[last]);
     if (!load && form.row->flags & ROW_COMMUTES) {
-        load = foldable_load(f, value, form.row, operands[last - 1]);
+        load = foldable(f, value, form.row, operands[last - 1]);
         operands[last - 1] = operands[last];
     }
     operands[last] = load ? load->operands[0] : NULL;
     if (!load)
         return;
+    form.broadcasts = load->op == IR_MACHINE;
     rewrite(f, value, form, value->operand_count, operands);
     value->loc = load->loc; /* where a fault would be */
 }

@@ -364,6 +364,31 @@ static IrValue *extended_picks(Legalizer *l, const IrValue *value)
              : NULL;
 }
 
+/* x << c | x >> (bits - c). By whole bytes that is a shuffle. Else the parts have no bit in common,
+ * and may be added instead, which NEON does as it shifts. */
+static IrValue *rotation(Legalizer *l, const IrValue *value)
+{
+    unsigned side = value->operands[1]->op == IR_SHL, count = 0, rest = 0;
+    IrValue *left = value->operands[side], *right = value->operands[!side];
+    if (left->op != IR_SHL || right->op != IR_LSHR || left->operands[0] != right->operands[0] ||
+        !legal_is_one_count(left->operands[1], &count) ||
+        !legal_is_one_count(right->operands[1], &rest) || count + rest != ir_bits(value->type) ||
+        !legal_fits(l, value->type))
+        return NULL;
+    IrValue *x = ir_resolve(left->operands[0]);
+    if (legal_has(l, ROLE_ROTATE_BY, value->type))
+        return LEGAL_TRY(l, ROLE_ROTATE_BY, value->type, IR_VOID, x, legal_immediate(l, count));
+    if (count % 8 || !has_row(l, ROLE_LOOKUP, IR_I8))
+        return legal_binary(l, IR_ADD, ir_resolve(left), ir_resolve(right));
+    IrType bytes = sized(IR_I8, ir_size(value->type));
+    unsigned size = ir_bits(value->type) / 8;
+    int picks[MAX_REGISTER_BYTES];
+    for (unsigned i = 0; i < ir_lanes(bytes); i++)
+        picks[i] = (int)(i - i % size + (i + rest / 8) % size);
+    x = legal_view(l, bytes, x);
+    return legal_view(l, value->type, legal_shuffle(l, x, x, ir_lanes(bytes), picks));
+}
+
 IrValue *legal_idiom(Legalizer *l, const IrValue *value)
 {
     if (!ir_is_vector(value->type) || is_mask(value->type))
@@ -371,6 +396,8 @@ IrValue *legal_idiom(Legalizer *l, const IrValue *value)
     switch (value->op) {
     case IR_SELECT:
         return signed_by_other(l, value);
+    case IR_OR:
+        return rotation(l, value);
     case IR_FMA:
         return negated_fma(l, value);
     case IR_ZEXT:

@@ -23,6 +23,17 @@ static IrValue *multiply(Legalizer *l, const IrValue *value, Operation o)
         instruction_find(l->target, ROLE_MUL_UNSIGNED_LOW, o.type, IR_VOID, BLOCK_BYTES))
         return legal_binary(l, ROLE_MUL_UNSIGNED_LOW, low_halves(value->operands[0]),
                             low_halves(value->operands[1]));
+    /* The upper half of one factor is zero, so the second product of each pair is too. */
+    for (unsigned side = 0; side < 2 && half == IR_I16; side++)
+        if (legal_is_extension(value->operands[side], 15, false) &&
+            legal_is_extension(value->operands[!side], 16, true) &&
+            instruction_find(l->target, IR_DOT2, o.type, IR_VOID, BLOCK_BYTES)) {
+            IrType words = sized(IR_I16, ir_size(o.type));
+            return legal_apply(l, (Operation){.op = IR_DOT2,
+                                              .type = o.type,
+                                              .x = legal_view(l, words, o.x),
+                                              .y = legal_view(l, words, o.y)});
+        }
     for (int is_signed = 0; is_signed < 2 && o.op == IR_MUL; is_signed++) {
         if (!legal_is_extension(value->operands[0], ir_bits(half), is_signed) ||
             !legal_is_extension(value->operands[1], ir_bits(half), is_signed))
@@ -349,7 +360,7 @@ static void pin_shared_loads(IrFunction *function, const Target *target)
                 continue;
             value->op = IR_MACHINE;
             value->machine =
-                instruction_name(function->module->arena, (InstructionForm){move, MASKING_NONE});
+                instruction_name(function->module->arena, (InstructionForm){.row = move});
         }
 }
 

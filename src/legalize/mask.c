@@ -176,7 +176,7 @@ IrValue *legal_mask_half(Legalizer *l, IrValue *mask, unsigned which)
     if (which)
         return LEGAL_TRY(l, ROLE_LSHR_BY, type, IR_VOID, mask, legal_immediate(l, lanes / 2));
     const Instruction *view = instruction_find(l->target, ROLE_VIEW, IR_I8, IR_VOID, BLOCK_BYTES);
-    return legal_emit(l, (InstructionForm){view, MASKING_NONE}, type, (IrValue *[]){mask, NULL});
+    return legal_emit(l, (InstructionForm){.row = view}, type, (IrValue *[]){mask, NULL});
 }
 
 IrValue *legal_mask_join(Legalizer *l, IrValue *low, IrValue *high)

@@ -78,10 +78,9 @@ IrValue *legal_load(Legalizer *l, IrType type, IrValue *pointer, IrValue *mask)
         return load_lane_by_lane(l, type, pointer, mask);
     mask = register_mask(l, mask, type);
     if (is_mask(mask->type))
-        return legal_emit(l, (InstructionForm){row, MASKING_ZERO}, type,
+        return legal_emit(l, (InstructionForm){.row = row, .masking = MASKING_ZERO}, type,
                           (IrValue *[]){pointer, mask, NULL});
-    return legal_emit(l, (InstructionForm){row, MASKING_NONE}, type,
-                      (IrValue *[]){mask, pointer, NULL});
+    return legal_emit(l, (InstructionForm){.row = row}, type, (IrValue *[]){mask, pointer, NULL});
 }
 
 static void store_lane_by_lane(Legalizer *l, IrValue *pointer, IrValue *value, IrValue *mask)
@@ -115,7 +114,7 @@ void legal_store(Legalizer *l, IrValue *pointer, IrValue *value, IrValue *mask)
         }
         return;
     }
-    InstructionForm form = {masked_move(l, value->type), MASKING_NONE};
+    InstructionForm form = {.row = masked_move(l, value->type)};
     if (!mask) {
         ir_store(&l->b, pointer, legal_whole(l, value));
     } else if (!form.row || (mask->op == IR_CONST && ir_lanes(value->type) == 2)) {

@@ -39,8 +39,8 @@ static IrValue *emit_step(Legalizer *l, const Recipe *recipe, IrValue *x, IrValu
         if (step->form->choice != CHOICE_NONE)
             operands[step->form->sources] = legal_immediate(l, step->immediate);
     }
-    return legal_emit(l, (InstructionForm){step->row, MASKING_NONE},
-                      step_type(step->size, step->width), operands);
+    return legal_emit(l, (InstructionForm){.row = step->row}, step_type(step->size, step->width),
+                      operands);
 }
 
 /* The bytes that `goal` takes from `source`, which is its number `which`, and zeros elsewhere. */

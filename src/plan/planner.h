@@ -1,7 +1,7 @@
 /* The vectoriser's stages, and what they hand on about one function. Planning changes no code, and
  * emitting changes no plan.
  *
- *     transform-loops -> plan-loops -> emit-loops -> plan-slp -> emit-slp -> finish */
+ *     transform-loops -> plan-loops -> emit-loops -> seed-phis -> plan-slp -> emit-slp -> finish */
 #ifndef PLAN_PLANNER_H
 #define PLAN_PLANNER_H
 
@@ -10,6 +10,7 @@
 #include "opt/schedule.h"
 #include "plan/report.h"
 #include "vectorize/block/pack.h"
+#include "vectorize/block/phis.h"
 
 /* A sum of fewer like terms is arithmetic, not a reduction. */
 enum { LEAST_LEAVES = 4 };
@@ -64,6 +65,7 @@ typedef struct {
     double setup_cycles; /* that the costliest vector loop takes however few its iterations are */
     Moves moves;
     struct Census *census;
+    PhiGroups phis; /* that are in arrays, from seed-phis until emit-slp */
 
     Arena arena; /* holds the plans, until they are emitted */
     bool has_loop_plans, has_pack_plans;
@@ -85,6 +87,10 @@ void plan_slp(Planner *planner);
 void plan_emit_slp(Planner *planner);
 /* For after anything else has changed the function. */
 void plan_forget(Planner *planner);
+
+/* phis.c. The second is for when the packs have been emitted. */
+void plan_seed_phis(Planner *planner);
+void plan_restore_phis(Planner *planner);
 
 /* inspect.c */
 void plan_print_loops(FILE *out, const Planner *planner);

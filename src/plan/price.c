@@ -14,9 +14,12 @@ typedef struct {
     unsigned count;
 } Work;
 
-/* A rehearsal's inputs and outputs go through cells at an undefined address. */
-static bool is_cell(const IrValue *pointer)
+/* A rehearsal's inputs and outputs go through cells at an undefined address. Phis that are in
+ * an array are as free. */
+static bool is_cell(const Pricer *p, const IrValue *pointer)
 {
+    if (phi_group_at(p->phis, pointer))
+        return true;
     while (pointer->op == IR_PTRADD)
         pointer = pointer->operands[0];
     return pointer->op == IR_UNDEF && pointer->type == IR_PTR;
@@ -105,14 +108,14 @@ static Work lane_work(const IrValue *value)
 }
 
 /* The load unit itself broadcasts 4 bytes or more, and a half that it brings is only blended in. */
-static Work machine_work(const Target *target, const IrValue *value)
+static Work machine_work(const Pricer *p, const IrValue *value)
 {
-    const Instruction *row = instruction_named(target, value->machine).row;
+    const Instruction *row = instruction_named(p->target, value->machine).row;
     bool broadcasts = row->op == ROLE_BROADCAST || row->op == IR_SPLAT;
     if (!broadcasts && row->op != ROLE_JOIN)
         return (Work){row->cost, !instruction_only_loads(row)};
     const IrValue *source = value->operands[!broadcasts];
-    if (source->type != IR_PTR || is_cell(source) || (broadcasts && ir_size(row->type) < 4))
+    if (source->type != IR_PTR || is_cell(p, source) || (broadcasts && ir_size(row->type) < 4))
         return (Work){row->cost, 1};
     return (Work){CLASS_SIMPLE, !broadcasts};
 }
@@ -133,20 +136,20 @@ static Work work_of(const Pricer *p, const IrValue *value)
     bool in_vector = ir_is_vector(value->type) || ir_is_float(value->type);
     switch (value->op) {
     case IR_MACHINE:
-        return machine_work(p->target, value);
+        return machine_work(p, value);
     case IR_LOAD:
     case IR_LOAD_IF:
-        return (Work){in_vector ? CLASS_LOAD : CLASS_SCALAR_LOAD, !is_cell(value->operands[0])};
+        return (Work){in_vector ? CLASS_LOAD : CLASS_SCALAR_LOAD, !is_cell(p, value->operands[0])};
     case IR_STORE:
     case IR_STORE_IF:
-        return (Work){CLASS_STORE, !is_cell(value->operands[0])};
+        return (Work){CLASS_STORE, !is_cell(p, value->operands[0])};
     case IR_EXTRACT:
     case IR_INSERT:
         return lane_work(value);
     case IR_BITCAST: {
         const IrValue *x = value->operands[0];
         bool from_vector = ir_is_vector(x->type) || ir_is_float(x->type);
-        bool is_kept = x->op == IR_LOAD && is_cell(x->operands[0]);
+        bool is_kept = x->op == IR_LOAD && is_cell(p, x->operands[0]);
         return (Work){CLASS_TRANSFER, in_vector != from_vector && !is_kept};
     }
     case IR_CALL:
@@ -193,24 +196,30 @@ static double charge(Pricer *p, const IrValue *value, Work work, unsigned bytes)
     return work.count * (double)own->latency;
 }
 
-static bool is_carried(const IrValue *value)
+static bool reads_one_lane(const Pricer *p, const IrValue *machine)
+{
+    InstructionForm form = instruction_named(p->target, machine->machine);
+    return form.broadcasts || form.row->op == ROLE_BROADCAST || form.row->op == IR_SPLAT;
+}
+
+static bool is_carried(const Pricer *p, const IrValue *value)
 {
     for (uint32_t i = 0; i < value->operand_count && ir_traits(value) & IR_READS; i++)
-        if (is_cell(value->operands[i]))
+        if (is_cell(p, value->operands[i]))
             return true;
     return value->op == IR_PHI;
 }
 
-void price_add(Pricer *pricer, const IrValue *value)
+double price_add(Pricer *pricer, const IrValue *value)
 {
     unsigned bytes = ir_size(value->type);
-    double start = pricer->repeats && !is_carried(value) ? -INFINITY : 0;
+    double start = pricer->repeats && !is_carried(pricer, value) ? -INFINITY : 0;
     for (uint32_t i = 0; i < value->operand_count && value->op != IR_PHI; i++) {
         const IrValue *x = value->operands[i];
         const double *ready = map_get(&pricer->ready, &x->id, sizeof x->id);
         start = ready && *ready > start ? *ready : start;
         bytes = ir_size(x->type) > bytes ? ir_size(x->type) : bytes;
-        bool is_memory = value->op == IR_MACHINE && x->type == IR_PTR && !is_cell(x);
+        bool is_memory = value->op == IR_MACHINE && x->type == IR_PTR && !is_cell(pricer, x);
         bool is_table = !pricer->repeats && !ready && x->op == IR_CONST && !ir_is_const(x, 0) &&
                         (ir_is_vector(x->type) || ir_is_float(x->type));
         /* It stays in a register for its other users. */
@@ -223,7 +232,9 @@ void price_add(Pricer *pricer, const IrValue *value)
                           : ir_element(x->type) == IR_I1 ? CLASS_TRANSFER
                                                          : CLASS_LOAD,
                           1},
-                   is_table ? ir_size(x->type) : bytes);
+                   is_table                        ? ir_size(x->type)
+                   : reads_one_lane(pricer, value) ? 0
+                                                   : bytes);
         if (is_memory && !pricer->repeats)
             start = fmax(start, pricer->target->costs->classes[CLASS_LOAD].latency);
     }
@@ -240,6 +251,7 @@ void price_add(Pricer *pricer, const IrValue *value)
     pricer->cost.critical_path = fmax(pricer->cost.critical_path, end);
     *map_slot(pricer->arena, &pricer->ready, &value->id, sizeof value->id) =
         arena_copy(pricer->arena, &end, sizeof end);
+    return end;
 }
 
 PlanCost price_total(const Pricer *pricer)

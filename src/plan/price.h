@@ -5,13 +5,15 @@
 #include "ir/build.h"
 #include "plan/report.h"
 #include "target/instruction.h"
+#include "vectorize/block/phis.h"
 
-/* Set the fields up to `repeats`, and zero the rest. */
+/* Set the fields up to `phis`, and zero the rest. */
 typedef struct {
     Arena *arena;
     const Target *target;
     bool repeats; /* it is a loop's body: constants stay in registers, and only what is carried
                      from one iteration to the next waits for anything */
+    const PhiGroups *phis; /* whose arrays will be registers; may be NULL */
 
     double units[UNIT_COUNT], issued;
     PlanCost cost;
@@ -19,8 +21,8 @@ typedef struct {
     Map ready;
 } Pricer;
 
-/* Instructions must be added with definitions before uses. */
-void price_add(Pricer *pricer, const IrValue *value);
+/* Instructions must be added with definitions before uses. Returns when its result is ready. */
+double price_add(Pricer *pricer, const IrValue *value);
 PlanCost price_total(const Pricer *pricer);
 
 /* Vector code is priced by emitting it into a block of its own and legalising that. */

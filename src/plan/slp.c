@@ -4,7 +4,7 @@
 #include "opt/edit.h"
 #include "plan/choose.h"
 #include "plan/explain.h"
-#include "plan/price.h"
+#include "plan/packs.h"
 #include "vectorize/block/replace.h"
 
 #include <stdlib.h>
@@ -33,18 +33,20 @@ typedef struct {
     Planner *planner;
     Survey *survey;
     bool *taken;         /* by id: it is inside a tree */
+    bool *is_tree;       /* by id: it is the root of one that may be regrouped */
     bool *waits;         /* by id: it is put off until a pack that has been planned */
     uint32_t *first_use; /* by id: the position of the first user in its own block */
     Item **items_by_root;
     uint64_t budget;
     bool fixes_order;
+    bool carries; /* the block in hand is a loop whose phis are in arrays */
 } Scan;
 
 typedef struct {
     Scan *scan;
     Pack pack;
     IrValues own_code;
-    PlanCost scalar;
+    PackPricing pricing;
     bool has_cuts;
     Survey *surveys[CUT_RULES];    /* NULL where a rule gives nothing new */
     Graph graphs[CUT_RULES][2][2]; /* by what changes the nodes: two knobs, and the target */
@@ -78,69 +80,11 @@ static Graph *graph_for(Candidate *c, const Plan *plan, Attempt *attempt)
     return graph;
 }
 
-static void mark_operands(Arena *arena, Map *needed, const IrValue *value)
-{
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        *map_slot(arena, needed, &value->operands[i]->id, sizeof value->id) = needed;
-}
-
-static bool is_marked(const Map *marks, const IrValue *value)
-{
-    return map_get(marks, &value->id, sizeof value->id) != NULL;
-}
-
-/* The pack's scalar code, less what is in `apart`. */
-static PlanCost price_scalars(const Candidate *c, const Map *apart)
-{
-    Pricer pricer = {.arena = c->scan->survey->arena, .target = c->scan->planner->target};
-    VEC_FOR (value, &c->own_code)
-        if (!is_marked(apart, *value))
-            price_add(&pricer, *value);
-    return price_total(&pricer);
-}
-
-/* Prices `code` after as much of the pack's scalar code as it still needs. Trees that stay get
- * plans of their own, so their scalar code must not hide this plan's gain behind its bottleneck. */
-static PlanCost price_with_scalars(const Candidate *c, const IrValue *code)
-{
-    Arena *arena = c->scan->survey->arena;
-    Pricer pricer = {.arena = arena, .target = c->scan->planner->target};
-    Map needed = {0}, apart = {0};
-    for (const IrValue *value = code; value; value = value->next)
-        mark_operands(arena, &needed, value);
-    for (uint32_t i = c->own_code.count; i-- > 0;) {
-        const IrValue *value = c->own_code.items[i];
-        const Item *item = c->scan->items_by_root[value->id];
-        if (!is_marked(&needed, value))
-            continue;
-        mark_operands(arena, &needed, value);
-        if (item && item->tree && !item->tree->serial)
-            *map_slot(arena, &apart, &value->id, sizeof value->id) = &apart;
-        if (is_marked(&apart, value))
-            mark_operands(arena, &apart, value);
-    }
-    VEC_FOR (value, &c->own_code) {
-        if (!is_marked(&needed, *value) || is_marked(&apart, *value))
-            continue;
-        price_add(&pricer, *value);
-        /* As scalar code, a chain of guarded loads would have stopped early. */
-        pricer.issued += (*value)->op == IR_LOAD_IF ? pricer.target->costs->packs.guarded_load : 0;
-    }
-    for (const IrValue *value = code; value; value = value->next)
-        price_add(&pricer, value);
-    PlanCost cost = price_total(&pricer);
-    cost.cycles += apart.count ? c->scalar.cycles - price_scalars(c, &apart).cycles : 0;
-    return cost;
-}
-
 /* Values that are left as scalars must not be the very results that the code is to replace. */
 static bool uses_own_results(const Candidate *c, const IrBlock *code)
 {
-    Map used = {0};
-    IR_FOR_VALUES (value, code)
-        mark_operands(c->scan->survey->arena, &used, value);
     VEC_FOR (tree, &c->pack.trees)
-        if (is_marked(&used, (*tree)->result))
+        if (packs_use(code->first, (*tree)->result))
             return true;
     return false;
 }
@@ -179,7 +123,7 @@ static bool price_pack(void *context, Plan *plan, Attempt *attempt, PlanCost *co
         return false;
     attempt->consulted |= (unsigned)c->has_cuts << KNOB_LAYERS;
     bool works = rehearse(c, plan, attempt, &rehearsal);
-    *cost = price_with_scalars(c, rehearsal_end(&rehearsal, c->scan->planner->target));
+    *cost = packs_price(&c->pricing, rehearsal_end(&rehearsal, c->scan->planner->target));
     cost->tail = attempt->consulted >> KNOB_TAIL & 1 ? tails[plan->settings[KNOB_TAIL]] : NULL;
     return works;
 }
@@ -291,13 +235,19 @@ static bool try_pack(Scan *scan, Item *const *items, unsigned count)
                 add_user(scan->survey, &c.pack.users, items[i]->users.items[k]);
     }
     c.own_code = pack_own_code(scan->survey, &c.pack);
-    c.scalar = price_scalars(&c, &(Map){0});
+    c.pricing = (PackPricing){arena,
+                              scan->planner->target,
+                              c.pack.place->block,
+                              scan->carries ? &scan->planner->phis : NULL,
+                              scan->is_tree,
+                              .own_code = c.own_code};
+    packs_price_scalar(&c.pricing);
     c.has_cuts = find_cuts(&c);
     ReportEntry entry = {0};
     Plan plan;
     RefusalCode serial = items[0]->tree ? items[0]->tree->serial : REFUSAL_NONE;
     if ((serial && !c.has_cuts && count == 1) || upsets_order(&c) ||
-        !plan_choose(scan->planner, c.scalar, price_pack, &c, &plan, &entry)) {
+        !plan_choose(scan->planner, c.pricing.scalar, price_pack, &c, &plan, &entry)) {
         if (serial && count == 1)
             leave_scalar(scan, items[0], (ReportEntry){0}, serial);
         else if (count == 1)
@@ -376,7 +326,8 @@ static void settle(Scan *scan, Item *first, Item *end)
     add_stores(scan->survey->arena, &stores, first);
     for (Item *item = first + 1; item < end && item <= first + LOOK_AHEAD; item++)
         if (!item->settled &&
-            (shares_loads(scan->survey, &loads, item, false) || shares_fold(first, item)) &&
+            (scan->carries || shares_loads(scan->survey, &loads, item, false) ||
+             shares_fold(first, item)) &&
             can_join(scan, item, first, &stores)) {
             members[count++] = item;
             shares_loads(scan->survey, &loads, item, true);
@@ -480,6 +431,9 @@ static void scan_block(Scan *scan, IrBlock *block)
 {
     Survey *survey = scan->survey;
     VEC(Item) items = {0};
+    scan->carries = false;
+    VEC_FOR (group, &scan->planner->phis)
+        scan->carries |= group->loop == block;
     for (IrValue *value = block->last; value; value = value->prev) {
         uint32_t position = survey_facts(survey, value)->position;
         for (uint32_t i = 0; i < value->operand_count && value->op != IR_PHI; i++)
@@ -504,8 +458,10 @@ static void scan_block(Scan *scan, IrBlock *block)
     VEC_FOR (item, &items)
         item->position = survey_facts(survey, item->place)->position;
     qsort(items.items, items.count, sizeof *items.items, by_falling_position);
-    VEC_FOR (item, &items)
+    VEC_FOR (item, &items) {
         scan->items_by_root[item->place->id] = item;
+        scan->is_tree[item->place->id] = item->tree && !item->tree->serial;
+    }
     VEC_FOR (item, &items) {
         item->settled |= stores_used_trees(scan, item);
         if (!item->settled)
@@ -524,6 +480,7 @@ void plan_slp(Planner *planner)
     scan.budget = SPARE_REHEARSED + (uint64_t)REHEARSED_PER_VALUE * edit_function_size(function);
     scan.fixes_order = plan_fixes_order(planner, function);
     scan.taken = ARENA_ARRAY(arena, bool, scan.survey->value_count);
+    scan.is_tree = ARENA_ARRAY(arena, bool, scan.survey->value_count);
     scan.waits = ARENA_ARRAY(arena, bool, scan.survey->value_count);
     scan.first_use = ARENA_ARRAY(arena, uint32_t, scan.survey->value_count);
     scan.items_by_root = ARENA_ARRAY(arena, Item *, scan.survey->value_count);
@@ -555,5 +512,6 @@ void plan_emit_slp(Planner *planner)
     }
     redos_branch(&redos);
     ir_apply_replacements(planner->function);
+    plan_restore_phis(planner);
     plan_forget(planner);
 }

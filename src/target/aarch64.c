@@ -17,6 +17,7 @@ enum { SWAP = ROW_COMMUTES, TIED = ROW_TIED, FUSED = ROLE_FUSED };
 #define TWO(v) ONE(v) ", %2." v
 #define ONTO(v) "%0." v ", %2." v ", %3." v
 #define COUNT(v) ONE(v) ", #%2"
+#define COUNT_ONTO(v) "%0." v ", %2." v ", #%3"
 
 #define SAME(op, type, name, lanes, shape, flags, cost) \
     ROW(op, type, ANY, name, lanes, flags, cost, shape(lanes))
@@ -58,15 +59,26 @@ enum { SWAP = ROW_COMMUTES, TIED = ROW_TIED, FUSED = ROLE_FUSED };
     WIDTHS(LONG, extend, sign "xtl", LONG_ONE, 0, SHIFT), \
     WIDTHS(LONG, multiply, sign "mull", LONG_TWO, SWAP, MULTIPLY), \
     WIDTHS(LONG, FUSED, sign "mlal", LONG_ONTO, TIED, MULTIPLY), \
+    WIDTHS(LONG, FUSED, sign "mlsl", LONG_ONTO, TIED, MULTIPLY), \
+    WIDTHS(LONG, FUSED, sign "subw", WIDE, 0, SIMPLE), \
     WIDTHS(LONG, FUSED, sign "addl", LONG_TWO, SWAP, SIMPLE), \
     WIDTHS(LONG, FUSED, sign "subl", LONG_TWO, 0, SIMPLE), \
     WIDTHS(LONG, FUSED, sign "addw", WIDE, 0, SIMPLE), \
     WIDTHS(PAIRS, add_pairs, sign "addlp"), \
     ROW(FUSED, S, H, sign "adalp", "4s", TIED, ACCUMULATE, "%0.4s, %2.8h"), \
     ROW(FUSED, D, S, sign "adalp", "2d", TIED, ACCUMULATE, "%0.2d, %2.4s"), \
-    SMALL_INTS(FUSED, sign "abd", TWO, SWAP, SIMPLE)
+    SMALL_INTS(FUSED, sign "abd", TWO, SWAP, SIMPLE), \
+    SMALL_INTS(FUSED, sign "aba", ONTO, TIED, ACCUMULATE)
 #define DOT(feature, op, name) \
     EXTENSION(feature, op, S, ANY, name "_4s", TIED, DOT, name "\t" LONG_ONTO("4s", "16b"))
+/* The last factor is one lane of a register. */
+#define BY_LANE(type, name, v, lane, first, factor, index, flags, cost) \
+    EXTENSION(NEON, FUSED, type, ANY, name "_lane_" v, flags, cost, \
+              name "\t%0." v ", %" first "." v ", %" factor "." lane "[%" index "]")
+#define PRODUCTS_BY_LANE(type, f, v, lane, cost) \
+    BY_LANE(type, f "mul", v, lane, "1", "2", "3", 0, cost), \
+    BY_LANE(type, f "mla", v, lane, "2", "3", "4", TIED, cost), \
+    BY_LANE(type, f "mls", v, lane, "2", "3", "4", TIED, cost)
 #define COPIES(type, lanes, lane, general) \
     EXTENSION(NEON, IR_SPLAT, type, ANY, "splat_" lanes, 0, TRANSFER, "dup\t%0." lanes ", %" general "1"), \
     ROW(ROLE_COPY_LANE, type, ANY, "dup", lanes, 0, SHUFFLE, "%0." lanes ", %1." lane "[%2]")
@@ -76,7 +88,8 @@ static const Instruction rows[] = {
     INTS(IR_SUB, "sub", TWO, 0, SIMPLE),
     INTS(IR_ABS, "abs", ONE, 0, SIMPLE),
     SMALL_INTS(IR_MUL, "mul", TWO, SWAP, WIDE_MULTIPLY),
-    SMALL_INTS(FUSED, "mla", ONTO, TIED, WIDE_MULTIPLY),
+    SMALL_INTS(FUSED, "mla", ONTO, TIED | SWAP, WIDE_MULTIPLY),
+    SMALL_INTS(FUSED, "mls", ONTO, TIED | SWAP, WIDE_MULTIPLY),
     SMALL_INTS(IR_SMIN, "smin", TWO, SWAP, SIMPLE),
     SMALL_INTS(IR_SMAX, "smax", TWO, SWAP, SIMPLE),
     SMALL_INTS(IR_UMIN, "umin", TWO, SWAP, SIMPLE),
@@ -98,6 +111,8 @@ static const Instruction rows[] = {
     INTS(ROLE_SHL_BY, "shl", COUNT, 0, SHIFT),
     INTS(ROLE_LSHR_BY, "ushr", COUNT, 0, SHIFT),
     INTS(ROLE_ASHR_BY, "sshr", COUNT, 0, SHIFT),
+    INTS(FUSED, "usra", COUNT_ONTO, TIED, ACCUMULATE),
+    INTS(FUSED, "ssra", COUNT_ONTO, TIED, ACCUMULATE),
     INTS(IR_SHL, "ushl", TWO, 0, SHIFT),
     INTS(ROLE_LSHR_NEGATED, "ushl", TWO, 0, SHIFT),
     INTS(ROLE_ASHR_NEGATED, "sshl", TWO, 0, SHIFT),
@@ -125,8 +140,11 @@ static const Instruction rows[] = {
     FLOATS(FUSED, "faddp", TWO, 0, FLOAT_ADD),
     EXTENSION(NEON, ROLE_FADD_ACROSS, FD, ANY, "faddv_2d", 0, FLOAT_ADD, "faddp\t%d0, %1.2d"),
     FLOATS(IR_FMUL, "fmul", TWO, SWAP, FLOAT_MULTIPLY),
-    FLOATS(IR_FMA, "fmla", ONTO, TIED, FLOAT_MULTIPLY), /* the addend first */
-    FLOATS(FUSED, "fmls", ONTO, TIED, FLOAT_MULTIPLY),
+    FLOATS(IR_FMA, "fmla", ONTO, TIED | SWAP, FLOAT_MULTIPLY), /* the addend first */
+    FLOATS(FUSED, "fmls", ONTO, TIED | SWAP, FLOAT_MULTIPLY),
+    PRODUCTS_BY_LANE(FS, "f", "4s", "s", FLOAT_MULTIPLY),
+    PRODUCTS_BY_LANE(FD, "f", "2d", "d", FLOAT_MULTIPLY),
+    PRODUCTS_BY_LANE(S, "", "4s", "s", WIDE_MULTIPLY),
     FLOATS(IR_FDIV, "fdiv", TWO, 0, DIVIDE),
     FLOATS(IR_SQRT, "fsqrt", ONE, 0, DIVIDE),
     FLOATS(IR_FNEG, "fneg", ONE, 0, SIMPLE),
@@ -181,22 +199,32 @@ static const Instruction rows[] = {
 #define OF_HALF(w, half, sign) \
     {sign "addl" half "_" w, "add_" w, {sign "xtl" half "_" w, sign "xtl" half "_" w}, false}, \
     {sign "subl" half "_" w, "sub_" w, {sign "xtl" half "_" w, sign "xtl" half "_" w}, false}, \
+    {sign "mlsl" half "_" w, "sub_" w, {NULL, sign "mull" half "_" w}, false}, \
+    {sign "subw" half "_" w, "sub_" w, {NULL, sign "xtl" half "_" w}, false}, \
     {sign "mlal" half "_" w, "add_" w, {NULL, sign "mull" half "_" w}, false}
 #define OF_LONG(type, from, w, half, whole, sign) \
     OF_UPPER(sign "xtl", w, NULL), OF_UPPER(sign "mull", w, "upper"), \
     OF_HALF(w, "", sign), OF_HALF(w, "2", sign), \
     {sign "addw_" w, "add_" w, {NULL, sign "xtl_" w}, false}, \
     {sign "addw2_" w, "add_" w, {NULL, sign "xtl2_" w}, false}, \
+    {sign "aba_" whole, "add_" whole, {NULL, sign "abd_" whole}, false}, \
     {sign "abd_" whole, "sub_" whole, {sign "max_" whole, sign "min_" whole}, true}
 #define OF_PAIRS(w, sign) {sign "adalp_" w, "add_" w, {NULL, sign "addlp_" w}, false}
 #define OF_SMALL(type, from, w, half, whole, unused) \
     {"mla_" whole, "add_" whole, {NULL, "mul_" whole}, false}, \
+    {"mls_" whole, "sub_" whole, {NULL, "mul_" whole}, false}, \
     {"addp_" whole, "add_" whole, {"uzp1_" whole, "uzp2_" whole}, true}, \
     {"uzp1_" whole, "zip1_2d", {"xtn_" half, "xtn_" half}, false}
 #define OF_FLOATS(v, evens, odds) \
     {"fabd_" v, "fabs_" v, {"fsub_" v}, false}, \
     {"fmls_" v, "fmla_" v, {NULL, "fneg_" v}, false}, \
     {"faddp_" v, "fadd_" v, {evens "_" v, odds "_" v}, true}
+#define OF_SHIFTS(v) \
+    {"usra_" v, "add_" v, {NULL, "ushr_" v}, false}, {"ssra_" v, "add_" v, {NULL, "sshr_" v}, false}
+#define OF_LANES(f, v) \
+    {f "mul_lane_" v, f "mul_" v, {NULL, "dup_" v}, false}, \
+    {f "mla_lane_" v, f "mla_" v, {NULL, NULL, "dup_" v}, false}, \
+    {f "mls_lane_" v, f "mls_" v, {NULL, NULL, "dup_" v}, false}
 
 static const Fusion fusions[] = {
     WIDTHS(OF_SMALL, 0),
@@ -208,6 +236,10 @@ static const Fusion fusions[] = {
     OF_FLOATS("2d", "zip1", "zip2"),
     OF_UPPER("fcvtl", "4s", NULL),
     OF_UPPER("fcvtl", "2d", NULL),
+    OF_SHIFTS("16b"), OF_SHIFTS("8h"), OF_SHIFTS("4s"), OF_SHIFTS("2d"),
+    OF_LANES("f", "4s"), OF_LANES("f", "2d"), OF_LANES("", "4s"),
+    {"mla_lane_4s", "add_4s", {NULL, "mul_lane_4s"}, false},
+    {"mls_lane_4s", "sub_4s", {NULL, "mul_lane_4s"}, false},
 };
 /* clang-format on */
 

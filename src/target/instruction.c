@@ -11,6 +11,7 @@ static const Instruction view = {.op = ROLE_VIEW,
 typedef VEC(const Instruction *) Rows;
 
 static const char *const suffixes[MASKING_COUNT] = {"", ".zero", ".merge"};
+static const char BROADCAST[] = ".broadcast";
 
 static void add_row(Arena *arena, Target *target, const Instruction *row)
 {
@@ -92,16 +93,20 @@ Fusions instruction_fusions(const Target *target, const Instruction *outer)
 
 const char *instruction_name(Arena *arena, InstructionForm form)
 {
-    if (form.masking == MASKING_NONE)
+    if (form.masking == MASKING_NONE && !form.broadcasts)
         return form.row->name;
-    return arena_format(arena, "%s%s", form.row->name, suffixes[form.masking]);
+    return arena_format(arena, "%s%s%s", form.row->name, form.broadcasts ? BROADCAST : "",
+                        suffixes[form.masking]);
 }
 
 InstructionForm instruction_named(const Target *target, const char *name)
 {
     size_t length = strcspn(name, ".");
+    const Instruction *row = map_get(&target->rows_by_name, name, length);
+    bool broadcasts = name[length] && strncmp(name + length, BROADCAST, strlen(BROADCAST)) == 0;
+    length += broadcasts ? strlen(BROADCAST) : 0;
     for (Masking masking = 0; masking < MASKING_COUNT; masking++)
         if (strcmp(name + length, suffixes[masking]) == 0)
-            return (InstructionForm){map_get(&target->rows_by_name, name, length), masking};
+            return (InstructionForm){row, masking, broadcasts};
     return (InstructionForm){0};
 }

@@ -13,6 +13,7 @@ enum {
     ROLE_SHL_BY,             /* x, count: one count for all lanes */
     ROLE_LSHR_BY,
     ROLE_ASHR_BY,
+    ROLE_ROTATE_BY,    /* to the left */
     ROLE_LSHR_NEGATED, /* x, minus each lane's count */
     ROLE_ASHR_NEGATED,
     ROLE_AND_NOT,        /* ~x & y */
@@ -104,15 +105,17 @@ enum {
 
 enum {
     ROW_COMMUTES = 1 << 0,
-    ROW_TIED = 1 << 1,      /* the result overwrites the first operand */
-    ROW_IN_PLACE = 1 << 2,  /* the same in its SSE form, though it has one source */
-    ROW_NO_MEMORY = 1 << 3, /* else the last source may be in memory */
-    ROW_WIDENS = 1 << 4,    /* reads only as much of its source as a whole result needs */
-    ROW_MASKABLE = 1 << 5,  /* takes a write mask with a bit for each lane of `type` */
-    ROW_VEX_ONLY = 1 << 6,  /* cannot reach registers 16 to 31 */
-    ROW_ON_MASKS = 1 << 7,  /* works on mask registers alone: no `v` in its name, no write mask */
-    ROW_TO_MASK = 1 << 8,   /* compares into a mask register, and clears the bits above its lanes
-                               and those that a write mask switches off */
+    ROW_TIED = 1 << 1,       /* the result overwrites the first operand */
+    ROW_IN_PLACE = 1 << 2,   /* the same in its SSE form, though it has one source */
+    ROW_NO_MEMORY = 1 << 3,  /* else the last source may be in memory */
+    ROW_WIDENS = 1 << 4,     /* reads only as much of its source as a whole result needs */
+    ROW_MASKABLE = 1 << 5,   /* takes a write mask with a bit for each lane of `type` */
+    ROW_VEX_ONLY = 1 << 6,   /* cannot reach registers 16 to 31 */
+    ROW_ON_MASKS = 1 << 7,   /* works on mask registers alone: no `v` in its name, no write mask */
+    ROW_TO_MASK = 1 << 8,    /* compares into a mask register, and clears the bits above its lanes
+                                and those that a write mask switches off */
+    ROW_BROADCASTS = 1 << 9, /* with mask registers, its last source may be one element in memory,
+                                if its lanes have 4 or 8 bytes */
 };
 
 /* Operands stand in the order of the processor's manual, with any write mask last. */
@@ -132,7 +135,7 @@ struct Instruction {
  * and NULL stands for any operand. The result takes each inner instruction's operands in its place.
  */
 typedef struct {
-    const char *result, *outer, *inner[2];
+    const char *result, *outer, *inner[3];
     bool shares; /* the two inner instructions must have the same operands, which are taken once */
 } Fusion;
 
@@ -152,6 +155,7 @@ typedef enum { MASKING_NONE, MASKING_ZERO, MASKING_MERGE, MASKING_COUNT } Maskin
 typedef struct {
     const Instruction *row;
     Masking masking;
+    bool broadcasts; /* its operand in memory is one lane, for all */
 } InstructionForm;
 
 /* Whether the load unit does all its work, and its class does not count. */

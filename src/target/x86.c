@@ -13,6 +13,7 @@ enum {
     REGS = ROW_NO_MEMORY,
     WIDENS = ROW_WIDENS,
     MASK = ROW_MASKABLE,
+    ONE = ROW_BROADCASTS,
     VEX = ROW_VEX_ONLY,
     ON_MASKS = ROW_ON_MASKS | ROW_NO_MEMORY,
 };
@@ -26,12 +27,14 @@ enum {
     LANES(op, B, name "b", feature, flags, cost), LANES(op, W, name "w", feature, flags, cost), \
     LANES(op, D, name "d", feature, flags, cost), LANES(op, Q, name "q", feature, flags, cost)
 #define FLOATS(op, name, feature, flags, cost) \
-    LANES(op, PS, name "ps", feature, flags, cost), LANES(op, PD, name "pd", feature, flags, cost)
+    LANES(op, PS, name "ps", feature, (flags) | ONE, cost), \
+    LANES(op, PD, name "pd", feature, (flags) | ONE, cost)
 #define SMALL_INTS(op, name, flags, cost) \
     LANES(op, B, name "b", SSE2, flags, cost), LANES(op, W, name "w", SSE2, flags, cost)
 #define EXTREMES(op, name, for_bytes, for_words) \
     LANES(op, B, name "b", for_bytes, SWAP, SIMPLE), LANES(op, W, name "w", for_words, SWAP, SIMPLE), \
-    LANES(op, D, name "d", SSE41, SWAP, SIMPLE), LANES(op, Q, name "q", AVX512F, SWAP, SIMPLE)
+    LANES(op, D, name "d", SSE41, SWAP | ONE, SIMPLE), \
+    LANES(op, Q, name "q", AVX512F, SWAP | ONE, SIMPLE)
 #define LOGIC(op, name, mask_name, flags) \
     ROW(op, K, ANY, mask_name, AVX512BW, ALL, ON_MASKS, MASK), \
     ROW(op, ANY, ANY, name "d", AVX512F, ALL, flags, SIMPLE), \
@@ -57,13 +60,13 @@ enum {
     LANES(op, D, name "dq", SSE2, 0, SHUFFLE), LANES(op, Q, name "qdq", SSE2, 0, SHUFFLE)
 
 static const Instruction rows[] = {
-    INTS(IR_ADD, "padd", SSE2, SWAP, SIMPLE),
-    INTS(IR_SUB, "psub", SSE2, 0, SIMPLE),
+    INTS(IR_ADD, "padd", SSE2, SWAP | ONE, SIMPLE),
+    INTS(IR_SUB, "psub", SSE2, ONE, SIMPLE),
     LANES(IR_MUL, W, "pmullw", SSE2, SWAP, MULTIPLY),
-    LANES(IR_MUL, D, "pmulld", SSE41, SWAP, WIDE_MULTIPLY),
-    LANES(IR_MUL, Q, "pmullq", AVX512DQ, SWAP, WIDE_MULTIPLY),
-    LANES(ROLE_MUL_SIGNED_LOW, Q, "pmuldq", SSE41, SWAP, MULTIPLY),
-    LANES(ROLE_MUL_UNSIGNED_LOW, Q, "pmuludq", SSE2, SWAP, MULTIPLY),
+    LANES(IR_MUL, D, "pmulld", SSE41, SWAP | ONE, WIDE_MULTIPLY),
+    LANES(IR_MUL, Q, "pmullq", AVX512DQ, SWAP | ONE, WIDE_MULTIPLY),
+    LANES(ROLE_MUL_SIGNED_LOW, Q, "pmuldq", SSE41, SWAP | ONE, MULTIPLY),
+    LANES(ROLE_MUL_UNSIGNED_LOW, Q, "pmuludq", SSE2, SWAP | ONE, MULTIPLY),
     LANES(ROLE_MUL_SIGNED_HIGH, W, "pmulhw", SSE2, SWAP, MULTIPLY),
     LANES(ROLE_MUL_UNSIGNED_HIGH, W, "pmulhuw", SSE2, SWAP, MULTIPLY),
     LANES(ROLE_MUL_ROUNDED, W, "pmulhrsw", SSSE3, SWAP, MULTIPLY),
@@ -97,15 +100,17 @@ static const Instruction rows[] = {
     SHIFTS(IR_SHL, ROLE_SHL_BY, "psll", SSE2, AVX2),
     SHIFTS(IR_LSHR, ROLE_LSHR_BY, "psrl", SSE2, AVX2),
     SHIFTS(IR_ASHR, ROLE_ASHR_BY, "psra", AVX512F, AVX512F),
+    LANES(ROLE_ROTATE_BY, D, "prold", AVX512F, 0, SHIFT),
+    LANES(ROLE_ROTATE_BY, Q, "prolq", AVX512F, 0, SHIFT),
     ROW(ROLE_LSHR_BY, K, ANY, "kshiftrq", AVX512BW, ALL, ON_MASKS, MASK),
 
     ROW(IR_SAD, Q, ANY, "psadbw", SSE2, ALL, SWAP, MULTIPLY),
     LANES(IR_DOT2, D, "pmaddwd", SSE2, SWAP, MULTIPLY),
     LANES(IR_DOT2_BYTES, W, "pmaddubsw", SSSE3, 0, MULTIPLY),
-    LANES(ROLE_DOT2_ADD, D, "pdpwssd", VNNI, TIED | SWAP, MULTIPLY),
-    LANES(ROLE_DOT4_ADD, D, "pdpbusd", VNNI, TIED, MULTIPLY),
-    LANES(ROLE_DOT2_ADD, D, "pdpwssd", AVXVNNI, TIED | SWAP, MULTIPLY),
-    LANES(ROLE_DOT4_ADD, D, "pdpbusd", AVXVNNI, TIED, MULTIPLY),
+    LANES(ROLE_DOT2_ADD, D, "pdpwssd", VNNI, TIED | SWAP | ONE, MULTIPLY),
+    LANES(ROLE_DOT4_ADD, D, "pdpbusd", VNNI, TIED | ONE, MULTIPLY),
+    LANES(ROLE_DOT2_ADD, D, "pdpwssd", AVXVNNI, TIED | SWAP | ONE, MULTIPLY),
+    LANES(ROLE_DOT4_ADD, D, "pdpbusd", AVXVNNI, TIED | ONE, MULTIPLY),
     ROW(ROLE_LEAST_WORD, W, ANY, "phminposuw", SSE41, X, VEX, MULTIPLY),
 
     FLOATS(IR_FADD, "add", SSE2, SWAP, FLOAT_ADD),

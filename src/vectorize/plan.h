@@ -24,6 +24,7 @@
     KNOB(PIECES, 7)  /* halvings of the lanes that each tree of a batch gets, or doublings of 1 */ \
     KNOB(COLUMNS, 2) /* the trees of a batch lie side by side, for several leaves in a row */      \
     KNOB(WHOLE_ROWS, 2)  /* short rows are loaded whole, and then taken apart */                   \
+    KNOB(UNSHIFTED, 2)   /* rows are loaded again, though a vector has all but one of them */      \
     KNOB(DIFFERENCES, 2) /* a sum of differences is not taken as the difference of two sums */     \
     KNOB(FEWER_LANES, 4) /* halvings of the iterations or stores that a batch does at once */
 

@@ -80,7 +80,8 @@ static bool legalize_and_choose(const Trial *trial, void *context)
 static bool was_seen(const Coverage *coverage, const Instruction *row)
 {
     for (Masking masking = 0; masking < MASKING_COUNT; masking++) {
-        const char *name = instruction_name(coverage->arena, (InstructionForm){row, masking});
+        const char *name =
+            instruction_name(coverage->arena, (InstructionForm){.row = row, .masking = masking});
         if (map_get(&coverage->names, name, strlen(name)))
             return true;
     }

@@ -307,6 +307,7 @@ bool pack_emit(Graph *graph, const Pack *pack, IrBuilder *b, Outcome *outcomes)
     Arena *arena = graph->survey->arena;
     uint32_t count = pack->trees.count;
     graph->addresses = graph->laid = (Map){0};
+    graph->assembled = NULL;
     if (!graph_bundle_layers(graph) || !take_abreast(graph, b, pack, outcomes))
         return false;
     Total *totals = ARENA_ARRAY(arena, Total, MAX_FIELDS * count);

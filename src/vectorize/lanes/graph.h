@@ -51,6 +51,7 @@ enum {
 };
 
 typedef struct Node Node;
+typedef struct Assembled Assembled;
 
 /* Like leaves, of one tree or of each tree of a batch. */
 typedef struct {
@@ -100,11 +101,12 @@ typedef struct {
     const IrValues *moved;          /* stores that are put off until after it */
     const Recurrences *recurrences; /* in a loop; else NULL */
     Map nodes, bundles;
-    Map freshness;      /* of loads, by id */
-    Map addresses;      /* as the vector code of a pack has computed them */
-    Node **layers;      /* for each of the survey's, once it is made */
-    Map laid;           /* the layers as that code has computed them */
-    VEC(Node *) inner;  /* the NODE_INNERs */
+    Map freshness;              /* of loads, by id */
+    Map addresses;              /* as the vector code of a pack has computed them */
+    Node **layers;              /* for each of the survey's, once it is made */
+    Map laid;                   /* the layers as that code has computed them */
+    const Assembled *assembled; /* the latest vector that it has made of several rows */
+    VEC(Node *) inner;          /* the NODE_INNERs */
     const Loop *within; /* the inner loop whose iteration it computes; NULL for the loop's own */
     bool reads_sum;     /* some node needs the whole of a sum as the loop begins */
     /* Spent of the budgets in bundle.c. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LEAST_BATCH_GROUP = 4, LEAST_STENCIL_TREES = 16, MOST_SHORT_LEAVES = 9 };
+enum { LEAST_BATCH_GROUP = 4, LEAST_STENCIL_TREES = 16, MOST_SHORT_LEAVES = 9, MOST_STENCILS = 4 };
 
 typedef struct {
     Leaf leaf;
@@ -151,6 +151,49 @@ static Entry entry_of(Graph *graph, Map *shapes, Leaf leaf, uint32_t place)
     return entry;
 }
 
+/* Where a leaf's other loads lie, seen from its first. */
+static uint64_t footprint_of(const Survey *survey, const Entry *entry)
+{
+    IrValue *const *loads = entry->facts.loads;
+    Address first = survey_address(survey, loads[0]);
+    uint64_t footprint = 0;
+    for (unsigned i = 1; i < KEY_LOADS && loads[i]; i++) {
+        Address own = survey_address(survey, loads[i]);
+        footprint = footprint << 20 ^
+                    (own.origin == first.origin ? (uint64_t)(own.offset - first.offset) : 1 << 19);
+    }
+    return footprint;
+}
+
+/* Parts the leaves of one shape if they are those of a few stencils, with as many of each. */
+static void part_stencils(const Survey *survey, Entry *entries, uint32_t count)
+{
+    struct {
+        uint64_t footprint;
+        uint32_t place, count;
+    } stencils[MOST_STENCILS] = {{0}};
+    if (count < 2 * LEAST_STENCIL_TREES || !entries->facts.loads[2] || entries->facts.is_layered)
+        return;
+    uint32_t *groups = ARENA_ARRAY(survey->arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t footprint = footprint_of(survey, &entries[i]);
+        unsigned at = 0;
+        while (at < MOST_STENCILS && stencils[at].count && stencils[at].footprint != footprint)
+            at++;
+        if (at == MOST_STENCILS)
+            return;
+        stencils[at].footprint = footprint;
+        stencils[at].place = stencils[at].count++ ? stencils[at].place : entries[i].place;
+        groups[i] = stencils[at].place;
+    }
+    for (unsigned i = 1; i < MOST_STENCILS; i++)
+        if (stencils[i].count && stencils[i].count != stencils[0].count)
+            return;
+    for (uint32_t i = 0; i < count; i++)
+        entries[i].group = groups[i];
+    qsort(entries, count, sizeof *entries, by_order);
+}
+
 Groups graph_group(Graph *graph, const Leaves *leaves)
 {
     Arena *arena = graph->survey->arena;
@@ -162,6 +205,9 @@ Groups graph_group(Graph *graph, const Leaves *leaves)
         entries[i] = entry_of(graph, &shapes, leaves->items[i], i);
     qsort(entries, count, sizeof *entries, by_order);
     for (uint32_t first = 0, end = 0; first < count; first = end) {
+        if (!graph->plan->is_fixed)
+            part_stencils(graph->survey, entries + first,
+                          end_of_group(entries, first, count) - first);
         end = end_of_group(entries, first, count);
         sort_shape(graph, entries + first, end - first);
     }
@@ -274,8 +320,8 @@ static Node *leaf_by_leaf(Graph *graph, const Node *batch)
     unsigned size = 0;
     VEC_FOR (group, &batch->groups) {
         const Node *x = group->node;
-        size += group->size;
-        if (!group_has_columns(graph->survey, group) ||
+        size += x->kind == NODE_SCALARS ? 0 : group->size;
+        if ((x->kind != NODE_SCALARS && !group_has_columns(graph->survey, group)) ||
             (node_is(x, IR_MUL) && x->in[1]->traits & NODE_UNKNOWN))
             return NULL;
     }

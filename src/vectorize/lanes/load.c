@@ -10,6 +10,7 @@
 #include <stdlib.h>
 
 enum { SHARED_LEAD = 16, SHARED_FIELDS = 4 };
+enum { LEAST_SHIFTED_ROWS = 4, LEAST_SHIFTED_BYTES = 4, LATEST_ASSEMBLED = 8 };
 
 typedef struct {
     const IrValue *load; /* NULL for a lane with no element */
@@ -320,6 +321,27 @@ static IrValue *load_for_any(const Loader *l, const Stretch *s)
     return ir_select(b, s->mask, all, ir_const(b->function, all->type, 0));
 }
 
+static IrValue *load_lanes(const Loader *l, const Place *places, unsigned lanes, IrValue *mask);
+
+/* Two rows whose elements alternate, as pairs of taps do in a dot product. NULL for all else. */
+static IrValue *load_zipped(const Loader *l, const Place *places, unsigned lanes)
+{
+    Place rows[MAX_LANES];
+    int picks[MAX_LANES];
+    for (unsigned i = 0; i < lanes; i++) {
+        const Place *own = &places[i], *first = &places[i % 2];
+        if (!own->load || own->origin != first->origin ||
+            (l->node->step.factor && own->iteration != first->iteration) ||
+            own->offset != first->offset + i / 2 * l->size)
+            return NULL;
+        picks[i] = (int)(i % 2 * lanes / 2 + i / 2);
+        rows[picks[i]] = *own;
+    }
+    IrValue *evens = load_lanes(l, rows, lanes / 2, NULL);
+    return ir_shuffle(l->chunk->b, evens, load_lanes(l, rows + lanes / 2, lanes / 2, NULL), lanes,
+                      picks);
+}
+
 static IrValue *load_lanes(const Loader *l, const Place *places, unsigned lanes, IrValue *mask)
 {
     IrBuilder *b = l->chunk->b;
@@ -334,6 +356,10 @@ static IrValue *load_lanes(const Loader *l, const Place *places, unsigned lanes,
         return load_for_any(l, &s);
     if (together)
         result = load_in_order(l, &s);
+    if (!result && !mask && lanes > 2 &&
+        (!together || s.count == s.used ||
+         !instruction_find(l->chunk->graph->plan->target, ROLE_LOOKUP, IR_I8, IR_VOID, 0)))
+        result = load_zipped(l, places, lanes);
     if (together && !result && lanes > 2)
         result = load_by_windows(l, &s);
     if (result)
@@ -496,6 +522,84 @@ static IrValue *load_from_rows(const Loader *l, const Place *places)
     return ir_shuffle(chunk->b, vector_join(chunk->b, windows, count), NULL, chunk->lanes, picks);
 }
 
+/* A vector of a pack that was put together from several rows. */
+struct Assembled {
+    const Assembled *earlier;
+    IrValue *vector;
+    const Place *places;
+};
+
+/* The lanes of its first row, if a vector has so many rows that it pays to use it again; else 0. */
+static unsigned row_lanes(const Loader *l, const Place *places, unsigned lanes)
+{
+    unsigned row = 1;
+    while (row < lanes && places[row].origin == places->origin &&
+           llabs(places[row].offset - places->offset) == row * l->size)
+        row++;
+    bool is_apart = row < lanes && (places[row].origin != places->origin ||
+                                    llabs(places[row].offset - places->offset) >= 2 * LANE_BLOCK);
+    for (unsigned i = 0; i < lanes; i++)
+        is_apart &= places[i].load != NULL;
+    return is_apart && !(row & (row - 1)) && row * LEAST_SHIFTED_ROWS <= lanes &&
+                   row * l->size >= LEAST_SHIFTED_BYTES
+               ? row
+               : 0;
+}
+
+static bool are_same_places(const Place *x, const Place *y, unsigned count)
+{
+    for (unsigned i = 0; i < count; i++)
+        if (x[i].origin != y[i].origin || x[i].offset != y[i].offset)
+            return false;
+    return true;
+}
+
+/* The rows of `known`, moved up or down by one `row`, and the one that is new; NULL if those are
+ * not the places. */
+static IrValue *shift_rows(const Loader *l, const Place *places, const Assembled *known,
+                           unsigned row)
+{
+    unsigned lanes = l->chunk->lanes;
+    if (known->vector->type != ir_vector(l->node->type, lanes))
+        return NULL;
+    bool follows = are_same_places(places, known->places + row, lanes - row);
+    if (!follows && !are_same_places(places + row, known->places, lanes - row))
+        return NULL;
+    IrBuilder *b = l->chunk->b;
+    IrValue *fresh = load_lanes(l, follows ? places + lanes - row : places, row, NULL);
+    int picks[MAX_LANES];
+    for (unsigned i = 0; i < lanes; i++)
+        picks[i] = i < row ? (int)i : -1;
+    fresh = ir_shuffle(b, fresh, NULL, lanes, picks);
+    for (unsigned i = 0; i < lanes; i++)
+        picks[i] = (int)(follows ? i + row : i < row ? lanes + i : i - row);
+    return ir_shuffle(b, known->vector, fresh, lanes, picks);
+}
+
+/* A vertical filter wants the same rows several times, each time one further on. */
+static IrValue *load_rows(const Loader *l, const Place *places, unsigned row)
+{
+    Graph *graph = l->chunk->graph;
+    unsigned lanes = l->chunk->lanes, budget = LATEST_ASSEMBLED;
+    for (const Assembled *known = graph->assembled; known && budget--; known = known->earlier)
+        if (known->vector->type == ir_vector(l->node->type, lanes) &&
+            are_same_places(places, known->places, lanes))
+            return known->vector;
+    IrValue *vector = NULL;
+    budget = LATEST_ASSEMBLED;
+    for (const Assembled *known = graph->assembled; known && budget-- && !vector;
+         known = known->earlier)
+        vector = shift_rows(l, places, known, row);
+    Assembled *own = ARENA_NEW(graph->survey->arena, Assembled);
+    own->vector = vector && !graph_setting(graph, KNOB_UNSHIFTED)
+                      ? vector
+                      : load_lanes(l, places, lanes, NULL);
+    own->earlier = graph->assembled;
+    own->places = arena_copy(graph->survey->arena, places, lanes * sizeof *places);
+    graph->assembled = own;
+    return own->vector;
+}
+
 IrValue *widen_load(Chunk *chunk, const Node *node)
 {
     Loader l = {chunk, node, ir_size(node->type)};
@@ -512,5 +616,9 @@ IrValue *widen_load(Chunk *chunk, const Node *node)
     IrValue *column = mask || node->type == IR_I1 ? NULL : load_column(&l, places);
     if (!column && !mask && node->type != IR_I1 && !chunk->turns)
         column = load_from_rows(&l, places);
+    unsigned row =
+        column || mask || graph_loop(chunk->graph) ? 0 : row_lanes(&l, places, chunk->lanes);
+    if (row)
+        return load_rows(&l, places, row);
     return column ? column : load_lanes(&l, places, chunk->lanes, mask);
 }

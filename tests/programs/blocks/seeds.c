@@ -1,0 +1,98 @@
+/* Each kernel is written once, and compiled both plainly and with volatile accesses, which stay
+ * scalar. The numbers are small and whole, so that the order of a float sum does not show. */
+// OPTIONS: --fp=exact
+// OPTIONS: --fp=fast
+// OPTIONS: --fp=fast --width=128
+// OPTIONS: --fp=exact --width=256
+#include "../c/expect.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+enum { COUNT = 160, PITCH = 12 };
+
+#define CHECK(name, In, Out, ...)                                                                  \
+    __attribute__((noinline)) void name(const In *restrict x, Out *restrict y, long n)             \
+    {                                                                                              \
+        __VA_ARGS__                                                                                \
+    }                                                                                              \
+    static void name##_slowly(const volatile In *x, volatile Out *y, long n)                       \
+    {                                                                                              \
+        __VA_ARGS__                                                                                \
+    }                                                                                              \
+    static int name##_agrees(long n)                                                               \
+    {                                                                                              \
+        In x[COUNT];                                                                               \
+        Out got[COUNT], wanted[COUNT];                                                             \
+        for (volatile int i = 0; i < COUNT; i++) {                                                 \
+            x[i] = (In)(i * i % 11 - 4);                                                           \
+            got[i] = wanted[i] = 99;                                                               \
+        }                                                                                          \
+        name(x, got, n);                                                                           \
+        name##_slowly(x, wanted, n);                                                               \
+        for (volatile int i = 0; i < COUNT; i++)                                                   \
+            if (got[i] != wanted[i])                                                               \
+                return 0;                                                                          \
+        return 1;                                                                                  \
+    }
+
+#define EACH(i, count) for (int i = 0; i < (count); i++)
+
+/* The last row must not spill over the end. */
+CHECK(product3x3, double, double, EACH(r, 3) EACH(c, 3) {
+    double s = 0;
+    EACH(k, 3) s += x[3 * r + k] * x[9 + 3 * k + c];
+    y[3 * r + c] = s;
+})
+
+CHECK(abreast, float, float, float t[6] = {0}; EACH(k, 5) EACH(c, 6) t[c] += x[6 * k + c] * x[40 + k];
+      y[0] = t[0] * t[5] - t[1]; y[7] = t[2] * t[3]; y[9] = t[4];)
+
+CHECK(filled, uint8_t, uint8_t, int s = 0; EACH(i, 16) s += x[i];
+      EACH(r, 4) EACH(c, 8) y[r * n + c] = (uint8_t)(s >> 4);)
+
+CHECK(vertical, uint8_t, int, int s = 0; EACH(r, 8) EACH(c, 8) {
+    int d = x[r * n + c] - 2 * x[r * n + n + c] + x[r * n + 2 * n + c];
+    s += d * d;
+} *y = s;)
+
+CHECK(paired_taps, int16_t, int, EACH(c, 8) {
+    int s = 64;
+    EACH(k, 4) s += x[k * n + c] * x[100 + k];
+    y[c] = s >> 1;
+})
+
+CHECK(two_stencils, uint8_t, int, int s = 0; EACH(r, 4) EACH(c, 8) {
+    int at = 16 * r + c;
+    s += abs(x[at] + 2 * x[at + 1] + x[at + 2] - x[at + 32]) +
+         abs(x[at] + 2 * x[at + 16] + x[at + 32] - x[at + 2]);
+} *y = s;)
+
+/* Three lanes, with a delay line that is read after the loop. */
+CHECK(delayed, float, float, float s[3] = {1, 2, 3}, t[3] = {0};
+      for (long i = 0; i < n; i++) EACH(k, 3) {
+          float now = x[3 * i + k] * x[50 + k] - t[k];
+          t[k] = s[k];
+          y[3 * i + k] = s[k] = now;
+      } EACH(k, 3) y[100 + k] = s[k] * t[k];)
+
+#define MIX(k) h##k = (h##k ^ x[8 * i + k]) * 16777619U, h##k = h##k << 13 | h##k >> 19;
+CHECK(hashed, uint32_t, uint32_t,
+      uint32_t h0 = 1, h1 = 2, h2 = 3, h3 = 4, h4 = 5, h5 = 6, h6 = 7, h7 = 8;
+      for (long i = 0; i < n; i++){MIX(0) MIX(1) MIX(2) MIX(3) MIX(4) MIX(5) MIX(6) MIX(7)}
+      *y = h0 + 3 * h1 + 5 * h2 + 7 * h3 + 9 * h4 + 11 * h5 + 13 * h6 + h7;)
+
+/* What has been loaded before a branch is overwritten on one way through it. */
+CHECK(overwritten, int, int, int t[8]; EACH(k, 8) t[k] = y[k] * x[k]; if (n & 1) {
+    y[3] = 7;
+    y[30] = 100 / (int)n;
+} EACH(k, 8) y[16 + k] = t[k] + x[8 + k];)
+
+int check(void)
+{
+    EXPECT(product3x3_agrees(0) && abreast_agrees(0) && two_stencils_agrees(0));
+    EXPECT(filled_agrees(PITCH) && vertical_agrees(PITCH) && paired_taps_agrees(PITCH));
+    for (volatile long n = 0; n < 9; n++)
+        EXPECT(delayed_agrees(n) && hashed_agrees(n) && overwritten_agrees(n));
+    return 0;
+}
