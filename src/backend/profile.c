@@ -24,7 +24,7 @@ enum {
 typedef struct {
     unsigned found; /* HAS_ flags */
     unsigned stores, scalar_work;
-    bool has_call, carries_value, carries_float, stores_in_place;
+    bool has_call, carries_value, carries_float, stores_in_place, gathers;
 } Contents;
 
 /* Counting and addressing need nothing that GCC does above -Og. */
@@ -121,6 +121,17 @@ static bool advances(const Loop *loop, const IrValue *value, unsigned depth)
     }
 }
 
+/* Whether `value` is computed from what the loop loads. */
+static bool is_indirect(const Loop *loop, const IrValue *value, unsigned depth)
+{
+    if (depth == 0 || loop_is_invariant(loop, value) || value->op == IR_PHI)
+        return false;
+    bool is = value->op == IR_LOAD;
+    for (uint32_t i = 0; !is && i < value->operand_count; i++)
+        is = is_indirect(loop, value->operands[i], depth - 1);
+    return is;
+}
+
 static Contents contents_of(const Loop *loop)
 {
     Contents c = {0};
@@ -133,6 +144,8 @@ static Contents contents_of(const Loop *loop)
             c.scalar_work += !(*block)->cold && is_scalar_work(value);
             c.stores += stores + 2 * (value->op == IR_MEMMOVE || value->op == IR_MEMSET);
             c.stores_in_place |= stores && !advances(loop, value->operands[0], DEEPEST_ADDRESS);
+            c.gathers |=
+                value->op == IR_LOAD && is_indirect(loop, value->operands[0], DEEPEST_ADDRESS);
             c.has_call |= value->op == IR_CALL && (*block == loop->header || *block == loop->latch);
             bool carries =
                 *block == loop->header && value->op == IR_PHI && !is_counter(loop, value);
@@ -163,9 +176,9 @@ static unsigned profile_loop(Profile *profile, const Loop *loop)
     Contents c = contents_of(loop);
     bool may_fuse = profile->found & (HAS_VECTOR | HAS_FMA);
     bool is_open = !takes_leftovers(loop, &c) && !(c.found & HAS_VECTOR) && !c.has_call &&
-                   is_safe(loop, &c, may_fuse);
+                   !c.gathers && is_safe(loop, &c, may_fuse);
     profile->is_fenced[loop->header->id] =
-        !is_open && profile->found & (HAS_VECTOR | HAS_FLOAT_ARITHMETIC);
+        !is_open && (c.gathers || profile->found & (HAS_VECTOR | HAS_FLOAT_ARITHMETIC));
     if (takes_leftovers(loop, &c))
         return 0;
     unsigned found = c.scalar_work || loop->parent ? HAS_SCALAR_WORK : 0;

@@ -286,7 +286,7 @@ static double setup_cycles(const Planner *planner, const LoopPlan *own, const Bo
     /* A nest has many checks, and as many registers to save. */
     double nest = m->inner ? 2 * tuning->run_cycles + own->each * body->iterations / 2 : 0;
     return nest + own->once - tuning->run_cycles + own->each * body->iterations / 2 +
-           tuning->search_cycles * (2 * own->searches + (m->exits.count > 0) + 2 * is_a_run);
+           tuning->search_cycles * (2 * own->searches + (m->exits.count > 0) + 4 * is_a_run);
 }
 
 /* Emitting a loop changes what later ones start from, so each is analysed afresh. */

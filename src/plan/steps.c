@@ -202,6 +202,12 @@ PlanCost steps_price_scalar(Candidate *c, const Model *m)
     c->count = m->level->count;
     cost = steps_divided(cost, 1 / steps_in_row(c, m));
     amortize(c, &cost, 0);
+    /* A plan that gains less is within the model's error, and is sure to lose on short runs. Where
+     * both wait for one ordered sum, it is at least free of branches that may be guessed wrong. */
+    bool is_serial = false;
+    VEC_FOR (r, &m->recurrences->all)
+        is_serial |= r->serial != REFUSAL_NONE;
+    cost.cycles *= is_serial ? 1 : c->planner->target->costs->variants.margin;
     return cost;
 }
 

@@ -1,4 +1,5 @@
-/* Recurrences that change only when something beats the past, alone and beside busy ones. */
+/* Recurrences that change only when something beats the past, alone and beside busy ones;
+ * and those that lag behind a counter. */
 #include "reductions/check.h"
 
 #include <criterion/criterion.h>
@@ -15,6 +16,9 @@ static const struct {
     {"key_of_the_best", EACH "if (x[i] * x[i] > x[s] * x[s]) s = i;"},
     {"two_parts", EACH "if (x[i] - y[i] < a - b) a = x[i], b = y[i], s = i;"},
     {"ties", EACH "if (x[i] != x[i] || x[i] > a || (x[i] == a && y[i] < b)) a = x[i], b = y[i];"},
+    {"lagging_index", "for (long i = 0, j = size - 1; i < size; j = i++)\n"
+                      "if (x[i] > y[j]) s += x[j] < y[i];"},
+    {"lagging_pointer", "for (const $T *p = x, *q = y; p < x + size; q = p++) s += *p > *q;"},
     {"leaders_and_count", EACH "{\n" LEADERS "s += y[i] > 1;\n}"},
     {"leaders_and_last", "$T last = 0;\n" EACH "{\n" LEADERS "s += y[i] > last;\nlast = y[i];\n}"},
     {"rescaled", EACH "if (x[i] > a) s = s * 3 + 1, a = x[i];\nelse s += x[i] < a - 2;"},

@@ -4,7 +4,8 @@
  * flipped. The loop can then leave; so within it the flag is as it began, and guards no load.
  *
  * In `if (at < 0 || x > best)`, the first iteration flips the flag. It is peeled off, and what is
- * left is a plain choice. */
+ * left is a plain choice. So too in `for (i = 0, j = n - 1; i < n; j = i++)`, where j then counts.
+ */
 #include "vectorize/transform/transform.h"
 
 #include "opt/loop_edit.h"
@@ -149,8 +150,36 @@ static bool tests_for_start(const Flag *flag, const IrValue *test)
            !(counter->predicate & IR_EQ) && counter->step == 1;
 }
 
-static bool peel_first(const Survey *survey, Flag *flag)
+/* The step of the counter that `phi` is one iteration behind, if it indexes memory; else 0. */
+static int64_t lag_of(const Transform *t, const IrValue *phi)
 {
+    Step step;
+    if (induction_known(t->root->inductions, phi, &step) ||
+        !induction_step_as_is(t->root->inductions, ir_phi_value(phi, t->loop->latch), &step) ||
+        step.factor)
+        return 0;
+    VEC_FOR (access, &t->nest->accesses)
+        for (uint32_t i = 0; i <= access->address.origin->term_count; i++)
+            if (address_part(access->address.origin, i) == phi)
+                return step.scale;
+    return 0;
+}
+
+static void count_on(const Transform *t, IrValue *phi, int64_t step)
+{
+    IrBuilder b = ir_builder_before(t->loop->latch->last);
+    IrValue **update = &phi->operands[phi->blocks[1] == t->loop->latch];
+    const IrValue *leader = *update;
+    const IrValue *next = leader->op == IR_PHI ? ir_phi_value(leader, t->loop->latch) : NULL;
+    bool stays = next && next->op == IR_ADD && next->flags & IR_NSW && next->operands[0] == leader;
+    *update = phi->type == IR_PTR ? ir_offset(&b, phi, step)
+                                  : ir_binary_const(&b, IR_ADD, phi, (IrBits)step);
+    (*update)->flags |= stays ? IR_NSW : 0;
+}
+
+static bool peel_first(const Transform *t, Flag *flag)
+{
+    const Survey *survey = t->survey;
     IrBlock *body = flag->loop->header, *place = flag->loop->preheader;
     const IrValue *flipped = NULL;
     IR_FOR_VALUES (test, body)
@@ -162,11 +191,18 @@ static bool peel_first(const Survey *survey, Flag *flag)
         else if (tests_for_start(flag, test))
             VEC_PUSH(survey->arena, &later, (Guard){test, test->predicate == IR_NE});
     }
-    if (!later.count)
+    later.count = transform_recurrences(t, t->root)->refusal.code ? later.count : 0;
+    IrValue *lagging = NULL;
+    IR_FOR_PHIS (phi, body)
+        lagging = lag_of(t, phi) ? phi : lagging;
+    if (!later.count && !lagging)
         return false;
+    int64_t step = lagging ? lag_of(t, lagging) : 0;
     IrValues slots = variables_from_loop(flag->loop);
     IrClone clone = {.from = survey->function, .to = survey->function};
     loop_edit_peel(&clone, flag->loop->blocks, place, &place);
+    if (lagging)
+        count_on(t, lagging, step);
     VEC_FOR (test, &later)
         ir_replace(test->condition, ir_const(survey->function, IR_I1, test->when));
     ir_apply_replacements(survey->function);
@@ -196,6 +232,6 @@ bool transform_add_exit(Transform *t)
 
 bool transform_peel(Transform *t)
 {
-    return is_one_counted_block(t) && transform_recurrences(t, t->root)->refusal.code &&
-           peel_first(t->survey, &(Flag){.loop = t->loop, .inductions = t->root->inductions});
+    return is_one_counted_block(t) &&
+           peel_first(t, &(Flag){.loop = t->loop, .inductions = t->root->inductions});
 }
