@@ -156,9 +156,27 @@ static void visit_load(Forwarder *f, IrValue *load)
     note_load(f, place, load, NULL);
 }
 
+/* A place that the block loads under a condition and then under its opposite is loaded in any case.
+ */
+static void join_opposites(Forwarder *f, Place place, const IrValue *mask)
+{
+    const Fact *fact = *facts_for(f, place);
+    IrValue *earlier = fact && fact->mask ? fact->value : NULL;
+    if (!earlier || earlier->block != f->block || mask->type != IR_I1 ||
+        (edit_without(mask, IR_XOR, 1) != fact->mask &&
+         edit_without(fact->mask, IR_XOR, 1) != mask) ||
+        !undisturbed(f, any_call_or_write, fact->since, place))
+        return;
+    IrBuilder b = ir_builder_before(earlier);
+    IrValue *load = ir_load(&b, earlier->type, edit_emit_address(&b, place.address));
+    replace(f, earlier, ir_select(&b, fact->mask, load, ir_const(b.function, load->type, 0)));
+    note(f, place, load, NULL);
+}
+
 static void visit_guarded_load(Forwarder *f, IrValue *load)
 {
     Place place = place_of(f, load);
+    join_opposites(f, place, load->operands[1]);
     IrValue *mask = load->operands[1], *known = known_value(f, place, mask);
     if (!known) {
         note_load(f, place, load, mask);

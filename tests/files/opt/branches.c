@@ -73,3 +73,19 @@ int branch_around_a_tree(const int *a)
         return 0;
     return a[0] + a[1] + a[2] + a[3] + a[4] + a[5] + a[6] + a[7];
 }
+
+// The element is loaded in either state.
+// CHECK-LABEL: @hysteresis(
+// CHECK-NOT: load.if
+// CHECK: ret i32
+int hysteresis(const float *x, int n, float low, float high)
+{
+    int count = 0;
+    _Bool on = 0;
+    for (int i = 0; i < n; i++)
+        if (!on && x[i] > high)
+            on = 1, count++;
+        else if (on && x[i] < low)
+            on = 0;
+    return count;
+}
