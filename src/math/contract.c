@@ -27,6 +27,13 @@ static IrValue *without_negation(IrValue *x)
     return x->op == IR_FNEG ? x->operands[0] : x;
 }
 
+/* The greater or the lesser of two numbers names each twice, and takes no rounding error. */
+static bool only_picks(const IrValue *user, const IrValue *x)
+{
+    const IrValue *test = user->op == IR_SELECT ? user->operands[0] : user;
+    return test->op == IR_FCMP && (test->operands[0] == x || test->operands[1] == x);
+}
+
 void math_choose_products(IrFunction *function)
 {
     Arena *scratch = function->module->scratch;
@@ -35,7 +42,8 @@ void math_choose_products(IrFunction *function)
         IR_FOR_VALUES (value, block)
             for (uint32_t i = 0; i < value->operand_count; i++) {
                 IrValue *x = value->operands[i], *product = without_negation(x);
-                if (!is_fusable(product, IR_FMUL) || ir_is_vector(product->type))
+                if (!is_fusable(product, IR_FMUL) || ir_is_vector(product->type) ||
+                    only_picks(value, x))
                     continue;
                 uses = uses ? uses : ir_count_uses(scratch, function);
                 if (uses[x->id] > 1 || product->block != block)

@@ -98,6 +98,12 @@ void cursor_match(Recurrences *loop, Reduction *r);
 
 /* scan.c: looks again at all that have been matched, and at those that have not. */
 void scan_match(Recurrences *loop);
+const Formula *scan_leaf(const Recurrences *loop, IrValue *value);
+const Formula *scan_apply(const Recurrences *loop, IrOp op, const Formula *x, const Formula *y);
+const Formula *scan_negative(const Recurrences *loop, const Formula *x, IrType type);
+/* bounded.c and flag.c: these read the scans of their forms. */
+bool bounded_read(const Recurrences *loop, const Reduction *r, ScanForm *scan, bool *is_forbidden);
+bool flag_read(const Recurrences *loop, Reduction *r, ScanForm *scan);
 
 /* hash.c: `leaf` is the one that is computed from the phi. */
 bool hash_match_leaf(const Recurrences *loop, Reduction *r, const Leaf *leaf);

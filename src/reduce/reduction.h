@@ -79,7 +79,8 @@ enum {
     NEEDS_REDO = 1 << 5,             /* see reduction_doubt */
 };
 
-/* An expression over a loop's values, in the type of a recurrence, to which they are cut. */
+/* An expression over a loop's values, in the type of a scan, to which they are cut. An IR_PHI is
+ * the update of the recurrence `value`, had that been `in[0]`. */
 typedef struct Formula {
     IrOp op;        /* on `in`; without those it is `value` */
     IrValue *value; /* or a select's condition */
@@ -88,11 +89,18 @@ typedef struct Formula {
 
 /* How each iteration takes the running value s to the next. Without a factor that is
  * `op(term, s)`, or `op(s, term)` if it takes ties. With one it is `(unit + factor) * s + term`.
+ * For the kind xor, that product is an `and`.
  * Values that feed each other, as in a filter of second order, are the members of a system. */
 typedef struct {
     const Kind *kind;
     const Formula *term, *factor;
     bool unit, takes_tie;
+    IrType
+        type; /* of its lanes: a float that is only kept goes as its bits, and a flag as a byte */
+
+    /* With no factor, the result may then be held by a minimum or a maximum, and by the other. */
+    const Formula *bounds[2];
+    IrOp holds[2];
 
     unsigned order; /* how many members there are: 1 unless it is in a system */
     const Reduction *members[MAX_ORDER];

@@ -3,6 +3,7 @@
  *
  *     s = op(s, term)             for any associative operation
  *     s = factor * s + term       for sums; s may be a vector, and the factor a matrix
+ *     s = factor & s ^ term       for bits, as in `if (valid) s = x`
  *
  * The form is read off the update by following it back to the phi, so every spelling of it counts:
  * `s += (x - s) * rate` has the factor 1 - rate and the term x * rate. */
@@ -28,33 +29,67 @@ typedef struct {
     bool failed, is_forbidden, may_fuse, regroups;
 } Reader;
 
-static const Formula *formula(const Reader *reader, Formula model)
+static const Formula *formula(const Recurrences *loop, Formula model)
 {
-    return arena_copy(reader->loop->arena, &model, sizeof model);
+    return arena_copy(loop->arena, &model, sizeof model);
+}
+
+const Formula *scan_leaf(const Recurrences *loop, IrValue *value)
+{
+    return formula(loop, (Formula){.value = value});
+}
+
+const Formula *scan_apply(const Recurrences *loop, IrOp op, const Formula *x, const Formula *y)
+{
+    return formula(loop, (Formula){op, .in = {x, y}});
+}
+
+const Formula *scan_negative(const Recurrences *loop, const Formula *x, IrType type)
+{
+    IrValue *zero = ir_const(loop->inductions->loop->header->function, type, 0);
+    return ir_is_float(type) ? scan_apply(loop, IR_FNEG, x, NULL)
+                             : scan_apply(loop, IR_SUB, scan_leaf(loop, zero), x);
 }
 
 static const Formula *leaf(const Reader *reader, IrValue *value)
 {
-    return formula(reader, (Formula){.value = value});
+    return scan_leaf(reader->loop, value);
+}
+
+static const Formula *apply(const Reader *reader, IrOp op, const Formula *x, const Formula *y)
+{
+    return scan_apply(reader->loop, op, x, y);
+}
+
+static bool is_bitwise(const Reader *reader)
+{
+    return reader->kind->op == IR_XOR;
+}
+
+static IrType type_of(const Reader *reader)
+{
+    IrType type = reader->r->phi->type;
+    return is_bitwise(reader) ? ir_int_type(ir_bits(type)) : type;
 }
 
 static const Formula *number(const Reader *reader, int64_t value)
 {
     IrFunction *function = reader->r->phi->block->function;
-    IrType type = reader->r->phi->type;
+    IrType type = type_of(reader);
     return leaf(reader, ir_is_float(type) ? ir_const_float(function, type, (double)value)
                                           : ir_const(function, type, (IrBits)value));
 }
 
-static const Formula *neutral(const Reader *reader)
+/* The factor that changes nothing. */
+static const Formula *whole(const Reader *reader)
 {
-    const IrValue *phi = reader->r->phi;
-    return leaf(reader, kind_neutral(reader->kind, phi->block->function, phi->type));
+    return number(reader, is_bitwise(reader) ? -1 : 1);
 }
 
-static const Formula *apply(const Reader *reader, IrOp op, const Formula *x, const Formula *y)
+static const Formula *neutral(const Reader *reader)
 {
-    return formula(reader, (Formula){op, .in = {x, y}});
+    return leaf(reader,
+                kind_neutral(reader->kind, reader->r->phi->block->function, type_of(reader)));
 }
 
 static const Formula *both(const Reader *reader, const Formula *x, const Formula *y)
@@ -65,19 +100,20 @@ static const Formula *both(const Reader *reader, const Formula *x, const Formula
 static const Formula *choose(const Reader *reader, IrValue *condition, const Formula *x,
                              const Formula *y, const Formula *nothing)
 {
-    return x || y ? formula(reader, (Formula){IR_SELECT, condition,
-                                              .in = {x ? x : nothing, y ? y : nothing}})
+    return x || y ? formula(reader->loop, (Formula){IR_SELECT, condition,
+                                                    .in = {x ? x : nothing, y ? y : nothing}})
                   : NULL;
 }
 
 static bool is_float(const Reader *reader)
 {
-    return ir_is_float(reader->r->phi->type);
+    return ir_is_float(type_of(reader));
 }
 
+/* Whether a product distributes over the kind. */
 static bool adds(const Reader *reader)
 {
-    return reader->kind->op == IR_ADD || reader->kind->op == IR_FADD;
+    return reader->kind->op == IR_ADD || reader->kind->op == IR_FADD || is_bitwise(reader);
 }
 
 static bool uses_self(const Reader *reader, const IrValue *value)
@@ -104,15 +140,15 @@ static Form term_of(const Reader *reader, IrValue *value)
 static Form without_unit(const Reader *reader, Form x)
 {
     const Formula **own = &x.parts[place_of(reader, reader->r)];
-    *own = x.unit ? both(reader, number(reader, 1), *own) : *own;
+    *own = x.unit ? both(reader, whole(reader), *own) : *own;
     x.unit = false;
     return x;
 }
 
 static Form scaled(const Reader *reader, Form x, const Formula *by)
 {
-    IrOp op = is_float(reader) ? IR_FMUL : IR_MUL;
-    const IrValue *one = number(reader, 1)->value;
+    IrOp op = is_bitwise(reader) ? IR_AND : is_float(reader) ? IR_FMUL : IR_MUL;
+    const IrValue *one = whole(reader)->value;
     x = without_unit(reader, x);
     for (const Formula **part = x.parts; part < x.parts + PARTS; part++)
         if (*part)
@@ -120,18 +156,11 @@ static Form scaled(const Reader *reader, Form x, const Formula *by)
     return x;
 }
 
-static const Formula *negative(const Reader *reader, const Formula *x)
-{
-    return !x                 ? NULL
-           : is_float(reader) ? apply(reader, IR_FNEG, x, NULL)
-                              : apply(reader, IR_SUB, number(reader, 0), x);
-}
-
 static Form negated(const Reader *reader, Form x)
 {
     x = without_unit(reader, x);
     for (unsigned i = 0; i < PARTS; i++)
-        x.parts[i] = negative(reader, x.parts[i]);
+        x.parts[i] = x.parts[i] ? scan_negative(reader->loop, x.parts[i], type_of(reader)) : NULL;
     return x;
 }
 
@@ -174,6 +203,19 @@ static Form read_choice(Reader *reader, const IrValue *select)
         x.parts[i] = choose(reader, condition, x.parts[i], y.parts[i],
                             i == TERM ? neutral(reader) : number(reader, 0));
     return x;
+}
+
+/* x | t = x & ~t ^ t */
+static Form read_logic(Reader *reader, const IrValue *value)
+{
+    if (value->op == IR_AND)
+        return read_product(reader, value);
+    unsigned side = value->op == IR_OR && uses_self(reader, value->operands[1]);
+    if (value->op != IR_OR || uses_self(reader, value->operands[!side]))
+        return fail(reader);
+    Form set = term_of(reader, value->operands[!side]);
+    Form x = read_form(reader, value->operands[side]);
+    return combined(reader, scaled(reader, x, both(reader, set.parts[TERM], whole(reader))), set);
 }
 
 /* What only a sum distributes over. */
@@ -252,6 +294,8 @@ static Form read_form(Reader *reader, IrValue *value)
     if (value->op == IR_TRUNC || value->op == IR_ZEXT || value->op == IR_SEXT)
         return reader->kind->traits & KIND_WRAPS ? read_form(reader, value->operands[0])
                                                  : fail(reader);
+    if (is_bitwise(reader))
+        return read_logic(reader, value);
     return adds(reader) ? read_linear(reader, value) : fail(reader);
 }
 
@@ -284,7 +328,12 @@ static bool read_update(Reader *reader, const Kind *kind, ScanForm *scan)
     if (reader->failed || (is_alone && !form.unit && !form.parts[own]))
         return false;
     *scan = (ScanForm){kind, form.parts[TERM] ? form.parts[TERM] : neutral(reader), form.parts[own],
-                       .unit = form.unit};
+                       .unit = form.unit, .type = type_of(reader)};
+    /* Only a sum has a use for its unit apart. */
+    if (is_bitwise(reader) && scan->factor) {
+        scan->factor = without_unit(reader, form).parts[own];
+        scan->unit = false;
+    }
     if (is_alone)
         return true;
     scan->factor = scan->factor ? scan->factor : number(reader, 0);
@@ -307,23 +356,42 @@ static bool read_best(Reader *reader, ScanForm *scan)
                       guard->when ? NULL : term, nothing);
     if (is_float(reader))
         term = apply(reader, kind->op, term, nothing);
-    *scan = (ScanForm){kind, term, .unit = true, .takes_tie = r->details->choice.takes_tie};
+    *scan = (ScanForm){kind, term, .unit = true, .takes_tie = r->details->choice.takes_tie,
+                       .type = r->phi->type};
     return true;
 }
 
-static bool read_scan(Reader *reader, ScanForm *scan)
+static bool read_arithmetic(Reader *reader, const Kind *kind, ScanForm *scan)
 {
-    const Reduction *r = reader->r;
+    bool reads = read_update(reader, kind, scan);
+    /* In a system, another member may be the one that computes. */
+    reader->is_forbidden |= reader->members == recurrence_bit(reader->r) && is_float(reader) &&
+                            !(reader->may_fuse && reader->regroups);
+    return reads;
+}
+
+static bool read_scan(Reader *reader, Reduction *r, bool is_wanted, ScanForm *scan)
+{
     const Kind *kind = r->details->kind;
-    bool is_alone = reader->members == recurrence_bit(r);
+    IrType type = r->phi->type;
+    bool is_alone = reader->members == recurrence_bit(r), rounds = ir_is_float(type);
+    if (type == IR_I1)
+        return is_alone && is_wanted && flag_read(reader->loop, r, scan);
     if (r->key)
         return is_alone && read_best(reader, scan);
-    if (is_float(reader) && (recurrence_growth(reader->loop, r) || is_compensated(reader)))
+    if (rounds && (recurrence_growth(reader->loop, r) || is_compensated(reader)))
         return false;
     if (is_alone && kind && kind->op == kind->lane_op && kind->op != IR_LESSER &&
-        kind->op != IR_GREATER && read_update(reader, kind, scan))
+        kind->op != IR_GREATER && read_arithmetic(reader, kind, scan))
         return true;
-    return read_update(reader, kind_of(is_float(reader) ? IR_FADD : IR_ADD), scan);
+    if (is_alone && is_wanted && read_update(reader, kind_of(IR_XOR), scan))
+        return true;
+    if (read_arithmetic(reader, kind_of(rounds ? IR_FADD : IR_ADD), scan))
+        return true;
+    reader->is_forbidden = false;
+    return is_alone && is_wanted &&
+           (flag_read(reader->loop, r, scan) ||
+            bounded_read(reader->loop, r, scan, &reader->is_forbidden));
 }
 
 /* The recurrences that the update of `r` takes in, in any number of iterations. */
@@ -385,8 +453,9 @@ static uint64_t find_read(const Recurrences *loop)
 static bool may_scan(const Recurrences *loop, const Reduction *r)
 {
     IrType type = r->phi->type;
-    bool is_number = (type >= IR_I8 && type <= IR_I64) || type == IR_F32 || type == IR_F64;
-    return is_number && !recurrence_is_previous(loop, r) && !r->details->search.payload;
+    bool is_number = (type >= IR_I1 && type <= IR_I64) || type == IR_F32 || type == IR_F64;
+    return is_number && !recurrence_is_previous(loop, r) &&
+           !(r->details->descriptor && r->details->search.payload);
 }
 
 static void take_scan(Recurrences *loop, Reduction *r, const ScanForm *scan, bool is_wanted)
@@ -406,19 +475,19 @@ static void match_members(Recurrences *loop, uint64_t members, uint64_t wanted)
     Reduction *all[MAX_ORDER];
     ScanForm scans[MAX_ORDER];
     unsigned order = 0;
-    bool is_forbidden = false, may_fuse = false, regroups = false;
+    bool is_forbidden = false, may_fuse = false;
     VEC_FOR (r, &loop->all) {
         if (!(members & recurrence_bit(r)))
             continue;
         Reader reader = {loop, r, .members = members};
-        if (order == MAX_ORDER || !may_scan(loop, r) || !read_scan(&reader, &scans[order]))
+        if (order == MAX_ORDER || !may_scan(loop, r) ||
+            !read_scan(&reader, r, wanted & members, &scans[order]))
             return;
         all[order++] = r;
         is_forbidden |= reader.is_forbidden;
-        may_fuse |= reader.may_fuse || r->key || !is_float(&reader);
-        regroups |= reader.regroups || r->key || !is_float(&reader);
+        may_fuse |= reader.may_fuse && reader.regroups;
     }
-    if (is_forbidden || !may_fuse || !regroups) {
+    if (is_forbidden || (order > 1 && ir_is_float(scans->type) && !may_fuse)) {
         loop->forbidden |= wanted & members;
         return;
     }
@@ -430,8 +499,24 @@ static void match_members(Recurrences *loop, uint64_t members, uint64_t wanted)
     }
 }
 
+/* A search finds only the last value, so a selection whose every value is kept is no reduction. */
+static void drop_searches(Recurrences *loop)
+{
+    uint64_t kept = find_kept(loop);
+    VEC_FOR (r, &loop->all) {
+        Details *own = r->details;
+        if (!(kept & recurrence_bit(r)) ||
+            (own->descriptor != &last_descriptor && own->descriptor != &position_descriptor))
+            continue;
+        own->descriptor = NULL;
+        loop->unknown |= recurrence_bit(r);
+        refuse(&loop->refusal, REFUSAL_UNKNOWN_RECURRENCE, r->result->loc);
+    }
+}
+
 void scan_match(Recurrences *loop)
 {
+    drop_searches(loop);
     uint64_t read = find_read(loop), wanted = (find_kept(loop) | loop->unknown) & ~read;
     uint64_t feeders[MAX_RECURRENCES];
     VEC_FOR (r, &loop->all)
@@ -447,7 +532,8 @@ void scan_match(Recurrences *loop)
 
 bool scan_terms(const Reduction *r, IrValue *const *values, unsigned count, IrValue **terms)
 {
-    if (!r->scan || r->key || r->scan->factor || values[count - 1] != r->result)
+    if (!r->scan || r->key || r->scan->factor || r->scan->bounds[0] ||
+        values[count - 1] != r->result)
         return false;
     for (unsigned i = 0; i < count; i++) {
         const IrValue *before = i ? values[i - 1] : r->phi;
@@ -462,7 +548,12 @@ bool scan_terms(const Reduction *r, IrValue *const *values, unsigned count, IrVa
 static void describe(Arena *arena, Reduction *r)
 {
     (void)arena;
-    r->name = r->scan->factor ? "linear-recurrence" : r->scan->kind->name;
+    const ScanForm *scan = r->scan;
+    r->name = scan->bounds[0]            ? "bounded"
+              : !scan->factor            ? scan->kind->name
+              : scan->kind->op != IR_XOR ? "linear-recurrence"
+              : scan->term->op == IR_PHI ? "flag-scan"
+                                         : "select-scan";
     r->leaves.count = r->guards.count = 0;
 }
 

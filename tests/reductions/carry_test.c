@@ -57,6 +57,7 @@ static const char *const steps[] = {
     "s = ($U)s * (x[i] | 1);",  "s ^= x[i];",
     "s |= x[i] & (x[i] >> 1);", "if (x[i] > s) s = x[i];",
     "s = s < x[i] ? s : x[i];", "if (x[i] & 2) s = ($U)s + 1;",
+    "if (x[i] & 4) s = x[i];",  "s = (x[i] & 1) ? !s : x[i] > 3;",
 };
 
 /* Each has a step where it says %s. */
@@ -89,6 +90,36 @@ Test(scans, are_right)
     }
     batch->longest = LONGEST_SCAN;
     batch_check_everywhere(batch, SAMPLE);
+}
+
+/* Numbers of any size make most steps replay, and small ones none. */
+Test(bounded_scans, are_right)
+{
+    static const char *const bounded[] = {
+        "s = ($U)s + x[i]; if (s < 0) s = 0;",
+        "s = s > x[i] ? s : x[i]; s = ($U)s - x[i + 1];",
+        "s = ($U)s + 1; s = s < x[i] ? s : x[i];",
+        "s = ($U)s + x[i]; s = s < -7 ? -7 : s > 9 ? 9 : s;",
+        "s = ($U)s + (int8_t)x[i]; if (s > 7) s = 7; if (s < x[i + 1]) s = x[i + 1];",
+    };
+    Batch *batch = batch_new("--fp=exact");
+    for (unsigned i = 0; i < 4 * COUNT_OF(bounded); i++) {
+        Type type = i % 2 ? I32 : I64;
+        Values values = i & 2 ? VALUES_SMALL : VALUES_ANY;
+        const char *body = arena_format(
+            &batch->arena,
+            "$T s = *x;\nfor (long i = 0; i < size; i++) {\n%s y[i] = s;\n}\n*out = s;\n",
+            bounded[i / 4]);
+        batch_add(batch, arena_format(&batch->arena, "bounded_%u", i),
+                  batch_expand(batch, body, type),
+                  (Buffer[]){{"x", type, values, .length = 2, .step = 1},
+                             {"y", type, .length = 1, .step = 1, .written = true},
+                             {"out", type, .length = 1, .written = true},
+                             {0}});
+    }
+    batch->shortest = 1;
+    batch->longest = LONGEST;
+    batch_check_everywhere(batch, 2 * SAMPLE);
 }
 
 Test(private_tables, are_right)

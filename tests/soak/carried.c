@@ -91,8 +91,25 @@ static const char *fill(const Writer *w, const char *text, const char *const *pa
     return text;
 }
 
+/* Bounds, selections and flags. */
+static const char *other_step(Writer *w)
+{
+    const char *step =
+        PICK(w, "s# = ~s# + x#[i]; if (s# < 0) s# = 0;", "s# = s# > 0 ? s# : 0; s# = ~s# - x#[i];",
+             "s# = ~s# + 1; s# = s# < x#[i] ? s# : x#[i];",
+             "s# = ~s# + x#[i]; if (s# > 7) s# = 7; if (s# < x#[i + 1]) s# = x#[i + 1];",
+             "s# = ~s# + x#[i] % 5; s# = s# < -9 ? -9 : s# > 9 ? 9 : s#;",
+             "s# = s# & x#[i] | x#[i + 1] & 6;", "if (x#[i] > 1) s# = !s#;",
+             "s# = x#[i] > 2 ? 1 : x#[i] < 1 ? 0 : s# != 0;",
+             "s# = (uint8_t)x#[i] + (uint8_t)x#[i + 1] + (s# & 1) >> 8;");
+    bool fits = !type_is_real(w->type) || !strpbrk(step, "%&");
+    return fits && !one_in(w, 4) ? step : FILL(w, "if (@1) s# = x#[i];", test(w));
+}
+
 static const char *scan_step(Writer *w)
 {
+    if (one_in(w, 3))
+        return other_step(w);
     const char *extreme = PICK(w, "if (x#[i] > s#) s# = x#[i];", "s# = x#[i] <= s# ? x#[i] : s#;",
                                "s# = s# > x#[i] ? s# : x#[i];", "s# = x#[i] < s# ? x#[i] : s#;");
     const char *sum = PICK(w, "s# = ~s# + x#[i];", "s# = ~s# + x#[i + 1] - x#[i];",

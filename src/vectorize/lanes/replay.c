@@ -1,7 +1,8 @@
 /* A product of factors may overflow where the source does not, and 0 times infinity is no 0. Either
- * shows in the running values. A cold path then replays the chunk with the source's own update, on
- * whole vectors: each time round, one more lane starts from the right value. Nothing has been
- * stored yet, so this serves a filter that works in place. */
+ * shows in the running values, as do the like hazards of a bounded one. A cold path then replays
+ * the chunk with the source's own update, on whole vectors: each time round, one more lane starts
+ * from the right value. Nothing has been stored yet, so this serves a filter that works in place.
+ */
 #include "vectorize/lanes/scan.h"
 
 #include "vectorize/lanes/flow.h"
@@ -41,16 +42,15 @@ static IrValue *replayed(Replay *replay, IrValue *value)
     return *slot_of(replay, value) = own;
 }
 
-/* The lanes that count, and in which a value is not finite, as an i64. */
-static IrValue *doubtful_lanes(Chunk *chunk, IrValue *const *values, unsigned count)
+IrValue *scan_not_finite(IrBuilder *b, IrValue *const *values, unsigned count)
 {
-    IrBuilder *b = chunk->b;
     IrValue *sum = values[0];
+    if (!ir_is_float(sum->type))
+        return NULL;
     for (unsigned i = 1; i < count; i++)
         sum = ir_binary(b, IR_FADD, sum, values[i]);
     IrValue *zero = ir_binary(b, IR_FSUB, sum, sum);
-    IrValue *mask = mask_both(b, chunk_mask(chunk), ir_compare(b, IR_UNORDERED, zero, zero));
-    return chunk->lanes > 1 ? mask_bits(b, mask) : ir_resize(b, IR_I64, mask, false);
+    return ir_compare(b, IR_UNORDERED, zero, zero);
 }
 
 /* `start` and then all of `x` but its last lane. */
@@ -91,11 +91,14 @@ static IrValue *handed_on(Chunk *chunk, const Carried *carried, IrValue *values)
     return ir_splat(chunk->b, chunk_last_value(chunk, values), ir_lanes(carried->vector->type));
 }
 
-static void mend(Chunk *chunk, const ScanForm *scan, Carried *const *carried, IrValue **values)
+static void mend(Chunk *chunk, const ScanForm *scan, Carried *const *carried, IrValue **values,
+                 IrValue *doubts)
 {
     IrBuilder *b = chunk->b;
     unsigned order = scan->order;
-    IrValue *doubts = doubtful_lanes(chunk, values, order), *state[2 * MAX_ORDER];
+    IrValue *state[2 * MAX_ORDER];
+    doubts = mask_both(b, chunk_mask(chunk), doubts);
+    doubts = chunk->lanes > 1 ? mask_bits(b, doubts) : ir_resize(b, IR_I64, doubts, false);
     if (chunk->graph->attempt->is_rehearsal) {
         /* The store keeps the test alive, and is not priced. */
         ir_store(b, ir_undef(b->function, IR_PTR), doubts);
@@ -122,10 +125,11 @@ static void mend(Chunk *chunk, const ScanForm *scan, Carried *const *carried, Ir
     }
 }
 
-void scan_settle(Chunk *chunk, const ScanForm *scan, Carried *const *carried, IrValue **values)
+void scan_settle(Chunk *chunk, const ScanForm *scan, Carried *const *carried, IrValue **values,
+                 IrValue *doubts)
 {
     for (unsigned i = 0; chunk->to && i < scan->order; i++)
         carried[i]->vector = handed_on(chunk, carried[i], values[i]);
-    if (ir_is_float(values[0]->type))
-        mend(chunk, scan, carried, values);
+    if (doubts)
+        mend(chunk, scan, carried, values, doubts);
 }

@@ -4,117 +4,9 @@
 #include "vectorize/lanes/scan.h"
 
 #include "target/instruction.h"
+#include "vectorize/lanes/flow.h"
 
 enum { FEW_LANES = 4 };
-
-Node *scan_formula(Graph *graph, const Formula *formula, IrType type)
-{
-    IrValue *value = formula->value;
-    Node *own = value ? graph_bundle(graph, &value, 1) : NULL, *in[2] = {0};
-    if (value && !own)
-        return NULL;
-    if (own && !formula->in[0] && ir_is_float(type) && own->type != type)
-        return graph_unary(graph, ir_bits(own->type) < ir_bits(type) ? IR_FPEXT : IR_FPTRUNC, type,
-                           own);
-    if (!formula->in[0])
-        return ir_is_int(type) ? graph_resize(graph, own, type, false) : own;
-    for (unsigned i = 0; i < COUNT_OF(in) && formula->in[i]; i++)
-        if (!(in[i] = scan_formula(graph, formula->in[i], type)))
-            return NULL;
-    if (own)
-        return graph_select(graph, own, in[0], in[1]);
-    unsigned flags = ir_is_float(type) ? IR_CONTRACT | IR_FUSE : 0;
-    return graph_operation(
-        graph, (Node){.op = formula->op, .type = type, .flags = flags, .in = {in[0], in[1]}});
-}
-
-/* The narrowest type in which a whole chunk of terms adds up, if that is narrower than their own.
- */
-static IrType type_of_sums(const Reduction *r, const Node *term)
-{
-    Range own = range_as(term->range, term->type, true);
-    for (IrType type = IR_I16; r->scan->kind->op == IR_ADD && !r->scan->factor && type < term->type;
-         type++) {
-        Range room = range_whole(ir_bits(type), true);
-        if (term->source_bits <= ir_bits(type) && own.lo >= room.lo / MAX_LANES &&
-            own.hi <= room.hi / MAX_LANES)
-            return type;
-    }
-    return term->type;
-}
-
-static Node *scan_node(Graph *graph, const Reduction *r, unsigned period, Node *term, Node *factor)
-{
-    IrValue **members = ARENA_ARRAY(graph->survey->arena, IrValue *, period);
-    for (unsigned i = 0; i < period; i++)
-        members[i] = r->phi;
-    graph->reads_sum = true;
-    return graph_node(graph,
-                      (Node){.kind = NODE_SCAN,
-                             .type = r->phi->type,
-                             .count = period,
-                             .members = members,
-                             .traits = period == 1 ? NODE_IN_TURN : 0,
-                             .in = {graph_narrow(graph, term, type_of_sums(r, term)),
-                                    factor ? graph_narrow(graph, factor, term->type) : NULL}});
-}
-
-/* Each member's node has the terms of all. */
-static Node *scan_system(Graph *graph, const Reduction *r)
-{
-    Node model = {.kind = NODE_SCAN, .type = r->phi->type, .count = 1, .traits = NODE_IN_TURN};
-    model.predicate = (uint8_t)r->scan->order;
-    model.members = arena_copy(graph->survey->arena, &r->phi, sizeof r->phi);
-    for (unsigned i = 0; i < r->scan->order; i++) {
-        Node *term = scan_formula(graph, r->scan->members[i]->scan->term, model.type);
-        if (!term)
-            return NULL;
-        model.in[i] = graph_narrow(graph, term, model.type);
-    }
-    graph->reads_sum = true;
-    return graph_node(graph, model);
-}
-
-Node *graph_scan_of(Graph *graph, const Reduction *r)
-{
-    if (r->scan->order > 1)
-        return scan_system(graph, r);
-    Node *term = scan_formula(graph, r->scan->term, r->phi->type);
-    Node *factor = r->scan->factor ? scan_formula(graph, r->scan->factor, r->phi->type) : NULL;
-    return term && (factor || !r->scan->factor) ? scan_node(graph, r, 1, term, factor) : NULL;
-}
-
-/* The steps of a loop that is unrolled by hand. */
-static Node *scan_members(Graph *graph, const Reduction *r, IrValue *const *values, unsigned count)
-{
-    IrValue *terms[MAX_LANES];
-    if (count > MAX_LANES || count & (count - 1) || !scan_terms(r, values, count, terms))
-        return NULL;
-    for (unsigned i = 0; i < count; i++)
-        if (recurrence_sources(graph->recurrences, terms[i]))
-            return NULL;
-    Node *term = graph_bundle(graph, terms, count);
-    return term && !(term->traits & NODE_IN_TURN) ? scan_node(graph, r, count, term, NULL) : NULL;
-}
-
-Node *graph_scan(Graph *graph, IrValue *const *values, unsigned count)
-{
-    VEC_FOR (r, &graph->recurrences->all) {
-        if (!r->scan || (values[count - 1] != r->result && values[0] != r->phi))
-            continue;
-        /* Only then has the start of a float extreme been checked. */
-        if (r->key && ir_is_float(r->type) && !(graph->recurrences->scanned & recurrence_bit(r)))
-            continue;
-        if (count > 1)
-            return scan_members(graph, r, values, count);
-        Node *after = graph_scan_of(graph, r);
-        if (!after || values[0] == r->result)
-            return after;
-        return graph_node(graph,
-                          (Node){.kind = NODE_SCAN_BEFORE, .type = after->type, .in = {after}});
-    }
-    return NULL;
-}
 
 /* A few lanes of floats take less time than it does to hand a linear recurrence on, so two such
  * registers are scanned as one. */
@@ -131,13 +23,14 @@ IrValue *widen_scan_start(IrBuilder *b, const Graph *graph, const Node *scan,
 {
     const Reduction *r = recurrence_of(graph->recurrences, scan->members[0]);
     unsigned most = scan_lanes(graph->plan, scan), lanes = iterations * scan->count;
-    return ir_splat(b, values[r->index], lanes < most ? lanes : most);
+    return ir_splat(b, scan_cast(b, scan->type, values[r->index]), lanes < most ? lanes : most);
 }
 
-/* The maps of a register's lanes. With the scan's unit, `factor` is the amount above 1. */
-typedef struct {
-    IrValue *term, *factor;
-} Maps;
+IrValue *scan_cast(IrBuilder *b, IrType type, IrValue *x)
+{
+    return ir_is_int(type) && ir_is_int(x->type) ? ir_resize(b, type, x, false)
+                                                 : ir_cast(b, IR_BITCAST, type, x);
+}
 
 IrValue *scan_number(const Scanner *s, int value)
 {
@@ -159,7 +52,14 @@ static IrValue *combine(const Scanner *s, IrValue *earlier, IrValue *later)
 
 IrValue *scan_multiply(const Scanner *s, IrValue *x, IrValue *y)
 {
-    return ir_binary(s->b, ir_is_float(s->type) ? IR_FMUL : IR_MUL, x, y);
+    IrOp op = s->scan->kind->op == IR_XOR ? IR_AND : ir_is_float(s->type) ? IR_FMUL : IR_MUL;
+    return ir_binary(s->b, op, x, y);
+}
+
+/* The factor that changes nothing. */
+static IrValue *whole_factor(const Scanner *s)
+{
+    return scan_number(s, s->scan->kind->op == IR_XOR ? -1 : 1);
 }
 
 IrValue *scan_multiply_add(const Scanner *s, IrValue *x, IrValue *y, IrValue *z)
@@ -225,56 +125,81 @@ static IrValue *scan_register(const Scanner *s, IrValue *x)
     return x;
 }
 
-/* `factors` builds where the factors are known, which may be before the loop. A lane that takes in
- * nothing is given the factor 0. With a unit, the amount above 1 is composed as such: a factor
- * near 1 would have rounded away most of its bits, and the level that it settles at with them. */
-static Maps compose(const Scanner *s, const Scanner *factors, Maps maps, IrValue **product)
+/* All that a register of a linear recurrence needs of its factors. A lane is its term, plus `small`
+ * times the value before; in a float with a unit, plus `large` times that, or NULL for once. */
+typedef struct {
+    IrValue *weights[MOST_ROUNDS]; /* of what each lane takes in; 0 if that is nothing */
+    IrValue *small[2], *large[2];  /* the second have the last lane in every lane */
+} Factors;
+
+/* With a unit, the amount above 1 is composed as such: a factor near 1 would have rounded away most
+ * of its bits, and the level that it settles at with them. */
+static Factors compose(const Scanner *s, IrValue *factor, bool is_early)
 {
-    bool unit = s->scan->unit, is_early = factors->b != s->b;
-    IrValue *whole = unit ? combine(factors, maps.factor, scan_number(s, 1)) : maps.factor;
-    for (unsigned by = 1; by < ir_lanes(s->type); by *= 2) {
-        Round round = scan_round(s, by, false);
+    Factors f = {0};
+    bool unit = s->scan->unit, splits = unit && ir_is_float(s->type);
+    IrValue *whole = unit ? combine(s, factor, whole_factor(s)) : factor;
+    for (unsigned i = 0; 1U << i < ir_lanes(s->type); i++) {
+        Round round = scan_round(s, 1U << i, false);
         IrValue *takers = mask_const(s->b->function, ir_lanes(s->type), round.takers);
-        IrValue *weights = ir_select(factors->b, takers, whole, scan_number(s, 0));
-        maps.term =
-            scan_multiply_add(s, weights, scan_taken(s, &round, maps.term, NULL), maps.term);
+        f.weights[i] = ir_select(s->b, takers, whole, scan_number(s, 0));
         if (unit)
-            maps.factor = scan_multiply_add(
-                factors, weights, scan_taken(factors, &round, maps.factor, NULL), maps.factor);
+            factor =
+                scan_multiply_add(s, f.weights[i], scan_taken(s, &round, factor, NULL), factor);
         whole = unit && !is_early
-                    ? combine(factors, maps.factor, scan_number(s, 1))
-                    : scan_multiply(factors, whole,
-                                    scan_taken(factors, &round, whole, scan_number(s, 1)));
+                    ? combine(s, factor, whole_factor(s))
+                    : scan_multiply(s, whole, scan_taken(s, &round, whole, whole_factor(s)));
     }
-    *product = whole;
-    return maps;
+    f.small[0] = splits ? factor : whole;
+    /* Where little is left of the value before, adding it and taking most away would cancel. */
+    if (splits && is_early) {
+        IrValue *is_near =
+            ir_compare(s->b, IR_GT, whole, ir_const_float(s->b->function, s->type, 0.5));
+        f.small[0] = ir_select(s->b, is_near, factor, whole);
+        f.large[0] = ir_select(s->b, is_near, scan_number(s, 1), scan_number(s, 0));
+        f.large[1] = scan_last_lane(s, f.large[0]);
+    }
+    /* Products that vary make a register take so long that a slower hand-over does not show. */
+    f.small[1] = is_early || s->scan->kind->op == IR_XOR ? scan_last_lane(s, f.small[0]) : NULL;
+    return f;
+}
+
+/* Recurrences with one factor share them, and an invariant one is composed before the loop. */
+static const Factors *factors_of(Chunk *chunk, Scanner s, Node *node, unsigned piece, IrValue *mask)
+{
+    Arena *arena = chunk->graph->survey->arena;
+    bool is_early = !mask && !(node->traits & (NODE_VARIES | NODE_GUARDED));
+    Map *known = is_early ? &chunk->origin->values : &chunk->values;
+    const uintptr_t key[] = {(uintptr_t)node, (uintptr_t)s.scan->kind, s.type, s.scan->unit,
+                             is_early ? 0 : piece};
+    const Factors *factors = map_get(known, key, sizeof key);
+    if (factors)
+        return factors;
+    IrValue *all = widen(chunk, node);
+    s.b = is_early ? chunk->origin->b : s.b;
+    IrValue *idle = s.scan->unit ? scan_number(&s, 0) : whole_factor(&s);
+    if (mask)
+        all = ir_select(s.b, mask, all, ir_const(s.b->function, all->type, ir_const_lane(idle, 0)));
+    Factors own = compose(&s, scan_piece(s.b, all, piece, ir_lanes(s.type)), is_early);
+    return *map_slot(arena, known, key, sizeof key) = arena_copy(arena, &own, sizeof own);
 }
 
 /* Moves `*before` on to the last lane, with the same bits. */
-static IrValue *scan_linear(const Scanner *s, const Scanner *factors, Maps maps, IrValue **before)
+static IrValue *scan_linear(const Scanner *s, const Factors *f, IrValue *terms, IrValue **before)
 {
-    IrValue *product = NULL, *y = *before, *ends[2];
-    maps = compose(s, factors, maps, &product);
-    bool splits = s->scan->unit && ir_is_float(s->type);
-    IrValue *small = splits ? maps.factor : product, *large = NULL;
-    /* Where little is left of the value before, adding it and taking most of it away would cancel.
-     */
-    if (splits && factors->b != s->b) {
-        IrValue *is_near =
-            ir_compare(factors->b, IR_GT, product, ir_const_float(s->b->function, s->type, 0.5));
-        small = ir_select(factors->b, is_near, small, product);
-        large = ir_select(factors->b, is_near, scan_number(s, 1), scan_number(s, 0));
+    IrValue *y = *before, *ends[2];
+    for (unsigned i = 0; 1U << i < ir_lanes(s->type); i++) {
+        Round round = scan_round(s, 1U << i, false);
+        terms = scan_multiply_add(s, f->weights[i], scan_taken(s, &round, terms, NULL), terms);
     }
-    /* Factors that vary make a register take so long that a slower hand-over does not show. */
-    bool is_slow = factors->b == s->b;
-    for (unsigned last = 0; last < 2U - is_slow; last++) {
-        ends[last] = scan_multiply_add(s, last ? scan_last_lane(factors, small) : small, y,
-                                       last ? scan_last_lane(s, maps.term) : maps.term);
-        IrValue *rest =
-            large ? scan_multiply(s, last ? scan_last_lane(factors, large) : large, y) : y;
-        ends[last] = splits ? combine(s, ends[last], rest) : ends[last];
+    for (unsigned last = 0; last < 1U + (f->small[1] != NULL); last++) {
+        ends[last] =
+            scan_multiply_add(s, f->small[last], y, last ? scan_last_lane(s, terms) : terms);
+        if (s->scan->unit && ir_is_float(s->type))
+            ends[last] =
+                combine(s, ends[last], f->large[last] ? scan_multiply(s, f->large[last], y) : y);
     }
-    *before = is_slow ? scan_last_lane(s, ends[0]) : ends[1];
+    *before = f->small[1] ? ends[1] : scan_last_lane(s, ends[0]);
     return ends[0];
 }
 
@@ -289,7 +214,7 @@ IrValue *chunk_last_value(Chunk *chunk, IrValue *x)
     if (!chunk->to)
         return chunk->lanes > 1 ? ir_extract(b, x, chunk->lanes - 1) : x;
     IrType type = ir_element(x->type);
-    IrValue *slot = ir_alloca(b, ir_size(x->type) + MAX_LANES, LANE_BLOCK);
+    IrValue *slot = ir_alloca(b, ir_size(x->type), LANE_BLOCK);
     ir_store(b, slot, x);
     IrValue *end =
         ir_binary(b, IR_PTRADD, slot, ir_binary_const(b, IR_MUL, chunk->to, ir_size(type)));
@@ -304,24 +229,20 @@ static IrValue *scan_chunk(Chunk *chunk, const Node *node, Carried *carried)
     const ScanForm *scan = recurrence_of(chunk->graph->recurrences, node->members[0])->scan;
     const Plan *plan = chunk->graph->plan;
     IrValue *terms = widen(chunk, node->in[0]), *pieces[MAX_LANES];
-    IrValue *all = node->in[1] ? widen(chunk, node->in[1]) : NULL;
-    IrValue *mask = all && !chunk->from ? NULL : chunk_mask(chunk);
+    IrValue *mask = scan->factor && !chunk->from ? NULL : chunk_mask(chunk);
     Scanner s = {b, scan, plan->target, terms->type};
     terms = mask ? ir_select(b, mask, terms, neutral(&s)) : terms;
-    all = mask && all ? ir_select(b, mask, all, scan_number(&s, !scan->unit)) : all;
     s.type = carried->vector->type;
-    Scanner factors = s, narrow = s;
-    if (all && !mask && !(node->in[1]->traits & (NODE_VARIES | NODE_GUARDED)))
-        factors.b = chunk->origin->b;
+    Scanner narrow = s;
     unsigned lanes = ir_lanes(s.type), run = lanes * ir_bits(s.type) / ir_bits(terms->type);
     narrow.type = ir_vector(terms->type, run = run < chunk->lanes ? run : chunk->lanes);
     chunk->graph->attempt->regroups |= (scan->kind->traits & KIND_ROUNDS) != 0;
     carried->before = carried->vector;
     for (unsigned i = 0, done = 0; i < chunk->lanes / run; i++) {
         IrValue *own = scan_piece(b, terms, i, run), *last = NULL;
-        if (all) {
-            Maps maps = {own, scan_piece(factors.b, all, i, lanes)};
-            pieces[done++] = scan_linear(&s, &factors, maps, &carried->vector);
+        if (scan->factor) {
+            const Factors *factors = factors_of(chunk, s, node->in[1], i, mask);
+            pieces[done++] = scan_linear(&s, factors, own, &carried->vector);
             continue;
         }
         own = scan_register(&narrow, own);
@@ -331,9 +252,52 @@ static IrValue *scan_chunk(Chunk *chunk, const Node *node, Carried *carried)
         carried->vector = combine(&s, carried->vector, scan_last_lane(&s, last));
     }
     IrValue *values = vector_join(b, pieces, chunk->lanes / lanes);
-    if (all && !mask)
-        scan_settle(chunk, scan, &carried, &values);
+    if (scan->factor && !mask)
+        scan_settle(chunk, scan, &carried, &values, scan_not_finite(b, &values, 1));
     return values;
+}
+
+static void skip_unless(IrBuilder *b, IrValue *mask, Join *done, IrValue *values, IrValue *last)
+{
+    join_jump_if(b, ir_compare(b, IR_EQ, mask_bits(b, mask), flow_number(b, 0)), true, done,
+                 (IrValue *[]){values, last});
+}
+
+/* An extreme seldom changes, and a selection often goes one way for long. Scalar code has a branch
+ * then, which is guessed rightly, so a whole chunk that goes one way is not scanned either. */
+static IrValue *scan_unless_quiet(Chunk *chunk, const Node *node, Carried *carried)
+{
+    IrBuilder *b = chunk->b;
+    const ScanForm *scan = recurrence_of(chunk->graph->recurrences, node->members[0])->scan;
+    bool selects = scan->kind->op == IR_XOR && scan->factor && scan->term->op != IR_PHI &&
+                   node->in[1]->traits & NODE_VARIES;
+    if (!(selects || scan->kind->traits & (KIND_LEAST | KIND_GREATEST)) || chunk_mask(chunk) ||
+        chunk->lanes < FEW_LANES || chunk->graph->attempt->is_rehearsal)
+        return scan_chunk(chunk, node, carried);
+    unsigned lanes = ir_lanes(carried->vector->type);
+    IrValue *terms = widen(chunk, node->in[0]), *before = carried->vector;
+    IrValue *same = vector_pick(b, before, NULL, chunk->lanes, 0, 0), *changes = NULL;
+    same = lanes == chunk->lanes ? before : same;
+    Join done = join_new(b, 2);
+    if (selects) {
+        IrValue *factors = widen(chunk, node->in[1]), *zero = ir_const(b->function, terms->type, 0);
+        skip_unless(b, ir_compare(b, IR_NE, factors, zero), &done, terms,
+                    vector_pick(b, terms, NULL, lanes, (int)chunk->lanes - 1, 0));
+        changes = ir_binary(b, IR_OR, ir_binary_const(b, IR_XOR, factors, ~(IrBits)0), terms);
+        changes = ir_compare(b, IR_NE, changes, zero);
+    } else {
+        changes = ir_compare(b, choice_predicate(scan->kind, scan->takes_tie), terms, same);
+    }
+    skip_unless(b, changes, &done, same, before);
+    /* What is computed from here on does not serve the other paths. */
+    Chunk own = *chunk;
+    own.values = (Map){0};
+    for (unsigned i = 0; i < COUNT_OF(node->in) && node->in[i]; i++)
+        chunk_set(&own, node->in[i], widen(chunk, node->in[i]));
+    IrValue *values = scan_chunk(&own, node, carried);
+    IrValue **both = join_fall(b, &done, (IrValue *[]){values, carried->vector});
+    carried->vector = both[1];
+    return both[0];
 }
 
 static Carried *chunk_carried(const Chunk *chunk, const Node *node)
@@ -366,11 +330,14 @@ static IrValue *widen_members_scan(Chunk *chunk, const Node *node, Carried *carr
 
 IrValue *widen_scan(Chunk *chunk, const Node *node)
 {
-    if (node->predicate)
-        return widen_system(chunk, node);
+    const ScanForm *scan = recurrence_of(chunk->graph->recurrences, node->members[0])->scan;
     Carried *carried = chunk_carried(chunk, node);
+    if (scan->order > 1)
+        return widen_system(chunk, node);
+    if (scan->bounds[0])
+        return widen_bounded(chunk, node, carried);
     return node->count > 1 ? widen_members_scan(chunk, node, carried)
-                           : scan_chunk(chunk, node, carried);
+                           : scan_unless_quiet(chunk, node, carried);
 }
 
 IrValue *widen_scan_before(Chunk *chunk, const Node *node)

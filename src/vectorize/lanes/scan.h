@@ -1,9 +1,11 @@
-/* What the kinds of scan share. The NODE_SCAN of a member of a system has the order as its
- * `predicate`, and the terms of all the members as its `in`. */
+/* What the kinds of scan share. The `in` of a NODE_SCAN are its term and its factor; or its move
+ * and its bounds; or, where its `predicate` is set, the terms of all the members of its system. */
 #ifndef VECTORIZE_LANES_SCAN_H
 #define VECTORIZE_LANES_SCAN_H
 
 #include "vectorize/lanes/widen.h"
+
+enum { MOST_ROUNDS = 6 };
 
 typedef struct {
     IrBuilder *b;
@@ -18,10 +20,14 @@ typedef struct {
     uint64_t takers;
 } Round;
 
-/* scan.c */
+/* running.c */
 /* The values of `r`, which has a scan, after each iteration. */
 Node *graph_scan_of(Graph *graph, const Reduction *r);
 Node *scan_formula(Graph *graph, const Formula *formula, IrType type);
+
+/* scan.c */
+/* A scalar of the phi's type as one of the scan's, or the other way round. */
+IrValue *scan_cast(IrBuilder *b, IrType type, IrValue *x);
 /* The upper half of each run of `2 * by` lanes takes in the last of the lower half. Or, with
  * `shifts`, each lane takes in the one `by` before it in its block, which needs no blend. */
 Round scan_round(const Scanner *s, unsigned by, bool shifts);
@@ -40,8 +46,15 @@ IrValue *widen_system(Chunk *chunk, const Node *node);
 /* Whether the compiler can work out the powers of the system's matrix. */
 bool system_is_constant(Graph *graph, const ScanForm *scan);
 
-/* replay.c: completes a chunk of a linear recurrence, whose lanes were not masked. Both arrays are
- * by member. */
-void scan_settle(Chunk *chunk, const ScanForm *scan, Carried *const *carried, IrValue **values);
+/* bounded.c */
+IrValue *widen_bounded(Chunk *chunk, const Node *node, Carried *carried);
+
+/* replay.c */
+/* A mask with at least the lanes in which a value is not finite; NULL for integers. */
+IrValue *scan_not_finite(IrBuilder *b, IrValue *const *values, unsigned count);
+/* Completes a chunk whose lanes were not masked. It is done again in the source's order if a lane
+ * of the mask `doubts`, which may be NULL, is on. Both arrays are by member. */
+void scan_settle(Chunk *chunk, const ScanForm *scan, Carried *const *carried, IrValue **values,
+                 IrValue *doubts);
 
 #endif

@@ -130,8 +130,6 @@ static Matrix all_powers(const Chunk *chunk, Scanner s)
     return folded_matrix(&s, powers);
 }
 
-enum { MOST_ROUNDS = 6 };
-
 /* All that the steps need of A. */
 typedef struct {
     Matrix powers, last;         /* the second has the highest in every lane */
@@ -222,7 +220,7 @@ IrValue *widen_system(Chunk *chunk, const Node *node)
         all.at[i] = vector_join(b, pieces[i], chunk->lanes / lanes);
     }
     chunk->graph->attempt->regroups |= ir_is_float(node->type);
-    scan_settle(chunk, scan, carried, all.at);
+    scan_settle(chunk, scan, carried, all.at, scan_not_finite(b, all.at, scan->order));
     for (unsigned i = 0; i < scan->order; i++) {
         chunk_set(chunk, carried[i]->node, all.at[i]);
         own = carried[i]->node == node ? all.at[i] : own;

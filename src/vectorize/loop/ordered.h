@@ -16,6 +16,8 @@ uint32_t body_find_state(const Body *body, unsigned role, unsigned index);
 /* scans.c */
 /* Whether the recurrence's value comes from its scan, so that it needs no other accumulator. */
 bool model_scans(const Model *model, const Reduction *r);
+/* Whether it has scans other than of extremes, which skip the steps that change nothing. */
+bool model_has_busy_scan(const Model *model);
 /* Once all the nodes are there. False, with a refusal, if the loop cannot take its scans in turn.
  */
 bool model_complete_scans(Model *model);

@@ -30,6 +30,14 @@ bool model_scans(const Model *model, const Reduction *r)
     return model->recurrences->scanned & recurrence_bit(r) && !model->level->outer && !model->inner;
 }
 
+bool model_has_busy_scan(const Model *model)
+{
+    bool is_busy = !model->has_scans;
+    VEC_FOR (r, &model->recurrences->all)
+        is_busy |= model_scans(model, r) && !r->key;
+    return is_busy && model->traits & NODE_SCANS;
+}
+
 static bool has_scan(const Node *node)
 {
     return node && node->traits & NODE_SCANS;
@@ -123,10 +131,11 @@ void body_plan_scans(Body *body)
     VEC_FOR (r, &m->recurrences->all)
         if (m->scans[r->index] && find_scan(body, r) == body->previous.count)
             body_carry(body, m->scans[r->index]);
-    /* Aligning would make a float's bits depend on its address, and a system cannot start late. */
+    /* Aligning would make a float's bits depend on its address, and some scans cannot start late.
+     */
     VEC_FOR (node, &body->previous) {
         const ScanForm *scan = scan_of(m, *node);
-        if (scan && (scan->kind->traits & KIND_ROUNDS || scan->order > 1))
+        if (scan && (scan->kind->traits & KIND_ROUNDS || scan->order > 1 || scan->bounds[0]))
             body->aligned.access = NULL;
     }
 }
@@ -206,8 +215,9 @@ static IrValue *first_lane(IrBuilder *b, IrValue *x)
 
 IrValue *loop_scanned_value(LoopEmitter *e, const Reduction *r)
 {
-    return e->body->model->scans[r->index] ? first_lane(&e->b, e->handed_on[find_scan(e->body, r)])
-                                           : NULL;
+    if (!e->body->model->scans[r->index])
+        return NULL;
+    return scan_cast(&e->b, r->phi->type, first_lane(&e->b, e->handed_on[find_scan(e->body, r)]));
 }
 
 IrValue *loop_found_in_lanes(LoopEmitter *e, const Reduction *r, IrValue *const *values,

@@ -32,6 +32,35 @@ void resonate(float *x, int n, float a, float b)
     }
 }
 
+// CHECK: in chart: bounded-scan loop of float: vectorised
+void chart(const float *x, float *y, int n)
+{
+    float s = 0;
+    for (int i = 0; i < n; i++) {
+        s += x[i];
+        y[i] = s = s < 0 ? 0 : s;
+    }
+}
+
+// CHECK: in fill: select-scan loop of float: vectorised
+void fill(const float *x, float *y, int n)
+{
+    float last = 0;
+    for (int i = 0; i < n; i++)
+        y[i] = last = x[i] == x[i] ? x[i] : last;
+}
+
+// CHECK: in add_bytes: flag-scan loop of i32: vectorised
+void add_bytes(unsigned char *x, const unsigned char *y, int n)
+{
+    unsigned carry = 0;
+    for (int i = 0; i < n; i++) {
+        carry += x[i] + y[i];
+        x[i] = (unsigned char)carry;
+        carry >>= 8;
+    }
+}
+
 // CHECK: in draw: early-exit loop of float: vectorised
 int draw(const float *weight, int n, float target)
 {
