@@ -11,6 +11,7 @@
 #include "plan/price.h"
 #include "plan/short.h"
 #include "vectorize/block/version.h"
+#include "vectorize/loop/realign.h"
 #include "vectorize/transform/transform.h"
 
 #include <math.h>
@@ -216,8 +217,10 @@ static void tidy_vector_code(IrFunction *function)
 void plan_finish(Planner *planner)
 {
     IrFunction *function = planner->function;
-    if (planner->gained)
+    if (planner->gained) {
         tidy_vector_code(function);
+        realign_loads(function, planner->target);
+    }
     explain_end(planner);
     if (!planner->scalar)
         return;

@@ -1,10 +1,10 @@
 /* Recurrences that change only when something beats the past, alone and beside busy ones;
- * and those that lag behind a counter. */
+ * and indices that lag behind a counter. */
 #include "reductions/check.h"
 
 #include <criterion/criterion.h>
 
-enum { LONGEST = 400, SAMPLE = 3 };
+enum { LONGEST = 700, SAMPLE = 3 };
 
 #define EACH "for (long i = 0; i < size; i++) "
 #define LEADERS "if (x[i] > a) b = a, a = x[i];\nelse if (x[i] > b) b = x[i];\n"
@@ -16,6 +16,8 @@ static const struct {
     {"key_of_the_best", EACH "if (x[i] * x[i] > x[s] * x[s]) s = i;"},
     {"two_parts", EACH "if (x[i] - y[i] < a - b) a = x[i], b = y[i], s = i;"},
     {"ties", EACH "if (x[i] != x[i] || x[i] > a || (x[i] == a && y[i] < b)) a = x[i], b = y[i];"},
+    {"neighbours",
+     "for (long i = 0; i < size - 3; i++) s += x[i] + x[i + 3] > x[i + 1] + x[i + 2];"},
     {"lagging_index", "for (long i = 0, j = size - 1; i < size; j = i++)\n"
                       "if (x[i] > y[j]) s += x[j] < y[i];"},
     {"lagging_pointer", "for (const $T *p = x, *q = y; p < x + size; q = p++) s += *p > *q;"},
