@@ -6,7 +6,7 @@
 // A vector load of values that were stored one by one would wait for them all.
 // CHECK-DAG: in filter: add tree of 8 x i64: left scalar
 // IR-LABEL: @filter(
-// IR-COUNT-8: phi i32
+// IR-COUNT-8: phi i64
 void filter(const int *restrict c, int *restrict y, int n)
 {
     for (int i = 8; i < n; i++) {
