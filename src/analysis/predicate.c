@@ -83,6 +83,12 @@ static Predicate no_wrap(const Nest *nest, const Level *level, IrValue *x, const
     return predicate;
 }
 
+static Range range_of_counter(const IrValue *x, bool is_signed)
+{
+    unsigned bits = ir_bits(x->type);
+    return range_whole(bits < WIDEST_COUNTER ? bits : WIDEST_COUNTER, is_signed);
+}
+
 /* If a counter or its bound wrapped in a later run of the loop, they would be as far apart as they
  * should be, but in the other order. The counter is a step before its first value as the loop
  * begins, and may pass the bound by a step. */
@@ -91,9 +97,8 @@ static bool keeps_order(Predicates *all, const Nest *nest, const Level *level)
     const Counter *counter = &level->inductions->counter;
     IrValue *ends[] = {counter->value, counter->bound};
     bool is_signed = counter->predicate & IR_SIGNED || counter->predicate == IR_NE;
-    unsigned bits = ir_bits(counter->value->type);
     for (unsigned i = 0; i < COUNT_OF(ends); i++) {
-        Range range = range_whole(bits < WIDEST_COUNTER ? bits : WIDEST_COUNTER, is_signed);
+        Range range = range_of_counter(ends[i], is_signed);
         *((counter->step > 0) == i ? &range.hi : &range.lo) += i ? -counter->step : counter->step;
         Predicate own = no_wrap(nest, level->outer, ends[i], nest_steps(nest, level, ends[i]),
                                 is_signed, range);
@@ -145,6 +150,16 @@ bool predicates_count(Predicates *all, const Nest *nest, const Level *level, int
 {
     return (!level->outer || nest_is_counted(nest, level)) &&
            predicates_slanted_count(all, nest, level, least, most);
+}
+
+bool predicates_natural(Predicates *all, const Nest *nest, const Level *level, IrValue *x)
+{
+    const Step *steps = nest_steps(nest, level, x);
+    if (!steps)
+        return false;
+    Predicate own = no_wrap(nest, level, x, steps, true, (Range){0, range_of_counter(x, true).hi});
+    own.from_start = true;
+    return predicates_add(all, nest, own);
 }
 
 static bool add_no_wrap(Predicates *all, const Nest *nest, const IrValue *extension)

@@ -57,6 +57,8 @@ bool predicates_count(Predicates *all, const Nest *nest, const Level *level, int
 /* The same for a level that has a slant. All its counts lie within those bounds. */
 bool predicates_slanted_count(Predicates *all, const Nest *nest, const Level *level, int64_t least,
                               int64_t most);
+/* That the signed `x` is never negative, as `level` sees it. */
+bool predicates_natural(Predicates *all, const Nest *nest, const Level *level, IrValue *x);
 /* Adds that no number wraps that the nest's steps have assumed not to. */
 bool predicates_no_wrap(Predicates *all, const Nest *nest);
 

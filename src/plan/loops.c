@@ -284,7 +284,7 @@ static double setup_cycles(const Planner *planner, const LoopPlan *own, const Bo
     const LoopTuning *tuning = &planner->target->costs->loops;
     bool is_a_run = own->parent >= 0 && m->loop->parent->latch->last->loop.stays_scalar;
     /* A nest has many checks, and as many registers to save. */
-    double nest = m->inner ? 2 * tuning->run_cycles + own->each * body->iterations / 2 : 0;
+    double nest = m->inner ? 2 * tuning->run_cycles : 0;
     return nest + own->once - tuning->run_cycles + own->each * body->iterations / 2 +
            tuning->search_cycles * (2 * own->searches + (m->exits.count > 0) + 4 * is_a_run);
 }

@@ -19,7 +19,7 @@ enum { MOST_LOOPS = 4, LARGEST_FUNCTION = 200 };
 
 /* Below this count the vector code loses too little to be worth a copy; no guess goes above that.
  */
-enum { LEAST_LIMIT = 6, GREATEST_LIMIT = 64 };
+enum { LEAST_LIMIT = 6, LEAST_NEST_LIMIT = 3, GREATEST_LIMIT = 64 };
 
 static bool has_known_count(const Loop *loop, const Counter *counter)
 {
@@ -43,26 +43,47 @@ static IrValue *is_short(IrClone *copy, IrBuilder *b, const Loop *loop, const Co
     return ir_compare(b, IR_LT, distance, ir_const(b->function, distance->type, most));
 }
 
-/* One iteration of each loop. Short loops overlap with what surrounds them, so no latency counts.
- * Addresses cost next to nothing, and a block under a condition runs every other time. */
-static double iteration_cycles(const IrFunction *scalar, const Loops *loops, const Target *target)
+/* One iteration of the loop, without those within it. Short loops overlap with what surrounds them,
+ * so no latency counts. Addresses cost next to nothing, and a block under a condition runs every
+ * other time. */
+static double iteration_cycles(const Loop *loop, const Target *target)
 {
-    Arena *scratch = scalar->module->scratch;
+    Arena *scratch = loop->header->function->module->scratch;
+    Inductions *inductions = induction_analysis(scratch, loop);
     double cycles = 0;
-    VEC_FOR (loop, &loops->all) {
-        Inductions *inductions = induction_analysis(scratch, *loop);
-        VEC_FOR (block, &(*loop)->blocks) {
-            Pricer pricer = {.arena = scratch, .target = target, .repeats = true};
-            Step step;
-            for (IrValue *value = edit_body(*block); value; value = value->next)
-                if (value->type == IR_VOID ||
-                    (value->op != IR_PTRADD && !induction_step(inductions, value, &step)))
-                    price_add(&pricer, value);
-            cycles += price_total(&pricer).cycles /
-                      (ir_dominates(&loops->dominators, *block, (*loop)->latch) ? 1 : 2);
-        }
+    VEC_FOR (block, &loop->blocks) {
+        Pricer pricer = {.arena = scratch, .target = target, .repeats = true};
+        Step step;
+        if (loop_of(loop->forest, *block) != loop)
+            continue;
+        for (IrValue *value = edit_body(*block); value; value = value->next)
+            if (value->type == IR_VOID ||
+                (value->op != IR_PTRADD && !induction_step(inductions, value, &step)))
+                price_add(&pricer, value);
+        cycles += price_total(&pricer).cycles /
+                  (ir_dominates(&loop->forest->dominators, *block, loop->latch) ? 1 : 2);
     }
     return cycles;
+}
+
+/* The greatest count that every loop may have, for them all to take no more than `cycles`. */
+static unsigned greatest_count(const Loops *loops, const Target *target, double cycles)
+{
+    double each[MOST_LOOPS] = {0}; /* by depth */
+    VEC_FOR (loop, &loops->all) {
+        unsigned depth = 0;
+        for (const Loop *outer = (*loop)->parent; outer; outer = outer->parent)
+            depth++;
+        each[depth] += iteration_cycles(*loop, target);
+    }
+    for (unsigned count = 1; count <= GREATEST_LIMIT; count++) {
+        double all = 0;
+        for (unsigned depth = MOST_LOOPS; depth-- > 0;)
+            all = (all + (each[depth] ? fmax(each[depth], 1) : 0)) * count;
+        if (all > cycles)
+            return count - 1;
+    }
+    return GREATEST_LIMIT;
 }
 
 static void put_ahead(IrFunction *function, IrFunction *scalar, const Loops *loops,
@@ -100,18 +121,19 @@ void short_path_add(const Planner *planner)
     Arena *scratch = function->module->scratch;
     const Loops *loops = loop_find(scratch, scalar);
     Counter counters[MOST_LOOPS];
+    bool is_nest = false;
     if (!loops->all.count || loops->all.count > MOST_LOOPS)
         return;
     for (uint32_t i = 0; i < loops->all.count; i++) {
         const Loop *loop = loops->all.items[i];
-        if (loop->parent || !loop->preheader || !loop->latch)
+        is_nest |= loop->parent != NULL;
+        if (!loop->preheader || !loop->latch)
             return;
         counters[i] = induction_analysis(scratch, loop)->counter;
         if (!has_known_count(loop, &counters[i]))
             return;
     }
-    double each = fmax(iteration_cycles(scalar, loops, planner->target), 1);
-    unsigned limit = (unsigned)fmin(planner->setup_cycles / each, GREATEST_LIMIT);
-    if (limit >= LEAST_LIMIT)
+    unsigned limit = greatest_count(loops, planner->target, planner->setup_cycles) + is_nest;
+    if (limit >= (is_nest ? LEAST_NEST_LIMIT : LEAST_LIMIT))
         put_ahead(function, scalar, loops, counters, limit);
 }

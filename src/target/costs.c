@@ -15,7 +15,7 @@
      .shared_accumulators = 4, .chains = 4, .short_step = 8, .longest_turn = 800, \
      .shortest_step = 4, .few_steps = 16, .least_long_steps = 8, .aligning_cycles = 18, \
      .long_run_bytes = 1 << 16, .searched_steps = 256, .searched_vectors = 4, .most_rows = 8, \
-     .longest_row_steps = 16, .far_step = 32, .search_cycles = 8, .run_cycles = 8, .loop_instructions = 2, \
+     .longest_row_bytes = 1024, .far_step = 32, .search_cycles = 8, .run_cycles = 8, .loop_instructions = 2, \
      .exposed_wait = 0.85, .skipped_share = 0.4}
 #define USUAL_TILES \
     {.margin = 0.95, .least_rows = 4, .least_transposed_rows = 8, .panel_bytes = 16384, \
@@ -148,7 +148,7 @@ const CostTable portable_costs = {
               .searched_steps = 256,
               .searched_vectors = 4,
               .most_rows = 8,
-              .longest_row_steps = 16,
+              .longest_row_bytes = 1024,
               .far_step = 32},
     .packs = {.chunks_per_chain = 4},
 };

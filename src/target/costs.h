@@ -99,7 +99,7 @@ typedef struct {
     unsigned searched_steps;    /* a position is looked for again within about so many */
     unsigned searched_vectors;  /* that a long search tests at once */
     unsigned most_rows;         /* of a nest, at once: each takes a register for its address */
-    unsigned longest_row_steps; /* longer rows gain more from being aligned than from one fold */
+    unsigned longest_row_bytes; /* longer rows gain more from being aligned than from one fold */
     unsigned far_step;          /* bytes, beyond which each iteration has a load of its own */
     unsigned search_cycles;     /* that a search for an exit takes, however short */
     unsigned run_cycles;        /* that any run takes, to be called and to begin */

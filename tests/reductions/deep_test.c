@@ -280,3 +280,27 @@ Test(deep_nests, take_short_records_apart)
 {
     CHECK("--fp=exact", records);
 }
+
+#define BLOCK(sides, index)                                                                        \
+    sides ";\nif (n && w * h <= p) " FOR_I "{\n$T s = 1;\nfor (I y = 0; y < h; y++)\n"             \
+          "for (I x = 0; x < w; x++)\ns += " index ";\nc[i] = s;\n}"
+#define ANY_SIDES "I h = shape[1] % 3 + 1, w = p / 3"
+
+static const DeepKind strides[] = {
+    {"product", BLOCK(ANY_SIDES, "a[(y * m + i) * w + x]")},
+    {"with_constants", BLOCK(ANY_SIDES, "(a[(i * h + y) * w + x] > 7) + 3")},
+    {"diagonal", BLOCK("I h = shape[1] % 4, w = p / 8", "a[i * p + y * w + y + x]")},
+    {"pixels",
+     BLOCK("I h = shape[1] % 3, w = 4 + shape[0] % 4 * 4", "a[i * p + y * (p / 2) + x] ^ b[x]")},
+    {"whole_groups",
+     "int each = shape[1] % 9 + 1, all = shape[0] % 2 ? p : p / each * each;\nif (n && p) "
+     "for (int i = 0; i < (int)m; i++) {\n$T s = 0;\n"
+     "for (int g = 0; g <= all - each; g += each) {\n$T t = 0;\n"
+     "for (int k = 0; k < each; k++)\nt += a[i * all + g + k] > b[g + k];\n"
+     "s += t * a[(i * all + g) / each];\n}\nc[i] = s;\n}"},
+};
+
+Test(deep_nests, step_through_planes_and_groups)
+{
+    CHECK("--fp=reassoc", strides);
+}

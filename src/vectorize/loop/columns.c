@@ -224,26 +224,84 @@ static Held fold_rows(const Columns *c, Chunk *chunk, Total *const *totals, cons
     return total_held(b, field, &all);
 }
 
-static void run_rows(Columns *c, const InnerLoop *leaf, Chunk *chunk, unsigned index,
-                     IrValue *count)
+static void sweep_rows(const Columns *c, const Chunk *chunk, IrValue *count, State *state)
 {
     const Inner *inner = c->model->inner;
     IrValue *counts[MAX_LANES];
     for (unsigned row = 0; row < chunk->lanes; row++)
         counts[row] =
             count && inner->slope ? leaf_count(inner, chunk, flow_number(chunk->b, row)) : count;
-    Total **totals =
-        loop_sweep_rows(c->rows, chunk, counts, inner->slope < 0 ? chunk->lanes - 1 : 0);
+    loop_sweep_rows(c->rows, chunk, counts, inner->slope < 0 ? chunk->lanes - 1 : 0, state);
+}
+
+/* The same in each iteration of `around`, with no fold between them. */
+static void sweep_blocks(const Columns *c, InnerLoop *around, const Chunk *chunk, IrValue *count,
+                         State *state)
+{
+    IrBuilder *b = chunk->b;
+    unsigned all = state->count;
+    IrValue **values = ARENA_ARRAY(c->model->nest->arena, IrValue *, all + 1);
+    memcpy(values, state->values, all * sizeof *values);
+    values[all] = flow_number(b, 0);
+    Join again = join_new(b, all + 1);
+    state->values = join_fall(b, &again, values);
+    Frame start = frame_origin(chunk->origin->b, around->level->inductions, chunk->origin);
+    sweep_rows(c,
+               enter(&(Columns){c->model, .count = 1}, around, chunk, &start, again.phis[all],
+                     &(Turns){0}),
+               count, state);
+    memcpy(values, state->values, all * sizeof *values);
+    values[all] = flow_add(b, again.phis[all], 1);
+    join_jump_if(b,
+                 ir_compare(b, IR_NE, values[all], c->model->inner->counts[around->level->index]),
+                 true, &again, values);
+}
+
+/* `loop` is the leaf, or the loop around it that only passes its sums on. */
+static void run_rows(Columns *c, InnerLoop *loop, Chunk *chunk, unsigned index)
+{
+    const Inner *inner = c->model->inner;
+    const InnerLoop *leaf = inner->leaf;
+    IrBuilder *b = chunk->b;
+    IrValue *count = inner->counts ? inner->counts[leaf->level->index] : NULL;
+    State state = body_start(c->rows, &(Frame){.b = b}, NULL, chunk->lanes, false);
+    if (loop == leaf) {
+        sweep_rows(c, chunk, count, &state);
+    } else {
+        sweep_blocks(c, loop, chunk, count, &state);
+        count = ir_binary(b, IR_MUL, count, inner->counts[loop->level->index]);
+    }
+    Total *totals[MAX_LANES];
+    for (unsigned row = 0; row < chunk->lanes; row++)
+        totals[row] = body_totals(c->rows, b, state.values + row * c->rows->accumulators, NULL);
     IrValue *starts[MAX_RECURRENCES];
     Held fields[MAX_RECURRENCES * MAX_FIELDS];
+    VEC_FOR (value, &loop->values)
+        VEC_FOR (r, &leaf->model->recurrences->all) {
+            if (r->result != value->result)
+                continue;
+            FOR_FIELDS (field, r)
+                fields[field->index] = fold_rows(c, chunk, totals, field, count);
+            starts[r->index] = widen(chunk, value->start);
+            set_known(c, index, value->result,
+                      reduction_finish(b, r, &(Folded){starts, .fields = fields}));
+        }
+}
+
+/* Whether all that the loop carries are the leaf's sums, which nothing else sees meanwhile. */
+static bool passes_sums_on(const Columns *c, const InnerLoop *loop)
+{
+    const Inner *inner = c->model->inner;
+    const InnerLoop *leaf = inner->leaf;
+    bool passes = leaf->outer == loop && inner->counts && !inner->slope && !c->rows->longest_pass &&
+                  loop->values.count == leaf->values.count;
     VEC_FOR (value, &leaf->values) {
-        const Reduction *r = recurrence_of(leaf->model->recurrences, value->phi);
-        FOR_FIELDS (field, r)
-            fields[field->index] = fold_rows(c, chunk, totals, field, count);
-        starts[r->index] = widen(chunk, value->start);
-        set_known(c, index, value->result,
-                  reduction_finish(chunk->b, r, &(Folded){starts, .fields = fields}));
+        const IrValue *start = ir_phi_value(value->phi, leaf->level->loop->preheader);
+        passes = passes && start->op == IR_PHI && start->block == loop->level->loop->header &&
+                 ir_phi_value(start, loop->level->loop->latch) == value->result &&
+                 c->model->graph.survey->uses[start->id] == 1;
     }
+    return passes;
 }
 
 static void run_within(Columns *c, const InnerLoop *outer, Chunk *chunks)
@@ -254,9 +312,9 @@ static void run_within(Columns *c, const InnerLoop *outer, Chunk *chunks)
         IrValue *count = inner->counts ? inner->counts[loop->level->index] : NULL;
         if (loop->outer != outer || !loop->values.count)
             continue;
-        if (c->rows && loop->model)
+        if (c->rows && (loop->model || passes_sums_on(c, loop)))
             for (unsigned i = 0; i < c->count; i++)
-                run_rows(c, loop, &chunks[i], i, count);
+                run_rows(c, loop, &chunks[i], i);
         else if (count && inner->slope && loop == inner->leaf)
             run_triangle(c, loop, chunks);
         else

@@ -302,7 +302,7 @@ bool outer_limit_counts(const Model *model, const Plan *plan, const Body *rows,
 {
     int64_t longest = rows ? (int64_t)rows->longest_pass : plan->longest_leaf;
     if (rows && !model->inner->shares_loads)
-        longest = body_tuning(rows)->longest_row_steps * rows->iterations;
+        longest = body_tuning(rows)->longest_row_bytes / (plan->width / 8) * rows->iterations;
     VEC_FOR (loop, &model->inner->loops) {
         bool is_leaf = *loop == model->inner->leaf;
         if (!predicates_slanted_count(predicates, model->nest, (*loop)->level,

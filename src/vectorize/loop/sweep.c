@@ -290,37 +290,47 @@ static void finish_uneven_rows(Sweep *s, IrValue *const *counts)
     }
 }
 
-Total **loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *const *counts,
-                        unsigned shortest)
+/* The frames in which the rows begin. Their addresses are a step apart, which their indices would
+ * not show. */
+static Frame *frames_of_rows(const Model *leaf, const Chunk *outer, IrBuilder early)
 {
-    IrValue *count = counts[shortest];
-    const Recurrences *recurrences = body->model->recurrences;
-    IrBuilder *b = outer->b, early = *b;
-    unsigned rows = outer->lanes;
-    Frame *frames = ARENA_ARRAY(recurrences->arena, Frame, rows);
-    Total **totals = ARENA_ARRAY(recurrences->arena, Total *, rows);
-    if (count)
-        early = flow_mark(b);
-    for (unsigned row = 0; row < rows; row++) {
-        Frame *around = frame_across(outer->origin, outer->graph->recurrences->inductions,
-                                     count ? &early : b, outer->iteration, outer->elements[row]);
-        frames[row] = frame_origin(around->b, recurrences->inductions, around);
+    Arena *arena = leaf->nest->arena;
+    Inductions *inductions = outer->graph->recurrences->inductions;
+    Frame *frames = ARENA_ARRAY(arena, Frame, outer->lanes);
+    Chunk place = *outer;
+    place.b = arena_copy(arena, &early, sizeof early);
+    for (unsigned row = 0; row < outer->lanes; row++) {
+        Frame *around = frame_across(outer->origin, inductions, place.b, outer->iteration,
+                                     outer->elements[row]);
+        frames[row] = frame_origin(place.b, leaf->level->inductions, around);
+        VEC_FOR (access, &leaf->nest->accesses) {
+            Step step;
+            if (access->level != leaf->level || loop_is_invariant(leaf->loop, access->pointer) ||
+                !induction_known(inductions, access->pointer, &step))
+                continue;
+            Frame next = frame_at(outer->origin, place.b, NULL, 1);
+            frame_set(
+                &frames[row], access->pointer,
+                row ? frame_advance(&next, frame_value(&frames[row - 1], access->pointer), step)
+                    : chunk_address(&place, access->instruction, step, outer->elements[0]));
+        }
     }
-    Sweep s = {body,
-               b,
-               frames,
-               rows,
-               count,
-               flow_number(b, 0),
-               body_start(body, frames, NULL, rows, false)};
-    if (counts[0] != counts[rows - 1])
+    return frames;
+}
+
+void loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *const *counts,
+                     unsigned shortest, State *state)
+{
+    IrBuilder *b = outer->b;
+    IrValue *count = counts[shortest];
+    Frame *frames = frames_of_rows(body->model, outer, count ? flow_mark(b) : *b);
+    Sweep s = {body, b, frames, outer->lanes, count, flow_number(b, 0), *state};
+    if (counts[0] != counts[outer->lanes - 1])
         finish_uneven_rows(&s, counts);
     else if (count)
         last_steps(&s, false);
     for (unsigned done = 0; !count && done < body->plan->target->vector_bits;
          done += body->plan->width)
         do_steps(&s, (Chunk){.iteration = flow_number(b, done)}, 1);
-    for (unsigned row = 0; row < rows; row++)
-        totals[row] = body_totals(body, b, s.state.values + row * body->accumulators, NULL);
-    return totals;
+    *state = s.state;
 }

@@ -49,29 +49,68 @@ static IrValue *count_of(IrBuilder *b, const Steps *steps)
                      flow_add(b, more, 1), flow_number(b, 1));
 }
 
-/* What `x` is in the first iteration, if it is the phi plus an invariant and cannot wrap. */
-static IrValue *first_of(IrBuilder *b, const Loop *loop, const Steps *steps, IrValue *x)
+/* Whether `value` divides by the size what is the phi plus an invariant, and cannot wrap. */
+static bool is_quotient(const Loop *loop, const Steps *steps, const IrValue *value,
+                        IrValue **offset)
 {
-    for (unsigned side = 0; x->op == IR_ADD && x->flags & IR_NSW && side < 2; side++)
+    const IrValue *x =
+        value->op == IR_SDIV && value->operands[1] == steps->size ? value->operands[0] : NULL;
+    *offset = NULL;
+    for (unsigned side = 0; x && x->op == IR_ADD && x->flags & IR_NSW && side < 2; side++)
         if (x->operands[side] == steps->phi && loop_is_invariant(loop, x->operands[!side]))
-            return ir_binary(b, IR_ADD, steps->start, x->operands[!side]);
-    return x == steps->phi ? steps->start : NULL;
+            *offset = x->operands[!side];
+    return *offset || x == steps->phi;
 }
 
-/* A quotient rounds towards zero, and so stands still for one step where it passes that. */
-static void count_quotient(const Loop *loop, const Steps *steps, IrValue *number, IrValue *quotient)
+/* Asks that the dividend is never negative, as a quotient rounds towards zero, and that the size
+ * divides what each loop around the level moves it by. Gives those quotients by depth, or NULL. */
+static IrValue **quotient_steps(Transform *t, const Level *level, const Steps *steps,
+                                IrValue *offset)
 {
-    IrBuilder before = ir_builder_before(loop->preheader->last), b = ir_builder_before(quotient);
-    IrValue *x = quotient->operands[0], *first = first_of(&before, loop, steps, x);
-    if (!first)
-        return;
-    IrValue *zero = ir_const(b.function, x->type, 0);
-    IrValue *whole = ir_binary(&before, IR_SDIV, first, steps->size);
-    IrValue *rest = flow_subtract(&before, first, ir_binary(&before, IR_MUL, whole, steps->size));
-    IrValue *has_passed =
-        ir_binary(&b, IR_AND, flow_less(&before, rest, zero), flow_less(&b, zero, x));
-    IrValue *counted = ir_binary(&b, IR_ADD, whole, ir_resize(&b, x->type, number, false));
-    ir_replace(quotient, flow_subtract(&b, counted, ir_resize(&b, x->type, has_passed, false)));
+    IrBuilder b = ir_builder_before(t->loop->preheader->last);
+    IrValue *zero = ir_const(b.function, steps->size->type, 0);
+    IrValue **gains = ARENA_ARRAY(t->survey->arena, IrValue *, level->depth);
+    Predicate natural = {PREDICATE_RANGE, steps->start, zero, .comparison = IR_GE | IR_SIGNED};
+    if (!predicates_add(&t->predicates, t->nest, natural) ||
+        (offset && !predicates_natural(&t->predicates, t->nest, level->outer, offset)))
+        return NULL;
+    const Step *moves = offset ? nest_steps(t->nest, level->outer, offset) : NULL;
+    for (unsigned depth = 0; moves && depth < level->depth; depth++) {
+        if (step_is_zero(moves[depth]))
+            continue;
+        IrValue *size = ir_binary_const(&b, IR_SMAX, steps->size, 1);
+        IrValue *move = frame_step(&(Frame){.b = &b, .inductions = t->root->inductions},
+                                   moves[depth], size->type);
+        gains[depth] = ir_binary(&b, IR_SDIV, move, size);
+        Predicate divides = {PREDICATE_RANGE, ir_binary(&b, IR_MUL, gains[depth], size), move,
+                             .comparison = IR_EQ};
+        if (!predicates_add(&t->predicates, t->nest, divides))
+            return NULL;
+    }
+    return gains;
+}
+
+typedef struct {
+    IrValue *value, *offset, **gains;
+} Quotient;
+
+static void count_quotient(Transform *t, const Level *level, const Steps *steps, IrValue *number,
+                           Quotient quotient)
+{
+    IrBuilder b = ir_builder_before(quotient.value);
+    IrType type = quotient.value->type;
+    IrValue *first = quotient.offset ? ir_binary(&t->b, IR_ADD, steps->start,
+                                                 frame_value(&t->checks.origin, quotient.offset))
+                                     : steps->start;
+    IrValue *sum = ir_binary(&t->b, IR_UDIV, first, steps->size);
+    for (const Level *outer = level->outer; outer; outer = outer->outer)
+        if (quotient.gains[outer->depth]) {
+            IrValue *own =
+                ir_resize(&b, type, loop_edit_number(outer->loop, flow_number(&b, 0)), false);
+            sum = ir_binary(&b, IR_ADD, sum,
+                            ir_binary(&b, IR_MUL, own, quotient.gains[outer->depth]));
+        }
+    ir_replace(quotient.value, ir_binary(&b, IR_ADD, sum, ir_resize(&b, type, number, false)));
 }
 
 bool transform_count_steps(Transform *t)
@@ -87,14 +126,22 @@ bool transform_count_steps(Transform *t)
         Predicate rises = {PREDICATE_RANGE, steps.size,
                            ir_const(t->survey->function, steps.size->type, 0),
                            .comparison = IR_GT | IR_SIGNED};
-        t->checks.ignores_steps = true;
+        VEC(Quotient) quotients = {0};
+        VEC_FOR (block, &loop->blocks)
+            IR_FOR_VALUES (value, *block) {
+                Quotient own = {value, NULL, NULL};
+                if (is_quotient(loop, &steps, value, &own.offset) &&
+                    (own.gains = quotient_steps(t, *level, &steps, own.offset)))
+                    VEC_PUSH(t->survey->arena, &quotients, own);
+            }
+        t->checks.ignores_steps = !quotients.count;
         if (!predicates_add(&t->predicates, t->nest, rises) || !transform_version(t))
             return false;
+        if (quotients.count)
+            transform_warm_leaves(t);
         IrValue *number = loop_edit_recount(loop, flow_number(&t->b, 0), count_of(&t->b, &steps));
-        VEC_FOR (block, &loop->blocks)
-            IR_FOR_VALUES (value, *block)
-                if (value->op == IR_SDIV && value->operands[1] == steps.size)
-                    count_quotient(loop, &steps, number, value);
+        VEC_FOR (quotient, &quotients)
+            count_quotient(t, *level, &steps, number, *quotient);
         transform_finish(t);
         return true;
     }

@@ -3,14 +3,18 @@
  * constant it unrolls the one, and lets the other load whole vectors and take them apart.
  *
  *     for (i) for (c < d) s += x[i * d + c];     if (d == 2) for (i) s += x[2 * i] + x[2 * i + 1];
- *                                                else if (d == 3) ... */
+ *                                                else if (d == 3) ...
+ *
+ * So it is for the width of a block of pixels, whose rows are far shorter than a wide vector. */
 #include "vectorize/transform/transform.h"
 
 #include "opt/edit.h"
 #include "opt/loop_edit.h"
 #include "opt/variables.h"
 
-enum { LARGEST_NEST = 160, LARGEST_LEAF = 32, DEEPEST = 6, FEWEST = 2, MOST = 4 };
+enum { LARGEST_NEST = 160, LARGEST_LEAF = 32, DEEPEST = 6 };
+/* A bit for each count that is worth a copy. */
+enum { RECORDS = 1 << 2 | 1 << 3 | 1 << 4, CHANNELS = 1 << 2, BLOCKS = 1 << 8 | 1 << 16 };
 static const float RARE_SHARE = 1.0F / 64;
 
 static bool scales(const IrValue *value)
@@ -59,6 +63,22 @@ static bool stores_a_matrix(const Access *access)
     return access->writes && access->level->depth >= 2;
 }
 
+/* Whether an inner loop carries a value, or updates a place again and again. */
+static bool reduces(const Transform *t)
+{
+    VEC_FOR (level, &t->nest->levels)
+        if ((*level)->outer && transform_recurrences(t, *level)->all.count)
+            return true;
+    VEC_FOR (access, &t->nest->accesses) {
+        const Step *steps =
+            access->writes ? nest_steps(t->nest, access->level, access->pointer) : NULL;
+        for (unsigned depth = 0; steps && depth <= access->level->depth; depth++)
+            if (step_is_zero(steps[depth]))
+                return true;
+    }
+    return false;
+}
+
 /* The count of the leaf around the access, if its rows lie end to end, and no loop between the two
  * reads one again. */
 static IrValue *row_length(const Transform *t, const Access *access, const Step *steps)
@@ -82,6 +102,41 @@ static IrValue *channel_count(const Transform *t, const Access *access, const St
                    dimension_of(t, access->level) != channels
                ? channels
                : NULL;
+}
+
+/* The leaf's count, if it and the loop around it only read a block of small numbers from a plane.
+ */
+static IrValue *block_width(const Transform *t, const Access *access, const Step *steps)
+{
+    const Level *leaf = access->level;
+    if (!leaf->outer || leaf->loop->children.count || leaf->outer->loop->children.count > 1 ||
+        access->bytes > 2 || !step_is(steps[leaf->depth], access->bytes) ||
+        !steps[leaf->depth - 1].factor || size_of(leaf->loop) > LARGEST_LEAF)
+        return NULL;
+    VEC_FOR (other, &t->nest->accesses)
+        if (other->writes && nest_level_at(other->level, leaf->depth - 1) == leaf->outer)
+            return NULL;
+    IrValue *width = dimension_of(t, leaf);
+    return number_in(steps[leaf->depth - 1].factor) != width ? width : NULL;
+}
+
+/* In the order in which they are tried. */
+static const struct {
+    IrValue *(*find)(const Transform *t, const Access *access, const Step *steps);
+    unsigned counts;
+} forms[] = {{row_length, RECORDS}, {channel_count, CHANNELS}, {block_width, BLOCKS}};
+
+static IrValue *find_number(const Transform *t, unsigned *counts)
+{
+    for (unsigned i = 0; i < COUNT_OF(forms); i++)
+        VEC_FOR (access, &t->nest->accesses) {
+            const Step *steps = nest_steps(t->nest, access->level, access->pointer);
+            IrValue *number = steps ? forms[i].find(t, access, steps) : NULL;
+            *counts = forms[i].counts;
+            if (number)
+                return number;
+        }
+    return NULL;
 }
 
 /* `value`, computed again from what `known` has for the number in it. */
@@ -139,24 +194,20 @@ static bool is_within_candidate(const Transform *t, const IrValue *number)
 
 bool transform_small_counts(Transform *t)
 {
-    IrValue *length = NULL, *channels = NULL;
     if (t->nest->opaque || size_of(t->loop) > LARGEST_NEST)
         return false;
-    VEC_FOR (access, &t->nest->accesses) {
-        const Step *steps = nest_steps(t->nest, access->level, access->pointer);
-        if (steps && stores_a_matrix(access))
+    VEC_FOR (access, &t->nest->accesses)
+        if (stores_a_matrix(access) && nest_steps(t->nest, access->level, access->pointer))
             return false;
-        length = length || !steps ? length : row_length(t, access, steps);
-        channels = channels || !steps ? channels : channel_count(t, access, steps);
-    }
-    IrValue *number = length ? length : channels;
-    if (!number || is_within_candidate(t, number))
+    unsigned counts = 0;
+    IrValue *number = find_number(t, &counts);
+    if (!number || is_within_candidate(t, number) || !reduces(t))
         return false;
     t->slots = variables_from_loop(t->loop);
     t->b = (IrBuilder){t->survey->function, t->loop->preheader, NULL, t->loop->latch->last->loc};
     ir_remove(t->b.block->last);
-    for (unsigned count = FEWEST; count <= (length ? MOST : FEWEST); count++)
-        add_copy(t, number, count);
+    for (; counts; counts &= counts - 1)
+        add_copy(t, number, (unsigned)__builtin_ctz(counts));
     transform_finish(t);
     return true;
 }

@@ -27,6 +27,7 @@ static const struct {
 } transformations[] = {
     {WIDEN_INDICES, transform_widen_indices, ON_NESTS | ON_LOOPS, true},
     {"unswitch", transform_unswitch, ON_NESTS, false},
+    {"join-strides", transform_join_strides, ON_NESTS, true},
     {"split-edges", transform_split_edges, ON_NESTS, true},
     {"count-steps", transform_count_steps, ON_NESTS, false},
     {"exit-values", transform_exit_values, ON_NESTS, false},

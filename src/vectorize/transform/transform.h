@@ -81,6 +81,7 @@ RefusalCode transform_obstacle(const Transform *t);
 bool transform_unswitch(Transform *t);
 bool transform_split_edges(Transform *t);
 bool transform_small_counts(Transform *t);
+bool transform_join_strides(Transform *t);
 bool transform_unit_strides(Transform *t);
 bool transform_double_strides(Transform *t);
 bool transform_count_steps(Transform *t);
