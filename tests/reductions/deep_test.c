@@ -304,3 +304,25 @@ Test(deep_nests, step_through_planes_and_groups)
 {
     CHECK("--fp=reassoc", strides);
 }
+
+#define DOWN_COLUMNS(start, step)                                                                  \
+    "if (m && p >= m) " FOR_J "{\n$T s = " start ";\nfor (I i = 1; i < m; i++) {\n" step "\n}\n}"
+
+static const DeepKind running[] = {
+    {"sums", DOWN_COLUMNS("0", "s += b[i + j];\n" C " = s;")},
+    {"in_place", DOWN_COLUMNS("c[j]", "s += " C ";\n" C " = s;")},
+    {"smoothed", DOWN_COLUMNS("1", "s += (b[i * n + j] - s) / 4;\nif (s > 1) " C " = s;")},
+    {"loaded_after", DOWN_COLUMNS("2", C " = s;\ns += b[i * n + j] + c[(i - 1) * n + j];")},
+    {"from_the_left", DOWN_COLUMNS("0", "s += c[i * n + j - 1];\n" C " = s;")},
+    {"from_above_right", DOWN_COLUMNS("0", "s += c[(i - 1) * n + j + 1];\n" C " = s;")},
+    {"skewed", DOWN_COLUMNS("0", "s += b[i + j];\nc[i + j - 1] = s;")},
+    {"and_a_total", "if (m && p >= m) " FOR_J "{\n$T s = 0;\nfor (I i = 1; i < m; i++) " C
+                    " = s += b[i + j];\nc[j] = s;\n}"},
+    {"mixed", "if (m) " FOR_J "{\nunsigned s = j;\n" FOR_K "s = (s ^ (unsigned)(" B
+              " > 1)) * 77 ^ s >> 3;\nc[j] = s % 99;\n}"},
+};
+
+Test(deep_nests, store_running_values_down_columns)
+{
+    CHECK("--fp=exact", running);
+}

@@ -67,6 +67,22 @@ static void set_results(Columns *c, const InnerLoop *loop, IrValue *const *state
         set_known(c, i / each, loop->values.items[i % each].result, state[i]);
 }
 
+/* Those of one iteration of the leaf, whose loads have all been done but for these values. */
+static void make_stores(const Model *m, Chunk *chunk)
+{
+    Stores stores = {0};
+    VEC_FOR (output, &m->outputs)
+        if (outer_stores(m, output)) {
+            const IrValue *store = output->stores.items[0];
+            IrValue *guard = output->guard ? widen(chunk, output->guard) : NULL;
+            VEC_PUSH(m->nest->arena, &stores,
+                     (Store){chunk_address(chunk, store, output->step, chunk->elements[0]),
+                             widen(chunk, output->node),
+                             mask_both(chunk->b, chunk_mask(chunk), guard), store->loc});
+        }
+    stores_step(chunk->b, stores);
+}
+
 static void take_turns(Columns *c, InnerLoop *loop, const Chunk *chunks, unsigned count,
                        IrValue **state)
 {
@@ -88,6 +104,7 @@ static void take_turns(Columns *c, InnerLoop *loop, const Chunk *chunks, unsigne
                 c->visit(c, &own[i], i);
             for (unsigned k = 0; k < each; k++)
                 state[i * each + k] = widen(&own[i], loop->values.items[k].next);
+            make_stores(c->model, &own[i]);
         }
     }
     state[all] = flow_add(chunks->b, state[all], count);

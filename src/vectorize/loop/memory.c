@@ -4,6 +4,7 @@
  *     in each step all the loads, and then the stores, array by array
  *     the loads that are done again, to find a position or to start over */
 #include "vectorize/loop/ordered.h"
+#include "vectorize/loop/outer.h"
 
 enum { MOST_PAIRS = 1 << 16, MOST_INTERLEAVED = 8, MOST_SCATTERED = 8 };
 
@@ -90,15 +91,18 @@ static bool add_scattered(Model *m, IrValues stores, Step step)
 static bool add_output(Model *m, IrValues stores)
 {
     Output output = {.stores = stores};
+    bool is_within = false;
     VEC_FOR (store, &stores)
-        if (nest_access(m->nest, *store)->level != m->level)
-            return false;
+        is_within |= nest_access(m->nest, *store)->level != m->level;
+    if (is_within && !outer_find_store(m, &output))
+        return false;
     bool has_step =
         induction_step(m->level->inductions, stores.items[0]->operands[0], &output.step);
     if (has_step && !fills_step(&output))
         return add_scattered(m, stores, output.step);
-    if (has_step ? !find_filling(m, &output)
-                 : !model_find_compaction(m, &output) && !model_find_update(m, &output))
+    if (!is_within &&
+        (has_step ? !find_filling(m, &output)
+                  : !model_find_compaction(m, &output) && !model_find_update(m, &output)))
         return false;
     insert_output(m, output);
     return true;
@@ -184,6 +188,9 @@ static bool belongs_to_update(const Model *m, const IrValue *load)
 static RefusalCode check_store(const Model *m, const Output *output, const IrValue *store,
                                int64_t in_flight, Predicates *predicates)
 {
+    if (outer_stores(m, output))
+        return outer_may_store(m, nest_access(m->nest, store), predicates) ? REFUSAL_NONE
+                                                                           : REFUSAL_INNER_LOOP;
     VEC_FOR (access, &m->nest->accesses)
         if (!access->writes && !belongs_to_update(m, access->instruction) &&
             !may_overtake(m, access->instruction, store, in_flight, predicates))

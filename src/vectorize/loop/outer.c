@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_INNER_LOOPS = 6 };
+enum { MOST_INNER_LOOPS = 6, FUSED_TURNS = 4 };
 
 /* The phi that is `value` or is updated to it, unless that is an induction. One phi may be the
  * update of another, which then lags behind it. */
@@ -98,6 +98,45 @@ static Node *narrowed_bundle(Model *m, InnerLoop *loop, IrValue *value)
     Graph *graph = graph_of(m, loop);
     Node *node = graph_bundle(graph, &value, 1);
     return model_use(m, node ? graph_narrow(graph, node, node->type) : NULL);
+}
+
+bool outer_find_store(Model *m, Output *output)
+{
+    Inner *inner = m->inner;
+    IrValue *store = output->stores.items[0];
+    inner->stores = true;
+    return output->stores.count == 1 && inner->loops.count == 1 && !inner->slope &&
+           !m->level->outer && !m->revisits &&
+           induction_step(m->level->inductions, store->operands[0], &output->step) &&
+           step_is(output->step, ir_size(accessed_type(store))) &&
+           (output->node = narrowed_bundle(m, inner->leaf, store->operands[1])) &&
+           (store->op != IR_STORE_IF ||
+            (output->guard = narrowed_bundle(m, inner->leaf, store->operands[2])));
+}
+
+/* A later lane gets ahead of what an earlier one does in the same iteration or a later. */
+static bool keeps_lanes_apart(const Model *m, const Access *a, const Access *b,
+                              Predicates *predicates)
+{
+    const Distance lanes = {1, ALL_ITERATIONS};
+    return dependence_is_ruled_out(m->nest, a, b, (Distance[]){lanes, {0, 0}}, 2, predicates) &&
+           dependence_is_ruled_out(m->nest, a, b, (Distance[]){lanes, {-ALL_ITERATIONS, -1}}, 2,
+                                   predicates);
+}
+
+bool outer_may_store(const Model *m, const Access *store, Predicates *predicates)
+{
+    VEC_FOR (other, &m->nest->accesses) {
+        bool is_within = other->level == store->level;
+        if (is_within ? !keeps_lanes_apart(m, store, other, predicates) ||
+                            !keeps_lanes_apart(m, other, store, predicates)
+                      : !dependence_is_apart(m->nest, store, other, NULL, predicates))
+            return false;
+        if (is_within && !other->writes && other->position > store->position &&
+            !dependence_is_apart(m->nest, store, other, store->level, predicates))
+            return false;
+    }
+    return true;
 }
 
 /* Has the loop that computes `needed` carry it. Sets `*added` if that is new. */
@@ -208,9 +247,11 @@ static bool lanes_may_stop(const Model *m)
 bool outer_complete(Model *model)
 {
     Inner *inner = model->inner;
-    bool works = !model->exits.count && !model->recurrences->previous && model->graph.inner.count &&
+    bool works = !model->exits.count && !model->recurrences->previous &&
+                 (model->graph.inner.count || inner->leaf->graph.inner.count) &&
                  find_values(model, inner->leaf);
-    inner->by_rows = works && !model->graph.plan->longest_leaf && suits_rows(model);
+    inner->by_rows =
+        works && !inner->stores && !model->graph.plan->longest_leaf && suits_rows(model);
     if (inner->by_rows) {
         IR_FOR_VALUES (value, inner->leaf->level->loop->header) {
             Step step;
@@ -249,14 +290,32 @@ Ending outer_ending(const Model *m, const Plan *plan)
     if (!(m->traits & NODE_UNMASKED) && m->least_bits &&
         target_masks_loads(plan->target, ir_int_type(m->least_bits)))
         return ENDING_MASK;
-    return may_repeat(m) ? ENDING_OVERLAP : ENDING_SCALAR;
+    return may_repeat(m) && !m->inner->stores ? ENDING_OVERLAP : ENDING_SCALAR;
+}
+
+static bool is_logic(const IrValue *value)
+{
+    return value->op == IR_AND || value->op == IR_OR || value->op == IR_XOR;
+}
+
+/* Whether a chain round the leaf ends and begins with logic, which one instruction can do. */
+static bool fuses_logic(const Model *m)
+{
+    const InnerLoop *leaf = m->inner->leaf;
+    VEC_FOR (value, &leaf->values)
+        IR_FOR_VALUES (user, value->phi->block)
+            if (m->graph.plan->target->mask_registers && is_logic(value->result) &&
+                is_logic(user) &&
+                (user->operands[0] == value->phi || user->operands[1] == value->phi))
+                return true;
+    return false;
 }
 
 unsigned outer_turns(const Model *m, unsigned lanes)
 {
     const Level *leaf = m->inner->leaf->level;
     unsigned turns = 1;
-    if (m->inner->by_rows || !m->inner->is_chain || needs_last_phi(m))
+    if (m->inner->by_rows || m->inner->stores || !m->inner->is_chain || needs_last_phi(m))
         return 1;
     IR_FOR_VALUES (value, leaf->loop->header) {
         Step down, along;
@@ -267,7 +326,7 @@ unsigned outer_turns(const Model *m, unsigned lanes)
             (down.factor || llabs(down.scale) >= LANE_BLOCK))
             turns = LANE_BLOCK / ir_size(value->type);
     }
-    return turns > lanes ? 1 : turns;
+    return turns > lanes ? 1 : turns == 1 && fuses_logic(m) ? FUSED_TURNS : turns;
 }
 
 void outer_take_plan(const Model *model, const Plan *plan)
@@ -297,9 +356,26 @@ bool outer_plan(Body *body)
     return true;
 }
 
+static bool stores_in_place(const Model *m)
+{
+    Addresses *addresses = m->nest->addresses;
+    VEC_FOR (store, &m->nest->accesses)
+        VEC_FOR (load, &m->nest->accesses)
+            if (store->writes && store->level != m->level && !load->writes &&
+                address_object(addresses, store->address) ==
+                    address_object(addresses, load->address))
+                return true;
+    return false;
+}
+
 bool outer_limit_counts(const Model *model, const Plan *plan, const Body *rows,
                         Predicates *predicates)
 {
+    /* A load waits long for a masked store that reaches into its row. */
+    if (model->least_bits && stores_in_place(model) &&
+        !predicates_count(predicates, model->nest, model->level, plan->width / model->least_bits,
+                          ALL_ITERATIONS))
+        return false;
     int64_t longest = rows ? (int64_t)rows->longest_pass : plan->longest_leaf;
     if (rows && !model->inner->shares_loads)
         longest = body_tuning(rows)->longest_row_bytes / (plan->width / 8) * rows->iterations;

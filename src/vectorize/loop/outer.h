@@ -31,11 +31,12 @@ typedef struct Inner {
     /* By rows, the leaf is vectorised too, for several rows at once, and the rows are folded
      * together. By columns, a loop runs as written, on vectors, which keeps each sum's order. */
     bool by_rows;
+    bool stores;            /* the leaf does */
     bool shares_loads;      /* all rows read some of the same memory */
     int64_t slope;          /* what the leaf's count grows by from one lane to the next */
     IrValue *const *counts; /* by level, once emitted; a rehearsal takes one step of each loop */
     IrValue *first_count;   /* of the leaf, if it has a slope */
-    bool rehearses_twice; /* by columns, a rehearsal takes two steps of each innermost loop */
+    bool rehearses_twice;   /* by columns, a rehearsal takes two steps of each innermost loop */
 } Inner;
 
 /* outer.c */
@@ -44,13 +45,25 @@ bool outer_find(Model *model);
 bool outer_complete(Model *model);
 /* Whether neighbouring iterations of the outer loop read neighbouring elements. */
 bool outer_has_neighbours(const Model *m);
+/* Fills in `output` if its one store is in the only inner loop, and the lanes' places there are
+ * neighbours. Such a store is made in each iteration of that loop, after all its loads. */
+bool outer_find_store(Model *m, Output *output);
+/* Whether the lanes may go through that loop together, as far as the store is concerned. */
+bool outer_may_store(const Model *m, const Access *store, Predicates *predicates);
+
+static inline bool outer_stores(const Model *m, const Output *output)
+{
+    return m->inner && nest_access(m->nest, output->stores.items[0])->level != m->level;
+}
+
 /* Has the inner loops' graphs go by this plan. */
 void outer_take_plan(const Model *model, const Plan *plan);
 /* Readies the inner loops for a plan of the outer; false if that does not suit them. */
 bool outer_plan(Body *body);
 /* The ending that keeps the last iterations in vectors, however slow masks are; else the scalar. */
 Ending outer_ending(const Model *model, const Plan *plan);
-/* How many iterations of the leaf read a block of a row, if the rows lie apart; else 1. */
+/* How many iterations of the leaf are best done at a time: a block of a row, if the rows lie apart.
+ */
 unsigned outer_turns(const Model *model, unsigned lanes);
 /* Whether ordinary counts may fail the plan's checks, so that the inner loops need vector code. */
 static inline bool outer_is_choosy(const Body *body)

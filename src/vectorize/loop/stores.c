@@ -1,6 +1,6 @@
 /* The stores of a step whose addresses move by a fixed amount. All their values are computed before
  * the first is made, since a store may change what another's value is loaded from. */
-#include "vectorize/loop/body.h"
+#include "vectorize/loop/outer.h"
 
 typedef struct {
     const Body *body;
@@ -80,7 +80,7 @@ Stores stores_widen(const Body *body, Chunk *whole)
 {
     Stores all = {0};
     VEC_FOR (output, &body->model->outputs)
-        if (output->form == OUTPUT_FILLS)
+        if (output->form == OUTPUT_FILLS && !outer_stores(body->model, output))
             fill(&(Storing){body, whole, output, &all});
         else if (output->form == OUTPUT_SCATTERS)
             scatter(&(Storing){body, whole, output, &all});

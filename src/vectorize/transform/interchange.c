@@ -20,6 +20,8 @@
 #include <stdlib.h>
 
 enum { MOST_LEVELS = 8, MOST_ACCESSES = 32, NEAR_BYTES = 64 };
+/* So many go through all the rows in one or two passes, and need no strips. */
+enum { FEW_COLUMNS = 32 };
 
 /* What the stores do from one iteration of a loop to the next, in the order of the new nest. */
 typedef enum { ROLE_ROWS, ROLE_LANES, ROLE_TERMS, ROLE_MIXED } LoopRole;
@@ -232,7 +234,9 @@ static void permute(Transform *t, const Band *band)
     for (unsigned place = 0; place < band->count; place++) {
         unsigned depth = band->order[place], index = band->levels[depth]->index;
         IrValue *first = flow_number(&t->b, 0), *end = t->checks.counts[index];
-        if (band->count == 2 && band->roles[depth] == ROLE_TERMS)
+        uint32_t columns = band->levels[band->order[0]]->count;
+        if (band->count == 2 && band->roles[depth] == ROLE_TERMS &&
+            !(columns && columns <= FEW_COLUMNS))
             add_strips(t, band, &first, &end);
         numbers[index] = loop_edit_recount(band->levels[place]->loop, first, end);
         band->levels[place]->loop->latch->last->loc = locs[depth];
