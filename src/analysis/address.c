@@ -382,3 +382,25 @@ bool address_is_readable(Addresses *addresses, Address address, uint64_t size)
         end += term_limit(address.origin->terms[i]);
     return end <= readable_size(addresses, address.origin->base);
 }
+
+static int64_t scale_in(const AddressOrigin *origin, AddressTerm term)
+{
+    for (uint32_t i = 0; i < origin->term_count; i++)
+        if (origin->terms[i].value == term.value && origin->terms[i].is_signed == term.is_signed)
+            return origin->terms[i].scale;
+    return 0;
+}
+
+bool address_differs_by_term(const AddressOrigin *from, const AddressOrigin *to, AddressTerm *step)
+{
+    unsigned differences = 0;
+    for (uint32_t i = 0; from->base == to->base && i < to->term_count + from->term_count; i++) {
+        AddressTerm term = i < to->term_count ? to->terms[i] : from->terms[i - to->term_count];
+        if (i >= to->term_count && scale_in(to, term))
+            continue;
+        term.scale = (int64_t)((uint64_t)scale_in(to, term) - (uint64_t)scale_in(from, term));
+        *step = term.scale ? term : *step;
+        differences += term.scale != 0;
+    }
+    return differences == 1;
+}

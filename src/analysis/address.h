@@ -39,6 +39,8 @@ Address address_of(Addresses *addresses, IrValue *pointer);
 /* What `address` would be if its base or term `old` were `value`. The origin is NULL if that would
  * have too many terms. */
 Address address_with(Addresses *addresses, Address address, const IrValue *old, IrValue *value);
+/* Whether `to` is `from` plus one term, which is then `*step`, as two rows of an array are. */
+bool address_differs_by_term(const AddressOrigin *from, const AddressOrigin *to, AddressTerm *step);
 /* As for qsort: by origin, and then by offset. */
 int address_compare(Address x, Address y);
 

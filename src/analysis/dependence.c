@@ -59,8 +59,18 @@ bool dependence_may_swap(const Nest *nest, const Access *a, const Access *b, Pre
         !dependence_may_overlap(nest->addresses, a->address, (uint64_t)a->bytes, b->address,
                                 (uint64_t)b->bytes))
         return true;
-    return a->address.origin != b->address.origin &&
-           predicates_add(predicates, nest, no_overlap(a, b));
+    Predicate apart = no_overlap(a, b);
+    for (int sign = -1; sign <= 1; sign += 2) {
+        const Reach *reach = (sign < 0 ? a : b)->reach;
+        if (reach && reach->slack.factor)
+            VEC_PUSH(nest->arena, &apart.strides,
+                     (Stride){NULL,
+                              {sign * reach->slack.scale, reach->slack.factor},
+                              reach->least,
+                              reach->most,
+                              0});
+    }
+    return a->address.origin != b->address.origin && predicates_add(predicates, nest, apart);
 }
 
 /* A call or a machine instruction may touch whatever is not private. */

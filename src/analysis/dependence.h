@@ -44,7 +44,7 @@ bool dependence_is_parallel(const Nest *nest, const Access *a, const Access *b, 
 bool dependence_may_overlap(Addresses *addresses, Address a, uint64_t a_size, Address b,
                             uint64_t b_size);
 /* Whether the two may change places, if what this adds to `predicates` holds. The nest needs no
- * levels. */
+ * levels. Accesses with different bases may have a reach, whose slack is a pitch. */
 bool dependence_may_swap(const Nest *nest, const Access *a, const Access *b,
                          Predicates *predicates);
 /* Whether the instruction `writer` may change any of `size` bytes at `address`. */

@@ -86,7 +86,8 @@ static void turn_knob(PlanSearch *s, Knob knob)
     for (unsigned setting = 0; s->consulted >> knob & 1 && setting < settings_of[knob]; setting++)
         /* Each halving from here on would be worse still, and longer to rehearse. */
         if (setting != first && try_setting(s, knob, setting) == TRIAL_HOPELESS &&
-            (knob == KNOB_PIECES || (knob == KNOB_FEWER_LANES && s->found)))
+            ((knob == KNOB_PIECES && setting >= SMALL_PIECES) ||
+             (knob == KNOB_FEWER_LANES && s->found)))
             return;
 }
 

@@ -128,8 +128,10 @@ PlanCost packs_price(const PackPricing *pricing, const IrValue *code)
             VEC_PUSH(pricing->arena, &all, *value);
             guarded_loads += (*value)->op == IR_LOAD_IF;
         }
+    double staying = all.count ? price_code(pricing, &all, 0).cycles : 0;
     add_rehearsal(pricing, code, &all);
     PlanCost cost = price_code(pricing, &all, guarded_loads);
+    cost.cycles += pricing->target->costs->packs.staying_weight * staying;
     if (apart.count)
         cost.cycles += pricing->scalar.cycles - price_scalars_but(pricing, &apart).cycles;
     return cost;

@@ -7,9 +7,10 @@
 #include "plan/packs.h"
 #include "vectorize/block/replace.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-enum { DEEPEST_LEAF = 12, LOOK_AHEAD = 16, BLAMED_DEPTH = 5 };
+enum { DEEPEST_LEAF = 12, LOOK_AHEAD = 16, BLAMED_DEPTH = 5, MOST_RIVAL_TREES = 8 };
 
 /* A graph is not cut into layers if it has more values than this for each that its pack would make
  * needless, or for each leaf of its tree. */
@@ -39,7 +40,8 @@ typedef struct {
     Item **items_by_root;
     uint64_t budget;
     bool fixes_order;
-    bool carries; /* the block in hand is a loop whose phis are in arrays */
+    bool has_pack; /* the block in hand has one already */
+    bool carries;  /* it is a loop whose phis are in arrays */
 } Scan;
 
 typedef struct {
@@ -172,6 +174,17 @@ static bool upsets_order(Candidate *c)
     return order == SUMS_KEPT || order == SUMS_UNKNOWN;
 }
 
+/* The packs of one block overlap, so only one of them is charged for its longer critical path. */
+static double saving_of(const Scan *scan, const ReportEntry *entry)
+{
+    const PlanCost *scalar = entry->costs.items, *chosen = scalar + entry->chosen;
+    double saving = scalar->cycles - chosen->cycles;
+    if (scan->has_pack && !scan->carries)
+        return saving + scan->planner->target->costs->price.exposed_latency *
+                            fmax(chosen->critical_path - scalar->critical_path, 0);
+    return saving;
+}
+
 /* The scalar code that the plan makes needless is not planned for. */
 static void adopt(Candidate *c, Item *const *items, unsigned count, Plan plan, ReportEntry entry)
 {
@@ -181,7 +194,7 @@ static void adopt(Candidate *c, Item *const *items, unsigned count, Plan plan, R
     rehearse(c, &plan, &attempt, &rehearsal);
     PackPlan own = {c->pack, c->own_code,
                     arena_copy(scan->survey->arena, graph_for(c, &plan, NULL), sizeof(Graph)), plan,
-                    .saving = entry.costs.items[0].cycles - entry.costs.items[entry.chosen].cycles};
+                    .saving = saving_of(scan, &entry)};
     pack_retire(scan->survey, &c->pack, &c->own_code, rehearsal.b.block);
     ir_remove_block(rehearsal.b.block);
     for (unsigned i = 0; i < count; i++)
@@ -198,6 +211,7 @@ static void adopt(Candidate *c, Item *const *items, unsigned count, Plan plan, R
     VEC_FOR (user, &c->pack.users)
         scan->waits[(*user)->id] = true;
     own.width = entry.width;
+    scan->has_pack = true;
     VEC_PUSH(scan->survey->arena, &scan->planner->packs, own);
 }
 
@@ -219,45 +233,103 @@ static void add_user(const Survey *survey, IrValues *users, IrValue *user)
     users->items[at] = user;
 }
 
+static Candidate *candidate_of(Scan *scan, Item *const *items, unsigned count)
+{
+    Arena *arena = scan->survey->arena;
+    Candidate *c = ARENA_NEW(arena, Candidate);
+    c->scan = scan;
+    c->pack.place = items[0]->place;
+    for (unsigned i = 0; i < count; i++) {
+        if (items[i]->tree)
+            VEC_PUSH(arena, &c->pack.trees, items[i]->tree);
+        else
+            VEC_PUSH(arena, &c->pack.runs, items[i]->run);
+        add_stores(arena, &c->pack.stores, items[i]);
+        for (uint32_t k = 0; i > 0 && k < items[i]->users.count; k++)
+            if (!scan->waits[items[i]->users.items[k]->id])
+                add_user(scan->survey, &c->pack.users, items[i]->users.items[k]);
+    }
+    c->own_code = pack_own_code(scan->survey, &c->pack);
+    c->pricing = (PackPricing){arena,
+                               scan->planner->target,
+                               c->pack.place->block,
+                               scan->carries ? &scan->planner->phis : NULL,
+                               scan->is_tree,
+                               .own_code = c->own_code};
+    packs_price_scalar(&c->pricing);
+    c->has_cuts = find_cuts(c);
+    return c;
+}
+
+/* Plain arithmetic on a tree's result may wait for the pack, unless another seed needs it. */
+static bool users_can_wait(const Scan *scan, Item *item, const IrValue *place)
+{
+    item->users = (IrValues){0};
+    if (scan->first_use[item->place->id] > survey_facts(scan->survey, place)->position)
+        return true;
+    bool can = !scan->fixes_order &&
+               pack_find_users(scan->survey->arena, item->place, place, &item->users);
+    VEC_FOR (user, &item->users)
+        can &= !scan->items_by_root[(*user)->id];
+    return can;
+}
+
+static int by_falling_place(const void *left, const void *right)
+{
+    const Item *x = *(Item *const *)left, *y = *(Item *const *)right;
+    return (x->position < y->position) - (x->position > y->position);
+}
+
+/* What a short run of trees costs if they have a pack of their own, and are stored one by one. A
+ * batch has to take them as alike, though each may have an instruction that suits only it. */
+static double cycles_apart(Scan *scan, const Item *run)
+{
+    Item *trees[MOST_RIVAL_TREES];
+    unsigned count = run->run.count;
+    if (count == 0 || count > MOST_RIVAL_TREES || scan->fixes_order || scan->carries)
+        return INFINITY;
+    for (unsigned i = 0; i < count; i++) {
+        const IrValue *value = run->run.items[i]->operands[1];
+        if (value->block != run->place->block || value->id >= scan->survey->value_count ||
+            !scan->is_tree[value->id] || scan->survey->uses[value->id] > 1)
+            return INFINITY;
+        trees[i] = scan->items_by_root[value->id];
+    }
+    qsort(trees, count, sizeof *trees, by_falling_place);
+    for (unsigned i = 1; i < count; i++)
+        if (!users_can_wait(scan, trees[i], trees[0]->place))
+            return INFINITY;
+    Candidate *c = candidate_of(scan, trees, count);
+    ReportEntry entry = {0};
+    if (!plan_choose(scan->planner, c->pricing.scalar, price_pack, c, &(Plan){0}, &entry))
+        return INFINITY;
+    return entry.costs.items[entry.chosen].cycles +
+           count * (double)scan->planner->target->costs->classes[CLASS_STORE].cycles;
+}
+
 /* Plans the items together if that pays; else says why not, if it is just one. */
 static bool try_pack(Scan *scan, Item *const *items, unsigned count)
 {
-    Arena *arena = scan->survey->arena;
-    Candidate c = {.scan = scan, .pack.place = items[0]->place};
-    for (unsigned i = 0; i < count; i++) {
-        if (items[i]->tree)
-            VEC_PUSH(arena, &c.pack.trees, items[i]->tree);
-        else
-            VEC_PUSH(arena, &c.pack.runs, items[i]->run);
-        add_stores(arena, &c.pack.stores, items[i]);
-        for (uint32_t k = 0; i > 0 && k < items[i]->users.count; k++)
-            if (!scan->waits[items[i]->users.items[k]->id])
-                add_user(scan->survey, &c.pack.users, items[i]->users.items[k]);
-    }
-    c.own_code = pack_own_code(scan->survey, &c.pack);
-    c.pricing = (PackPricing){arena,
-                              scan->planner->target,
-                              c.pack.place->block,
-                              scan->carries ? &scan->planner->phis : NULL,
-                              scan->is_tree,
-                              .own_code = c.own_code};
-    packs_price_scalar(&c.pricing);
-    c.has_cuts = find_cuts(&c);
+    Candidate *c = candidate_of(scan, items, count);
     ReportEntry entry = {0};
     Plan plan;
     RefusalCode serial = items[0]->tree ? items[0]->tree->serial : REFUSAL_NONE;
-    if ((serial && !c.has_cuts && count == 1) || upsets_order(&c) ||
-        !plan_choose(scan->planner, c.pricing.scalar, price_pack, &c, &plan, &entry)) {
+    if ((serial && !c->has_cuts && count == 1) || upsets_order(c) ||
+        !plan_choose(scan->planner, c->pricing.scalar, price_pack, c, &plan, &entry)) {
         if (serial && count == 1)
             leave_scalar(scan, items[0], (ReportEntry){0}, serial);
         else if (count == 1)
             leave_scalar(scan, items[0], entry,
                          entry.costs.count > 1 ? REFUSAL_SLOWER
-                         : is_over_budget(&c)  ? REFUSAL_OVER_BUDGET
+                         : is_over_budget(c)   ? REFUSAL_OVER_BUDGET
                                                : REFUSAL_UNLIKE_LEAVES);
         return false;
     }
-    adopt(&c, items, count, plan, entry);
+    if (c->pack.runs.count == 1 && !scan->planner->options->width &&
+        c->pack.trees.count <= items[0]->run.count &&
+        cycles_apart(scan, items[0]) < entry.costs.items[entry.chosen].cycles)
+        return false;
+    adopt(c, items, count, plan, entry);
     return true;
 }
 
@@ -286,19 +358,6 @@ static bool shares_fold(const Item *x, const Item *y)
 {
     return x->tree && y->tree && x->tree->name == y->tree->name && x->tree->type == y->tree->type &&
            x->tree->leaves.count == y->tree->leaves.count;
-}
-
-/* Plain arithmetic on a tree's result may wait for the pack, unless another seed needs it. */
-static bool users_can_wait(const Scan *scan, Item *item, const IrValue *place)
-{
-    item->users = (IrValues){0};
-    if (scan->first_use[item->place->id] > survey_facts(scan->survey, place)->position)
-        return true;
-    bool can = !scan->fixes_order &&
-               pack_find_users(scan->survey->arena, item->place, place, &item->users);
-    VEC_FOR (user, &item->users)
-        can &= !scan->items_by_root[(*user)->id];
-    return can;
 }
 
 static bool can_join(const Scan *scan, Item *item, const Item *first, const IrValues *stores)
@@ -431,7 +490,7 @@ static void scan_block(Scan *scan, IrBlock *block)
 {
     Survey *survey = scan->survey;
     VEC(Item) items = {0};
-    scan->carries = false;
+    scan->carries = scan->has_pack = false;
     VEC_FOR (group, &scan->planner->phis)
         scan->carries |= group->loop == block;
     for (IrValue *value = block->last; value; value = value->prev) {

@@ -22,7 +22,7 @@
      .partial_bytes = 32768}
 #define USUAL_PACKS \
     {.margin = 0.98, .chunks_per_chain = 4, .guarded_load = 16, .least_checked_run = 3, \
-     .most_checks = 8}
+     .most_checks = 8, .staying_weight = 0.1}
 #define USUAL_LEGALIZE \
     {.long_chain = 12, .free_registers = 0.5, .most_registers = 0.875, \
      .repeats_cheaply = 1U << CLASS_SIMPLE | 1U << CLASS_SHIFT | 1U << CLASS_SHUFFLE}

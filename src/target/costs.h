@@ -122,6 +122,8 @@ typedef struct {
     unsigned chunks_per_chain;
     unsigned guarded_load; /* instructions, where scalar code would have stopped early */
     unsigned least_checked_run, most_checks; /* stores that repay checks at run time, and those */
+    double
+        staying_weight; /* what scalar code costs besides, where vector code has to wait for it */
 } PackTuning;
 
 /* legalize/ */

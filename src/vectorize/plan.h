@@ -19,10 +19,10 @@
     KNOB(FOLD_FIRST, 2)   /* trees within a sum are folded before they are scaled */               \
     KNOB(ROWS, 2)         /* the rows of a group run on, with no piece of a vector to each */      \
     KNOB(TRANSPOSE, 2)    /* lanes from rows that lie apart are loaded by blocks */                \
-    KNOB(ZIPPED, 2)  /* every other element is taken in the order of shuffles within blocks */     \
-    KNOB(TAIL, 5)    /* a Tail */                                                                  \
-    KNOB(PIECES, 7)  /* halvings of the lanes that each tree of a batch gets, or doublings of 1 */ \
-    KNOB(COLUMNS, 2) /* the trees of a batch lie side by side, for several leaves in a row */      \
+    KNOB(ZIPPED, 2)      /* every other element is taken in the order of shuffles within blocks */ \
+    KNOB(TAIL, 5)        /* a Tail */                                                              \
+    KNOB(PIECES, 7)      /* halvings of the lanes that each tree of a batch gets */                \
+    KNOB(COLUMNS, 2)     /* the trees of a batch lie side by side, for several leaves in a row */  \
     KNOB(WHOLE_ROWS, 2)  /* short rows are loaded whole, and then taken apart */                   \
     KNOB(UNSHIFTED, 2)   /* rows are loaded again, though a vector has all but one of them */      \
     KNOB(DIFFERENCES, 2) /* a sum of differences is not taken as the difference of two sums */     \
@@ -34,6 +34,9 @@ typedef enum {
 #undef KNOB
         KNOB_COUNT
 } Knob;
+
+/* Where a batch's leaves lie across its trees, the first settings of PIECES give 1 lane and 2. */
+enum { SMALL_PIECES = 2 };
 
 /* Where the graph under a pack is cut into layers. */
 typedef enum {

@@ -188,7 +188,8 @@ static Outcome finish_tree(Graph *graph, IrBuilder *b, const Reduction *tree, To
 }
 
 typedef struct {
-    IrValue *pointer, *value, *mask;
+    const IrValue *first; /* of the stores that it stands for */
+    IrValue *value, *mask;
 } Store;
 
 typedef VEC(Store) Stores;
@@ -253,7 +254,7 @@ static bool widen_run(Graph *graph, IrBuilder *b, const IrValues *run, Stores *s
                 chunk->on = low_lanes(chunk->lanes);
             bool spills = (unsigned)chunk->elements[0] + chunk->lanes <= run->count;
             VEC_PUSH(arena, stores,
-                     (Store){run->items[chunk->elements[0]]->operands[0], widen(chunk, node),
+                     (Store){run->items[chunk->elements[0]], widen(chunk, node),
                              spills ? NULL : chunk_mask(chunk)});
         }
     }
@@ -308,6 +309,7 @@ bool pack_emit(Graph *graph, const Pack *pack, IrBuilder *b, Outcome *outcomes)
     uint32_t count = pack->trees.count;
     graph->addresses = graph->laid = (Map){0};
     graph->assembled = NULL;
+    graph->rows = NULL;
     if (!graph_bundle_layers(graph) || !take_abreast(graph, b, pack, outcomes))
         return false;
     Total *totals = ARENA_ARRAY(arena, Total, MAX_FIELDS * count);
@@ -333,6 +335,6 @@ bool pack_emit(Graph *graph, const Pack *pack, IrBuilder *b, Outcome *outcomes)
             outcomes[i] =
                 finish_tree(graph, b, pack->trees.items[i], &totals[MAX_FIELDS * i], &keys[i]);
     VEC_FOR (store, &stores)
-        vector_store(b, store->pointer, store->value, store->mask);
+        vector_store(b, pack_pointer(graph, b, store->first, 0), store->value, store->mask);
     return true;
 }

@@ -13,6 +13,7 @@
 #include "opt/edit.h"
 #include "opt/variables.h"
 #include "target/costs.h"
+#include "vectorize/block/planes.h"
 #include "vectorize/lanes/survey.h"
 #include "vectorize/loop/checks.h"
 
@@ -64,24 +65,43 @@ static bool has_run(const Region *r, unsigned least)
     return repeats_store(r, least);
 }
 
-/* Whether every store may be put off until after the loads, if the predicates hold. */
-static bool may_sink(Region *r, unsigned most_checks)
+typedef VEC(Access) Accesses;
+
+/* `planes` is NULL for checks of just the bytes that are touched. */
+static bool may_sink_by(Region *r, const Accesses *all, const Planes *planes, unsigned most_checks)
 {
-    VEC(Access) earlier = {0};
+    VEC(uint32_t) earlier = {0};
     uint32_t pairs = 0;
-    for (IrValue *value = r->first; value != r->end; value = value->next) {
-        if (is_store(value))
-            VEC_PUSH(r->survey->arena, &earlier, access_of(r->survey, value));
-        if (!is_load(value))
+    r->predicates = (Predicates){0};
+    for (uint32_t i = 0; i < all->count; i++) {
+        if (all->items[i].writes) {
+            VEC_PUSH(r->survey->arena, &earlier, i);
             continue;
-        Access load = access_of(r->survey, value);
+        }
         VEC_FOR (store, &earlier)
             if (++pairs > MOST_PAIRS ||
-                !dependence_may_swap(&r->nest, store, &load, &r->predicates) ||
+                !(planes ? planes_may_swap(planes, *store, i, &r->predicates)
+                         : dependence_may_swap(&r->nest, &all->items[*store], &all->items[i],
+                                               &r->predicates)) ||
                 r->predicates.count > most_checks)
                 return false;
     }
     return true;
+}
+
+/* Whether every store may be put off until after the loads, if the predicates hold. A check of two
+ * planes takes as long as several others. */
+static bool may_sink(Region *r, unsigned most_checks)
+{
+    Accesses all = {0};
+    for (IrValue *value = r->first; value != r->end; value = value->next)
+        if (is_store(value) || is_load(value))
+            VEC_PUSH(r->survey->arena, &all, access_of(r->survey, value));
+    if (may_sink_by(r, &all, NULL, most_checks / 2))
+        return true;
+    return r->predicates.count > most_checks / 2 &&
+           may_sink_by(r, &all, planes_find(&r->nest, r->survey->function, all.items, all.count),
+                       most_checks);
 }
 
 static uint32_t position_of(const Region *r, const IrValue *value)
@@ -100,26 +120,33 @@ static bool is_early(const Region *r, const IrValue *value, unsigned depth)
     return is;
 }
 
-/* Makes the region start after all that `pointer` is computed from. False if that is too late. */
-static bool wait_for(Region *r, IrValue *pointer)
+/* The values that the checks are computed from. */
+static IrValues inputs_of(const Region *r)
 {
-    const AddressOrigin *origin = address_of(r->survey->addresses, pointer).origin;
-    for (uint32_t i = 0; i <= origin->term_count; i++) {
-        const IrValue *part = i ? origin->terms[i - 1].value : origin->base;
-        if (!is_early(r, part, LONGEST_HOIST))
-            r->first = part->next;
+    IrValues inputs = {0};
+    VEC_FOR (predicate, &r->predicates) {
+        for (unsigned side = 0; side < 2; side++) {
+            const AddressOrigin *origin =
+                address_of(r->nest.addresses, side ? predicate->y : predicate->x).origin;
+            for (uint32_t i = 0; i <= origin->term_count; i++)
+                VEC_PUSH(r->nest.arena, &inputs, address_part(origin, i));
+        }
+        VEC_FOR (stride, &predicate->strides)
+            VEC_PUSH(r->nest.arena, &inputs, stride->step.factor);
     }
-    return position_of(r, r->first) <= position_of(r, r->stores.items[0]);
+    return inputs;
 }
 
 static bool qualifies(Region *r, const PackTuning *tuning)
 {
     if (!has_run(r, tuning->least_checked_run) || !may_sink(r, tuning->most_checks))
         return false;
-    VEC_FOR (predicate, &r->predicates)
-        if (!wait_for(r, predicate->x) || !wait_for(r, predicate->y))
-            return false;
-    return r->predicates.count > 0;
+    /* The region starts after those that cannot be computed any earlier. */
+    IrValues inputs = inputs_of(r);
+    VEC_FOR (input, &inputs)
+        if (!is_early(r, *input, LONGEST_HOIST))
+            r->first = (*input)->next;
+    return inputs.count && position_of(r, r->first) <= position_of(r, r->stores.items[0]);
 }
 
 /* Takes `value` out of `block`, with all that it is computed from there. */
@@ -132,13 +159,6 @@ static void hoist(IrValue *value, const IrBlock *block, IrValue *before)
     edit_move(value, before);
 }
 
-static void hoist_address(const Region *r, IrValue *pointer, const IrBlock *block, IrValue *before)
-{
-    const AddressOrigin *origin = address_of(r->nest.addresses, pointer).origin;
-    for (uint32_t i = 0; i < origin->term_count; i++)
-        hoist(origin->terms[i].value, block, before);
-}
-
 static void version(Region *r)
 {
     IrFunction *function = r->survey->function;
@@ -146,10 +166,9 @@ static void version(Region *r)
     IrBlock *tail = ir_split_block(r->end), *fast = ir_split_block(r->first);
     ir_br(&(IrBuilder){function, fast, NULL, b.loc}, tail);
     ir_br(&b, fast);
-    VEC_FOR (predicate, &r->predicates) {
-        hoist_address(r, predicate->x, fast, b.block->last);
-        hoist_address(r, predicate->y, fast, b.block->last);
-    }
+    IrValues inputs = inputs_of(r);
+    VEC_FOR (input, &inputs)
+        hoist(*input, fast, b.block->last);
     const void **regions = ARENA_ARRAY(r->nest.arena, const void *, function->block_count);
     regions[fast->id] = r;
     IrValues slots = variables_from_regions(function, regions);

@@ -3,6 +3,8 @@
  * that lie side by side. Where it is the trees that do, their lanes alternate instead. */
 #include "vectorize/lanes/fold.h"
 
+enum { LEAST_SPLIT_CHAIN = 12 };
+
 typedef struct {
     Chunk *outer;
     const Node *node;
@@ -38,16 +40,28 @@ static Total take_leaves(const Batch *batch, const Sum *sum, unsigned first)
 {
     Arena *arena = sum->graph->survey->arena;
     Total total = {.kind = sum->kind, .type = sum->type};
-    IrValue **accumulators = ARENA_ARRAY(arena, IrValue *, sum->terms.count);
+    /* A long chain of float sums would keep the processor from overlapping the code around it. */
+    bool in_two = !graph_loop(sum->graph) && !sum->graph->plan->is_fixed &&
+                  sum->kind->op == IR_FADD &&
+                  batch->group->size >= LEAST_SPLIT_CHAIN * batch->piece;
+    IrValue **accumulators = ARENA_ARRAY(arena, IrValue *, 2 * sum->terms.count);
     for (unsigned start = 0; start < batch->group->size; start += batch->piece) {
         Chunk chunk = inner_chunk(batch, first, start);
         if (batch->trees == 1 && !graph_loop(chunk.graph))
             chunk_zip(&chunk, batch->group->node);
-        for (uint32_t i = 0; i < sum->terms.count; i++)
-            accumulators[i] = term_accumulate(&chunk, &sum->terms.items[i], accumulators[i], 0);
+        bool is_second = in_two && start / batch->piece % 2;
+        for (uint32_t i = 0; i < sum->terms.count; i++) {
+            IrValue **own = &accumulators[is_second * sum->terms.count + i];
+            Term term = sum->terms.items[i];
+            term.from_zero &= !is_second;
+            *own = term_accumulate(&chunk, &term, *own, 0);
+        }
     }
     for (uint32_t i = 0; i < sum->terms.count; i++) {
         const Term *term = &sum->terms.items[i];
+        if (in_two)
+            accumulators[i] = term_combine(batch->outer->b, term, accumulators[i],
+                                           accumulators[sum->terms.count + i], 0);
         while (batch->by_columns && ir_lanes(accumulators[i]->type) > batch->trees)
             accumulators[i] = fold_halves(batch->outer->b, term->kind->lane_op, accumulators[i]);
         total_add(arena, &total, term, accumulators[i], 0);
@@ -146,10 +160,19 @@ static IrValue *widen_group(Chunk *outer, const Node *node, const Group *group)
     bool from_one = !by_columns && !plan->is_fixed && node->count > 1 && outer->lanes > 1 &&
                     group_lies_across(outer->graph->survey, group);
     piece = piece < room ? piece : room;
-    piece = !from_one ? piece >> steps : 1U << steps < piece ? 1U << steps : piece;
+    piece = !from_one               ? piece >> steps
+            : steps >= SMALL_PIECES ? piece >> (steps - SMALL_PIECES)
+            : 1U << steps < piece   ? 1U << steps
+                                    : piece;
     Batch batch = {outer, node, group, piece ? piece : 1, .by_columns = by_columns};
     batch.trees = lanes / batch.piece < outer->lanes ? lanes / batch.piece : outer->lanes;
     Sum sum = sum_of_leaves(&batch, by_columns ? 1 : batch.piece);
+    /* Trees that each fill a register would only be taken apart again, and alone may share loads.
+     */
+    if (!by_columns && !plan->is_fixed && !graph_loop(outer->graph) && sum.terms.count &&
+        sum.terms.items->form == TERM_PLAIN &&
+        batch.piece * ir_bits(sum.terms.items->type) >= plan->width)
+        batch.trees = 1;
     /* Padding would be shared out among the trees as if it were their pieces. */
     bool pads = false;
     VEC_FOR (term, &sum.terms)

@@ -52,6 +52,7 @@ enum {
 
 typedef struct Node Node;
 typedef struct Assembled Assembled;
+typedef struct RowPointer RowPointer;
 
 /* Like leaves, of one tree or of each tree of a batch. */
 typedef struct {
@@ -103,6 +104,7 @@ typedef struct {
     Map nodes, bundles;
     Map freshness;              /* of loads, by id */
     Map addresses;              /* as the vector code of a pack has computed them */
+    RowPointer *rows;           /* the latest origin among those */
     Node **layers;              /* for each of the survey's, once it is made */
     Map laid;                   /* the layers as that code has computed them */
     const Assembled *assembled; /* the latest vector that it has made of several rows */

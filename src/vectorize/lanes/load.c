@@ -124,21 +124,13 @@ static IrValue *load_within_page(const Chunk *chunk, IrType type, IrValue *point
     return ir_select(b, mask, ir_load(b, type, from), ir_const(b->function, type, 0));
 }
 
-/* Within a pack, all the nodes that want one place get one pointer, so that their loads are shared.
- */
 static IrValue *pointer_at(const Loader *l, const Place *anchor, int64_t offset)
 {
     Chunk *chunk = l->chunk;
-    Map *known = &chunk->graph->addresses;
-    int64_t key[] = {anchor->origin->id, offset};
-    IrValue *pointer = chunk->origin ? NULL : map_get(known, key, sizeof key);
-    if (pointer)
-        return pointer;
-    pointer = chunk_address(chunk, anchor->load, l->node->step, anchor->iteration);
-    pointer = ir_offset(chunk->b, pointer, offset - anchor->offset);
     if (!chunk->origin)
-        *map_slot(chunk->graph->survey->arena, known, key, sizeof key) = pointer;
-    return pointer;
+        return pack_pointer(chunk->graph, chunk->b, anchor->load, offset - anchor->offset);
+    return ir_offset(chunk->b, chunk_address(chunk, anchor->load, l->node->step, anchor->iteration),
+                     offset - anchor->offset);
 }
 
 static IrValue *load_at(const Loader *l, const Stretch *s, int64_t offset, unsigned lanes,
@@ -207,6 +199,9 @@ static IrValue *load_window(const Loader *l, const Stretch *s, int64_t start, un
         wanted |= (uint64_t)1 << at;
         in_order &= at == i;
     }
+    /* With all that may be read, the other fields of a struct get the same load. */
+    for (unsigned at = 0; !s->mask && !in_order && at < lanes; at++)
+        wanted |= (uint64_t)is_readable(s, start + at * l->size, l->size) << at;
     if (is_shared) {
         pick_neighbours(l, s, start, lanes, picks);
         in_order = false;

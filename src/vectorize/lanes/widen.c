@@ -2,8 +2,6 @@
 
 #include "ir/libm.h"
 
-enum { LONGEST_ADDRESS = 16 };
-
 IrValue *vector_pick(IrBuilder *b, IrValue *x, IrValue *y, unsigned lanes, int first, int stride)
 {
     int *picks = ARENA_ARRAY(b->function->module->scratch, int, lanes);
@@ -192,29 +190,10 @@ static Frame frame_of(const Chunk *chunk, int64_t iteration)
     return frame_at(chunk->origin, chunk->b, chunk->iteration, iteration);
 }
 
-/* A row's address is worked out again where it is needed, so that few are live at once. */
-static IrValue *recomputed(Chunk *chunk, IrValue *value, unsigned depth)
-{
-    Graph *graph = chunk->graph;
-    IrOp op = value->op;
-    if (depth == 0 || value->block != graph->place->block ||
-        (op != IR_PTRADD && op != IR_ADD && op != IR_MUL && op != IR_SEXT) ||
-        survey_facts(graph->survey, value)->loads[0])
-        return value;
-    IrValue *copy = map_get(&graph->addresses, &value->id, sizeof value->id);
-    if (copy)
-        return copy;
-    copy = ir_copy_value(chunk->b->function, value);
-    for (uint32_t i = 0; i < copy->operand_count; i++)
-        copy->operands[i] = recomputed(chunk, copy->operands[i], depth - 1);
-    ir_insert(chunk->b->block, chunk->b->before, copy);
-    return *map_slot(graph->survey->arena, &graph->addresses, &value->id, sizeof value->id) = copy;
-}
-
 IrValue *chunk_address(Chunk *chunk, const IrValue *access, Step step, int64_t iteration)
 {
     if (!chunk->origin)
-        return recomputed(chunk, access->operands[0], LONGEST_ADDRESS);
+        return pack_pointer(chunk->graph, chunk->b, access, 0);
     IrValue *first = frame_value(chunk->origin, access->operands[0]);
     if (step_is_zero(step))
         return first;

@@ -75,6 +75,9 @@ IrValue *widen_before(Frame *frame, const Node *previous, unsigned lanes);
 /* The address that the load or store `access` has in an iteration of the chunk. */
 IrValue *chunk_address(Chunk *chunk, const IrValue *access, Step step, int64_t iteration);
 
+/* pointers.c: `bytes` on from the address of a load or a store. Within a pack, all that want one
+ * place get one pointer, so that their loads are shared. */
+IrValue *pack_pointer(Graph *graph, IrBuilder *b, const IrValue *access, int64_t bytes);
 /* load.c */
 /* Whether one instruction loads such elements under a mask. */
 bool target_masks_loads(const Target *target, IrType element);

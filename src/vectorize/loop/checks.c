@@ -196,10 +196,17 @@ static IrValue *times(IrBuilder *b, IrValue *x, int64_t y)
     return y == 1 ? x : ir_binary_const(b, IR_MUL, x, (IrBits)y);
 }
 
+static IrValue *step_value(Checks *c, Step step)
+{
+    return c->nest->levels.count
+               ? frame_step(&c->origin, step, IR_I64)
+               : times(c->b, ir_resize(c->b, IR_I64, step.factor, true), step.scale);
+}
+
 static IrValue *checked_step(Checks *c, const Predicate *predicate, const Stride *stride)
 {
     IrBuilder *b = c->b;
-    IrValue *step = frame_step(&c->origin, stride->step, IR_I64);
+    IrValue *step = step_value(c, stride->step);
     if (stride->step.factor && predicate->may_overflow)
         require(c, predicate->kind,
                 ir_compare(b, IR_GT, flow_add(b, step, LONGEST_UNKNOWN_STEP),
@@ -339,7 +346,7 @@ static IrValue *in_other_columns(Checks *c, const Predicate *predicate, IrValue 
     VEC_FOR (stride, &predicate->strides)
         if (!stride->step.factor)
             add_stride(c, predicate, stride, &bounds);
-    IrValue *pitch = ir_unary(b, IR_ABS, frame_step(&c->origin, step, IR_I64));
+    IrValue *pitch = ir_unary(b, IR_ABS, step_value(c, step));
     pitch = ir_binary_const(b, IR_SMAX, pitch, 1);
     IrValue *rest = ir_binary(b, IR_SREM, plus(b, difference, bounds.ends[0]), pitch);
     /* From the least difference up to the next multiple. */

@@ -60,3 +60,15 @@ void fill(int *out, const int *x)
     for (int i = 0; i < 8; i++)
         out[i] = both;
 }
+
+// Two pictures take one check, and the rows of the first another.
+// CHECK-LABEL: @blend
+// CHECK-COUNT-2: br i1
+// CHECK-NOT: br i1
+// CHECK: store <4 x i32>
+void blend(int *to, const int *from, int pitch, int other)
+{
+    for (int r = 0; r < 7; r++)
+        for (int c = 0; c < 4; c++)
+            to[r * pitch + c] += from[r * other + c] * 3;
+}

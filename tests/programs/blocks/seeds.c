@@ -88,8 +88,35 @@ CHECK(overwritten, int, int, int t[8]; EACH(k, 8) t[k] = y[k] * x[k]; if (n & 1)
     y[30] = 100 / (int)n;
 } EACH(k, 8) y[16 + k] = t[k] + x[8 + k];)
 
+/* Rows of one picture or of two, which may overlap in any way. */
+#define BLEND(to, from, pitch, other)                                                              \
+    EACH(r, 4) EACH(c, 4) (to)[r * (pitch) + c] += (from)[r * (other) + c] * 3;
+
+__attribute__((noinline)) void blend(int *to, const int *from, int pitch, int other)
+{
+    BLEND(to, from, pitch, other)
+}
+
+static int blend_agrees(int distance, int pitch, int other)
+{
+    int got[COUNT];
+    volatile int wanted[COUNT];
+    for (volatile int i = 0; i < COUNT; i++)
+        got[i] = wanted[i] = i % 7;
+    blend(got + COUNT / 2, got + COUNT / 2 + distance, pitch, other);
+    BLEND(wanted + COUNT / 2, wanted + COUNT / 2 + distance, pitch, other)
+    for (volatile int i = 0; i < COUNT; i++)
+        if (got[i] != wanted[i])
+            return 0;
+    return 1;
+}
+
 int check(void)
 {
+    for (volatile int distance = -40; distance <= 40; distance++)
+        for (volatile int pitch = -5; pitch <= 5; pitch++)
+            EXPECT(blend_agrees(distance, pitch, pitch) && blend_agrees(distance, pitch, -6) &&
+                   blend_agrees(distance, 4, pitch));
     EXPECT(product3x3_agrees(0) && abreast_agrees(0) && two_stencils_agrees(0));
     EXPECT(filled_agrees(PITCH) && vertical_agrees(PITCH) && paired_taps_agrees(PITCH));
     for (volatile long n = 0; n < 9; n++)
