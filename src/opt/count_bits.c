@@ -20,13 +20,14 @@ typedef struct {
     bool is_signed;  /* a negative number ends it */
 } Drain;
 
-/* The phi of `body` that `value` is, shifted right by `*by` more bits; else NULL. With `signs`, the
- * shifts must be arithmetic. */
-static IrValue *unshifted(const IrBlock *body, IrValue *value, bool signs, unsigned *by)
+/* The phi of `body` that `value` is, shifted right by `*by` more bits; else NULL. All the shifts
+ * must be `*op`, which the first one sets if it is IR_PHI. */
+static IrValue *unshifted(const IrBlock *body, IrValue *value, IrOp *op, unsigned *by)
 {
     while (value->op != IR_PHI) {
         const IrValue *shift = value->op == IR_TRUNC ? value->operands[0] : value;
-        if (shift->block != body || (shift->op != IR_ASHR && (signs || shift->op != IR_LSHR)) ||
+        *op = *op == IR_PHI ? shift->op : *op;
+        if (shift->block != body || shift->op != *op || (*op != IR_ASHR && *op != IR_LSHR) ||
             shift->operands[1]->op != IR_CONST || shift->operands[1]->bits >= ir_bits(value->type))
             return NULL;
         IrValue *source = shift->operands[0];
@@ -67,7 +68,8 @@ static bool find_drain(Drain *d)
         (order != IR_GT && order != IR_GE && (order != IR_NE || least != 1)))
         return false;
     unsigned lowest = log2_of(least); /* the lowest bit of `x` that keeps the loop going */
-    d->x = unshifted(body, tested, d->is_signed, &lowest);
+    IrOp op = d->is_signed ? IR_ASHR : IR_PHI;
+    d->x = unshifted(body, tested, &op, &lowest);
     if (!d->x) {
         IR_FOR_PHIS (phi, body)
             d->x = ir_phi_value(phi, body) == tested ? phi : d->x;
@@ -75,7 +77,7 @@ static bool find_drain(Drain *d)
         return d->x && least == 1 && !d->is_signed && clears_lowest(tested, d->x);
     }
     d->rest = ir_phi_value(d->x, body);
-    if (unshifted(body, d->rest, d->is_signed, &d->shift) != d->x || d->shift == 0)
+    if (unshifted(body, d->rest, &op, &d->shift) != d->x || d->shift == 0)
         return false;
     d->spared = lowest - d->shift;
     return lowest >= d->shift && d->spared < ir_bits(tested->type);

@@ -11,7 +11,7 @@ typedef struct {
     const Recurrences *loop;
     const Reduction *r;
     ScanForm *scan;
-    bool was_moved; /* before its first bound */
+    bool is_held; /* by a bound that follows a move */
     bool is_forbidden;
 } Reader;
 
@@ -33,13 +33,12 @@ static bool take_move(Reader *reader, const IrValue *value, IrValue *amount)
     bool subtracts = value->op == IR_SUB || value->op == IR_FSUB;
     const Kind *kind = kind_of_step(value);
     const Formula *by = scan_leaf(reader->loop, amount);
-    if ((scan->kind && scan->kind != kind) || (scan->bounds[0] && reader->was_moved))
+    if ((scan->kind && scan->kind != kind) || reader->is_held)
         return false;
     if (subtracts)
         by = scan_negative(reader->loop, by, value->type);
     reader->is_forbidden |=
         ir_is_float(value->type) && !(value->flags & IR_FUSE && value->flags & IR_REASSOC);
-    reader->was_moved = !scan->bounds[0];
     scan->kind = kind;
     scan->term = taking(reader, kind->op, scan->term, by);
     for (unsigned i = 0; i < COUNT_OF(scan->bounds) && scan->bounds[i]; i++)
@@ -51,6 +50,7 @@ static void take_bound(Reader *reader, IrOp op, IrValue *value)
 {
     ScanForm *scan = reader->scan;
     const Formula *bound = scan_leaf(reader->loop, value);
+    reader->is_held = scan->kind != NULL;
     scan->holds[0] = scan->bounds[0] ? scan->holds[0] : op;
     if (op == scan->holds[0])
         scan->bounds[0] = taking(reader, op, scan->bounds[0], bound);

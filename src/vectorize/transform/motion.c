@@ -114,7 +114,7 @@ static bool find_term(Motions *all, IrValue *value)
     const Fact *known = motion_fact(all, value);
     const IrValue *own = motion_term(value);
     if (known || !all->is_loose || !ir_is_int(own->type) || ir_bits(own->type) > 64)
-        return known && (known->kind == FACT_TERM || known->kind == FACT_CAPPED);
+        return motion_is_term(known);
     bool is_signed = own == value ? all->is_signed : value->op == IR_SEXT;
     Fact fact = {value, FACT_TERM, {.is_loose = true}, .is_signed = is_signed};
     for (unsigned reading = 0; reading <= (own == value); reading++) {
@@ -406,7 +406,7 @@ static bool find(Motions *all, IrValue *value)
 {
     const Fact *fact = motion_fact(all, value);
     if (fact || is_invariant(all, value))
-        return !fact || (fact->kind != FACT_TERM && fact->kind != FACT_CAPPED);
+        return !motion_is_term(fact);
     if (value->type == IR_I1 || (!ir_is_int(value->type) && value->type != IR_PTR) ||
         ir_is_vector(value->type) || ++all->spent > MOST_STEPS)
         return false;

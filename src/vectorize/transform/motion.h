@@ -47,6 +47,12 @@ typedef struct {
     bool is_signed; /* how a capped term is read */
 } Fact;
 
+/* `fact` may be NULL. */
+static inline bool motion_is_term(const Fact *fact)
+{
+    return fact && (fact->kind == FACT_TERM || fact->kind == FACT_CAPPED);
+}
+
 /* Set the first two fields, and zero the rest. */
 typedef struct {
     const Transform *t;

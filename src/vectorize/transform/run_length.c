@@ -36,31 +36,41 @@ static IrValue *safe_divisor(const RunStart *s, const IrValue *value)
                            1);
 }
 
+static IrValue *as_run_begins(RunStart *s, IrValue *value);
+
+/* An induction needs no facts of its operands, and takes them as they are even if they are terms.
+ */
 static IrValue *compute_base(RunStart *s, IrValue *value)
 {
     const Fact *fact = motion_fact(s->all, value);
-    if (fact && (fact->kind == FACT_TERM || fact->kind == FACT_CAPPED))
-        return constant(s, value->type, 0);
     if (fact && fact->kind == FACT_CHOICE && fact->outcome != OUTCOME_STEADY)
         return run_base(s, value->operands[fact->outcome ? 1 : 2]);
+    bool is_exact =
+        !fact || motion_is_term(fact) || (fact->kind == FACT_PLAIN && !fact->motion.is_loose);
     IrValue *copy = ir_copy_value(s->b->function, value);
     copy->flags &= ~(unsigned)IR_NSW;
     for (uint32_t i = 0; i < copy->operand_count; i++)
-        copy->operands[i] = run_base(s, value->operands[i]);
+        copy->operands[i] = (is_exact ? as_run_begins : run_base)(s, value->operands[i]);
     if (ir_traits(value) & IR_TRAPS)
         copy->operands[1] = safe_divisor(s, value);
     ir_insert(s->b->block, s->b->before, copy);
     return copy;
 }
 
+static IrValue *as_run_begins(RunStart *s, IrValue *value)
+{
+    IrValue *base = ir_cloned(&s->bases, value);
+    if (base != value || loop_is_invariant(s->all->t->loop, value))
+        return base;
+    base = compute_base(s, value);
+    ir_clone_set(&s->bases, value, base);
+    return base;
+}
+
 IrValue *run_base(RunStart *start, IrValue *value)
 {
-    IrValue *base = ir_cloned(&start->bases, value);
-    if (base != value || loop_is_invariant(start->all->t->loop, value))
-        return base;
-    base = compute_base(start, value);
-    ir_clone_set(&start->bases, value, base);
-    return base;
+    return motion_is_term(motion_fact(start->all, value)) ? constant(start, value->type, 0)
+                                                          : as_run_begins(start, value);
 }
 
 static IrValue *number_of(RunStart *s, IrValue *value)

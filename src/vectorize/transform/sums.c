@@ -21,7 +21,7 @@ typedef struct {
     Map seen; /* by step between the phi and its update: that step, and then what it has added */
     unsigned steps; /* how many those are */
     unsigned flags; /* that all its additions have */
-    bool has_choice, has_double, has_float;
+    bool has_addition, has_choice, has_double, has_float;
     double most; /* the sum of its terms' magnitudes, if they are whole numbers; else infinite */
 
     IrType type; /* that it is to be kept in */
@@ -129,6 +129,7 @@ static bool follow(Accumulation *s, IrValue *value, unsigned depth)
     if (value->op != IR_ADD && value->op != IR_FADD && !subtracts(value))
         return false;
     unsigned side = !subtracts(value) && is_on_spine(s, in[1]);
+    s->has_addition = true;
     s->flags &= value->flags;
     s->most += ir_is_float(value->type) ? whole_within(in[!side], DEEPEST_WHOLE) : INFINITY;
     return !is_on_spine(s, in[!side]) && follow(s, in[side], depth - 1);
@@ -211,7 +212,7 @@ static bool find_sum(const Transform *t, const Recurrences *recurrences, const R
                      Accumulation *s)
 {
     *s = (Accumulation){t, recurrences, r, .flags = ~0U, .type = r->phi->type};
-    return !ir_is_vector(s->type) && r->result != r->phi && follow(s, r->result, DEEPEST);
+    return !ir_is_vector(s->type) && follow(s, r->result, DEEPEST) && s->has_addition;
 }
 
 /* A replaced update may be a term of another sum, which is then left for the next round. */
