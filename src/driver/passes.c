@@ -214,6 +214,7 @@ static void run_on_functions(Pipeline *pipeline, const Pass *const *first, const
                            plans != NULL,
                            module->functions.items[i],
                            .math = {pipeline->target, pipeline->host_symbols},
+                           .precedents = &pipeline->precedents,
                            .arena.diag = module->arena->diag};
         planner.function->arena = pipeline->workshop;
         run_on_function(&planner, first, end);

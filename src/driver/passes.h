@@ -15,7 +15,8 @@ typedef struct {
     const Strings *host_symbols; /* sorted; may be NULL */
     bool will_link;              /* so that every symbol in use must be defined */
     Arena *workshop;             /* holds a function while passes work on it */
-    Report report;               /* filled by the passes */
+    Map precedents;
+    Report report; /* filled by the passes */
 } Pipeline;
 
 /* Runs the comma-separated passes in `names`, or for NULL all that the back end needs, as far as

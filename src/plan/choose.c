@@ -1,6 +1,8 @@
 /* For each width, the knobs are turned one at a time, and only those that made a difference. */
 #include "plan/choose.h"
 
+#include "plan/precedent.h"
+
 #include <string.h>
 
 enum { NARROWEST = 128 };
@@ -8,6 +10,9 @@ static const double HOPELESS = 1.5;
 
 /* In values made. No knob is turned on a batch whose rehearsal is longer than the second. */
 enum { LONG_REHEARSAL = 3000, LONGEST_REPEATED = 8000 };
+
+/* The same, for a whole search. Past the second, each width gets its first plan that works. */
+enum { LEAST_REMEMBERED = 500, LONGEST_SEARCH = 100000 };
 
 static const unsigned settings_of[] = {
 #define KNOB(name, count) count,
@@ -33,6 +38,7 @@ typedef struct {
     PlanPricer *pricer;
     void *context;
     bool may_regroup;
+    uint32_t first_value;
     bool is_long; /* a width has begun with a long rehearsal */
 
     /* At the width in hand. */
@@ -48,6 +54,8 @@ typedef enum { TRIAL_FAILED, TRIAL_BETTER, TRIAL_WORSE, TRIAL_HOPELESS } Trial;
 /* Prices the best plan with one knob turned. */
 static Trial try_setting(PlanSearch *s, Knob knob, unsigned setting)
 {
+    if (s->found && s->planner->function->value_count - s->first_value > LONGEST_SEARCH)
+        return TRIAL_HOPELESS;
     Plan plan = s->best;
     plan.accumulators = s->planner->options->accumulators;
     plan.settings[knob] = (uint8_t)setting;
@@ -138,6 +146,38 @@ SumOrder plan_order(const Planner *planner, PlanPricer *pricer, void *context)
                                                     : SUMS_KEPT;
 }
 
+static Findings search_widths(const Subject *subject, bool may_regroup)
+{
+    const Planner *planner = subject->planner;
+    const Options *options = planner->options;
+    PlanSearch search = {planner, subject->pricer, subject->context, .may_regroup = may_regroup,
+                         .first_value = planner->function->value_count};
+    Findings found = {0};
+    for (unsigned width = NARROWEST;
+         width <= planner->target->vector_bits || width <= options->width; width *= 2) {
+        if ((options->width && width != options->width) || !search_width(&search, width))
+            continue;
+        found.plans[found.count] = search.best;
+        found.costs[found.count] = search.cost;
+        found.costs[found.count++].width = width;
+    }
+    return found;
+}
+
+/* A short search is not remembered: little code is too often like other code. */
+static Findings find_plans(const Subject *subject, bool is_fixed)
+{
+    const IrFunction *function = subject->planner->function;
+    Findings found;
+    if (!is_fixed && precedent_find(subject, &found))
+        return found;
+    uint32_t before = function->value_count;
+    found = search_widths(subject, !is_fixed);
+    if (!is_fixed && found.count && function->value_count - before >= LEAST_REMEMBERED)
+        precedent_add(subject, found);
+    return found;
+}
+
 bool plan_choose(const Planner *planner, PlanCost scalar, PlanPricer *pricer, void *context,
                  Plan *chosen, ReportEntry *entry)
 {
@@ -156,20 +196,16 @@ bool plan_choose(const Planner *planner, PlanCost scalar, PlanPricer *pricer, vo
         VEC_PUSH(arena, &entry->costs, cost);
         return true;
     }
-    PlanSearch search = {planner, pricer, context, .may_regroup = !is_fixed};
-    for (unsigned width = NARROWEST;
-         width <= planner->target->vector_bits || width <= options->width; width *= 2) {
-        if ((options->width && width != options->width) || !search_width(&search, width))
-            continue;
-        cost = search.cost;
-        cost.width = width;
-        VEC_PUSH(arena, &entry->costs, cost);
+    Findings found = find_plans(&(Subject){planner, scalar, pricer, context}, is_fixed);
+    for (unsigned i = 0; i < found.count; i++) {
+        VEC_PUSH(arena, &entry->costs, found.costs[i]);
         if (options->scalar ||
-            (!options->width && cost.cycles >= margin * entry->costs.items[entry->chosen].cycles))
+            (!options->width &&
+             found.costs[i].cycles >= margin * entry->costs.items[entry->chosen].cycles))
             continue;
         entry->chosen = entry->costs.count - 1;
-        entry->width = width;
-        *chosen = search.best;
+        entry->width = found.costs[i].width;
+        *chosen = found.plans[i];
     }
     return entry->width != 0;
 }

@@ -51,7 +51,7 @@ typedef struct {
     double saving; /* cycles */
 } PackPlan;
 
-/* Set the fields up to `math`, and zero the rest. */
+/* Set the fields up to `precedents`, and zero the rest. */
 typedef struct {
     const Options *options;
     const Target *target;
@@ -59,6 +59,7 @@ typedef struct {
     bool wants_text;
     IrFunction *function;
     MathContext math;
+    Map *precedents; /* shared by the module's functions, and empty at first */
 
     IrFunction *scalar; /* the function before transform-loops, for if nothing is gained */
     bool gained;

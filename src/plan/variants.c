@@ -121,9 +121,13 @@ static double price_variant(Planner *variant)
 static uint32_t try_variant(Planner *planner, Moves *forbidden, double margin, double *cycles)
 {
     Arena earlier = arena_set_aside(planner->function->arena);
-    Planner other = {planner->options, planner->target,
-                     planner->report,  .function = ir_copy_function(planner->scalar),
-                     planner->math,    .arena.diag = planner->arena.diag};
+    Planner other = {planner->options,
+                     planner->target,
+                     planner->report,
+                     .function = ir_copy_function(planner->scalar),
+                     planner->math,
+                     planner->precedents,
+                     .arena.diag = planner->arena.diag};
     other.scalar = planner->scalar;
     build_variant(&other, *forbidden);
     double own = price_variant(&other);
@@ -176,6 +180,10 @@ static void choose_variant(Planner *planner)
             continue;
         /* No loop is that quick. */
         if (move->name == SCHEDULE_UNROLL && cycles * margin <= costs->loops.run_cycles)
+            continue;
+        /* To forbid the unrolling that has just won would be to go back. */
+        if (move->name == SCHEDULE_UNROLL &&
+            schedule_lists(&forbidden, forbidden.count, (Move){SCHEDULE_KEEP_LOOP, move->loc}))
             continue;
         VEC_PUSH(arena, &forbidden, *move);
         spent += try_variant(planner, &forbidden, margin, &cycles);
