@@ -28,6 +28,7 @@ static char *keep_chunk(Arena *arena, struct ArenaChunk *chunk)
 /* Large tables are often sparse, and calloc touches no page that is new from the system. */
 static char *own_chunk(Arena *arena, size_t size)
 {
+    arena->allocated += size;
     return keep_chunk(arena, calloc(1, sizeof(struct ArenaChunk) + size));
 }
 
@@ -50,6 +51,7 @@ static __attribute__((noinline)) void *allocate_slowly(Arena *arena, size_t byte
     }
     size_t more = bytes > arena->left ? align_up(bytes - arena->left, CLEARED_AT_ONCE) : 0;
     memset(arena->next + arena->left, 0, more);
+    arena->allocated += more;
     arena->uncleared -= more;
     arena->left += more - bytes;
     arena->next += bytes;
@@ -101,13 +103,13 @@ void arena_release(Arena *arena)
         arena->chunks = chunk->next;
         free(chunk);
     }
-    *arena = (Arena){.diag = arena->diag};
+    *arena = (Arena){.diag = arena->diag, .allocated = arena->allocated};
 }
 
 Arena arena_set_aside(Arena *arena)
 {
     Arena held = *arena;
-    *arena = (Arena){.diag = held.diag};
+    *arena = (Arena){.diag = held.diag, .allocated = held.allocated};
     return held;
 }
 
@@ -122,5 +124,6 @@ void arena_rejoin(Arena *arena, Arena held)
 void arena_take_back(Arena *arena, Arena held)
 {
     arena_release(arena);
+    held.allocated = arena->allocated;
     *arena = held;
 }

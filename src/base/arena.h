@@ -9,6 +9,7 @@ typedef struct {
     struct ArenaChunk *chunks;
     char *next;
     size_t left, uncleared; /* after `next`: zeroed bytes, and then the rest of the chunk */
+    uint64_t allocated;     /* bytes, freed ones too: a measure of the work done with it */
 } Arena;
 
 /* Zeroed and aligned for any type. Never NULL. */

@@ -6,6 +6,7 @@
 #include "legalize/legalize.h"
 #include "math/math.h"
 #include "opt/opt.h"
+#include "opt/partition.h"
 #include "parallel/mergeable.h"
 #include "parallel/openmp.h"
 #include "plan/planner.h"
@@ -15,8 +16,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char DEFAULT_PASSES[] = "openmp,inline,check-symbols,mergeable,complex-products,"
-                                     "compare-bytes,find-math,vectorize,expand-math,legalize";
+static const char DEFAULT_PASSES[] =
+    "openmp,inline,check-symbols,mergeable,partition,"
+    "complex-products,compare-bytes,find-math,vectorize,expand-math,legalize";
 /* What "vectorize" stands for. */
 static const char VECTORIZER[] =
     "reroll,transform-loops,plan-loops,emit-loops,seed-phis,plan-slp,emit-slp,finish-vectorize";
@@ -82,6 +84,15 @@ static void export_parts(Pipeline *pipeline)
         mergeable_export(pipeline->module, *name);
 }
 
+/* A sum that runs on from one part to the next would be rounded there, or be regrouped otherwise.
+ */
+static void partition(Pipeline *pipeline)
+{
+    FpMode fp = pipeline->options->fp;
+    if (fp != FP_MODE_ACCURATE && fp != FP_MODE_REPRODUCIBLE)
+        opt_partition(pipeline->module);
+}
+
 static void legalize(Planner *planner)
 {
     legalize_function(planner->function, planner->target);
@@ -103,6 +114,7 @@ static const Pass passes[] = {
     {"inline", .on_module = opt_inline},
     {"check-symbols", .once = check_symbols},
     {"mergeable", .once = export_parts},
+    {"partition", .once = partition},
     {"promote", .on_function = opt_promote},
     {"simplify", .on_function = opt_simplify},
     {"narrow", .on_function = opt_narrow},

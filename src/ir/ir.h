@@ -130,6 +130,7 @@ struct IrFunction {
     Arena *arena; /* holds its blocks and values; the module's, except while passes work on it */
     const char *name;
     Loc loc;
+    const IrFunction *whole; /* that it was cut from, or NULL */
     IrSignature signature;
     bool exported;
     bool pure; /* touches no memory, cannot trap, and returns, as `sin` does */
@@ -139,6 +140,11 @@ struct IrFunction {
     uint32_t value_count, block_count;
     Map leaves; /* leaves are shared, so that equal ones are the same pointer */
 };
+
+static inline const char *ir_source_name(const IrFunction *function)
+{
+    return function->whole ? function->whole->name : function->name;
+}
 
 /* A pointer in a global's initial bytes: to `global` or `function`, plus `addend`. */
 typedef struct {

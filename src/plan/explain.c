@@ -53,7 +53,7 @@ ReportEntry explain_line(const Planner *planner, ReportEntry entry, IrType type,
 {
     if (planner->options->scalar)
         refusal = (Refusal){REFUSAL_SWITCHED_OFF, NO_LOC};
-    entry.function = planner->function->name;
+    entry.function = ir_source_name(planner->function);
     entry.type = ir_type_spelling(planner->function->module->arena, ir_element(type));
     entry.reason = refusal_reason(refusal.code);
     entry.remedy = refusal_remedy(refusal.code);
@@ -359,7 +359,7 @@ void explain_end(const Planner *planner)
         if (planner->gained && move->name != SCHEDULE_KEEP_LOOP &&
             !is_generated(planner, move->loc))
             VEC_PUSH(arena, &planner->report->moves,
-                     (ReportMove){planner->function->name, move->name, move->loc});
+                     (ReportMove){ir_source_name(planner->function), move->name, move->loc});
     if (!planner->census)
         return;
     note_what_remains(planner);

@@ -24,7 +24,7 @@ static void revise_report(const Planner *planner, const PhiGroup *group)
 {
     Loc loc = group->loop->last->loc;
     VEC_FOR (line, &planner->report->entries)
-        if (line->function == planner->function->name && !line->width && !line->leaves &&
+        if (line->function == ir_source_name(planner->function) && !line->width && !line->leaves &&
             line->loc.file == loc.file && line->loc.line == loc.line &&
             line->loc.column == loc.column) {
             line->width = pack_of(planner, group)->width;
