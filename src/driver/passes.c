@@ -18,7 +18,7 @@
 
 static const char DEFAULT_PASSES[] =
     "openmp,inline,check-symbols,mergeable,partition,"
-    "complex-products,compare-bytes,find-math,vectorize,expand-math,legalize";
+    "complex-products,compare-bytes,hoist-lengths,find-math,vectorize,expand-math,legalize";
 /* What "vectorize" stands for. */
 static const char VECTORIZER[] =
     "reroll,transform-loops,plan-loops,emit-loops,seed-phis,plan-slp,emit-slp,finish-vectorize";
@@ -53,12 +53,23 @@ static void find_math(Planner *planner)
         math_recognize(&planner->math, planner->function);
 }
 
-/* A memcmp that the host offers is not the C library's. */
-static void compare_bytes(Planner *planner)
+/* A function that the host offers is not the C library's. */
+static bool is_offered(const Planner *planner, const char *name)
 {
     const Strings *offered = planner->math.host_symbols;
-    if (!offered || !names_contain(offered->items, offered->count, "memcmp"))
+    return offered && names_contain(offered->items, offered->count, name);
+}
+
+static void compare_bytes(Planner *planner)
+{
+    if (!is_offered(planner, "memcmp"))
         opt_compare_bytes(planner->function);
+}
+
+static void hoist_lengths(Planner *planner)
+{
+    if (!is_offered(planner, "strlen"))
+        opt_hoist_lengths(planner->function);
 }
 
 static void expand_math(Planner *planner)
@@ -134,6 +145,7 @@ static const Pass passes[] = {
     {"canonicalize-guarded", .on_function = canonicalize_guarded},
     {"complex-products", .on_function = opt_complex_products},
     {"compare-bytes", .stage = compare_bytes},
+    {"hoist-lengths", .stage = hoist_lengths},
     {"find-math", .stage = find_math},
     {"reroll", .on_function = reroll},
     {"transform-loops", .stage = plan_transform_loops},

@@ -111,7 +111,7 @@ struct IrValue {
         struct {
             float share;          /* of an ordinary loop's iterations that it runs; 0 for all */
             bool stays_scalar;    /* it is not worth planning */
-            bool takes_leftovers; /* of a loop that is unrolled by hand */
+            bool takes_leftovers; /* of an unrolled loop */
         } loop;                   /* a latch's branch: hints to the cost model; never printed */
     };
 };

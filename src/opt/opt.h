@@ -35,6 +35,8 @@ bool opt_hoist(IrFunction *function);
 bool opt_count_bits(IrFunction *function);
 /* Compares words for a call of memcmp with a small constant size, if only equality matters. */
 void opt_compare_bytes(IrFunction *function);
+/* Takes a call of strlen out of the test of a loop that writes nothing. */
+void opt_hoist_lengths(IrFunction *function);
 /* Takes the test for NaNs after each complex product out of loops that only reduce them. */
 bool opt_complex_products(IrFunction *function);
 /* Loads at once a word that is assembled from neighbouring bytes. */

@@ -20,7 +20,8 @@ typedef struct {
     VEC(const Access *) accesses;
     const Access *store; /* the last */
     bool always_used, always_written;
-    bool is_mixed;  /* in its types */
+    bool is_mixed; /* in its types */
+    bool is_hoisted;
     bool gains;     /* fewer accesses would be left */
     IrValue *start; /* what it holds at first, if that is known */
     IrValue *term;  /* see counted_term */
@@ -76,14 +77,17 @@ static Locations find_locations(const Transform *t)
 }
 
 /* `x`, if the only use of the place is `if (c) place += x`, or the same with `|=` or `^=`. It may
- * not exist unless c holds, so the loop starts from 0 and touches it only to add something else. */
+ * not exist unless c holds, so the loop starts from 0 and touches it only to add something else. A
+ * float sum that may be regrouped starts from -0. */
 static IrValue *counted_term(const Transform *t, const Location *place)
 {
     const IrValue *store = place->store ? place->store->instruction : NULL;
     const IrValue *update = store && store->op == IR_STORE_IF ? store->operands[1] : NULL;
     const Kind *kind = update ? kind_of(update->op) : NULL;
     if (place->always_used || place->scope || place->accesses.count != 2 || !kind ||
-        !kind_starts_at_zero(kind) || t->survey->uses[update->id] != 1)
+        !(kind_starts_at_zero(kind) ||
+          (t->regroups && update->op == IR_FADD && update->flags & IR_REASSOC)) ||
+        t->survey->uses[update->id] != 1)
         return NULL;
     for (unsigned side = 0; side < 2; side++) {
         const IrValue *old = update->operands[side];
@@ -111,9 +115,47 @@ static bool is_apart(Transform *t, const Location *place)
     return true;
 }
 
-static bool is_invariant_load(const Location *place)
+/* The load just before the nest that has read what `load` will in its first iteration, if the
+ * places that are hoisted hold what they did then; else NULL. */
+static IrValue *loaded_before(const Transform *t, const Locations *all, const IrValue *load)
 {
-    return !place->scope && !place->store && place->always_used && !place->is_mixed;
+    Addresses *addresses = t->survey->addresses;
+    Address address = address_of(addresses, load->operands[0]);
+    const IrValue *base = address.origin->base;
+    const Location *from = base->op == IR_LOAD ? location_at(all, base->operands[0]) : NULL;
+    if (from && from->is_hoisted && from->start)
+        address = address_with(addresses, address, base, from->start);
+    unsigned budget = LOOK_BACK;
+    const IrBlocks *preds = &t->loop->preheader->preds;
+    for (const IrValue *value = t->loop->preheader->first; value; value = value->next)
+        budget = ir_traits(value) & IR_WRITES ? 0 : budget;
+    for (IrValue *value = preds->count == 1 && address.origin ? preds->items[0]->last : NULL;
+         value && budget-- && !(ir_traits(value) & IR_WRITES); value = value->prev)
+        if (value->type == load->type &&
+            edit_covers(addresses, value, address, ir_size(load->type)))
+            return value;
+    return NULL;
+}
+
+static bool precedes_stores(const Transform *t, const Access *access)
+{
+    for (const Access *earlier = t->nest->accesses.items; earlier < access; earlier++)
+        if (earlier->writes)
+            return false;
+    return true;
+}
+
+/* What is reached through a loaded pointer must be there before any store can have changed that. */
+static bool may_hoist(const Transform *t, const Locations *all, Location *place)
+{
+    const Access *first = place->accesses.items[0];
+    if (place->store || place->is_mixed || !loop_is_invariant(t->loop, place->pointer))
+        return false;
+    place->start = loaded_before(t, all, first->instruction);
+    if (!place->scope)
+        return place->always_used;
+    return place->start || (is_certain(t, first, NULL) && precedes_stores(t, first) &&
+                            first->instruction->block == t->loop->header);
 }
 
 /* Bounds and pointers that are loaded decide where the other accesses go. So the nest is analysed
@@ -122,12 +164,16 @@ static void hoist_loads(Transform *t)
 {
     Arena *arena = t->survey->arena;
     Locations all = find_locations(t);
-    Transform moved = {.survey = t->survey, .loop = t->loop, .stays_scalar = t->stays_scalar};
+    Transform moved = {.survey = t->survey,
+                       .loop = t->loop,
+                       .stays_scalar = t->stays_scalar,
+                       .regroups = t->regroups};
     VEC_FOR (block, &t->loop->blocks)
         IR_FOR_VALUES (value, *block) {
-            bool goes = value->op == IR_LOAD
-                            ? is_invariant_load(location_at(&all, value->operands[0]))
-                            : moved.hoisted.count && edit_is_movable(value);
+            Location *place = value->op == IR_LOAD ? location_at(&all, value->operands[0]) : NULL;
+            if (place && !place->is_hoisted)
+                place->is_hoisted = may_hoist(t, &all, place);
+            bool goes = place ? place->is_hoisted : moved.hoisted.count && edit_is_movable(value);
             for (uint32_t i = 0; i < value->operand_count; i++)
                 goes &= loop_is_invariant(t->loop, value->operands[i]);
             if (goes) {
@@ -140,8 +186,10 @@ static void hoist_loads(Transform *t)
     moved.nest = nest_analyse(arena, t->survey->addresses, t->loop);
     moved.root = nest_root(moved.nest);
     bool may = true;
-    VEC_FOR (place, &all)
-        may = may && (!is_invariant_load(place) || is_apart(&moved, place));
+    VEC_FOR (place, &all) {
+        place->scope = NULL;
+        may = may && (!place->is_hoisted || is_apart(&moved, place));
+    }
     if (may)
         *t = moved;
     else
@@ -204,15 +252,18 @@ static void keep_in_register(Transform *t, const Location *place, IrBuilder *bef
 static void count_in_register(Transform *t, const Location *place, IrBuilder *after)
 {
     IrValue *store = place->store->instruction, *update = store->operands[1];
-    IrValue *term = place->term, *zero = ir_const(after->function, place->type, 0);
+    IrValue *term = place->term,
+            *zero = kind_neutral(kind_of(update->op), after->function, place->type);
     IrValue *slot = new_slot(t, &t->b, zero);
     IrBuilder b = ir_builder_before(store);
     IrValue *added = ir_select(&b, store->operands[2], term, zero);
-    ir_store(&b, slot, ir_binary(&b, update->op, ir_load(&b, place->type, slot), added));
+    IrValue *sum = ir_binary(&b, update->op, ir_load(&b, place->type, slot), added);
+    sum->flags = ir_is_float(sum->type) ? update->flags : 0;
+    ir_store(&b, slot, sum);
     ir_remove(store);
     ir_replace(update->operands[update->operands[0] == term], zero);
     IrValue *total = ir_load(after, place->type, slot);
-    IrValue *changes = ir_compare(after, IR_NE, total, zero);
+    IrValue *changes = edit_bits_differ(after, total, zero);
     IrValue *old =
         ir_emit(after, IR_LOAD_IF, place->type, 2, (IrValue *[]){place->pointer, changes});
     vector_store(after, place->pointer, ir_binary(after, update->op, old, total), changes);
@@ -272,4 +323,17 @@ bool transform_promote(Transform *t)
     }
     transform_finish(t);
     return true;
+}
+
+/* The same once more, for the float sums that it has had to leave. */
+bool transform_promote_sums(Transform *t)
+{
+    bool has_sum = false;
+    t->regroups = true;
+    if (!t->nest->opaque && t->nest->accesses.count <= MOST_ACCESSES) {
+        Locations all = find_locations(t);
+        VEC_FOR (place, &all)
+            has_sum |= ir_is_float(place->type) && counted_term(t, place);
+    }
+    return has_sum && transform_promote(t);
 }

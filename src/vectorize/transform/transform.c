@@ -16,6 +16,9 @@ enum { REGROUPS = 1 << 4 };
 /* It is priced beside vector code, and always made in a function that has none. */
 enum { ON_LONG_SCALAR = 1 << 8 };
 
+/* No price includes what it saves, such as masked loads through a null pointer. */
+enum { UNPRICED = 1 << 9 };
+
 const char SKIP_AHEAD[] = "skip-ahead";
 const char FEW_GROUPS[] = "few-groups";
 
@@ -27,6 +30,7 @@ static const struct {
 } transformations[] = {
     {WIDEN_INDICES, transform_widen_indices, ON_NESTS | ON_LOOPS, true},
     {"unswitch", transform_unswitch, ON_NESTS, false},
+    {"split-modes", transform_split_modes, ON_NESTS | ON_LOOPS | UNPRICED, false},
     {"join-strides", transform_join_strides, ON_NESTS, true},
     {"split-edges", transform_split_edges, ON_NESTS, true},
     {"count-steps", transform_count_steps, ON_NESTS, false},
@@ -36,7 +40,9 @@ static const struct {
     {"interchange", transform_interchange, ON_NESTS, true},
     {"add-exit", transform_add_exit, ON_LOOPS, false},
     {"peel", transform_peel, ON_LOOPS, true},
+    {"unroll-periods", transform_unroll_periods, ON_LOOPS, true},
     {"scalar-promotion", transform_promote, ON_NESTS | ON_LOOPS | ON_LONG_SCALAR, false},
+    {"promote-sums", transform_promote_sums, ON_LOOPS | REGROUPS, false},
     {"gather-terms", transform_gather_terms, ON_LOOPS | REGROUPS, false},
     {"count-in-integers", transform_count_in_integers, ON_LOOPS | REGROUPS, false},
     {"predictive-commoning", transform_carry_stores, ON_LOOPS | ON_SCALAR, true},
@@ -67,7 +73,7 @@ static unsigned traits_of(const char *name)
 
 bool transform_always_pays(const char *name)
 {
-    return traits_of(name) & ON_SCALAR;
+    return traits_of(name) & (ON_SCALAR | UNPRICED);
 }
 
 bool transform_has_regrouped(const Schedule *schedule)
@@ -160,11 +166,16 @@ Recurrences *transform_recurrences(const Transform *t, const Level *level)
     return recurrence_find(t->survey->arena, level->inductions, t->survey->uses);
 }
 
-RefusalCode transform_obstacle(const Transform *t)
+const Model *transform_model(const Transform *t)
 {
     static const Target any = {.name = "any", .vector_bits = 128, .costs = &portable_costs};
-    Plan plan = {.target = &any, .width = any.vector_bits};
-    const Model *m = model_of_loop(t->survey, t->loop, &plan, &(Attempt){0});
+    static const Plan plan = {.target = &any, .width = 128};
+    return model_of_loop(t->survey, t->loop, &plan, ARENA_NEW(t->survey->arena, Attempt));
+}
+
+RefusalCode transform_obstacle(const Transform *t)
+{
+    const Model *m = transform_model(t);
     return !m->graph.refusal.code && m->traits & NODE_SCANS ? REFUSAL_PARTIAL_RESULT_USED
                                                             : m->graph.refusal.code;
 }
@@ -207,7 +218,8 @@ static bool transform_loop(Survey *survey, const Loop *loop, void *context)
     Round *round = context;
     Schedule *schedule = round->schedule;
     if ((round->phase == ON_NESTS) != (loop->children.count > 0) || !is_small(loop) ||
-        must_wait(round, loop) || (loop->children.count && loop->latch->last->loop.stays_scalar))
+        loop->latch->last->loop.takes_leftovers || must_wait(round, loop) ||
+        (loop->children.count && loop->latch->last->loop.stays_scalar))
         return false;
     Nest *nest = NULL;
     for (unsigned i = 0; i < COUNT_OF(transformations); i++) {

@@ -19,7 +19,7 @@ extern const char FEW_GROUPS[];
 /* The name of each transformation in turn, and then NULL. */
 const char *transform_name(unsigned index);
 /* Whether the move of that name gains what no price includes, such as a load's wait for a store. It
- * is then never left out, and is made in scalar code too. */
+ * is then never left out. */
 bool transform_always_pays(const char *name);
 /* Whether the function must keep its present form, even if nothing is vectorised. */
 bool transform_has_regrouped(const Schedule *schedule);
@@ -44,6 +44,7 @@ typedef struct {
     const Loop *loop;      /* the root's */
     Predicates predicates; /* that the change rests on */
     VEC(Hoisted) hoisted;
+    bool regroups;     /* the move is one that may change how a float sum rounds */
     bool stays_scalar; /* so only a shorter chain from one iteration to the next repays a copy */
 
     /* From transform_version to transform_finish, what is used afterwards goes through slots. */
@@ -74,11 +75,15 @@ bool transform_count(Transform *t, const Level *level);
 /* Whether every block runs in each iteration of its loop, and there are no calls. */
 bool transform_is_straight(const Transform *t);
 Recurrences *transform_recurrences(const Transform *t, const Level *level);
+/* The root as the vectoriser sees it, for no target in particular. */
+const Model *transform_model(const Transform *t);
 /* Why the root cannot be vectorised as it is, or only by a scan. */
 RefusalCode transform_obstacle(const Transform *t);
 
 /* Each returns whether it changed the nest. */
 bool transform_unswitch(Transform *t);
+bool transform_split_modes(Transform *t);
+bool transform_unroll_periods(Transform *t);
 bool transform_split_edges(Transform *t);
 bool transform_small_counts(Transform *t);
 bool transform_join_strides(Transform *t);
@@ -88,6 +93,7 @@ bool transform_count_steps(Transform *t);
 bool transform_fission(Transform *t);
 bool transform_exit_values(Transform *t);
 bool transform_promote(Transform *t);
+bool transform_promote_sums(Transform *t);
 bool transform_carry_stores(Transform *t);
 bool transform_interchange(Transform *t);
 bool transform_strip_mine(Transform *t);

@@ -47,3 +47,23 @@ void smooth(float *state, const float *x, float *y, int n)
     for (int i = 0; i < n; i++)
         y[i] = *state = *state * *state + x[i];
 }
+
+// CHECK-DAG: in blanks: add loop of i32: vectorised
+int blanks(const char *text)
+{
+    int count = 0;
+    for (size_t i = 0; i < strlen(text); i++)
+        count += text[i] == ' ';
+    return count;
+}
+
+// The text may grow shorter.
+// CHECK-DAG: in cut_at_blank: add loop of i32: left scalar
+int cut_at_blank(char *text)
+{
+    int count = 0;
+    for (size_t i = 0; i < strlen(text); i++)
+        if (text[i] == ' ')
+            text[i] = 0, count++;
+    return count;
+}

@@ -1,0 +1,54 @@
+/* Loops that are copied for a mode, or unrolled by the period of an index. */
+#include "reductions/check.h"
+
+#include <criterion/criterion.h>
+
+enum { LONGEST = 200, SAMPLE = 3 };
+
+#define EACH "for (int i = 0; i < size; i++) "
+
+/* Each leaves its results in `s` and `y`. */
+static const struct {
+    const char *name, *body;
+} loops[] = {
+    {"four_modes", "int mode = size % 5;\n" EACH "switch (mode) {\ncase 0: s += x[i] > 0; break;\n"
+                   "case 1: s ^= (int)(x[i] > 1) << (i & 15); break;\ncase 2: y[i] = x[i]; break;\n"
+                   "default: if (x[i] > 2) s = i;\n}"},
+    {"optional", "const $T *w = size & 1 ? y : 0;\n" EACH "if (x[i] > 0 && (!w || w[i] > 0)) s++;"},
+    {"nested_mode", "int both = size & 2;\nfor (int r = 0; r < size / 40; r++)\n"
+                    "for (int i = 0; i < size / 5; i++)\n"
+                    "if (both) s += x[i + r] > y[i]; else s |= (x[i + r] > 3) << r;"},
+    {"halves", EACH "s += x[i] > y[i >> 1];"},
+    {"even_steps", "for (unsigned i = 2; i < size; i += 2) s += (y[i / 2] = x[i] - x[i - 1]) > 0;"},
+    {"odd_start", "for (long i = 1; i < size; i++) s += x[(i + 1) / 3] > x[i];"},
+    {"two_periods", "for (unsigned i = 0; i < size; i++) s += x[i / 8] * (i & 1) > x[i / 2];"},
+    {"blocks", EACH "s += x[i] > x[i / 32];"},
+    {"channels", "int c[3] = {0, 0, 0};\n" EACH "c[i % 3] += x[i] > 0;\n"
+                 "s = c[0] + 256 * c[1] + 65536 * c[2];"},
+    {"through_two_pointers",
+     "struct row { int length; $T *data; } from = {size, ($T *)x}, to = {size, y};\n"
+     "struct { struct row *from, *to; } both = {&from, &to}, *volatile hidden = &both, *p = "
+     "hidden;\n"
+     "for (int i = 0; i < p->from->length; i++) s += (p->to->data[i] = p->from->data[i]) > 0;"},
+};
+
+Test(modes_and_periods, are_vectorised_and_right)
+{
+    static const Type types[] = {U8, I32, F32};
+    Batch *batch = batch_new("--fp=exact");
+    for (unsigned i = 0; i < COUNT_OF(loops) * COUNT_OF(types); i++) {
+        Type type = types[i % COUNT_OF(types)];
+        unsigned row = i / COUNT_OF(types);
+        const char *body =
+            arena_format(&batch->arena, "uint32_t s = 0;\n%s\n*out = s;\n", loops[row].body);
+        batch_add(batch, arena_format(&batch->arena, "%s_%u", loops[row].name, i),
+                  batch_expand(batch, body, type),
+                  (Buffer[]){{"x", type, VALUES_SMALL, .length = 1, .step = 1},
+                             {"y", type, VALUES_SMALL, .length = 1, .step = 1, .written = true,
+                              .overlaps = "x"},
+                             {"out", U32, .length = 1, .written = true},
+                             {0}});
+    }
+    batch->longest = LONGEST;
+    batch_check_everywhere(batch, SAMPLE);
+}
