@@ -4,6 +4,9 @@
 
 #include <string.h>
 
+/* A range in a designator is set by a loop if it has this many elements, of so many items each. */
+enum { LEAST_REPEATS = 128, LONGEST_PATTERN = 16 };
+
 IrBlock *lower_new_block(Lowerer *l)
 {
     return ir_new_block(l->b.function, NULL);
@@ -43,21 +46,69 @@ static bool covers(const Initializer *initializer, uint64_t size)
     return !initializer->overlaps && covered == size;
 }
 
-static void initialize(Lowerer *l, Symbol *symbol)
+static void set_items(Lowerer *l, IrValue *object, const InitItem *items, uint32_t count,
+                      uint8_t flags)
 {
-    IrValue *slot = lower_address(l, symbol);
-    uint8_t flags = type_qualifiers(symbol->type) & QUALIFIER_VOLATILE ? IR_VOLATILE : 0;
-    if (!covers(symbol->initializer, type_size(symbol->type)))
-        clear(l, slot, type_size(symbol->type));
-    VEC_FOR (item, &symbol->initializer->items) {
+    for (const InitItem *item = items; item < items + count; item++) {
         IrValue *value = item->value ? lower_value(l, item->value) : NULL;
-        IrValue *address = ir_offset(&l->b, slot, (int64_t)item->offset);
+        IrValue *address = ir_offset(&l->b, object, (int64_t)item->offset);
         if (item->field)
             lower_field_store(l, address, value, item->field, flags);
         else if (item->value)
             lower_store(l, address, value, item->value->type, flags);
         else
             clear(l, address, item->size);
+    }
+}
+
+/* How often the first `length` items come again before `end`, each time moved as far. */
+static uint32_t count_repeats(const InitItem *items, const InitItem *end, uint32_t length)
+{
+    const InitItem *next = items + length;
+    for (const InitItem *like = items;
+         next < end && next->value == like->value && next->size == like->size &&
+         next->field == like->field &&
+         next->offset - like->offset == items[length].offset - items->offset;
+         like++)
+        next++;
+    return (uint32_t)(next - items) / length - 1;
+}
+
+/* Their values are shared, so the first time has evaluated them. */
+static void repeat_items(Lowerer *l, IrValue *object, const InitItem *items, uint32_t length,
+                         uint32_t repeats, uint8_t flags)
+{
+    uint64_t stride = items[length].offset - items->offset;
+    IrBlock *before = l->b.block, *body = lower_new_block(l), *after = lower_new_block(l);
+    fall_into(l, body);
+    IrValue *done = ir_phi(body, IR_I64, l->b.loc), *next = ir_binary_const(&l->b, IR_ADD, done, 1);
+    set_items(l, ir_binary(&l->b, IR_PTRADD, object, ir_binary_const(&l->b, IR_MUL, next, stride)),
+              items, length, flags);
+    ir_phi_add(done, ir_const(l->b.function, IR_I64, 0), before);
+    ir_phi_add(done, next, l->b.block);
+    ir_condbr(&l->b, ir_compare(&l->b, IR_LT, next, ir_const(l->b.function, IR_I64, repeats)), body,
+              after);
+    lower_enter(l, after);
+}
+
+static void initialize(Lowerer *l, Symbol *symbol)
+{
+    IrValue *slot = lower_address(l, symbol);
+    uint8_t flags = type_qualifiers(symbol->type) & QUALIFIER_VOLATILE ? IR_VOLATILE : 0;
+    if (!covers(symbol->initializer, type_size(symbol->type)))
+        clear(l, slot, type_size(symbol->type));
+    const InitItem *all = symbol->initializer->items.items;
+    for (uint32_t at = 0, count = symbol->initializer->items.count; at < count;) {
+        uint32_t length = 0, repeats = 0;
+        while (repeats < LEAST_REPEATS && ++length <= LONGEST_PATTERN && at + length < count)
+            repeats = count_repeats(all + at, all + count, length);
+        if (repeats < LEAST_REPEATS) {
+            set_items(l, slot, all + at++, 1, flags);
+            continue;
+        }
+        set_items(l, slot, all + at, length, flags);
+        repeat_items(l, slot, all + at, length, repeats, flags);
+        at += length * (repeats + 1);
     }
 }
 

@@ -95,11 +95,34 @@ static int run_time_values(void)
     return 0;
 }
 
+/* These would take minutes to compile as a store for each element. */
+static int long_ranges(void)
+{
+    enum { ROWS = 1000, COLUMNS = 500 };
+    int calls = 0;
+    signed char plane[ROWS][COLUMNS] = {[0 ... ROWS - 1][0 ... COLUMNS - 1] = -1, [7][8] = 9};
+    struct {
+        int key;
+        unsigned small : 3, unset : 4;
+        Pair pair;
+    } rows[ROWS] = {[5].unset = 1, [2 ... ROWS - 3] = {++calls, 5, .pair = (Pair){4, 6}}};
+    EXPECT(calls == 1);
+    for (int r = 0; r < ROWS; r++) {
+        int is_set = r >= 2 && r <= ROWS - 3;
+        EXPECT(rows[r].key == is_set && rows[r].small == 5 * is_set && !rows[r].unset);
+        EXPECT(rows[r].pair.y == 6 * is_set);
+        for (int c = 0; c < COLUMNS; c++)
+            EXPECT(plane[r][c] == (r == 7 && c == 8 ? 9 : -1));
+    }
+    return 0;
+}
+
 int check(void)
 {
     RUN(static_forms);
     RUN(automatic_forms);
     RUN(constants);
     RUN(run_time_values);
+    RUN(long_ranges);
     return 0;
 }
