@@ -1,5 +1,6 @@
 /* Turns `while (test) body` into `if (test) do body while (test)`, by peeling the header alone. The
- * old header, with the source position of the loop, becomes the latch. */
+ * old header, with the source position of the loop, becomes the latch. Two bounds on one counter,
+ * as in `i < n && i < m`, become one. */
 #include "opt/edit.h"
 #include "opt/loop_edit.h"
 #include "opt/opt.h"
@@ -83,6 +84,89 @@ static void rotate(IrFunction *function, const Loop *loop)
     loop_edit_peel(&clone, (IrBlocks){&header, 1, 1}, loop->preheader, &place);
 }
 
+/* How `counter` must compare with an invariant `*bound` for the block to stay in the loop; or 0. */
+static IrPredicate bound_of(const Loop *loop, const IrBlock *block, const IrValue *counter,
+                            IrValue **bound)
+{
+    const IrValue *test = loop_is_exit_test(loop, block) ? block->last->operands[0] : NULL;
+    if (!test || test->op != IR_ICMP || !ir_is_int(counter->type))
+        return 0;
+    unsigned side = test->operands[1] == counter;
+    *bound = test->operands[!side];
+    IrPredicate holds = side ? ir_swap_predicate(test->predicate) : test->predicate;
+    if (test->operands[side] != counter || !loop_is_invariant(loop, *bound) ||
+        ir_swap_predicate(holds) == holds)
+        return 0;
+    return loop_contains(loop, block->last->blocks[0]) ? holds
+                                                       : ir_invert_predicate(IR_ICMP, holds);
+}
+
+static IrBlock *exit_of(const Loop *loop, const IrBlock *block)
+{
+    return block->last->blocks[loop_contains(loop, block->last->blocks[0])];
+}
+
+/* What `value` of the header is on entering from `from`; NULL unless that is plain to see. */
+static IrValue *on_entry(const Loop *loop, IrValue *value, const IrBlock *from)
+{
+    return value->op == IR_PHI && value->block == loop->header ? ir_phi_value(value, from)
+           : loop_is_invariant(loop, value)                    ? value
+                                                               : NULL;
+}
+
+/* Whether to leave by the latch is as good as to leave by the header that follows it. */
+static bool leave_alike(const Loop *loop)
+{
+    const IrBlock *exit = exit_of(loop, loop->header);
+    bool alike = exit == exit_of(loop, loop->latch);
+    for (const IrValue *value = edit_body(loop->header); value->next; value = value->next)
+        alike &= edit_is_movable(value);
+    IR_FOR_BLOCKS (block, loop->header->function)
+        for (const IrValue *user = loop_contains(loop, block) ? NULL : block->first; alike && user;
+             user = user->next)
+            if (user->op == IR_PHI && block == exit)
+                alike = on_entry(loop, ir_phi_value(user, loop->header), loop->latch) ==
+                        ir_phi_value(user, loop->latch);
+            else
+                for (uint32_t i = 0; i < user->operand_count; i++)
+                    alike &= loop_is_invariant(loop, user->operands[i]);
+    return alike;
+}
+
+static bool merge_bounds(const Loop *loop, const IrValue *phi)
+{
+    IrValue *first = NULL, *second = NULL, *next = ir_phi_value(phi, loop->latch);
+    IrPredicate order = bound_of(loop, loop->header, phi, &first);
+    if (!order || loop->header == loop->latch ||
+        bound_of(loop, loop->latch, next, &second) != order || !leave_alike(loop))
+        return false;
+    IrBlock *header = loop->header, *exit = exit_of(loop, header), *before = loop->preheader;
+    IrBuilder b = ir_builder_before(before->last);
+    IrOp tighter = order & IR_SIGNED ? (order & IR_LT ? IR_SMIN : IR_SMAX)
+                                     : (order & IR_LT ? IR_UMIN : IR_UMAX);
+    IrValue *bound = ir_binary(&b, tighter, first, second);
+    IrValue *enters = ir_compare(&b, order, ir_phi_value(phi, before), first);
+    ir_condbr(&b, enters, header, exit);
+    ir_remove(before->last);
+    IR_FOR_PHIS (result, exit)
+        ir_phi_add(result, on_entry(loop, ir_phi_value(result, header), before), before);
+    header->last->operands[0] = ir_const(b.function, IR_I1, header->last->blocks[1] == exit);
+    IrValue *branch = loop->latch->last;
+    b = ir_builder_before(branch);
+    branch->operands[0] = ir_compare(
+        &b, branch->blocks[0] == header ? order : ir_invert_predicate(IR_ICMP, order), next, bound);
+    return true;
+}
+
+static bool merge_any_bounds(const Loops *loops)
+{
+    VEC_FOR (loop, &loops->all)
+        IR_FOR_PHIS (phi, (*loop)->header)
+            if (merge_bounds(*loop, phi))
+                return true;
+    return false;
+}
+
 bool opt_rotate(IrFunction *function)
 {
     Arena *scratch = function->module->scratch;
@@ -99,7 +183,7 @@ bool opt_rotate(IrFunction *function)
         unshare(function, *loop);
     }
     if (chosen.count == 0)
-        return changed;
+        return merge_any_bounds(loops) || changed;
     IrValues slots = variables_from_regions(function, regions);
     VEC_FOR (loop, &chosen)
         rotate(function, *loop);

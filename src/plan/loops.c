@@ -4,6 +4,8 @@
 #include "plan/steps.h"
 #include "plan/tiles.h"
 #include "vectorize/loop/loop.h"
+#include "vectorize/loop/patience.h"
+#include "vectorize/transform/transform.h"
 
 #include <math.h>
 
@@ -137,6 +139,18 @@ static bool seeks_position(const Model *m)
     return false;
 }
 
+/* Whether it is a search in the source, within another loop. */
+static bool is_brief_search(const Planner *planner, const Model *m, Loc loc)
+{
+    VEC_FOR (move, &planner->moves)
+        if ((move->name == SKIP_AHEAD || move->name == FEW_GROUPS) && loc_equals(move->loc, loc))
+            return false;
+    return m->loop->parent && m->loop->parent->latch &&
+           !m->loop->parent->latch->last->loop.stays_scalar && m->exits.count && !m->inner &&
+           !m->recurrences->all.count && !m->outputs.count && !m->level->count &&
+           !planner->options->width;
+}
+
 static void complete_plan(Planner *planner, Candidate *c, LoopPlan *own)
 {
     Attempt attempt = {0};
@@ -145,6 +159,7 @@ static void complete_plan(Planner *planner, Candidate *c, LoopPlan *own)
     body_plan(&body, m, &own->plan, &attempt);
     own->once =
         loop_keeps_accumulators(&body) ? planner->target->costs->loops.run_cycles : own->once;
+    own->is_brief = is_brief_search(planner, m, own->loc);
     own->is_by_rows = body.rows != NULL;
     own->inner_iterations = !m->inner ? 0 : body.rows ? steps_in_row(c, m) : 1;
     own->all_inner = m->inner ? leaf_iterations(m, m->level) : 0;
@@ -322,6 +337,20 @@ static bool emit_loop(Survey *survey, const Loop *loop, void *context)
     return emission->emitted[own - planner->loops.items] = planner->gained = true;
 }
 
+static bool begin_search(Survey *survey, const Loop *loop, void *context)
+{
+    const Planner *planner = context;
+    const LoopPlan *own = plan_of_loop(planner, loop);
+    (void)survey;
+    if (!own || !own->pays || !own->is_brief)
+        return false;
+    for (int at = own->parent; at >= 0; at = planner->loops.items[at].parent)
+        if (planner->loops.items[at].pays)
+            return false;
+    loop_begin_in_scalar(loop, planner->target->costs->variants.patience / 2);
+    return true;
+}
+
 /* The loop that was left for short runs gets vector code of its own. */
 static bool emit_short_runs(Survey *survey, const Loop *loop, void *context)
 {
@@ -384,14 +413,17 @@ void plan_emit_loops(Planner *planner)
 {
     plan_loops(planner);
     Emission emission = {planner, ARENA_ARRAY(&planner->arena, bool, planner->loops.count), {0}};
-    bool any = false, any_short = false, any_rows = false;
+    bool any = false, any_short = false, any_brief = false, any_rows = false;
     VEC_FOR (own, &planner->loops) {
         any |= own->pays;
+        any_brief |= own->is_brief;
         any_short |= own->short_plan.width != 0;
         any_rows |= own->columns_plan.width != 0;
     }
     if (any_rows)
         survey_each_loop(planner->function, emit_short_rows, planner);
+    if (any_brief)
+        survey_each_loop(planner->function, begin_search, planner);
     if (any)
         survey_each_loop(planner->function, emit_loop, &emission);
     if (any_short)

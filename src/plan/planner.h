@@ -36,6 +36,7 @@ typedef struct {
      * of the `all_inner` that go with one of its own. */
     double inner_iterations, all_inner;
     double per_leaf; /* cycles, for each further one */
+    bool is_brief;   /* a search that is likely to end soon */
     bool is_by_rows, is_tiled;
     double run; /* cycles, with the vector code and the innermost loops within it */
 } LoopPlan;

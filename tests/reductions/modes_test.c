@@ -1,4 +1,4 @@
-/* Loops that are copied for a mode, or unrolled by the period of an index. */
+/* Loops that are copied for a mode, unrolled by the period of an index, or counted anew. */
 #include "reductions/check.h"
 
 #include <criterion/criterion.h>
@@ -18,6 +18,15 @@ static const struct {
     {"nested_mode", "int both = size & 2;\nfor (int r = 0; r < size / 40; r++)\n"
                     "for (int i = 0; i < size / 5; i++)\n"
                     "if (both) s += x[i + r] > y[i]; else s |= (x[i + r] > 3) << r;"},
+    {"two_bounds", "int m = size % 7 * 30, i = 0;\nfor (; i < size && i < m; i++) s += x[i] > 0;\n"
+                   "s += i << 8;"},
+    {"break_at_a_bound", "for (size_t i = size; i > 1; i--) {\nif (i <= size / 3) break;\n"
+                         "s += (y[i - 1] = x[i - 1]) > 0;\n}"},
+    {"meeting", "for (size_t i = 0, j = size - 1; size && i < j; i++, j--) s += x[i] > x[j];"},
+    {"crossing",
+     "int i = 0, j = size - 1;\nfor (; j >= i; i += 2, j--) s += x[i] > y[j];\ns += i << 8;"},
+    {"meeting_pointers", "for (const $T *p = x, *q = x + size; p < q; p++) s += *p > *--q;"},
+    {"weights", EACH "s += (x[i] > 0) << 3 * (i & 3);"},
     {"halves", EACH "s += x[i] > y[i >> 1];"},
     {"even_steps", "for (unsigned i = 2; i < size; i += 2) s += (y[i / 2] = x[i] - x[i - 1]) > 0;"},
     {"odd_start", "for (long i = 1; i < size; i++) s += x[(i + 1) / 3] > x[i];"},

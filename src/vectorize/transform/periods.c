@@ -9,7 +9,13 @@
 
 #include "opt/edit.h"
 
-enum { LONGEST_PERIOD = 64, LARGEST_BODY = 1200, DEEPEST = 8, LARGEST_START = 1 << 20 };
+enum {
+    LONGEST_PERIOD = 64,
+    SHORT_PERIOD = 4,
+    LARGEST_BODY = 1200,
+    DEEPEST = 8,
+    LARGEST_START = 1 << 20
+};
 
 /* `(first + step * iteration) / divisor`, or the remainder. */
 typedef struct {
@@ -105,15 +111,15 @@ static bool is_divided(const Unroller *u, const IrValue *value, unsigned depth)
     return is;
 }
 
-/* Vector code can divide its lanes' numbers, but would have to load and store one by one. A bitmap
- * is read as a mask. */
+/* Vector code can divide its lanes' numbers, but would have to load and store one by one, and would
+ * work out in each step what repeats. A bitmap is read as a mask. */
 static bool is_worthwhile(const Unroller *u)
 {
     const Transform *t = u->t;
-    bool indexes = false;
+    bool gains = u->copies <= SHORT_PERIOD && u->divisions.items->is_remainder;
     VEC_FOR (access, &t->nest->accesses)
-        indexes |= is_divided(u, access->pointer, DEEPEST);
-    return indexes && !(transform_model(t)->traits & NODE_FROM_ZERO);
+        gains |= is_divided(u, access->pointer, DEEPEST);
+    return gains && !(transform_model(t)->traits & NODE_FROM_ZERO);
 }
 
 /* No loop is long enough for 64 bits to wrap. */

@@ -38,6 +38,7 @@ static const struct {
     {"small-counts", transform_small_counts, ON_NESTS, true},
     {"fission", transform_fission, ON_NESTS, true},
     {"interchange", transform_interchange, ON_NESTS, true},
+    {"count-gap", transform_count_gap, ON_LOOPS, false},
     {"add-exit", transform_add_exit, ON_LOOPS, false},
     {"peel", transform_peel, ON_LOOPS, true},
     {"unroll-periods", transform_unroll_periods, ON_LOOPS, true},

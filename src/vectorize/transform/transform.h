@@ -98,6 +98,7 @@ bool transform_carry_stores(Transform *t);
 bool transform_interchange(Transform *t);
 bool transform_strip_mine(Transform *t);
 bool transform_distribute(Transform *t);
+bool transform_count_gap(Transform *t);
 bool transform_add_exit(Transform *t);
 bool transform_peel(Transform *t);
 bool transform_defer_modulus(Transform *t);
