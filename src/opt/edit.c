@@ -111,6 +111,23 @@ IrValue *edit_access_guard(const IrValue *access)
     return is_guarded ? access->operands[access->operand_count - 1] : NULL;
 }
 
+static bool implies(const IrValue *x, const IrValue *y, unsigned depth)
+{
+    if (x == y || depth == 0)
+        return x == y;
+    if (y->op == IR_AND && implies(x, y->operands[0], depth - 1) &&
+        implies(x, y->operands[1], depth - 1))
+        return true;
+    return x->op == IR_AND &&
+           (implies(x->operands[0], y, depth - 1) || implies(x->operands[1], y, depth - 1));
+}
+
+bool edit_implies(const IrValue *guard, const IrValue *other)
+{
+    enum { DEEPEST = 8 };
+    return !other || (guard && implies(guard, other, DEEPEST));
+}
+
 IrType edit_accessed_type(const IrValue *access)
 {
     return access->type == IR_VOID ? access->operands[1]->type : access->type;

@@ -60,6 +60,8 @@ IrValue *edit_emit_address(IrBuilder *b, Address address);
 bool edit_is_plain_access(const IrValue *value);
 /* The condition of a guarded load or store; else NULL. */
 IrValue *edit_access_guard(const IrValue *access);
+/* Whether `other` is made of conditions that `guard` is the `and` of. NULL always holds. */
+bool edit_implies(const IrValue *guard, const IrValue *other);
 IrType edit_accessed_type(const IrValue *access);
 /* Whether `value` is a plain access to `size` or more bytes from `address` on. */
 bool edit_covers(Addresses *addresses, const IrValue *value, Address address, uint64_t size);

@@ -76,13 +76,6 @@ static bool find_tables(Grouper *g)
     return g->tables.count > 0;
 }
 
-static bool implies(const IrValue *guard, const IrValue *condition)
-{
-    return !condition || guard == condition ||
-           (guard && guard->op == IR_AND &&
-            (guard->operands[0] == condition || guard->operands[1] == condition));
-}
-
 /* NULL if it overlaps another in part. */
 static Cell *cell_for(Grouper *g, Table *table, const Access *access)
 {
@@ -114,7 +107,7 @@ static bool find_cells(Grouper *g)
         IrValue *guard = edit_access_guard(access->instruction);
         g->condition = g->cells.count ? g->condition : guard;
         Cell *cell = cell_for(g, table, access);
-        if (!cell || !implies(guard, g->condition) || table->end - table->first > place.unit)
+        if (!cell || !edit_implies(guard, g->condition) || table->end - table->first > place.unit)
             return false;
         g->cell_of[access->position] = cell;
         cell->is_loaded |= !access->writes && guard == g->condition;

@@ -11,18 +11,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_LOADS = 16, MOST_ACCESSES = 256, DEEPEST_GUARD = 8, LONGEST_RECORD = 256 };
-
-static bool implies(const IrValue *x, const IrValue *y, unsigned depth)
-{
-    if (x == y || !x || depth == 0)
-        return x == y;
-    if (y->op == IR_AND && implies(x, y->operands[0], depth - 1) &&
-        implies(x, y->operands[1], depth - 1))
-        return true;
-    return x->op == IR_AND &&
-           (implies(x->operands[0], y, depth - 1) || implies(x->operands[1], y, depth - 1));
-}
+enum { MOST_LOADS = 16, MOST_ACCESSES = 256, LONGEST_RECORD = 256 };
 
 /* Whether `part` of the access's address is a fixed load that is done whenever the access is. */
 static bool is_fixed_for(const Unguarded *u, const IrValue *part, const IrValue *access)
@@ -30,7 +19,7 @@ static bool is_fixed_for(const Unguarded *u, const IrValue *part, const IrValue 
     VEC_FOR (own, &u->loads)
         if (own->load == part)
             return own->is_fixed &&
-                   implies(edit_access_guard(access), edit_access_guard(part), DEEPEST_GUARD);
+                   edit_implies(edit_access_guard(access), edit_access_guard(part));
     return false;
 }
 
