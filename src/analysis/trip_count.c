@@ -103,6 +103,20 @@ static Term evaluate(const Run *run, const IrValue *value, unsigned depth)
     return is_base ? (Term){true, true, value, 0} : term;
 }
 
+static bool is_table(const IrValue *value)
+{
+    return value->op == IR_GLOBAL && value->global->constant && !value->global->external;
+}
+
+/* Such a load becomes a constant once its index does. */
+static bool reads_table(const IrValue *value)
+{
+    const IrValue *pointer = value->op == IR_LOAD ? value->operands[0] : value;
+    while (pointer->op == IR_PTRADD)
+        pointer = pointer->operands[0];
+    return pointer != value && is_table(pointer);
+}
+
 /* The values that `root` depends on, within `loop` or anywhere if that is NULL. Returns how many,
  * or 0 if they are too many or some are not computed from their operands. */
 static uint32_t find_slice(const Loop *loop, const IrValue *root, const IrValue *slice[MAX_SLICE])
@@ -111,9 +125,10 @@ static uint32_t find_slice(const Loop *loop, const IrValue *root, const IrValue 
     slice[0] = root;
     for (uint32_t next = 0; next < count; next++) {
         const IrValue *value = slice[next];
-        if (loop && loop_is_invariant(loop, value))
+        if (loop ? loop_is_invariant(loop, value) : is_table(value))
             continue;
-        if (ir_traits(value) & IR_READS || (value->operand_count == 0 && value->op != IR_CONST))
+        if ((ir_traits(value) & IR_READS && (loop || !reads_table(value))) ||
+            (value->operand_count == 0 && value->op != IR_CONST))
             return 0;
         for (uint32_t i = 0; i < value->operand_count; i++) {
             uint32_t at = 0;

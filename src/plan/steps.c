@@ -1,5 +1,6 @@
 #include "plan/steps.h"
 
+#include "opt/edit.h"
 #include "plan/price.h"
 #include "vectorize/loop/ordered.h"
 #include "vectorize/loop/outer.h"
@@ -159,6 +160,10 @@ static unsigned choose_accumulators(const Body *body, const State *state, PlanCo
         chains = 2;
     if (is_short && has_only_unbroken_math(m))
         chains = target->vector_registers / REGISTERS_PER_MATH_CHAIN;
+    /* A few known steps are done in one turn, which then is no loop. */
+    unsigned steps = body->plan->count / body->iterations;
+    if (!registers && steps <= body_tuning(body)->most_accumulators && is_power_of_two(steps))
+        chains = steps;
     while (sets < body_tuning(body)->most_accumulators &&
            2 * sets * registers <= target->vector_registers * 3 / 4 &&
            (sets * step.cycles < fmax(1.2 * step.critical_path, target->costs->least_turn) ||

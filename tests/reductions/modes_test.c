@@ -26,6 +26,8 @@ static const struct {
     {"crossing",
      "int i = 0, j = size - 1;\nfor (; j >= i; i += 2, j--) s += x[i] > y[j];\ns += i << 8;"},
     {"meeting_pointers", "for (const $T *p = x, *q = x + size; p < q; p++) s += *p > *--q;"},
+    {"position_in_memory",
+     "$T top = 0;\n" EACH "if (x[i] > top) top = x[i], *y = i & 63;\ns = top > 2;"},
     {"weights", EACH "s += (x[i] > 0) << 3 * (i & 3);"},
     {"halves", EACH "s += x[i] > y[i >> 1];"},
     {"even_steps", "for (unsigned i = 2; i < size; i += 2) s += (y[i / 2] = x[i] - x[i - 1]) > 0;"},

@@ -29,7 +29,6 @@ void loop_begin_in_scalar(const Loop *loop, unsigned iterations)
     IrBlock *rest = ir_new_block(function, b.block);
     ir_condbr(&b, ir_compare(&b, IR_NE, fewer, flow_number(&b, 0)), header, rest)
         ->loop.stays_scalar = true;
-    rest->cold = true;
     b.block = rest;
     ir_br(&b, loop->header);
     IR_FOR_PHIS (phi, loop->header)

@@ -269,13 +269,48 @@ static void count_in_register(Transform *t, const Location *place, IrBuilder *af
     vector_store(after, place->pointer, ir_binary(after, update->op, old, total), changes);
 }
 
+/* Whether the loop only stores there, if at all, as a search does with its position. Within a nest
+ * the runs may be too short to repay such a search. */
+static bool is_a_result(const Transform *t, const Location *place)
+{
+    VEC_FOR (access, &place->accesses)
+        if (!(*access)->writes)
+            return false;
+    return !place->scope && !place->always_used && !t->loop->parent && !t->loop->children.count;
+}
+
+/* The number of the iteration tells whether there was a store. A search finds it along with the
+ * value, which it would not a flag. */
+static void store_last(Transform *t, const Location *place, IrBuilder *after)
+{
+    IrValue *never = flow_number(after, -1);
+    IrValue *slots[] = {new_slot(t, &t->b, ir_const(after->function, place->type, 0)),
+                        new_slot(t, &t->b, never)};
+    VEC_FOR (it, &place->accesses) {
+        IrValue *store = (*it)->instruction, *condition = edit_access_guard(store);
+        IrValue *values[] = {store->operands[1],
+                             loop_edit_number((*it)->level->loop, flow_number(after, 0))};
+        IrBuilder b = ir_builder_before(store);
+        for (unsigned i = 0; i < COUNT_OF(slots); i++)
+            ir_store(&b, slots[i],
+                     condition ? ir_select(&b, condition, values[i],
+                                           ir_load(&b, values[i]->type, slots[i]))
+                               : values[i]);
+        ir_remove(store);
+    }
+    IrValue *last = ir_load(after, place->type, slots[0]);
+    vector_store(after, place->pointer, last,
+                 ir_compare(after, IR_NE, ir_load(after, IR_I64, slots[1]), never));
+}
+
 static Locations choose(Transform *t)
 {
     Locations all = find_locations(t), chosen = {0};
     VEC_FOR (place, &all) {
         uint32_t known = t->predicates.count;
         place->term = counted_term(t, place);
-        if (!place->gains || place->is_mixed || !(place->always_used || place->term) ||
+        if (!place->gains || place->is_mixed ||
+            !(place->always_used || place->term || is_a_result(t, place)) ||
             (!place->scope && !place->store) || !ends_at_latch(t, place->scope))
             continue;
         if (is_apart(t, place))
@@ -309,7 +344,9 @@ bool transform_promote(Transform *t)
         return false;
     IrBuilder after_nest = ir_builder_before(loop_edit_split_exit(t->loop)->last);
     VEC_FOR (place, &chosen) {
-        if (!place->always_used) {
+        if (is_a_result(t, place)) {
+            store_last(t, place, &after_nest);
+        } else if (!place->always_used) {
             count_in_register(t, place, &after_nest);
         } else if (!place->scope) {
             keep_in_register(t, place, &t->b, &after_nest);

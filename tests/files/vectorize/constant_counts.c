@@ -34,11 +34,24 @@ int lowest(const int *g, int rows)
 }
 
 // CHECK: in total: add tree of 32 x i32: vectorised
-// CHECK: in total: loop transformed: unroll
 int total(const int *v)
 {
     int s = 0;
     for (int i = 0; i < 32; i++)
         s += v[i];
     return s;
+}
+
+// The bands have constant counts once the outer loop is unrolled.
+// CHECK: in band_peaks: {{.*}}or tree of {{.*}} vectorised
+// CHECK: in total: loop transformed: unroll
+void band_peaks(const int *restrict x, int *restrict peaks)
+{
+    static const int edges[] = {0, 8, 16, 32, 64};
+    for (int band = 0; band < 4; band++) {
+        int all = 0;
+        for (int i = edges[band]; i < edges[band + 1]; i++)
+            all |= x[i];
+        peaks[band] = all;
+    }
 }

@@ -295,6 +295,8 @@ const char *condition_of(Writer *w)
         return expand(w, RANDOM_ITEM(&w->random, odd_conditions), type, &slots);
     if (!w->focus.text && chance(w, 10))
         return flag_of(w);
+    if (!w->focus.text && chance(w, 8))
+        return TEXT(w, "(%s & %u)", parameter(w, "stride", I32, ROLE_STRIDE), between(w, 1, 3));
     if (!type_is_real(type) && chance(w, 12))
         return expand(w, TEXT_OF(w, "($a & 1)", "($a & $k)", "($a)"), type, &slots);
     return expand(w, RANDOM_ITEM(&w->random, conditions), type, &slots);

@@ -94,7 +94,9 @@ static const char *odd_coordinate(Writer *w, const Loop *loop)
     case 1:
         return TEXT(w, "(%s - 1 - %s)", loop->count, counter);
     case 2:
-        return TEXT(w, "(%s %s)", counter, TEXT_OF(w, "& 7", "& 63", "& 255", "% 5", "/ 2", "^ 1"));
+        return TEXT(
+            w, "(%s %s)", counter,
+            TEXT_OF(w, "& 7", "& 63", "& 255", "% 5", "/ 2", "^ 1", ">> 1", "/ 3", "% 2", ">> 4"));
     case 3: {
         unsigned buffer = table_buffer(w, "index", some_integer_type(w), VALUES_INDEX);
         return loaded(w, element_at(w, buffer, counter));

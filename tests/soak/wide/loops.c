@@ -108,6 +108,15 @@ static Header choose_header(Writer *w, Type type, bool wraps, Slots *slots)
     }
     if (!is_odd(w, ODD_COUNTER))
         return plain_header;
+    if (chance(w, 12)) {
+        slots->of['o'] = parameter(w, "m", w->index_type, ROLE_COUNT);
+        return (Header){"$l", TEXT_OF(w, "$i < $n && $i < $o", "$i <= $o && $i <= $n"), "$i++"};
+    }
+    if (chance(w, 12)) {
+        slots->of['r'] = declare_before(w, w->depth, type, "right", slots->of['n']).text;
+        return (Header){"$l", TEXT_OF(w, "$i < $r", "$r >= $i"),
+                        TEXT_OF(w, "$i++, $r--", "$i += 2, $r--")};
+    }
     if (type_info[type].is_signed && type_info[w->index_type].is_signed && chance(w, 30))
         return signed_header;
     return RANDOM_ITEM(&w->random, odd_headers);
