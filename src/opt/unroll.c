@@ -162,7 +162,8 @@ static TripCount choose(Addresses *addresses, const Loop *loop, const Limits *li
         return trips;
     uint64_t bodies = trips.count - (trips.test != loop->latch);
     uint64_t size = bodies * survey.size * (loop->children.count > 0 ? bodies : 1);
-    if (bodies > 1 && (survey.calls || bodies > limit.trips || size > limit.size || size > *room))
+    if (bodies > 1 && (survey.calls || loop->header->cold || bodies > limit.trips ||
+                       size > limit.size || size > *room))
         return (TripCount){0};
     if (limits->keeps_loops && bodies >= LEAST_PRICED_TRIPS &&
         !takes_unrolled(limits->schedule, trips, bodies, size, &survey))

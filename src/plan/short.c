@@ -10,6 +10,7 @@
 #include "analysis/induction.h"
 #include "ir/clone.h"
 #include "opt/edit.h"
+#include "plan/fallback.h"
 #include "plan/price.h"
 
 #include <math.h>
@@ -101,12 +102,7 @@ static void put_ahead(IrFunction *function, IrFunction *scalar, const Loops *loo
         all = all ? ir_binary(&b, IR_AND, all, own) : own;
         loops->all.items[i]->latch->last->loop.stays_scalar = true;
     }
-    ir_clone_blocks(&copy, ir_list_blocks(scalar), entry);
-    IrBlock *start = ir_cloned_block(&copy, scalar->first);
-    ir_condbr(&b, all, start, vector);
-    IR_FOR_VALUES (value, start)
-        if (value->op == IR_ALLOCA)
-            edit_move(value, entry->first);
+    ir_condbr(&b, all, fallback_copy(scalar, entry), vector);
 }
 
 bool short_path_may_pay(const Planner *planner)

@@ -7,6 +7,7 @@
 #include "opt/opt.h"
 #include "plan/choose.h"
 #include "plan/explain.h"
+#include "plan/fallback.h"
 #include "plan/leftovers.h"
 #include "plan/price.h"
 #include "plan/short.h"
@@ -19,7 +20,7 @@
 /* The instructions that all the other variants may have; past that, what has been chosen stands.
  * Those that are emitted only to be priced count for less. */
 enum { TRIAL_BUDGET = 20000, REHEARSED_SHARE = 32 };
-enum { TIDYING_ROUNDS = 3 };
+enum { TIDYING_ROUNDS = 3, MUCH_SCALAR_CODE = 400 /* instructions */ };
 
 /* Costs differ between targets, and the order of reproducible sums must not. */
 static bool may_choose(const Planner *planner)
@@ -82,8 +83,13 @@ static Weight weight_of(const Loops *loops, const Map *weights, const IrBlock *b
     return (Weight){.runs = 1};
 }
 
-/* Plans the variant, and says how long one call takes if each branch that is not cold is taken. */
-static double price_variant(Planner *variant)
+typedef struct {
+    double cycles;       /* of one call, if each branch that is not cold is taken */
+    int64_t scalar_size; /* the instructions that no plan replaces */
+} Price;
+
+/* Plans the variant too. */
+static Price price_variant(Planner *variant)
 {
     IrFunction *function = variant->function;
     Arena *scratch = function->module->scratch;
@@ -91,6 +97,7 @@ static double price_variant(Planner *variant)
     const Loops *loops = loop_find(scratch, function);
     Map weights = {0};
     double cycles = 0;
+    int64_t size = 0;
     VEC_FOR (loop, &variant->loops) {
         Weight own = weight_of(loops, &weights, loop->header);
         bool is_whole = loop->pays || !loop_of(loops, loop->header)->children.count;
@@ -103,6 +110,7 @@ static double price_variant(Planner *variant)
     }
     IR_FOR_BLOCKS (block, function) {
         Weight own = weight_of(loops, &weights, block);
+        size += own.is_vector || block->cold ? 0 : edit_block_size(block);
         if (own.is_vector)
             *map_slot(&variant->arena, &variant->skipped, &block->id, sizeof block->id) = block;
         else if (!own.is_priced && !block->cold)
@@ -110,15 +118,17 @@ static double price_variant(Planner *variant)
     }
     plan_slp(variant);
     VEC_FOR (pack, &variant->packs)
-        if (pack->graph)
+        if (pack->graph) {
             cycles -= weight_of(loops, &weights, pack->pack.place->block).runs * pack->saving;
+            size -= pack->own_code.count;
+        }
     variant->skipped = (Map){0};
-    return cycles;
+    return (Price){cycles, size};
 }
 
-/* Takes the variant without the `forbidden` moves if it needs fewer than `*cycles` times `margin`.
- * Returns its size. */
-static uint32_t try_variant(Planner *planner, Moves *forbidden, double margin, double *cycles)
+/* Takes the variant without the `forbidden` moves if it needs fewer than `margin` times the cycles
+ * of `*best`. Returns its size. */
+static uint32_t try_variant(Planner *planner, Moves *forbidden, double margin, Price *best)
 {
     Arena earlier = arena_set_aside(planner->function->arena);
     Planner other = {planner->options,
@@ -130,17 +140,21 @@ static uint32_t try_variant(Planner *planner, Moves *forbidden, double margin, d
                      .arena.diag = planner->arena.diag};
     other.scalar = planner->scalar;
     build_variant(&other, *forbidden);
-    double own = price_variant(&other);
+    Price own = price_variant(&other);
+    /* Unrolled code that has stayed scalar is long to compile, and must earn its place. */
+    if (VEC_LAST(forbidden).name == SCHEDULE_UNROLL &&
+        best->scalar_size - own.scalar_size > MUCH_SCALAR_CODE)
+        margin = 1;
     uint32_t size =
         edit_function_size(other.function) + other.function->value_count / REHEARSED_SHARE;
     plan_forget(&other);
-    if (own >= *cycles * margin) {
+    if (own.cycles >= best->cycles * margin) {
         arena_take_back(planner->function->arena, earlier);
         forbidden->count--;
         return size;
     }
     arena_rejoin(planner->function->arena, earlier);
-    *cycles = own;
+    *best = own;
     plan_forget(planner);
     planner->gained = other.gained;
     planner->moves = other.moves;
@@ -171,7 +185,7 @@ static void choose_variant(Planner *planner)
     Arena *arena = planner->function->module->arena;
     const CostTable *costs = planner->target->costs;
     Moves forbidden = {0}, tried = {0};
-    double cycles = price_variant(planner);
+    Price best = price_variant(planner);
     uint32_t spent = 0;
     for (const Move *move; spent < TRIAL_BUDGET && (move = untried_move(planner, &tried));) {
         double margin = margin_against(&costs->variants, move);
@@ -179,14 +193,14 @@ static void choose_variant(Planner *planner)
         if (transform_always_pays(move->name))
             continue;
         /* No loop is that quick. */
-        if (move->name == SCHEDULE_UNROLL && cycles * margin <= costs->loops.run_cycles)
+        if (move->name == SCHEDULE_UNROLL && best.cycles * margin <= costs->loops.run_cycles)
             continue;
         /* To forbid the unrolling that has just won would be to go back. */
         if (move->name == SCHEDULE_UNROLL &&
             schedule_lists(&forbidden, forbidden.count, (Move){SCHEDULE_KEEP_LOOP, move->loc}))
             continue;
         VEC_PUSH(arena, &forbidden, *move);
-        spent += try_variant(planner, &forbidden, margin, &cycles);
+        spent += try_variant(planner, &forbidden, margin, &best);
     }
 }
 
@@ -222,6 +236,20 @@ static void tidy_vector_code(IrFunction *function)
     }
 }
 
+static void share_fallbacks(const Planner *planner)
+{
+    IrValues branches = fallback_find(planner->function, planner->scalar);
+    if (!branches.count)
+        return;
+    IrFunction *spare = ir_copy_function(planner->scalar);
+    IR_FOR_BLOCKS (block, spare)
+        block->cold = true;
+    make_scalar(planner, spare, true);
+    IR_FOR_BLOCKS (block, spare)
+        block->cold = true;
+    fallback_share(branches, spare);
+}
+
 void plan_finish(Planner *planner)
 {
     IrFunction *function = planner->function;
@@ -236,8 +264,12 @@ void plan_finish(Planner *planner)
         ir_move_body(function, planner->scalar);
         planner->scalar = NULL;
         make_scalar(planner, function, false);
-    } else if (may_choose(planner) && planner->options->fp != FP_MODE_ACCURATE &&
-               short_path_may_pay(planner)) {
+        return;
+    }
+    if (!may_choose(planner) || planner->options->fp == FP_MODE_ACCURATE)
+        return;
+    share_fallbacks(planner);
+    if (short_path_may_pay(planner)) {
         make_scalar(planner, planner->scalar, true);
         short_path_add(planner);
     }
