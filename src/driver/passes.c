@@ -139,6 +139,7 @@ static const Pass passes[] = {
     {"thread", .on_function = opt_thread},
     {"hoist", .on_function = opt_hoist},
     {"count-bits", .on_function = opt_count_bits},
+    {"split-copies", .on_function = opt_split_copies},
     {"join-loads", .on_function = opt_join_loads},
     {"respell", .on_function = opt_respell},
     {"canonicalize", .on_function = canonicalize},

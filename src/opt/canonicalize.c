@@ -47,7 +47,8 @@ static bool reshape(IrFunction *function, bool guard_loads, Schedule *schedule)
     bool unrolled = guard_loads ? opt_unroll_by(function, schedule) : opt_unroll_short(function);
     arena_take_back(function->module->scratch, callers);
     return unrolled || run(opt_rotate, function) || run(opt_thread, function) ||
-           run(opt_hoist, function) || (guard_loads && run(opt_join_loads, function)) ||
+           run(opt_hoist, function) ||
+           (guard_loads && (run(opt_split_copies, function) || run(opt_join_loads, function))) ||
            run(guard_loads ? convert_all_branches : convert_cheap_branches, function) ||
            run(opt_count_bits, function) || (guard_loads && run(opt_respell, function));
 }

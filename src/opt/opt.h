@@ -41,6 +41,8 @@ void opt_hoist_lengths(IrFunction *function);
 bool opt_complex_products(IrFunction *function);
 /* Loads at once a word that is assembled from neighbouring bytes. */
 bool opt_join_loads(IrFunction *function);
+/* Turns the copies of small records within loops into loads and stores. */
+bool opt_split_copies(IrFunction *function);
 /* Rewrites alternating values and scaled sums in loops as forms that the vectoriser knows. */
 bool opt_respell(IrFunction *function);
 /* Turns branches into selects. With `guard_loads`, an access that might fault becomes IR_LOAD_IF or

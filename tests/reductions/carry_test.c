@@ -7,9 +7,7 @@
 enum { LONGEST = 90, LONGEST_SCAN = 700, SAMPLE = 2, MARGIN = 8, STRIDE = 3 };
 
 /* Each is the body of a loop over `i`, with `y` and `x` that reach MARGIN further either way. */
-static const struct {
-    const char *name, *body;
-} carries[] = {
+static const Spelling carries[] = {
     {"prefix", "y[i] = y[i - 1] + x[i];"},
     {"two_back", "y[i] = x[i] + 3u * y[i - 1] - y[i - 2];"},
     {"with_a_gap", "y[i] = x[i] ^ y[i - 1] ^ y[i - 3];"},
@@ -29,23 +27,17 @@ static const struct {
 
 Test(carries, are_right)
 {
-    static const Type types[] = {U8, U32, U64};
     Batch *batch = batch_new("--fp=exact");
-    for (unsigned i = 0; i < COUNT_OF(carries) * COUNT_OF(types); i++) {
-        Type type = types[i % COUNT_OF(types)];
-        unsigned row = i / COUNT_OF(types);
-        const char *body = arena_format(&batch->arena,
-                                        "uint64_t s = 0;\ny += %d;\n"
-                                        "for (long i = 0; i < size; i++) {\n%s\n}\n*out = s;\n",
-                                        MARGIN, carries[row].body);
-        Buffer y = {"y", type, .length = 2 * MARGIN + STRIDE, .step = STRIDE, .written = true};
-        Buffer x = y;
-        x.name = "x";
-        x.overlaps = "y";
-        batch_add(batch, arena_format(&batch->arena, "%s_%u", carries[row].name, i), body,
-                  (Buffer[]){y, x, {"out", U64, .length = 1, .written = true}, {0}})
-            ->may_stay_scalar = true;
-    }
+    Buffer y = {"y", .length = 2 * MARGIN + STRIDE, .step = STRIDE, .written = true}, x = y;
+    x.name = "x";
+    x.overlaps = "y";
+    const char *before = arena_format(
+        &batch->arena, "uint64_t s = 0;\ny += %d;\nfor (long i = 0; i < size; i++) {", MARGIN);
+    batch_add_spellings(
+        batch, (Spellings){carries, COUNT_OF(carries), 1 << U8 | 1 << U32 | 1 << U64, .typed = 2,
+                           before, "}\n*out = s;",
+                           (Buffer[]){y, x, {"out", U64, .length = 1, .written = true}, {0}},
+                           .may_stay_scalar = true});
     batch->shortest = 1;
     batch->longest = LONGEST;
     batch_check_everywhere(batch, SAMPLE);
@@ -95,28 +87,24 @@ Test(scans, are_right)
 /* Numbers of any size make most steps replay, and small ones none. */
 Test(bounded_scans, are_right)
 {
-    static const char *const bounded[] = {
-        "s = ($U)s + x[i]; if (s < 0) s = 0;",
-        "s = s > x[i] ? s : x[i]; s = ($U)s - x[i + 1];",
-        "s = ($U)s + 1; s = s < x[i] ? s : x[i];",
-        "s = ($U)s + x[i]; s = s < -7 ? -7 : s > 9 ? 9 : s;",
-        "s = ($U)s + (int8_t)x[i]; if (s > 7) s = 7; if (s < x[i + 1]) s = x[i + 1];",
+    static const Spelling rows[] = {
+        {"floor", "s = ($U)s + x[i]; if (s < 0) s = 0;"},
+        {"moved_after", "s = s > x[i] ? s : x[i]; s = ($U)s - x[i + 1];"},
+        {"distance", "s = ($U)s + 1; s = s < x[i] ? s : x[i];"},
+        {"clamp", "s = ($U)s + x[i]; s = s < -7 ? -7 : s > 9 ? 9 : s;"},
+        {"crossed", "s = ($U)s + (int8_t)x[i]; if (s > 7) s = 7; if (s < x[i + 1]) s = x[i + 1];"},
+        {"small_floor", "s = ($U)s + x[i] % 8; if (s < 0) s = 0;"},
+        {"small_bounds",
+         "s = ($U)s - x[i] % 8; if (s > 7) s = 7; if (s < x[i + 1] % 16) s = x[i + 1] % 16;"},
     };
+    const Buffer *buffers = (Buffer[]){{"x", .length = 2, .step = 1},
+                                       {"y", .length = 1, .step = 1, .written = true},
+                                       {"out", .length = 1, .written = true},
+                                       {0}};
     Batch *batch = batch_new("--fp=exact");
-    for (unsigned i = 0; i < 4 * COUNT_OF(bounded); i++) {
-        Type type = i % 2 ? I32 : I64;
-        Values values = i & 2 ? VALUES_SMALL : VALUES_ANY;
-        const char *body = arena_format(
-            &batch->arena,
-            "$T s = *x;\nfor (long i = 0; i < size; i++) {\n%s y[i] = s;\n}\n*out = s;\n",
-            bounded[i / 4]);
-        batch_add(batch, arena_format(&batch->arena, "bounded_%u", i),
-                  batch_expand(batch, body, type),
-                  (Buffer[]){{"x", type, values, .length = 2, .step = 1},
-                             {"y", type, .length = 1, .step = 1, .written = true},
-                             {"out", type, .length = 1, .written = true},
-                             {0}});
-    }
+    batch_add_spellings(batch, (Spellings){rows, COUNT_OF(rows), 1 << I32 | 1 << I64, .typed = 3,
+                                           "$T s = *x;\nfor (long i = 0; i < size; i++) {",
+                                           "y[i] = s;\n}\n*out = s;", .buffers = buffers});
     batch->shortest = 1;
     batch->longest = LONGEST;
     batch_check_everywhere(batch, 2 * SAMPLE);
@@ -127,6 +115,7 @@ Test(private_tables, are_right)
     enum { NEARLY_LONG = 1270, LONG = 1600, ENTRIES = 32 };
     static const char *const updates[] = {
         "t[x[i] >> 4]++;",
+        "t[x[i] >> 3]++;",
         "t[(x[i] & 7) + 3] += y[i];",
         "if (y[i] & 1) t[x[i] & 15] += y[i];",
         "t[((int8_t)x[i] >> 5) + 4] += 2; t[16 + (x[i] & 7)] += y[i];",

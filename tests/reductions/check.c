@@ -49,6 +49,22 @@ Kernel *batch_add(Batch *batch, const char *name, const char *body, const Buffer
     return &VEC_LAST(&batch->kernels);
 }
 
+void batch_add_spellings(Batch *batch, Spellings rows)
+{
+    for (const Spelling *row = rows.rows; row < rows.rows + rows.count; row++)
+        for (unsigned types = rows.types; types; types &= types - 1) {
+            Type type = (Type)__builtin_ctz(types);
+            const char *name =
+                arena_format(&batch->arena, "%s_%s", row->name, type_info[type].name);
+            const char *body =
+                arena_format(&batch->arena, "%s\n%s\n%s\n", rows.before, row->body, rows.after);
+            Kernel *kernel = batch_add(batch, name, batch_expand(batch, body, type), rows.buffers);
+            kernel->may_stay_scalar = rows.may_stay_scalar;
+            for (unsigned i = 0; i < rows.typed; i++)
+                kernel->buffers[i].type = type;
+        }
+}
+
 static bool agrees(const Batch *batch, const Contest *contest, FILE *out)
 {
     Random random = {0};

@@ -43,6 +43,22 @@ const char *batch_expand(Batch *batch, const char *text, Type type);
 /* The result is valid until the next call. `buffers` ends with one that has no name. */
 Kernel *batch_add(Batch *batch, const char *name, const char *body, const Buffer *buffers);
 
+typedef struct {
+    const char *name, *body;
+} Spelling;
+
+/* Adds each row on each type in the mask `types`, with its body between `before` and `after`. The
+ * first `typed` buffers take that type. */
+typedef struct {
+    const Spelling *rows;
+    unsigned count, types, typed;
+    const char *before, *after;
+    const Buffer *buffers;
+    bool may_stay_scalar;
+} Spellings;
+
+void batch_add_spellings(Batch *batch, Spellings rows);
+
 /* Forces `width` bits, or as many as the level has. On x86-64, every reduction found
  * must be vectorised. Takes every `step`th kernel from number `first`. */
 void batch_check(Batch *batch, Level level, unsigned width, unsigned first, unsigned step);

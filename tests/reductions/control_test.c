@@ -6,9 +6,7 @@
 enum { LONGEST = 150, SAMPLE = 2 };
 
 /* Each leaves its results in `s` and `i`. */
-static const struct {
-    const char *name, *body;
-} loops[] = {
+static const Spelling loops[] = {
     {"flag_tested_last", "int found = 0;\n"
                          "for (; i < size && !found; i++) if (x[i] == 3) found = 1;\ns = found;"},
     {"flag_tested_first",
@@ -40,20 +38,14 @@ static const struct {
 
 Test(control_flow, is_vectorised_and_right)
 {
-    static const Type types[] = {U8, I16, U32};
     Batch *batch = batch_new("--fp=exact");
-    for (unsigned i = 0; i < COUNT_OF(loops) * COUNT_OF(types); i++) {
-        Type type = types[i % COUNT_OF(types)];
-        unsigned row = i / COUNT_OF(types);
-        const char *body = arena_format(
-            &batch->arena, "uint64_t s = 0;\nlong i = 0;\n%s\nout[0] = s;\nout[1] = i;\n",
-            batch_expand(batch, loops[row].body, type));
-        batch_add(batch, arena_format(&batch->arena, "%s_%u", loops[row].name, i), body,
-                  (Buffer[]){{"x", type, VALUES_SMALL, .length = 1, .step = 1},
-                             {"y", type, .length = 1, .step = 1, .written = true},
-                             {"out", U64, .length = 2, .written = true},
-                             {0}});
-    }
+    const Buffer *buffers = (Buffer[]){{"x", .values = VALUES_SMALL, .length = 1, .step = 1},
+                                       {"y", .length = 1, .step = 1, .written = true},
+                                       {"out", U64, .length = 2, .written = true},
+                                       {0}};
+    batch_add_spellings(batch, (Spellings){loops, COUNT_OF(loops), 1 << U8 | 1 << I16 | 1 << U32,
+                                           .typed = 2, "uint64_t s = 0;\nlong i = 0;",
+                                           "out[0] = s;\nout[1] = i;", .buffers = buffers});
     batch->longest = LONGEST;
     batch_check_everywhere(batch, SAMPLE);
 }

@@ -214,6 +214,41 @@ static void add_compaction(Writer *w)
     add(w, &w->after, "out[#] = k#;");
 }
 
+static void add_records(Writer *w)
+{
+    unsigned fields = RANDOM_OF(&w->random, unsigned, 2, 2, 3, 4);
+    const char *stores = "", *passes = test(w);
+    array(w, "u#", w->type, VALUES_ANY, fields);
+    may_overlap(w, array(w, "y#", w->type, VALUES_ANY, fields), "u#");
+    for (unsigned f = 0; f < fields; f++)
+        stores = arena_format(
+            w->arena, "%s y#[%u * k# + %u] = %s;", stores, fields, f,
+            PICK(w, "x#[i]", "i", arena_format(w->arena, "u#[%u * i + %u]", fields, f)));
+    if (one_in(w, 3))
+        stores =
+            arena_format(w->arena, "__builtin_memmove(y# + %u * k#, u# + %u * i, %u * sizeof *u#);",
+                         fields, fields, fields);
+    add(w, &w->before, "%s k# = 0;", PICK(w, "int", "size_t"));
+    add(w, &w->body, "%s",
+        FILL(w,
+             PICK(w, "if (@2) { @1 k#++; }", "if (@2) { @1 k#++; }",
+                  "{ int ok = !!(@2); @1 k# += ok; }"),
+             stores, passes));
+    add(w, &w->after, "out[#] = k#;");
+}
+
+/* What the last iterations read is gone from memory. */
+static void add_filter_in_place(Writer *w)
+{
+    array(w, "x#", w->type, values_of(w), 1)->written = true;
+    array(w, "e#", w->type, VALUES_ANY, 0)->written = true;
+    add(w, &w->before, "$ s# = 0, p# = x#[1], q# = 2;");
+    add(w, &w->body, "{ $ v = x#[i]; %s q# = p#; p# = v; }",
+        PICK(w, "x#[i] = ~v - p#;", "x#[i] = ~v - q# + p#;", "x#[i] = s# = ~v - p# + s#;",
+             "if (v != p#) x#[i] = q#;", "x#[i] = s# = ~q# - s#;"));
+    add(w, &w->after, "%s", PICK(w, "e#[0] = p#; e#[1] = q#;", "e#[0] = s#;"));
+}
+
 static const char *update(Writer *w, const char *place)
 {
     const char *term = PICK(w, "x#[i]", "x#[i + 1]", "1", "~x#[i] * x#[i + 1]");
@@ -234,10 +269,11 @@ static void add_groups(Writer *w)
     unsigned fields = RANDOM_OF(&w->random, unsigned, 1, 2, 2, 3, 4, 5);
     bool in_rows = fields > 2 || one_in(w, 2);
     array(w, "k#", RANDOM_OF(&w->random, Type, U8, U8, I32), VALUES_ANY, 1);
-    const char *key =
-        PICK(w, "(uint8_t)k#[i]", "k#[i] & 3", "k#[i] & 3", "(k#[i] & 1) * 7 + (k#[i + 1] & 1)",
-             "(unsigned)k#[i] % 5", "i / 700 % 9", "k#[i] > 0");
+    const char *key = PICK(w, "(uint8_t)k#[i]", "k#[i] & 3", "k#[i] & 3",
+                           "(k#[i] & 1) * 7 + (k#[i + 1] & 1)", "(unsigned)k#[i] % 5",
+                           "i / 700 % 9", "classes#[(k#[i] & 3) + (k#[i + 1] & 1)]", "k#[i] > 0");
     const char *updates = "";
+    add(w, &w->before, "static const short classes#[] = {3, 1, 0, 4, 1};");
     for (unsigned f = 0; f < fields; f++) {
         const char *table = in_rows || f == 0 ? "g#" : "h#";
         Buffer *own = array(w, table, w->type, values_of(w), 0);
@@ -262,10 +298,22 @@ static void add_plain_sum(Writer *w)
 
 Kernel kernel_generate_carried(Arena *arena, uint64_t seed, bool regrouped)
 {
-    static void (*const parts[])(Writer *) = {
-        add_scan,   add_scan,          add_scan,       add_scan,       add_system,
-        add_system, add_unrolled_scan, add_compaction, add_compaction, add_compaction,
-        add_groups, add_groups,        add_groups,     add_plain_sum};
+    static void (*const parts[])(Writer *) = {add_scan,
+                                              add_scan,
+                                              add_scan,
+                                              add_scan,
+                                              add_system,
+                                              add_records,
+                                              add_filter_in_place,
+                                              add_system,
+                                              add_unrolled_scan,
+                                              add_compaction,
+                                              add_compaction,
+                                              add_compaction,
+                                              add_groups,
+                                              add_groups,
+                                              add_groups,
+                                              add_plain_sum};
     Writer w = {
         arena,     {seed},   {arena_format(arena, "carried_%" PRIu64, seed), .longest = LONGEST},
         regrouped, "",       "",

@@ -333,6 +333,18 @@ static bool use_outcomes_on_edge(Simplifier *s, const IrBlock *from, const IrBlo
     return changed;
 }
 
+static bool drop_unwanted_access(IrValue *value)
+{
+    IrValue *guard = edit_access_guard(value);
+    if (!guard || !ir_is_const(guard, 0))
+        return false;
+    if (value->op == IR_LOAD_IF)
+        ir_replace(value, ir_const(value->block->function, value->type, 0));
+    else
+        ir_remove(value);
+    return true;
+}
+
 static bool simplify_block(Simplifier *s, IrBlock *block)
 {
     bool changed = false;
@@ -341,6 +353,10 @@ static bool simplify_block(Simplifier *s, IrBlock *block)
         ir_resolve_operands(value);
         for (uint32_t i = 0; value->op != IR_PHI && i < value->operand_count; i++)
             changed |= use_outcome(s, &value->operands[i], block);
+        if (drop_unwanted_access(value)) {
+            changed = true;
+            continue;
+        }
         changed |= settle_condition(value);
         changed |= visit(s, value) != value;
     }

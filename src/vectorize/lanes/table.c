@@ -2,6 +2,7 @@
  * for each such group, and the upper bits of the index select among their results. */
 #include "vectorize/lanes/table.h"
 
+#include "opt/edit.h"
 #include "target/instruction.h"
 #include "vectorize/lanes/widen.h"
 
@@ -42,6 +43,24 @@ Table table_of(Address address, IrType type)
                    bytes != 0};
 }
 
+Table table_of_load(Addresses *addresses, const IrValue *load)
+{
+    const IrValue *pointer = load->operands[0];
+    Address address = address_of(addresses, load->operands[0]);
+    if (address.origin->term_count < 2 || pointer->op != IR_PTRADD)
+        return table_of(address, load->type);
+    /* An index that is a sum has been taken apart. */
+    unsigned size = ir_size(load->type);
+    AddressTerm index = {pointer->operands[1], size, true};
+    index.value = size > 1 ? edit_without(index.value, IR_MUL, size) : index.value;
+    address = address_of(addresses, pointer->operands[0]);
+    if (!index.value || address.origin->term_count)
+        return (Table){0};
+    AddressOrigin whole = {.base = address.origin->base, .term_count = 1};
+    whole.terms = arena_copy(load->block->function->module->scratch, &index, sizeof index);
+    return table_of((Address){&whole, address.offset}, load->type);
+}
+
 unsigned table_padded_entries(const Table *table, IrType type)
 {
     unsigned group = LANE_BLOCK / ir_size(type);
@@ -63,6 +82,16 @@ static IrSigned constant_entry(const Table *table, IrType type, unsigned number)
         memcpy(&bits, table->base->global->bytes + table->offset + number * ir_size(type),
                ir_size(type));
     return ir_sign_extend(type, bits);
+}
+
+Range table_range(const Table *table, IrType type)
+{
+    Range range = {0};
+    for (unsigned i = 0; ir_is_int(type) && is_constant(table) && i < table->entries; i++) {
+        IrSigned number = constant_entry(table, type, i);
+        range = range_union(range, (Range){number, number}, type);
+    }
+    return range;
 }
 
 /* The element that is shuffled: 64-bit entries go as pairs. */
@@ -113,7 +142,7 @@ static Node *bundle_indices(Graph *graph, const Table *table, IrValue *const *lo
 {
     IrValue **indices = ARENA_ARRAY(graph->survey->arena, IrValue *, count);
     for (unsigned i = 0; i < count; i++) {
-        Table own = table_of(survey_address(graph->survey, loads[i]), loads[i]->type);
+        Table own = table_of_load(graph->survey->addresses, loads[i]);
         if (loads[i]->op != loads[0]->op || own.entries != table->entries ||
             own.base != table->base || own.offset != table->offset || own.lowest != table->lowest ||
             own.index->value->type != table->index->value->type ||
@@ -136,7 +165,7 @@ static Node *under_guards(Graph *graph, Node *node, IrValue *const *loads, unsig
 Node *graph_table(Graph *graph, IrValue *const *loads, unsigned count)
 {
     IrType type = loads[0]->type;
-    Table table = table_of(survey_address(graph->survey, loads[0]), type);
+    Table table = table_of_load(graph->survey->addresses, loads[0]);
     /* A loop's stores are checked against this load as against any other. */
     if (!table.entries || !table_is_ready(&table, type) ||
         !(is_constant(&table) || graph_varies(graph, loads[0])))
@@ -146,11 +175,7 @@ Node *graph_table(Graph *graph, IrValue *const *loads, unsigned count)
     if (graph_varies(graph, loads[0]) &&
         induction_step(graph->recurrences->inductions, loads[0]->operands[0], &step))
         return NULL;
-    Range range = {0};
-    for (unsigned i = 0; ir_is_int(type) && is_constant(&table) && i < table.entries; i++) {
-        IrSigned number = constant_entry(&table, type, i);
-        range = range_union(range, (Range){number, number}, type);
-    }
+    Range range = table_range(&table, type);
     IrType lanes = lanes_for(graph->plan->target, &table, type, range);
     Node *picks = lanes ? bundle_indices(graph, &table, loads, count) : NULL;
     if (!picks)
@@ -269,9 +294,7 @@ IrValue *widen_table(Chunk *chunk, const Node *node)
 {
     const Target *target = chunk->graph->plan->target;
     const IrValue *load = node->members[0];
-    Lookup l = {.chunk = chunk,
-                table_of(survey_address(chunk->graph->survey, load), load->type),
-                load->type};
+    Lookup l = {.chunk = chunk, table_of_load(chunk->graph->survey->addresses, load), load->type};
     unsigned size = ir_size(node->type), widest = target->vector_bits / 8, bytes = LANE_BLOCK;
     l.permutes = (node->type != IR_I8 || l.table.entries > LANE_BLOCK) &&
                  can_permute(target, node->type, widest);

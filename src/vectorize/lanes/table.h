@@ -3,6 +3,7 @@
 #define VECTORIZE_LANES_TABLE_H
 
 #include "analysis/address.h"
+#include "analysis/range.h"
 
 enum { MOST_ENTRIES = 256 };
 
@@ -18,6 +19,10 @@ typedef struct {
 
 /* An index is bounded by its range, and by the variable that it points into. */
 Table table_of(Address address, IrType type);
+Table table_of_load(Addresses *addresses, const IrValue *load);
+
+/* Of 0, and of the entries of a constant table of integers. */
+Range table_range(const Table *table, IrType type);
 
 /* The entries that must be readable in a local table, so that it can be loaded by registers. */
 unsigned table_padded_entries(const Table *table, IrType type);

@@ -11,7 +11,9 @@
 #include "analysis/range.h"
 #include "target/instruction.h"
 
-enum { STAGED_ITERATIONS = 1024, TABLE_LANES = 8 };
+#include <string.h>
+
+enum { STAGED_ITERATIONS = 1024, TABLE_LANES = 8, MOST_FIELDS = 4 };
 
 /* A narrow count must not wrap, even if every iteration passes. */
 static bool limit_count(Model *m, const Reduction *r, AddressTerm term, int64_t lead)
@@ -30,7 +32,7 @@ static bool limit_count(Model *m, const Reduction *r, AddressTerm term, int64_t 
     return predicates_add(&m->predicates, m->nest, stays);
 }
 
-/* The cursor, if it is all that varies in the address and moves that by one element. */
+/* The cursor, if it is all that varies in the address and moves that by what is stored. */
 static const Reduction *find_cursor(Model *m, const Access *store)
 {
     const AddressOrigin *origin = store->address.origin;
@@ -50,6 +52,15 @@ static const Reduction *find_cursor(Model *m, const Access *store)
     return fits && (r->type == IR_PTR || limit_count(m, r, moving, leads)) ? r : NULL;
 }
 
+bool compaction_continues(const Model *m, const IrValue *last, const IrValue *next)
+{
+    const Access *x = nest_access(m->nest, last), *y = nest_access(m->nest, next);
+    uint64_t sources = recurrence_sources(m->recurrences, x->pointer);
+    return x->address.origin == y->address.origin && x->bytes == y->bytes &&
+           x->address.offset + x->bytes == y->address.offset && last->op == next->op && sources &&
+           m->recurrences->all.items[__builtin_ctzll(sources)].cursor;
+}
+
 static Node *bundle_one(Model *m, IrValue *value)
 {
     Node *node = graph_bundle(&m->graph, &value, 1);
@@ -58,16 +69,26 @@ static Node *bundle_one(Model *m, IrValue *value)
 
 bool model_find_compaction(Model *m, Output *output)
 {
-    IrValue *store = output->stores.items[0];
+    IrValues stores = output->stores;
+    IrValue *store = stores.items[0];
     Access access = *nest_access(m->nest, store);
-    const Reduction *r = output->stores.count == 1 && !m->inner ? find_cursor(m, &access) : NULL;
+    access.bytes *= stores.count;
+    const Reduction *r = stores.count <= MOST_FIELDS && !m->inner ? find_cursor(m, &access) : NULL;
     Node *test = r ? bundle_one(m, r->cursor->test.condition) : NULL;
     if (!test)
         return false;
     if (!r->cursor->test.when)
         test = graph_narrow(&m->graph, graph_not(&m->graph, test), IR_I1);
-    if (store->op == IR_STORE_IF && bundle_one(m, store->operands[2]) != test)
-        return false;
+    Node **members = ARENA_ARRAY(m->nest->arena, Node *, stores.count);
+    for (uint32_t i = 0; i < stores.count; i++) {
+        IrValue *const *in = stores.items[i]->operands;
+        if ((store->op == IR_STORE_IF && bundle_one(m, in[2]) != test) ||
+            !(members[i] = model_use(m, bundle_one(m, in[1]))))
+            return false;
+        /* The stores stand as one, at the place of the first. */
+        uint32_t position = nest_access(m->nest, stores.items[i])->position;
+        access.position = position < access.position ? position : access.position;
+    }
     Reach reach = {.step = {access.bytes, NULL}};
     access.reach = arena_copy(m->nest->arena, &reach, sizeof reach);
     output->form = OUTPUT_COMPACTS;
@@ -75,12 +96,13 @@ bool model_find_compaction(Model *m, Output *output)
     output->cursor = r;
     output->step = reach.step;
     output->guard = model_use(m, test);
-    output->node = model_use(m, bundle_one(m, store->operands[1]));
+    output->members = members;
+    output->node = members[0];
     m->traits |= NODE_IN_TURN;
     m->graph.reads_sum = true;
     /* After an exit, the scalar loop may not come to its store. */
     m->finishes_in_scalar |= store->op == IR_STORE;
-    return output->node && (store->op == IR_STORE_IF || !m->exits.count);
+    return store->op == IR_STORE_IF || !m->exits.count;
 }
 
 static bool is_staged(const Body *body)
@@ -120,7 +142,7 @@ IrValue *compaction_start(const Body *body, Frame *frame, Node *state, IrValue *
         return destination(frame->b, m, output, values);
     if (!state->table)
         state->table = ir_alloca(
-            frame->b, (uint64_t)(STAGED_ITERATIONS + MAX_LANES) * ir_size(output->node->type),
+            frame->b, (uint64_t)(STAGED_ITERATIONS + MAX_LANES) * (uint64_t)output->access->bytes,
             LANE_BLOCK);
     return state->table;
 }
@@ -151,27 +173,58 @@ static IrValue *first_lanes(IrBuilder *b, IrValue *count, unsigned lanes)
                      : ir_resize(b, IR_I1, bits, false);
 }
 
+/* The records of the `lanes` iterations from `first` on whose `bits` are set, one after another. */
+static IrValue *compressed(Chunk *whole, const Output *output, unsigned first, unsigned lanes,
+                           IrValue *bits)
+{
+    IrBuilder *b = whole->b;
+    unsigned count = output->stores.count, all = power_of_two_above(count * lanes);
+    IrValue *fields[MOST_FIELDS];
+    for (unsigned i = 0; i < count; i++) {
+        IrValue *own = widen(whole, output->members[i]);
+        own = lanes < whole->lanes ? vector_pick(b, own, NULL, lanes, (int)first, 1) : own;
+        own = lanes > 1 ? ir_binary(b, IR_COMPRESS, own, bits) : own;
+        if (count == 1)
+            return own;
+        fields[i] = ir_cast(b, IR_BITCAST, ir_vector(output->node->type, lanes), own);
+    }
+    int picks[MAX_LANES];
+    memset(picks, -1, sizeof picks);
+    for (unsigned field = 0; field < count; field++)
+        for (unsigned lane = 0; lane < lanes; lane++)
+            picks[lane * count + field] = (int)(field * lanes + lane);
+    return ir_shuffle(b, vector_join(b, fields, count), NULL, all, picks);
+}
+
+void compaction_widen(Chunk *whole, const Output *output)
+{
+    for (uint32_t i = 0; i < output->stores.count; i++)
+        widen(whole, output->members[i]);
+    widen(whole, output->guard);
+}
+
 void compaction_step(const Body *body, Chunk *whole, const Output *output)
 {
     IrBuilder *b = whole->b;
     IrValue **cursor =
         &whole->carried->items[body_find_state(body, STATE_CURSOR, index_of(body, output))].vector;
-    IrValue *values = widen(whole, output->node);
     IrValue *mask = mask_both(b, chunk_mask(whole), widen(whole, output->guard));
     IrValue *all = whole->lanes > 1 ? mask_bits(b, mask) : ir_resize(b, IR_I64, mask, false);
     unsigned lanes = compressed_lanes(body->plan->target, output->node->type);
     lanes = lanes < whole->lanes ? lanes : whole->lanes;
+    while (lanes * output->stores.count > MAX_LANES)
+        lanes /= 2;
     for (unsigned first = 0; first < whole->lanes; first += lanes) {
-        IrValue *bits = first ? ir_binary_const(b, IR_LSHR, all, first) : all, *own = values;
+        IrValue *bits = first ? ir_binary_const(b, IR_LSHR, all, first) : all;
         if (first + lanes < whole->lanes)
             bits = ir_binary_const(b, IR_AND, bits, low_lanes(lanes));
-        if (lanes < whole->lanes)
-            own = vector_pick(b, values, NULL, lanes, (int)first, 1);
+        IrValue *records = compressed(whole, output, first, lanes, bits);
         IrValue *count = ir_unary(b, IR_CTPOP, bits);
-        vector_store(b, *cursor, lanes > 1 ? ir_binary(b, IR_COMPRESS, own, bits) : own,
-                     is_staged(body) ? NULL : first_lanes(b, count, lanes));
+        IrValue *used = ir_binary_const(b, IR_MUL, count, output->stores.count);
+        vector_store(b, *cursor, records,
+                     is_staged(body) ? NULL : first_lanes(b, used, ir_lanes(records->type)));
         *cursor = ir_binary(b, IR_PTRADD, *cursor,
-                            ir_binary_const(b, IR_MUL, count, ir_size(output->node->type)));
+                            ir_binary_const(b, IR_MUL, count, (IrBits)output->access->bytes));
     }
 }
 

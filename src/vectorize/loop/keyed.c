@@ -1,5 +1,9 @@
 #include "vectorize/loop/keyed.h"
 
+#include "opt/edit.h"
+#include "vectorize/lanes/survey.h"
+#include "vectorize/lanes/table.h"
+
 #include <stdlib.h>
 
 enum { LONGEST_ROW = 1 << 20, COMPARED_VALUES = 64 };
@@ -9,11 +13,23 @@ static int64_t common_divisor(int64_t x, int64_t y)
     return y ? common_divisor(y, x % y) : llabs(x);
 }
 
-static Range range_of_key(const Keyed *place)
+/* A key is often looked up, as a class is for each character. */
+static Range range_of_part(const Nest *nest, const IrValue *value)
+{
+    bool extends = value->op == IR_SEXT || value->op == IR_ZEXT;
+    const IrValue *load = extends ? value->operands[0] : value;
+    Table table = is_load(load) ? table_of_load(nest->addresses, load) : (Table){0};
+    if (!table.entries || !table.is_whole || !is_constant_array(table.base))
+        return range_of(value);
+    Range all = table_range(&table, load->type);
+    return extends ? range_apply(value->op, value->type, load->type, all, all) : all;
+}
+
+static Range range_of_key(const Nest *nest, const Keyed *place)
 {
     Range all = {0, 0}, whole = range_whole(64, true);
     for (const AddressTerm *part = place->parts; part < place->parts + place->part_count; part++) {
-        Range own = range_as(range_of(part->value), part->value->type,
+        Range own = range_as(range_of_part(nest, part->value), part->value->type,
                              part->is_signed || part->value->type == IR_I64);
         all.lo += part->scale * (part->scale > 0 ? own.lo : own.hi);
         all.hi += part->scale * (part->scale > 0 ? own.hi : own.lo);
@@ -40,8 +56,28 @@ bool keyed_find(const Nest *nest, const Access *access, Keyed *place)
         return false;
     for (unsigned i = 0; i < place->part_count; i++)
         place->parts[i].scale /= place->unit;
-    place->keys = range_of_key(place);
+    place->keys = range_of_key(nest, place);
     return true;
+}
+
+bool keyed_find_sum(const Nest *nest, const uint32_t *uses, const Access *store, KeyedSum *sum)
+{
+    const IrValue *add = store->instruction->operands[1];
+    if (add->op != IR_ADD || ir_bits(add->type) > 64 || uses[add->id] != 1 ||
+        nest_steps(nest, store->level, store->pointer) || !keyed_find(nest, store, &sum->place) ||
+        sum->place.keys.hi - sum->place.keys.lo >= LONGEST_ROW)
+        return false;
+    sum->store = store;
+    sum->entries = (int64_t)(sum->place.keys.hi - sum->place.keys.lo + 1);
+    for (unsigned side = 0; side < 2; side++) {
+        const IrValue *old = add->operands[side];
+        sum->load = nest_access(nest, old);
+        sum->term = add->operands[!side];
+        if (sum->load && !address_compare(sum->load->address, store->address) &&
+            edit_access_guard(old) == edit_access_guard(store->instruction) && uses[old->id] == 1)
+            return true;
+    }
+    return false;
 }
 
 /* A key is loaded again after each store that might have changed it. */

@@ -23,6 +23,17 @@ bool keyed_find(const Nest *nest, const Access *access, Keyed *place);
 bool keyed_same_key(const Keyed *x, const Keyed *y);
 bool keyed_same_table(const Keyed *x, const Keyed *y);
 
+/* `table[key] += term` on integers, perhaps under a condition, where the keys have some bound. */
+typedef struct {
+    Keyed place;
+    const Access *load, *store;
+    IrValue *term;
+    int64_t entries; /* that the keys can name */
+} KeyedSum;
+
+/* `uses` counts uses by value id. */
+bool keyed_find_sum(const Nest *nest, const uint32_t *uses, const Access *store, KeyedSum *sum);
+
 /* An i64. */
 IrValue *keyed_key(Frame *frame, const Keyed *place);
 IrValue *keyed_address(IrBuilder *b, const Keyed *place, IrValue *key, int64_t offset);

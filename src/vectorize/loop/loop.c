@@ -144,7 +144,7 @@ static void resume(LoopEmitter *e, IrValue *count, IrValue *const *values)
     IrBlock *header = m->loop->header;
     Frame frame = frame_at(&e->checks.origin, &e->b, count, 0);
     VEC_FOR (r, &m->recurrences->all)
-        if (!recurrence_is_previous(m->recurrences, r))
+        if (!model_recomputes(m, r))
             frame_set(&frame, r->phi, values[r->index]);
     IR_FOR_PHIS (phi, header)
         ir_phi_add(phi, frame_value(&frame, phi), e->b.block);
@@ -172,7 +172,7 @@ static void leave(LoopEmitter *e, IrValue *count, IrValue *const *values)
     IrValue **results = ARENA_ARRAY(m->recurrences->arena, IrValue *, m->results.count);
     Frame frame = frame_at(&e->checks.origin, b, count, -1);
     VEC_FOR (r, &m->recurrences->all)
-        if (!recurrence_is_previous(m->recurrences, r))
+        if (!model_recomputes(m, r))
             frame_set(&frame, r->result, values[r->index]);
     for (uint32_t i = 0; i < m->results.count; i++)
         results[i] = frame_value(&frame, m->results.items[i]);

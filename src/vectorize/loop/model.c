@@ -155,7 +155,7 @@ static bool is_derived(const Model *m, const IrValue *value, unsigned depth)
     if (!graph_varies(&m->graph, value))
         return true;
     VEC_FOR (r, &m->recurrences->all)
-        if (r->result == value && !recurrence_is_previous(m->recurrences, r))
+        if (r->result == value && !model_recomputes(m, r))
             return true;
     if (loop_of(m->loop->forest, value->block) != m->loop)
         return false;

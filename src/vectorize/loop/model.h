@@ -54,7 +54,7 @@ typedef struct {
     VEC(Stream) streams;
     VEC(Output) outputs;
     Node *keys[MAX_RECURRENCES], *guards[MAX_RECURRENCES];
-    Node *scans[MAX_RECURRENCES]; /* of those whose result comes from that */
+    Node *scans[MAX_RECURRENCES]; /* of those whose result the steps hand on */
     bool has_scans;
     VEC(Exit) exits;
     Node *leaves_early; /* any of their tests */
@@ -82,6 +82,12 @@ Model *model_of_level(Survey *survey, const Nest *nest, const Level *level, cons
 
 /* Notes that the vector code will compute `node`, which may be NULL, and returns it. */
 Node *model_use(Model *model, Node *node);
+
+/* Whether `r` is a previous value that a frame must compute again. */
+static inline bool model_recomputes(const Model *model, const Reduction *r)
+{
+    return recurrence_is_previous(model->recurrences, r) && !model->scans[r->index];
+}
 
 /* streams.c */
 bool model_find_streams(Model *model);

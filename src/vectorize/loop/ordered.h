@@ -26,7 +26,7 @@ bool model_searches_in_lanes(const Model *model, const Reduction *r);
 void body_plan_scans(Body *body);
 /* What each run takes to work out the powers of its factors. */
 double body_scan_setup_cycles(const Body *body);
-/* What a scan, or a NODE_STATE, begins as. */
+/* What any of the body's `previous` begins as. */
 IrValue *body_start_state(const Body *body, Frame *frame, Node *node, IrValue *const *values);
 void body_step_scans(const Body *body, Chunk *whole);
 /* The value of `r` after the last sweep, if its scan has that; else NULL. */
@@ -42,17 +42,20 @@ CarriedList *body_scans_of_exits(const Body *body, IrBuilder *b);
 IrValue *loop_scan_for_exits(LoopEmitter *e, IrValue *count);
 
 /* compact.c */
-/* Fills in `output` if its one store goes to where a cursor points. */
+/* Whether the two stores are neighbouring fields of a record at a cursor, whatever their types. */
+bool compaction_continues(const Model *m, const IrValue *last, const IrValue *next);
+/* Fills in `output` if its stores go to where a cursor points. */
 bool model_find_compaction(Model *model, Output *output);
 void body_plan_compactions(Body *body);
 IrValue *compaction_start(const Body *body, Frame *frame, Node *state, IrValue *const *values);
-/* The output's nodes must have been widened before any of the step's stores. */
+/* The first goes before any of the step's stores. */
+void compaction_widen(Chunk *whole, const Output *output);
 void compaction_step(const Body *body, Chunk *whole, const Output *output);
 /* After a sweep before which the recurrences were `values`. */
 void loop_finish_compactions(LoopEmitter *e, IrValue *const *values);
 
 /* update.c */
-/* Joins the fields of a row whose key the source loads anew for each. */
+/* Joins the fields of a row whose key the source loads anew for each, and those of a record. */
 void updates_join_rows(const Model *model, StoreGroups *groups);
 /* Fills in `output` if its stores update neighbouring fields of a row that a key picks. */
 bool model_find_update(Model *model, Output *output);

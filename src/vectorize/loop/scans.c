@@ -69,6 +69,43 @@ static bool may_scan_ahead(const Model *m)
     return !m->restarts && !m->recurrences->previous;
 }
 
+static bool is_overwritten(const Model *m, const IrValue *load)
+{
+    const IrValue *object = address_object(m->nest->addresses, nest_access(m->nest, load)->address);
+    VEC_FOR (access, &m->nest->accesses)
+        if (access->writes && address_object(m->nest->addresses, access->address) == object)
+            return true;
+    return false;
+}
+
+/* A previous value is normally loaded again when the vector code ends. In place it is gone by then,
+ * and beside a scan that would leave the last iteration to the scalar loop. So the steps hand it on
+ * instead, unless a search or a gather needs a frame anyway. */
+static void hand_on_previous(Model *m)
+{
+    const unsigned gathers = NODE_SCATTERED | NODE_UNMASKED;
+    bool is_wanted = m->has_scans;
+    VEC_FOR (load, &m->reread)
+        is_wanted |= is_overwritten(m, *load);
+    if (!is_wanted || !m->outputs.count || m->exits.count || m->restarts || m->level->outer ||
+        m->inner || (m->traits & gathers) == gathers)
+        return;
+    Node *nodes[MAX_RECURRENCES] = {0};
+    Refusal refusal = m->graph.refusal;
+    VEC_FOR (r, &m->recurrences->all) {
+        bool is_previous = recurrence_is_previous(m->recurrences, r);
+        Node *own = is_previous ? graph_bundle(&m->graph, &r->phi, 1) : NULL;
+        m->graph.refusal = refusal;
+        if (is_previous ? !own || own->kind != NODE_PREVIOUS || (own->traits & gathers) == gathers
+                        : r->search && !model_scans(m, r))
+            return;
+        nodes[r->index] = own ? graph_narrow(&m->graph, own, own->type) : NULL;
+    }
+    for (uint32_t i = 0; i < m->recurrences->all.count; i++)
+        m->scans[i] = nodes[i] ? model_use(m, nodes[i]) : m->scans[i];
+    m->reread.count = 0;
+}
+
 bool model_complete_scans(Model *m)
 {
     Graph *graph = &m->graph;
@@ -85,6 +122,7 @@ bool model_complete_scans(Model *m)
     }
     if (has_scan(m->leaves_early) && !may_scan_ahead(m))
         return refuse(&graph->refusal, REFUSAL_UNSAFE_EXIT, NO_LOC);
+    hand_on_previous(m);
     bool can = !m->level->outer && !m->inner;
     /* Starting over would not undo a store that a wrong value had let through. */
     VEC_FOR (output, &m->outputs)
@@ -97,9 +135,11 @@ bool model_complete_scans(Model *m)
 static uint32_t find_scan(const Body *body, const Reduction *r)
 {
     uint32_t at = 0;
-    while (at < body->previous.count && (body->previous.items[at]->kind != NODE_SCAN ||
-                                         body->previous.items[at]->members[0] != r->phi))
-        at++;
+    for (const Node *own = body->model->scans[r->index]; at < body->previous.count; at++) {
+        const Node *node = body->previous.items[at];
+        if (node == own || (node->kind == NODE_SCAN && node->members[0] == r->phi))
+            break;
+    }
     return at;
 }
 
@@ -159,6 +199,12 @@ IrValue *body_start_state(const Body *body, Frame *frame, Node *node, IrValue *c
     const Model *m = body->model;
     if (node->kind == NODE_SCAN)
         return widen_scan_start(b, &m->graph, node, values, body->iterations);
+    const Reduction *r =
+        node->kind == NODE_PREVIOUS ? recurrence_of(m->recurrences, node->members[0]) : NULL;
+    if (r && model_recomputes(m, r))
+        return widen_before(frame, node, body->iterations);
+    if (r)
+        return ir_splat(b, scan_cast(b, node->type, values[r->index]), body->iterations);
     if (node->predicate == STATE_CURSOR)
         return compaction_start(body, frame, node, values);
     if (node->predicate == STATE_PLACES)
@@ -203,21 +249,25 @@ void body_step_scans(const Body *body, Chunk *whole)
         Node *scan = m->scans[r->index];
         if (scan && body->previous.items[find_scan(body, r)] == scan)
             widen(whole, scan);
+        if (scan && scan->kind == NODE_PREVIOUS && whole->to) {
+            IrValue **last = &whole->carried->items[find_scan(body, r)].vector;
+            *last = ir_splat(whole->b, chunk_last_value(whole, *last), whole->lanes);
+        }
         if (tracks_places(m, r))
             track_places(body, whole, r);
     }
 }
 
-static IrValue *first_lane(IrBuilder *b, IrValue *x)
+static IrValue *last_lane(IrBuilder *b, IrValue *x)
 {
-    return ir_is_vector(x->type) ? ir_extract(b, x, 0) : x;
+    return ir_is_vector(x->type) ? ir_extract(b, x, ir_lanes(x->type) - 1) : x;
 }
 
 IrValue *loop_scanned_value(LoopEmitter *e, const Reduction *r)
 {
     if (!e->body->model->scans[r->index])
         return NULL;
-    return scan_cast(&e->b, r->phi->type, first_lane(&e->b, e->handed_on[find_scan(e->body, r)]));
+    return scan_cast(&e->b, r->phi->type, last_lane(&e->b, e->handed_on[find_scan(e->body, r)]));
 }
 
 IrValue *loop_found_in_lanes(LoopEmitter *e, const Reduction *r, IrValue *const *values,

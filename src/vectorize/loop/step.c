@@ -50,12 +50,9 @@ State body_start(const Body *body, Frame *frame, IrValue *const *values, unsigne
                 with_lane(b, neutral, field->combiner->seed(b, field, values[field->owner->index]),
                           track->lanes - 1);
     }
-    for (uint32_t i = 0; i < body->previous.count; i++) {
-        Node *node = body->previous.items[i];
-        previous_of(body, &state)[i] = node->kind == NODE_PREVIOUS
-                                           ? widen_before(frame, node, body->iterations)
-                                           : body_start_state(body, frame, node, values);
-    }
+    for (uint32_t i = 0; i < body->previous.count; i++)
+        previous_of(body, &state)[i] =
+            body_start_state(body, frame, body->previous.items[i], values);
     return state;
 }
 
@@ -91,10 +88,8 @@ static void do_step(const Body *body, Chunk *whole, const State *state, unsigned
     body_step_scans(body, whole);
     Widened *updates = updates_widen(body, whole);
     VEC_FOR (output, &body->model->outputs)
-        if (output->form == OUTPUT_COMPACTS) {
-            widen(whole, output->node);
-            widen(whole, output->guard);
-        }
+        if (output->form == OUTPUT_COMPACTS)
+            compaction_widen(whole, output);
     stores_step(whole->b, stores_widen(body, whole));
     VEC_FOR (output, &body->model->outputs)
         if (output->form == OUTPUT_COMPACTS)

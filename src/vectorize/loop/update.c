@@ -149,7 +149,9 @@ void updates_join_rows(const Model *model, StoreGroups *groups)
     uint32_t kept = 0;
     VEC_FOR (group, groups) {
         IrValues *last = kept ? &groups->items[kept - 1] : NULL;
-        if (!last || model->inner || !continues_row(model, VEC_LAST(last), group->items[0])) {
+        if (!last || model->inner ||
+            !(continues_row(model, VEC_LAST(last), group->items[0]) ||
+              compaction_continues(model, VEC_LAST(last), group->items[0]))) {
             groups->items[kept++] = *group;
             continue;
         }

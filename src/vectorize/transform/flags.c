@@ -191,7 +191,8 @@ static bool peel_first(const Transform *t, Flag *flag)
         else if (tests_for_start(flag, test))
             VEC_PUSH(survey->arena, &later, (Guard){test, test->predicate == IR_NE});
     }
-    later.count = transform_recurrences(t, t->root)->refusal.code ? later.count : 0;
+    if (later.count && !transform_recurrences(t, t->root)->refusal.code && !transform_obstacle(t))
+        later.count = 0;
     IrValue *lagging = NULL;
     IR_FOR_PHIS (phi, body)
         lagging = lag_of(t, phi) ? phi : lagging;

@@ -21,12 +21,8 @@ enum {
     LEAST_ITERATIONS = 1024,
 };
 
-/* `table[key] += term`, perhaps under a condition. */
 typedef struct {
-    Keyed place;
-    const Access *load, *store;
-    IrValue *term;
-    int64_t entries;
+    KeyedSum sum;
     Access whole; /* all that the keys can reach */
     IrValue *copies;
 } Update;
@@ -37,37 +33,18 @@ typedef struct {
     int64_t bytes, entries;
 } Updates;
 
-static bool find_update(const Transform *t, const Access *store, Update *u)
-{
-    const IrValue *sum = store->instruction->operands[1];
-    if (sum->op != IR_ADD || ir_bits(sum->type) > 64 || t->survey->uses[sum->id] != 1 ||
-        nest_steps(t->nest, t->root, store->pointer) || !keyed_find(t->nest, store, &u->place) ||
-        u->place.unit != store->bytes || u->place.keys.hi - u->place.keys.lo >= LARGEST_TABLES)
-        return false;
-    u->store = store;
-    u->entries = (int64_t)(u->place.keys.hi - u->place.keys.lo + 1);
-    for (unsigned side = 0; side < 2; side++) {
-        const IrValue *old = sum->operands[side];
-        u->load = nest_access(t->nest, old);
-        u->term = sum->operands[!side];
-        if (u->load && !address_compare(u->load->address, store->address) &&
-            edit_access_guard(old) == edit_access_guard(store->instruction) &&
-            t->survey->uses[old->id] == 1)
-            return true;
-    }
-    return false;
-}
-
 static bool find_updates(const Transform *t, Updates *found)
 {
     VEC_FOR (access, &t->nest->accesses) {
         if (!access->writes)
             continue;
         Update *u = &found->all[found->count];
-        if (found->count++ == MOST_UPDATES || !find_update(t, access, u))
+        if (found->count++ == MOST_UPDATES ||
+            !keyed_find_sum(t->nest, t->survey->uses, access, &u->sum) ||
+            u->sum.place.unit != access->bytes)
             return false;
-        found->entries += u->entries;
-        found->bytes += u->entries * access->bytes;
+        found->entries += u->sum.entries;
+        found->bytes += u->sum.entries * access->bytes;
     }
     return found->count && found->bytes <= LARGEST_TABLES;
 }
@@ -75,7 +52,7 @@ static bool find_updates(const Transform *t, Updates *found)
 static bool is_update(const Updates *found, const Access *access)
 {
     for (const Update *u = found->all; u < found->all + found->count; u++)
-        if (access == u->load || access == u->store)
+        if (access == u->sum.load || access == u->sum.store)
             return true;
     return false;
 }
@@ -84,11 +61,12 @@ static bool assume_apart(Transform *t, Updates *found)
 {
     IrBuilder b = ir_builder_before(t->loop->preheader->last);
     for (Update *u = found->all; u < found->all + found->count; u++) {
-        u->whole = *u->store;
-        u->whole.pointer = keyed_address(&b, &u->place, flow_number(&b, (int64_t)u->place.keys.lo),
-                                         u->store->address.offset);
+        u->whole = *u->sum.store;
+        u->whole.pointer =
+            keyed_address(&b, &u->sum.place, flow_number(&b, (int64_t)u->sum.place.keys.lo),
+                          u->sum.store->address.offset);
         u->whole.address = address_of(t->nest->addresses, u->whole.pointer);
-        u->whole.bytes *= u->entries;
+        u->whole.bytes *= u->sum.entries;
         VEC_FOR (input, &t->nest->accesses)
             if (!is_update(found, input) &&
                 !dependence_is_apart(t->nest, &u->whole, input, NULL, &t->predicates))
@@ -105,7 +83,7 @@ static IrValue *entry_of(IrBuilder *b, const Update *u, unsigned copy, IrValue *
 {
     IrValue *first = ir_offset(b, u->copies, copy * u->whole.bytes);
     return ir_binary(b, IR_PTRADD, first,
-                     ir_binary_const(b, IR_MUL, number, (IrBits)u->place.unit));
+                     ir_binary_const(b, IR_MUL, number, (IrBits)u->sum.place.unit));
 }
 
 typedef struct {
@@ -115,17 +93,18 @@ typedef struct {
 static Addition addition_in(Frame *frame, const Update *u, unsigned copy)
 {
     IrBuilder *b = frame->b;
-    IrValue *term = frame_value(frame, u->term), *guard = edit_access_guard(u->store->instruction);
+    IrValue *term = frame_value(frame, u->sum.term),
+            *guard = edit_access_guard(u->sum.store->instruction);
     if (guard)
         term = ir_select(b, frame_value(frame, guard), term, ir_const(b->function, term->type, 0));
-    IrValue *number = flow_add(b, keyed_key(frame, &u->place), -(int64_t)u->place.keys.lo);
+    IrValue *number = flow_add(b, keyed_key(frame, &u->sum.place), -(int64_t)u->sum.place.keys.lo);
     return (Addition){entry_of(b, u, copy, number), term};
 }
 
 /* An entry that no key has named may not exist. */
 static void add_up(IrBuilder *b, const Update *u, float share)
 {
-    IrType type = u->term->type;
+    IrType type = u->sum.term->type;
     Join again = join_new(b, 1);
     IrValue *number = *join_fall(b, &again, (IrValue *[]){flow_number(b, 0)});
     IrValue *total = ir_load(b, type, entry_of(b, u, 0, number));
@@ -133,11 +112,11 @@ static void add_up(IrBuilder *b, const Update *u, float share)
         total = ir_binary(b, IR_ADD, total, ir_load(b, type, entry_of(b, u, copy, number)));
     IrValue *changes = ir_compare(b, IR_NE, total, ir_const(b->function, type, 0));
     IrValue *at = ir_binary(b, IR_PTRADD, u->whole.pointer,
-                            ir_binary_const(b, IR_MUL, number, (IrBits)u->place.unit));
+                            ir_binary_const(b, IR_MUL, number, (IrBits)u->sum.place.unit));
     IrValue *old = ir_emit(b, IR_LOAD_IF, type, 2, (IrValue *[]){at, changes});
     vector_store(b, at, ir_binary(b, IR_ADD, old, total), changes);
     number = flow_add(b, number, 1);
-    flow_repeat_if(b, flow_less(b, number, flow_number(b, u->entries)), &again, &number)
+    flow_repeat_if(b, flow_less(b, number, flow_number(b, u->sum.entries)), &again, &number)
         ->loop.share = share;
 }
 

@@ -4,6 +4,7 @@
 #include "opt/loop_edit.h"
 #include "opt/opt.h"
 #include "opt/variables.h"
+#include "vectorize/loop/ordered.h"
 
 enum { MOST_INSTRUCTIONS = 2000, MOST_ROUNDS = 8 };
 
@@ -42,6 +43,7 @@ static const struct {
     {"add-exit", transform_add_exit, ON_LOOPS, false},
     {"peel", transform_peel, ON_LOOPS, true},
     {"unroll-periods", transform_unroll_periods, ON_LOOPS, true},
+    {"spell-out-keys", transform_spell_out_keys, ON_NESTS | ON_LOOPS, true},
     {"scalar-promotion", transform_promote, ON_NESTS | ON_LOOPS | ON_LONG_SCALAR, false},
     {"promote-sums", transform_promote_sums, ON_LOOPS | REGROUPS, false},
     {"gather-terms", transform_gather_terms, ON_LOOPS | REGROUPS, false},
@@ -177,7 +179,7 @@ const Model *transform_model(const Transform *t)
 RefusalCode transform_obstacle(const Transform *t)
 {
     const Model *m = transform_model(t);
-    return !m->graph.refusal.code && m->traits & NODE_SCANS ? REFUSAL_PARTIAL_RESULT_USED
+    return !m->graph.refusal.code && model_has_busy_scan(m) ? REFUSAL_PARTIAL_RESULT_USED
                                                             : m->graph.refusal.code;
 }
 

@@ -77,7 +77,7 @@ bool transform_is_straight(const Transform *t);
 Recurrences *transform_recurrences(const Transform *t, const Level *level);
 /* The root as the vectoriser sees it, for no target in particular. */
 const Model *transform_model(const Transform *t);
-/* Why the root cannot be vectorised as it is, or only by a scan. */
+/* Why the root cannot be vectorised as it is, or only by a scan that takes every step. */
 RefusalCode transform_obstacle(const Transform *t);
 
 /* Each returns whether it changed the nest. */
@@ -102,6 +102,7 @@ bool transform_count_gap(Transform *t);
 bool transform_add_exit(Transform *t);
 bool transform_peel(Transform *t);
 bool transform_defer_modulus(Transform *t);
+bool transform_spell_out_keys(Transform *t);
 bool transform_few_groups(Transform *t);
 bool transform_widen_indices(Transform *t);
 bool transform_gather_terms(Transform *t);

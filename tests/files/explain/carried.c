@@ -81,6 +81,39 @@ int positives(int *x, int n)
     return kept;
 }
 
+struct point {
+    int id;
+    float score;
+};
+
+// CHECK: in good_points: compaction loop of i32: vectorised
+int good_points(const float *score, int n, struct point *to)
+{
+    int kept = 0;
+    for (int i = 0; i < n; i++)
+        if (score[i] > 0)
+            to[kept++] = (struct point){i, score[i]};
+    return kept;
+}
+
+// CHECK: in differences: update loop of i8: vectorised
+void differences(unsigned char *x, int n)
+{
+    unsigned char last = 0;
+    for (int i = 0; i < n; i++) {
+        unsigned char own = x[i];
+        x[i] -= last;
+        last = own;
+    }
+}
+
+// CHECK: in bases: 4 times, add loop of i32: vectorised
+void bases(const unsigned char *code, int n, int *counts)
+{
+    for (int i = 0; i < n; i++)
+        counts[code[i] & 3]++;
+}
+
 // CHECK: in count: {{.*}}masked-add loop of i32: vectorised
 void count(const unsigned char *key, int n, int *counts)
 {
