@@ -16,6 +16,7 @@ static const char *const operand_kinds[ROLE_FUSED + 1] = {
     [ROLE_SHL_BY] = "xi",
     [ROLE_LSHR_BY] = "xi",
     [ROLE_ASHR_BY] = "xi",
+    [ROLE_ROTATE_BY] = "xi",
     [ROLE_DOT2_ADD] = "xyy",
     [ROLE_DOT4_ADD] = "xyy",
     [ROLE_ROUND] = "xi",
@@ -26,6 +27,7 @@ static const char *const operand_kinds[ROLE_FUSED + 1] = {
     [ROLE_LEAST_WORD] = "x",
     [ROLE_SIGN_BITS] = "x",
     [ROLE_UNSIGNED_COMPARE] = "xyi",
+    [IR_COMPRESS] = "xm",
     [ROLE_MOVE] = "x",
     [ROLE_FROM_SCALAR] = "s",
     [ROLE_BROADCAST] = "x",
@@ -56,6 +58,10 @@ static const char *operands_of(const Instruction *row)
         return "xym";
     if (operand_kinds[row->op])
         return operand_kinds[row->op];
+    if (row->text && (strstr(row->text, "#%3") || strstr(row->text, "[%3]")))
+        return "xyi";
+    if (row->text && strstr(row->text, "[%4]"))
+        return "xyyi";
     if (row->text)
         return registers[strstr(row->text, "%3") ? 3 : strstr(row->text, "%2") ? 2 : 1];
     return registers[row->op < IR_OP_COUNT ? ir_ops[row->op].arity : 2];

@@ -9,7 +9,7 @@ enum { NARROWEST = 128 };
 static const double HOPELESS = 1.5;
 
 /* In values made. No knob is turned on a batch whose rehearsal is longer than the second. */
-enum { LONG_REHEARSAL = 3000, LONGEST_REPEATED = 8000 };
+enum { SHORT_REHEARSAL = 1500, LONG_REHEARSAL = 3000, LONGEST_REPEATED = 8000 };
 
 /* The same, for a whole search. Past the second, each width gets its first plan that works. */
 enum { LEAST_REMEMBERED = 500, LONGEST_SEARCH = 100000 };
@@ -122,6 +122,13 @@ static bool search_width(PlanSearch *s, unsigned width)
         if (!s->is_long || (knob != KNOB_FEWER_LANES && effort <= LONGEST_REPEATED))
             turn_knob(s, knob);
     }
+    /* A knob that has been turned may give an earlier one another best setting. */
+    Knob last = KNOB_COUNT - 1;
+    while (last > 0 && s->best.settings[last] == plan.settings[last])
+        last--;
+    for (Knob knob = 0; knob < last && s->found && !s->is_long && s->best_effort <= SHORT_REHEARSAL;
+         knob++)
+        turn_knob(s, knob);
     return s->found;
 }
 

@@ -174,14 +174,14 @@ static bool upsets_order(Candidate *c)
     return order == SUMS_KEPT || order == SUMS_UNKNOWN;
 }
 
-/* The packs of one block overlap, so only one of them is charged for its longer critical path. */
+/* The packs of one block overlap, so only one of them counts the change in its critical path. */
 static double saving_of(const Scan *scan, const ReportEntry *entry)
 {
     const PlanCost *scalar = entry->costs.items, *chosen = scalar + entry->chosen;
     double saving = scalar->cycles - chosen->cycles;
     if (scan->has_pack && !scan->carries)
         return saving + scan->planner->target->costs->price.exposed_latency *
-                            fmax(chosen->critical_path - scalar->critical_path, 0);
+                            (chosen->critical_path - scalar->critical_path);
     return saving;
 }
 
@@ -375,6 +375,12 @@ static bool can_join(const Scan *scan, Item *item, const Item *first, const IrVa
     return users_can_wait(scan, item, first->place);
 }
 
+/* Stores that have been sunk stand together. Loads can be taken again only ahead of them all. */
+static bool are_sunk_together(const Item *first, const Item *item, const IrValues *stores)
+{
+    return !first->tree && !item->tree && first->position - item->position <= stores->count;
+}
+
 static void settle(Scan *scan, Item *first, Item *end)
 {
     Item *members[LOOK_AHEAD + 1] = {first};
@@ -386,7 +392,7 @@ static void settle(Scan *scan, Item *first, Item *end)
     for (Item *item = first + 1; item < end && item <= first + LOOK_AHEAD; item++)
         if (!item->settled &&
             (scan->carries || shares_loads(scan->survey, &loads, item, false) ||
-             shares_fold(first, item)) &&
+             shares_fold(first, item) || are_sunk_together(first, item, &stores)) &&
             can_join(scan, item, first, &stores)) {
             members[count++] = item;
             shares_loads(scan->survey, &loads, item, true);

@@ -8,7 +8,8 @@
      .bit_count = 15, .constant_divide = 3, .guarded_access = 4}
 #define USUAL_BRANCHES {.scalar_budget = 6, .vector_budget = 96, .most_cases = 16}
 #define USUAL_VARIANTS \
-    {.margin = 0.9, .unrolling_margin = 0.7, .aligned_bytes = 2560, \
+    {.margin = 0.9, .unrolling_margin = 0.7, .checks_margin = 1.02, \
+     .aligned_bytes = 2560, \
      .short_row = 256, .short_rows = 64, .long_rows = 8, .patience = 64}
 #define USUAL_LOOPS \
     {.most_accumulators = 8, .column_accumulators = 4, .separate_chunks = 8, \
@@ -66,12 +67,12 @@ const CostTable zen5_costs = {
             [CLASS_FLOAT_ADD] = {UNIT_ADDER, 0.5F, 0.5F, 2},
             [CLASS_FLOAT_MULTIPLY] = {UNIT_MULTIPLIER, 0.5F, 0.5F, 4},
             [CLASS_FLOAT_PICK] = {UNIT_ADDER, 0.5F, 0.5F, 2},
-            [CLASS_DIVIDE] = {UNIT_DIVIDER, 4, 4, 12},
-            [CLASS_CONVERT] = {UNIT_ADDER, 0.5F, 0.5F, 4},
+            [CLASS_DIVIDE] = {UNIT_DIVIDER, 4, 4, 13},
+            [CLASS_CONVERT] = {UNIT_ADDER, 0.5F, 0.5F, 3},
             [CLASS_SHUFFLE] = {UNIT_VECTOR, 0.25F, 0.27F, 2},
             [CLASS_PERMUTE] = {UNIT_SHUFFLER, 0.5F, 0.5F, 4},
             [CLASS_TO_MASK] = {UNIT_MULTIPLIER, 0.5F, 0.5F, 4},
-            [CLASS_MASK] = {UNIT_MULTIPLIER, 0.5F, 0.5F, 2},
+            [CLASS_MASK] = {UNIT_MULTIPLIER, 0.5F, 0.5F, 1},
             [CLASS_TRANSFER] = {UNIT_TRANSFER, 0.8F, 0.8F, 6},
             [CLASS_LOAD] = {UNIT_LOAD, 0.5F, 0.8F, 8},
             [CLASS_STORE] = {UNIT_STORE, 0.5F, 1, 1},

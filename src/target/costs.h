@@ -78,6 +78,7 @@ typedef struct {
 typedef struct {
     double margin;           /* the share of the price below which a transformation is left out */
     double unrolling_margin; /* the same for unrolling a loop with a constant count */
+    double checks_margin;    /* the same for the checks before a block, which must gain something */
     unsigned aligned_bytes;  /* loaded, from which such a loop is kept so that it can align them */
     unsigned short_row;      /* elements; the prefetcher follows only so many longer rows at once */
     unsigned short_rows, long_rows; /* in a tile */

@@ -17,10 +17,11 @@
     KNOB(NO_PAIRS, 2)     /* 32-bit lanes are extended before they are multiplied or added */      \
     KNOB(INNER_SCALES, 2) /* a factor that neighbours share multiplies each of them */             \
     KNOB(FOLD_FIRST, 2)   /* trees within a sum are folded before they are scaled */               \
-    KNOB(ROWS, 2)         /* the rows of a group run on, with no piece of a vector to each */      \
     KNOB(TRANSPOSE, 2)    /* lanes from rows that lie apart are loaded by blocks */                \
     KNOB(ZIPPED, 2)      /* every other element is taken in the order of shuffles within blocks */ \
     KNOB(TAIL, 5)        /* a Tail */                                                              \
+    KNOB(ABSENT_ROWS, 2) /* the last rows share one vector, which they do not fill */              \
+    KNOB(ROWS, 2)        /* the rows of a group run on, with no piece of a vector to each */       \
     KNOB(PIECES, 7)      /* halvings of the lanes that each tree of a batch gets */                \
     KNOB(COLUMNS, 2)     /* the trees of a batch lie side by side, for several leaves in a row */  \
     KNOB(WHOLE_ROWS, 2)  /* short rows are loaded whole, and then taken apart */                   \

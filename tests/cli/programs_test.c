@@ -142,6 +142,9 @@ Test(bench, measures_the_instructions_that_are_asked_for)
     const char *output = shell_output("'" BUILD_ROOT "/bench/instructions' '*add*'");
     ASSERT_CONTAINS(output, "\nCLASS_FLOAT_ADD ");
     ASSERT_CONTAINS(output, "\nCLASS_SIMPLE ");
+    /* Among these are rotations, shifts, compressions and products by a lane, whose last operand is
+     * no vector. */
+    shell_output("'" BUILD_ROOT "/bench/instructions' '*[rm][oap][lr_]*'");
 }
 
 Test(examples, speedup_gets_the_same_total_both_ways)

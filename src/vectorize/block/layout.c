@@ -28,6 +28,15 @@ static Pieces cut_row(Graph *graph, unsigned length, unsigned lanes)
     return pieces;
 }
 
+/* How many rows the next vector has room for, of the `rest`. A few of those may be absent. */
+static unsigned rows_for(Graph *graph, unsigned rest, unsigned most)
+{
+    unsigned enough = power_of_two_above(rest);
+    if (rest >= most || rest == enough)
+        return rest < most ? rest : most;
+    return !graph->plan->is_fixed && graph_setting(graph, KNOB_ABSENT_ROWS) ? enough : enough / 2;
+}
+
 Chunks layout_chunks(Graph *graph, IrBuilder *b, unsigned size, unsigned row, unsigned lanes)
 {
     /* Rows of a power of two fall into pieces by themselves. */
@@ -37,15 +46,14 @@ Chunks layout_chunks(Graph *graph, IrBuilder *b, unsigned size, unsigned row, un
     Chunks chunks = {0};
     VEC_FOR (piece, &pieces)
         for (unsigned base = 0; base < size;) {
-            unsigned rows = lanes / piece->lanes;
-            while (base + rows * row > size)
-                rows /= 2;
+            unsigned rows = rows_for(graph, (size - base) / row, lanes / piece->lanes);
             Chunk chunk = {.graph = graph, .b = b, .period = size, .lanes = rows * piece->lanes};
             for (unsigned i = 0; i < chunk.lanes; i++) {
                 unsigned at = piece->first + i % piece->lanes;
-                chunk.elements[i] =
-                    at < piece->end ? (int)(base + i / piece->lanes * row + at) : -1;
-                chunk.on |= (uint64_t)(at >= piece->on && at < piece->end) << i;
+                unsigned element = base + i / piece->lanes * row + at;
+                bool exists = at < piece->end && element < size;
+                chunk.elements[i] = exists ? (int)element : -1;
+                chunk.on |= (uint64_t)(exists && at >= piece->on) << i;
             }
             VEC_PUSH(graph->survey->arena, &chunks, chunk);
             base += rows * row;

@@ -5,8 +5,8 @@
  *     out[1] = a[1] * b[1];      ->      x = a[0] * b[0], y = a[1] * b[1];
  *                                        out[0] = x, out[1] = y;
  *
- * The stores sink past the loads and keep their own order. Each pair that changes places is one
- * that the dependence test has ruled out, or has left to the checks. */
+ * The stores sink past the loads and those to one array keep their order. Each pair that changes
+ * places is one that the dependence test has ruled out, or has left to the checks. */
 #include "vectorize/block/version.h"
 
 #include "ir/clone.h"
@@ -28,6 +28,8 @@ typedef struct {
     Nest nest; /* with no levels */
     IrValue *first, *end;
     IrValues stores;
+    Map ranks;  /* by origin, from 1 */
+    bool sorts; /* the stores, by those */
     Predicates predicates;
 } Region;
 
@@ -67,6 +69,21 @@ static bool has_run(const Region *r, unsigned least)
 
 typedef VEC(Access) Accesses;
 
+/* The place of each store's origin among those of the stores, as they first appear. */
+static uint32_t rank_of(Region *r, const Access *store)
+{
+    const AddressOrigin *origin = store->address.origin;
+    void **rank = map_slot(r->survey->arena, &r->ranks, &origin->id, sizeof origin->id);
+    *rank = *rank ? *rank : (void *)(uintptr_t)r->ranks.count;
+    return (uint32_t)(uintptr_t)*rank;
+}
+
+/* Whether the access `later` will be done before `store`. */
+static bool overtakes(Region *r, const Access *later, const Access *store)
+{
+    return !later->writes || (r->sorts && rank_of(r, store) > rank_of(r, later));
+}
+
 /* `planes` is NULL for checks of just the bytes that are touched. */
 static bool may_sink_by(Region *r, const Accesses *all, const Planes *planes, unsigned most_checks)
 {
@@ -74,34 +91,62 @@ static bool may_sink_by(Region *r, const Accesses *all, const Planes *planes, un
     uint32_t pairs = 0;
     r->predicates = (Predicates){0};
     for (uint32_t i = 0; i < all->count; i++) {
-        if (all->items[i].writes) {
-            VEC_PUSH(r->survey->arena, &earlier, i);
-            continue;
-        }
-        VEC_FOR (store, &earlier)
-            if (++pairs > MOST_PAIRS ||
-                !(planes ? planes_may_swap(planes, *store, i, &r->predicates)
-                         : dependence_may_swap(&r->nest, &all->items[*store], &all->items[i],
-                                               &r->predicates)) ||
-                r->predicates.count > most_checks)
+        const Access *own = &all->items[i];
+        for (uint32_t k = 0; k < earlier.count && (r->sorts || !own->writes); k++) {
+            const Access *store = &all->items[earlier.items[k]];
+            if (++pairs > MOST_PAIRS)
                 return false;
+            if (overtakes(r, own, store) &&
+                (!(planes ? planes_may_swap(planes, earlier.items[k], i, &r->predicates)
+                          : dependence_may_swap(&r->nest, store, own, &r->predicates)) ||
+                 r->predicates.count > most_checks))
+                return false;
+        }
+        if (own->writes)
+            VEC_PUSH(r->survey->arena, &earlier, i);
     }
     return true;
 }
 
-/* Whether every store may be put off until after the loads, if the predicates hold. A check of two
- * planes takes as long as several others. */
+/* A check of two planes takes as long as several others. */
+static bool may_sink_at_all(Region *r, const Accesses *all, unsigned most_checks)
+{
+    if (may_sink_by(r, all, NULL, most_checks / 2))
+        return true;
+    return r->predicates.count > most_checks / 2 &&
+           may_sink_by(r, all, planes_find(&r->nest, r->survey->function, all->items, all->count),
+                       most_checks);
+}
+
+/* Whether every store may be put off until after the loads, if the predicates hold. Stores that
+ * take turns between arrays are sorted by array too, if they may be. */
 static bool may_sink(Region *r, unsigned most_checks)
 {
     Accesses all = {0};
-    for (IrValue *value = r->first; value != r->end; value = value->next)
+    uint32_t latest = 0;
+    for (IrValue *value = r->first; value != r->end; value = value->next) {
         if (is_store(value) || is_load(value))
             VEC_PUSH(r->survey->arena, &all, access_of(r->survey, value));
-    if (may_sink_by(r, &all, NULL, most_checks / 2))
+        uint32_t rank = is_store(value) ? rank_of(r, &VEC_LAST(&all)) : latest;
+        r->sorts |= rank < latest;
+        latest = rank;
+    }
+    if (r->sorts && may_sink_at_all(r, &all, most_checks))
         return true;
-    return r->predicates.count > most_checks / 2 &&
-           may_sink_by(r, &all, planes_find(&r->nest, r->survey->function, all.items, all.count),
-                       most_checks);
+    r->sorts = false;
+    return may_sink_at_all(r, &all, most_checks);
+}
+
+static void sink(Region *r, IrValue *end)
+{
+    IrValues *arrays = ARENA_ARRAY(r->nest.arena, IrValues, r->ranks.count + 1);
+    VEC_FOR (store, &r->stores) {
+        Access access = access_of(r->survey, *store);
+        VEC_PUSH(r->nest.arena, &arrays[r->sorts ? rank_of(r, &access) : 0], *store);
+    }
+    for (uint32_t i = 0; i <= r->ranks.count; i++)
+        VEC_FOR (store, &arrays[i])
+            edit_move(*store, end);
 }
 
 static uint32_t position_of(const Region *r, const IrValue *value)
@@ -182,8 +227,7 @@ static void version(Region *r)
     }
     checks_emit(&(Checks){&r->nest, &b, .fallback = &fallback}, r->predicates);
     ir_br(&b, fast);
-    VEC_FOR (store, &r->stores)
-        edit_move(*store, fast->last);
+    sink(r, fast->last);
     ir_apply_replacements(function);
     variables_to_ssa(function, slots);
 }

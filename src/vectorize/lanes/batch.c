@@ -3,6 +3,8 @@
  * that lie side by side. Where it is the trees that do, their lanes alternate instead. */
 #include "vectorize/lanes/fold.h"
 
+#include <stdlib.h>
+
 enum { LEAST_SPLIT_CHAIN = 12 };
 
 typedef struct {
@@ -36,6 +38,32 @@ static Chunk inner_chunk(const Batch *batch, unsigned first, unsigned start)
     return chunk;
 }
 
+typedef struct {
+    uint32_t position;
+    unsigned start;
+} Turn;
+
+static int by_position(const void *left, const void *right)
+{
+    const Turn *x = left, *y = right;
+    return x->position != y->position ? (x->position > y->position) - (x->position < y->position)
+                                      : (x->start > y->start) - (x->start < y->start);
+}
+
+/* Where each piece begins. Single leaves go as the source has them, so that the values which they
+ * share are not live for longer than they are there. */
+static const Turn *turns_of(const Batch *batch, unsigned count)
+{
+    const Graph *graph = batch->outer->graph;
+    Turn *turns = ARENA_ARRAY(graph->survey->arena, Turn, count);
+    for (unsigned i = 0; i < count; i++)
+        turns[i] = (Turn){survey_facts(graph->survey, batch->group->leaves[i].value)->position,
+                          i * batch->piece};
+    if (batch->piece == 1 && !graph_loop(graph) && !graph->plan->is_fixed)
+        qsort(turns, count, sizeof *turns, by_position);
+    return turns;
+}
+
 static Total take_leaves(const Batch *batch, const Sum *sum, unsigned first)
 {
     Arena *arena = sum->graph->survey->arena;
@@ -45,11 +73,13 @@ static Total take_leaves(const Batch *batch, const Sum *sum, unsigned first)
                   sum->kind->op == IR_FADD &&
                   batch->group->size >= LEAST_SPLIT_CHAIN * batch->piece;
     IrValue **accumulators = ARENA_ARRAY(arena, IrValue *, 2 * sum->terms.count);
-    for (unsigned start = 0; start < batch->group->size; start += batch->piece) {
-        Chunk chunk = inner_chunk(batch, first, start);
+    unsigned count = (batch->group->size + batch->piece - 1) / batch->piece;
+    const Turn *turns = turns_of(batch, count);
+    for (unsigned turn = 0; turn < count; turn++) {
+        Chunk chunk = inner_chunk(batch, first, turns[turn].start);
         if (batch->trees == 1 && !graph_loop(chunk.graph))
             chunk_zip(&chunk, batch->group->node);
-        bool is_second = in_two && start / batch->piece % 2;
+        bool is_second = in_two && turn % 2;
         for (uint32_t i = 0; i < sum->terms.count; i++) {
             IrValue **own = &accumulators[is_second * sum->terms.count + i];
             Term term = sum->terms.items[i];
@@ -157,7 +187,9 @@ static IrValue *widen_group(Chunk *outer, const Node *node, const Group *group)
                       graph_setting(outer->graph, KNOB_COLUMNS);
     unsigned room = by_columns ? lanes / outer->lanes : lanes;
     unsigned steps = by_columns ? 0 : graph_setting(outer->graph, KNOB_PIECES);
-    bool from_one = !by_columns && !plan->is_fixed && node->count > 1 && outer->lanes > 1 &&
+    /* Narrow leaves have instructions that add up neighbours. */
+    bool from_one = !by_columns && !graph_loop(outer->graph) && group->node->least_bits >= 32 &&
+                    !plan->is_fixed && node->count > 1 && outer->lanes > 1 &&
                     group_lies_across(outer->graph->survey, group);
     piece = piece < room ? piece : room;
     piece = !from_one               ? piece >> steps

@@ -2,7 +2,7 @@
 // RUN: foldjit opt %s --target=x86-64-v3 --fp=reassoc --stop-after=plan-slp | FileCheck %s --check-prefix=PLAN
 // RUN: foldjit opt %s --target=x86-64-v3 --stop-after=finish-vectorize | FileCheck %s
 // RUN: foldjit opt %s --target=x86-64-v4 | FileCheck %s --check-prefix=V4
-// RUN: foldjit opt %s --target=x86-64-v3 --width=128 --stop-after=finish-vectorize | FileCheck %s --check-prefix=ROWS
+// RUN: foldjit opt %s --target=x86-64-v3 --stop-after=finish-vectorize | FileCheck %s --check-prefix=ROWS
 // RUN: foldjit explain %s --target=x86-64-v3 | FileCheck %s --check-prefix=EXPLAIN
 
 // Phis that are computed alike become one.
@@ -66,7 +66,8 @@ void fill(int *out, const int *x)
 // ROWS-LABEL: @blend
 // ROWS-COUNT-2: br i1
 // ROWS-NOT: br i1
-// ROWS: store <4 x i32>
+// ROWS-NOT: load i32
+// ROWS-COUNT-7: store <4 x i32>
 void blend(int *to, const int *from, int pitch, int other)
 {
     for (int r = 0; r < 7; r++)

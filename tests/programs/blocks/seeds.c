@@ -97,6 +97,13 @@ __attribute__((noinline)) void blend(int *to, const int *from, int pitch, int ot
     BLEND(to, from, pitch, other)
 }
 
+#define PART(x, y, from) EACH(c, 6) (x)[c] = (from)[c] * 3, (y)[c] = (from)[c] + 5;
+
+__attribute__((noinline)) void part(int *x, int *y, const int *from)
+{
+    PART(x, y, from)
+}
+
 static int blend_agrees(int distance, int pitch, int other)
 {
     int got[COUNT];
@@ -104,7 +111,9 @@ static int blend_agrees(int distance, int pitch, int other)
     for (volatile int i = 0; i < COUNT; i++)
         got[i] = wanted[i] = i % 7;
     blend(got + COUNT / 2, got + COUNT / 2 + distance, pitch, other);
+    part(got + COUNT / 2, got + COUNT / 2 + distance, got + COUNT / 2 + 3 * pitch);
     BLEND(wanted + COUNT / 2, wanted + COUNT / 2 + distance, pitch, other)
+    PART(wanted + COUNT / 2, wanted + COUNT / 2 + distance, wanted + COUNT / 2 + 3 * pitch)
     for (volatile int i = 0; i < COUNT; i++)
         if (got[i] != wanted[i])
             return 0;
