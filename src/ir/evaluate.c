@@ -107,7 +107,7 @@ static double compute_real(IrOp op, IrType type, double x, double y, double z)
     case IR_SQRT:
         return sqrt(x);
     case IR_SCALE:
-        return ldexp(x, (int)fmin(fmax(y, -MOST_OCTAVES), MOST_OCTAVES));
+        return ldexp(x, (int)fmin(fmax(floor(y), -MOST_OCTAVES), MOST_OCTAVES));
     case IR_ROOT_ESTIMATE:
         return 1 / sqrt(x);
     case IR_MANTISSA:

@@ -22,6 +22,12 @@ static const struct {
     [IR_LOG1P] = {formula_log1p, {false, false}}, [IR_POW] = {formula_pow, {true, true}},
     [IR_TANH] = {formula_tanh, {false, false}},   [IR_ERF] = {formula_erf, {false, false}},
     [IR_SIN] = {formula_sin, {false, false}},     [IR_COS] = {formula_cos, {false, false}},
+    [IR_TAN] = {formula_tan, {true, true}},       [IR_ATAN] = {formula_atan, {true, true}},
+    [IR_ATAN2] = {formula_atan2, {false, false}}, [IR_ASIN] = {formula_asin, {true, true}},
+    [IR_ACOS] = {formula_acos, {true, true}},     [IR_SINH] = {formula_sinh, {false, false}},
+    [IR_COSH] = {formula_cosh, {true, true}},     [IR_EXP10] = {formula_exp10, {true, true}},
+    [IR_HYPOT] = {formula_hypot, {false, false}}, [IR_LGAMMA] = {formula_lgamma, {true, true}},
+    [IR_FMOD] = {formula_fmod, {false, false}},
 };
 
 /* The approximate uses of one operation on one type. */

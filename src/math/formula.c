@@ -7,19 +7,25 @@
 
 enum { LONGEST_CHAIN = 6, MOST_RESULTS = 2 };
 
+static Formula of_type(Formula f, IrType type)
+{
+    f.type = type;
+    f.is_double = ir_element(type) == IR_F64;
+    f.ints = ir_with_element(type, f.is_double ? IR_I64 : IR_I32);
+    f.fuses = instruction_find(f.target, IR_FMA, type, IR_VOID, 0) != NULL;
+    f.fraction_bits = f.is_double ? 52 : 23;
+    f.bias = f.is_double ? 1023 : 127;
+    return f;
+}
+
 Formula formula_before(IrValue *value, const Target *target, Library *library)
 {
-    IrType type = value->type;
-    bool is_double = ir_element(type) == IR_F64;
-    return (Formula){.b = ir_builder_before(value),
-                     .target = target,
-                     .library = library,
-                     .type = type,
-                     .ints = ir_with_element(type, is_double ? IR_I64 : IR_I32),
-                     .is_double = is_double,
-                     .fuses = instruction_find(target, IR_FMA, type, IR_VOID, 0) != NULL,
-                     .fraction_bits = is_double ? 52 : 23,
-                     .bias = is_double ? 1023 : 127};
+    return of_type((Formula){ir_builder_before(value), target, .library = library}, value->type);
+}
+
+Formula formula_in(const Formula *f, IrType element)
+{
+    return of_type(*f, ir_with_element(f->type, element));
 }
 
 #define NUMBERS(name, type, ...) static const double name##_##type[] = {__VA_ARGS__};
@@ -71,6 +77,11 @@ IrValue *formula_clamp(Formula *f, IrValue *x, double least, double most)
     if (isfinite(least))
         x = ir_binary(&f->b, IR_GREATER, number(f, least), x);
     return ir_binary(&f->b, IR_LESSER, number(f, most), x);
+}
+
+IrValue *formula_is_tiny(Formula *f, IrValue *x, IrValue *size, double least)
+{
+    return ir_binary(&f->b, IR_AND, holds(f, x, IR_LT, least), holds(f, size, IR_GT, 0));
 }
 
 IrValue *formula_flip(Formula *f, IrValue *x, IrValue *flips)
@@ -141,11 +152,13 @@ bool formula_detour(Formula *f, IrValue *mask, Detour *detour)
         ir_store(b, ir_undef(b->function, IR_PTR), ir_resize(b, IR_I8, any, false));
         return false;
     }
-    *detour = (Detour){b->block, ir_split_block(b->before), b->before};
+    /* Within another detour, the block has no end yet. */
+    IrBlock *join = b->before ? ir_split_block(b->before) : ir_new_block(b->function, b->block);
+    *detour = (Detour){b->block, join, b->before};
     IrBlock *cold = ir_new_block(b->function, NULL);
     cold->cold = true;
     /* Only a branch with one cold side is known to be unlikely. */
-    detour->join->cold = false;
+    join->cold = !b->before;
     b->before = NULL;
     ir_condbr(b, any, cold, detour->join);
     b->block = cold;

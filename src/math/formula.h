@@ -17,6 +17,8 @@ typedef struct {
     int bias; /* of the exponent */
 } Formula;
 
+enum { MOST_LANES = 64 };
+
 typedef enum {
     NUMBERS_EXP,
     NUMBERS_LOG,
@@ -25,6 +27,14 @@ typedef enum {
     NUMBERS_SIN,
     NUMBERS_COS,
     NUMBERS_ERF,
+    NUMBERS_ATAN,
+    NUMBERS_ASIN,
+    NUMBERS_TAN,
+    NUMBERS_GAMMA,
+    NUMBERS_STIRLING,
+    NUMBERS_EXP_SHORT, /* this and the next two are only for doubles */
+    NUMBERS_EIGHTHS,
+    NUMBERS_LOG2_SHORT,
     NUMBERS_LN2,
     NUMBERS_THIRD,
     NUMBERS_PI,
@@ -44,6 +54,8 @@ typedef struct {
 
 /* Builds before `value`, in its type. */
 Formula formula_before(IrValue *value, const Target *target, Library *library);
+/* The same place, for as many lanes of another type. */
+Formula formula_in(const Formula *f, IrType element);
 /* A row of coefficients.def. */
 Numbers formula_numbers(const Formula *f, NumbersName name);
 /* Whether `op` is one instruction. It is none on scalars. */
@@ -99,6 +111,8 @@ IrValue *formula_mad(Formula *f, IrValue *x, IrValue *y, IrValue *z);
 IrValue *formula_polynomial(Formula *f, NumbersName name, IrValue *x);
 /* A NaN stays one. */
 IrValue *formula_clamp(Formula *f, IrValue *x, double least, double most);
+/* The lanes in which `x` is less than `least` although `size` is not 0. */
+IrValue *formula_is_tiny(Formula *f, IrValue *x, IrValue *size, double least);
 /* `x` with its sign flipped where the top bit of the integers `flips` is set. */
 IrValue *formula_flip(Formula *f, IrValue *x, IrValue *flips);
 
@@ -137,17 +151,29 @@ typedef IrValue *Approximation(Formula *f, IrValue *const *in);
 
 /* exponential.c */
 Approximation formula_exp, formula_exp2, formula_expm1, formula_tanh, formula_erf;
+Approximation formula_exp10, formula_sinh, formula_cosh;
+/* base^x, for a finite base above 0 that is not 1. */
+IrValue *formula_power_of(Formula *f, long double base, IrValue *x);
+/* 2^(r + n), for a whole n. With a NaN, so is the result. */
+IrValue *formula_scaled_exp2(Formula *f, IrValue *r, IrValue *n);
 /* exp(x.high + x.low), where the low part is far below 1 and may be NULL. */
 IrValue *formula_wide_exp(Formula *f, Wide x);
 
 /* logarithm.c */
 Approximation formula_log, formula_log2, formula_log10, formula_log1p, formula_pow;
 
-/* root.c: in[0] / sqrt(in[1]), where the target has an estimate. */
+/* root.c. The first is in[0] / sqrt(in[1]), where the target has an estimate. */
 Approximation formula_over_root;
+Approximation formula_hypot;
+
+/* inverse.c */
+Approximation formula_atan, formula_atan2, formula_asin, formula_acos;
+
+/* gamma.c */
+Approximation formula_lgamma;
 
 /* trigonometric.c */
-Approximation formula_sin, formula_cos;
+Approximation formula_sin, formula_cos, formula_tan, formula_fmod;
 /* The sine and then the cosine, for less work than the two apart. Their bits may differ from those.
  */
 void formula_sincos(Formula *f, IrValue *x, IrValue *results[2]);

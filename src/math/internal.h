@@ -5,8 +5,17 @@
 #include "ir/libm.h"
 #include "math/math.h"
 
-/* Whether a call of `name` would reach the system's libraries. */
+/* Whether neither the module nor the host defines `name`. */
+bool math_is_declared_only(const MathContext *context, const IrModule *module, const char *name);
+/* Whether a call of `name` would reach a function of the system's libraries that has no effects. */
 bool math_is_from_library(const MathContext *context, const IrModule *module, const char *name);
+
+/* Whether a rewrite may bring in `op`, as an approximate one that this then builds. */
+bool math_may_use(const MathContext *context, const IrModule *module, IrOp op, IrType type);
+IrValue *math_approximate(IrBuilder *b, IrOp op, IrValue *x, IrValue *y);
+
+/* lower.c: what replaces a call of the function `name`, or NULL. */
+IrValue *math_lower(const MathContext *context, IrValue *call, const char *name);
 
 /* expand.c: whether `op` has an approximation that works on whole vectors of `element`. */
 bool math_has_vector_form(const MathContext *context, const IrModule *module, IrOp op,

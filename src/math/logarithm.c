@@ -175,26 +175,66 @@ static Wide wide_atanh(Formula *f, Wide s)
     return (Wide){sum.high, formula_mad(f, tail, cube.high, low)};
 }
 
-/* exp(y log x). An error in the logarithm is multiplied by up to the log of the largest number, so
- * it needs that many more bits. Half of it is what atanh gives. */
-IrValue *formula_pow(Formula *f, IrValue *const *in)
+/* Half of log x, which is what atanh gives. An error in it is multiplied by up to the log of the
+ * largest number, so it needs that many more bits. */
+static Wide wide_half_log(Formula *f, Split s)
 {
-    IrBuilder *b = &f->b;
-    IrValue *x = in[0], *y = in[1];
-    Split s = formula_has(f, IR_MANTISSA) ? split_by_instructions(f, x) : split_regular(f, x);
     Numbers ln2 = formula_numbers(f, NUMBERS_LN2);
     Wide near = wide_atanh(f, wide_ratio(f, s.m));
     Wide sum = formula_wide_sum(f, times(f, s.exponent, number(f, ln2.items[0] / 2)), near.high);
     IrValue *low = formula_mad(f, s.exponent, number(f, ln2.items[1] / 2), near.low);
-    Wide half = formula_wide_sum(f, sum.high, plus(f, low, sum.low));
+    return formula_wide_sum(f, sum.high, plus(f, low, sum.low));
+}
+
+/* For a float, log2 x as a double is that precise with a short polynomial. */
+static IrValue *log2_as_double(const Formula *single, Split s)
+{
+    Formula f = formula_in(single, IR_F64);
+    IrValue *m = ir_cast(&f.b, IR_FPEXT, f.type, s.m), *t = over(&f, m, plus(&f, m, number(&f, 2)));
+    return formula_mad(&f, formula_polynomial(&f, NUMBERS_LOG2_SHORT, times(&f, t, t)), t,
+                       ir_cast(&f.b, IR_FPEXT, f.type, s.exponent));
+}
+
+/* Both set `*size` to about the logarithm of the result. */
+static IrValue *power_of_double(Formula *f, Wide half, IrValue *y, IrValue **size)
+{
     IrValue *twice = plus(f, y, y);
     Wide power = formula_wide_product(f, half.high, twice);
     power.low = formula_mad(f, half.low, twice, power.low);
-    IrValue *result = formula_wide_exp(f, power);
+    *size = power.high;
+    return formula_wide_exp(f, power);
+}
+
+static IrValue *power_of_float(Formula *f, IrValue *log2, IrValue *y, IrValue **size)
+{
+    Formula wide = formula_in(f, IR_F64);
+    IrValue *power = times(&wide, log2, ir_cast(&wide.b, IR_FPEXT, wide.type, y));
+    IrValue *n = formula_round(&wide, power, 1, 0).value;
+    IrValue *r = ir_cast(&f->b, IR_FPTRUNC, f->type, minus(&wide, power, n));
+    return formula_scaled_exp2(f, r, *size = ir_cast(&f->b, IR_FPTRUNC, f->type, n));
+}
+
+/* exp(y log x). A base that is the same in all lanes has its logarithm taken where it is made,
+ * which in a loop is before it. */
+IrValue *formula_pow(Formula *f, IrValue *const *in)
+{
+    IrBuilder *b = &f->b;
+    IrValue *x = in[0], *y = in[1], *size = NULL;
+    bool is_number = x->op == IR_CONST && ir_is_const(x, ir_const_lane(x, 0));
+    double base = is_number ? ir_float_value(ir_element(x->type), ir_const_lane(x, 0)) : 0;
+    if (base > 0 && base != 1 && isfinite(base))
+        return formula_power_of(f, base, y);
+    Formula early = *f;
+    if (x->op == IR_SPLAT && x->block != b->block)
+        early.b = (IrBuilder){b->function, x->block, x->next, b->loc};
+    Split s =
+        formula_has(f, IR_MANTISSA) ? split_by_instructions(&early, x) : split_regular(&early, x);
+    IrValue *result = f->is_double ? power_of_double(f, wide_half_log(&early, s), y, &size)
+                                   : power_of_float(f, log2_as_double(&early, s), y, &size);
 
     /* Past this the low part is no longer small. It also catches a `y` that is not finite. */
-    IrValue *is_huge = holds(f, magnitude(f, power.high), IR_GT | IR_UNORDERED, 0x1p16);
-    IrValue *rare = ir_binary(b, IR_OR, is_irregular(f, x), is_huge);
+    IrValue *is_huge = holds(f, magnitude(f, size), IR_GT | IR_UNORDERED, 0x1p16);
+    IrValue *rare = ir_binary(b, IR_OR, is_irregular(&early, x), is_huge);
     /* A base of zero is common: think of the distance between equal numbers. */
     IrValue *vanishes = ir_compare(b, IR_EQ, to_bits(f, x), ir_const(b->function, f->ints, 0));
     vanishes = ir_binary(b, IR_AND, vanishes, holds(f, y, IR_GT, 0));

@@ -20,22 +20,43 @@ void math_permit(IrFunction *function, bool permitted)
             if (!permitted)
                 value->flags &= ~(unsigned)IR_FAST;
             else if (ir_is_libm(value->op) || value->op == IR_SQRT ||
-                     (external_callee(value) && ir_is_float(value->type)))
+                     (external_callee(value) && value->operand_count > 1 &&
+                      (ir_is_float(value->type) ||
+                       (value->type == IR_VOID && ir_is_float(value->operands[1]->type)))))
                 value->flags |= IR_APPROXIMATE;
             else if (ir_can_regroup(value->op) || value->op == IR_FDIV)
                 value->flags |= IR_CONTRACT | (ir_float_flags(value->op) & IR_FAST);
         }
 }
 
-bool math_is_from_library(const MathContext *context, const IrModule *module, const char *name)
+bool math_is_declared_only(const MathContext *context, const IrModule *module, const char *name)
 {
     const Strings *offered = context->host_symbols;
     const IrFunction *own = ir_find_function(module, name);
     VEC_FOR (global, &module->globals)
         if (strcmp((*global)->name, name) == 0)
             return false;
-    return (!own || (!own->first && own->pure)) &&
+    return (!own || !own->first) &&
            !(offered && names_contain(offered->items, offered->count, name));
+}
+
+bool math_is_from_library(const MathContext *context, const IrModule *module, const char *name)
+{
+    const IrFunction *own = ir_find_function(module, name);
+    return (!own || own->pure) && math_is_declared_only(context, module, name);
+}
+
+bool math_may_use(const MathContext *context, const IrModule *module, IrOp op, IrType type)
+{
+    return math_is_from_library(context, module, ir_libm_name(module->scratch, op, type)) &&
+           math_has_vector_form(context, module, op, type);
+}
+
+IrValue *math_approximate(IrBuilder *b, IrOp op, IrValue *x, IrValue *y)
+{
+    IrValue *value = ir_emit(b, op, x->type, (uint32_t)ir_ops[op].arity, (IrValue *[]){x, y});
+    value->flags = IR_APPROXIMATE;
+    return value;
 }
 
 static IrValue *clamped(IrBuilder *b, IrValue *n, int least, int most)
@@ -131,8 +152,11 @@ bool math_wants_permission(const Target *target, const IrValue *value)
 
 static IrValue *recognized(const MathContext *context, IrValue *call)
 {
-    if (!external_callee(call) || call->operand_count < 2 || !ir_is_float(call->operands[1]->type))
+    if (!external_callee(call) || call->operand_count < 2)
         return NULL;
+    IrValue *lowered = math_lower(context, call, external_callee(call));
+    if (lowered || !ir_is_float(call->operands[1]->type))
+        return lowered;
     IrBuilder b = ir_builder_before(call);
     const IrModule *module = b.function->module;
     IrFunction *callee = call->operands[0]->function;

@@ -47,13 +47,6 @@ static int roundings(int halves)
     return (halves < 0 ? 2 * n : n) - 1 + (halves % 2 ? 2 : 0);
 }
 
-static IrValue *approximate(IrBuilder *b, IrOp op, IrValue *x, IrValue *y)
-{
-    IrValue *value = ir_emit(b, op, x->type, (uint32_t)ir_ops[op].arity, (IrValue *[]){x, y});
-    value->flags = IR_APPROXIMATE;
-    return value;
-}
-
 static IrValue *constant_power(IrBuilder *b, IrValue *x, IrValue *exponent)
 {
     double y = ir_float_value(exponent->type, exponent->bits);
@@ -74,14 +67,8 @@ static IrValue *constant_power(IrBuilder *b, IrValue *x, IrValue *exponent)
     if (y != trunc(y) || x->op == IR_FABS)
         return NULL;
     /* A negative base would take the cold path. */
-    IrValue *size = approximate(b, IR_POW, ir_unary(b, IR_FABS, x), exponent);
+    IrValue *size = math_approximate(b, IR_POW, ir_unary(b, IR_FABS, x), exponent);
     return fabs(fmod(y, 2)) == 1 ? ir_binary(b, IR_COPYSIGN, size, x) : size;
-}
-
-static bool may_use(const MathContext *context, const IrModule *module, IrOp op, IrType type)
-{
-    return math_is_from_library(context, module, ir_libm_name(module->scratch, op, type)) &&
-           math_has_vector_form(context, module, op, type);
 }
 
 static IrValue *special_power(const MathContext *context, IrBuilder *b, const IrValue *value)
@@ -94,8 +81,9 @@ static IrValue *special_power(const MathContext *context, IrBuilder *b, const Ir
         return NULL;
     if (y->op == IR_CONST)
         return constant_power(b, x, y);
-    return x == constant(b, x, 2) && may_use(context, b->function->module, IR_EXP2, x->type)
-               ? approximate(b, IR_EXP2, y, NULL)
+    IrOp op = x == constant(b, x, 2) ? IR_EXP2 : x == constant(b, x, 10) ? IR_EXP10 : IR_POW;
+    return op != IR_POW && math_may_use(context, b->function->module, op, x->type)
+               ? math_approximate(b, op, y, NULL)
                : NULL;
 }
 
@@ -115,8 +103,8 @@ static IrValue *narrowed(const MathContext *context, IrBuilder *b, const IrValue
         return NULL;
     IrValue *x = as_float(b->function, wide->operands[0]);
     IrValue *y = as_float(b->function, wide->operands[wide->operand_count - 1]);
-    return x && y && may_use(context, b->function->module, wide->op, IR_F32)
-               ? approximate(b, wide->op, x, y)
+    return x && y && math_may_use(context, b->function->module, wide->op, IR_F32)
+               ? math_approximate(b, wide->op, x, y)
                : NULL;
 }
 

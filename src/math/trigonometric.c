@@ -1,5 +1,6 @@
-/* Sine and cosine. A multiple of pi is taken off in parts (Cody and Waite), which keeps enough bits
- * even beside a zero of the function. Larger arguments are left to the C library. */
+/* Sine, cosine, tangent and fmod. A multiple of pi is taken off in parts (Cody and Waite), which
+ * keeps enough bits even beside a zero of the function. Larger arguments are left to the C library.
+ */
 #include "math/formula.h"
 
 #include <math.h>
@@ -54,6 +55,12 @@ IrValue *formula_cos(Formula *f, IrValue *const *in)
     return by_half_turns(f, IR_COS, in[0], minus(f, k.value, half), k.bits);
 }
 
+static IrValue *is_even(Formula *f, Whole n)
+{
+    return ir_compare(&f->b, IR_EQ, ir_binary_const(&f->b, IR_AND, n.bits, 1),
+                      ir_const(f->b.function, f->ints, 0));
+}
+
 /* By quarter turns: each odd one exchanges the two short polynomials. */
 void formula_sincos(Formula *f, IrValue *x, IrValue *results[2])
 {
@@ -61,10 +68,37 @@ void formula_sincos(Formula *f, IrValue *x, IrValue *results[2])
     Whole n = formula_round(f, x, M_2_PI, 0);
     IrValue *r = reduce(f, x, n.value, 0.5), *z = times(f, r, r);
     IrValue *sine = times(f, series(f, NUMBERS_SIN, z), r), *cosine = series(f, NUMBERS_COS, z);
-    IrValue *is_even = ir_compare(b, IR_EQ, ir_binary_const(b, IR_AND, n.bits, 1),
-                                  ir_const(b->function, f->ints, 0));
-    results[0] = formula_flip(f, ir_select(b, is_even, sine, cosine), to_top(f, n.bits, 1));
-    results[1] = formula_flip(f, ir_select(b, is_even, cosine, sine),
+    IrValue *keeps = is_even(f, n);
+    results[0] = formula_flip(f, ir_select(b, keeps, sine, cosine), to_top(f, n.bits, 1));
+    results[1] = formula_flip(f, ir_select(b, keeps, cosine, sine),
                               to_top(f, ir_binary_const(b, IR_ADD, n.bits, 1), 1));
     mend(f, x, (IrOp[]){IR_SIN, IR_COS}, results, 2);
+}
+
+/* An odd quarter turn gives -1 / tan r. */
+IrValue *formula_tan(Formula *f, IrValue *const *in)
+{
+    IrBuilder *b = &f->b;
+    Whole n = formula_round(f, in[0], M_2_PI, 0);
+    IrValue *r = reduce(f, in[0], n.value, 0.5), *z = times(f, r, r);
+    IrValue *t = formula_mad(f, formula_polynomial(f, NUMBERS_TAN, z), times(f, r, z), r);
+    IrValue *result = ir_select(b, is_even(f, n), t, over(f, number(f, -1), t));
+    mend(f, in[0], (IrOp[]){IR_TAN}, &result, 1);
+    return result;
+}
+
+/* Exact, by a fused product. The rounded quotient is one too great at worst. */
+IrValue *formula_fmod(Formula *f, IrValue *const *in)
+{
+    IrBuilder *b = &f->b;
+    IrValue *x = magnitude(f, in[0]), *y = magnitude(f, in[1]);
+    IrValue *quotient = ir_unary(b, IR_FTRUNC, over(f, x, y));
+    IrValue *rest = formula_mad(f, ir_unary(b, IR_FNEG, quotient), y, x);
+    IrValue *rare =
+        ir_binary(b, IR_OR, ir_compare(b, IR_UNORDERED, rest, rest),
+                  holds(f, quotient, IR_GT, f->fuses ? ldexp(1, (int)f->fraction_bits) : 1));
+    rest = ir_select(b, holds(f, rest, IR_LT, 0), plus(f, rest, y), rest);
+    IrValue *result = ir_binary(b, IR_COPYSIGN, rest, in[0]);
+    formula_mend(f, rare, in, (IrOp[]){IR_FMOD}, &result, 1);
+    return result;
 }

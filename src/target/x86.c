@@ -231,6 +231,7 @@ static const Instruction rows[] = {
     ROW(ROLE_PICK_HALVES, ANY, ANY, "perm2i128", AVX2, Y, VEX, PERMUTE),
     ROW(ROLE_LOOKUP, ANY, ANY, "pshufb", SSSE3, ALL, 0, SHUFFLE),
     ROW(ROLE_PERMUTE, D, ANY, "permd", AVX2, Y | Z, 0, PERMUTE),
+    ROW(ROLE_PERMUTE, Q, ANY, "permpd", AVX512F, Z, 0, PERMUTE),
     ROW(ROLE_PERMUTE, W, ANY, "permw", AVX512BW, ALL, 0, PERMUTE),
     ROW(ROLE_PERMUTE, B, ANY, "permb", VBMI, ALL, 0, PERMUTE),
     ROW(ROLE_PERMUTE2, D, ANY, "permt2d", AVX512F, ALL, TIED, PERMUTE),

@@ -158,6 +158,14 @@ static void add_octaves(Trials *trials, IrType type)
                                                         random_constant(trials, trial, type))
                                             : ir_unary(&trial->b, ops[i], x));
     }
+    IrType ints = ir_with_element(type, IR_I64);
+    if (ir_bits(type) == 64 &&
+        instruction_find(trials->target, ROLE_PERMUTE, ints, IR_VOID, ir_size(ints))) {
+        Trial *trial = trial_begin(trials, "fj.permute %s", trial_type(trials, ints));
+        IrValue *table = trial_input(trial, ints, DOMAIN_ANY);
+        trial_end(trial,
+                  ir_binary(&trial->b, IR_PERMUTE, table, trial_input(trial, ints, DOMAIN_ANY)));
+    }
 }
 
 static void add_masked_operations(Trials *trials, IrType type, bool merges)

@@ -141,6 +141,44 @@ Test(math, keeps_a_constant_power_within_the_limit_of_pow)
     fj_module_free(module);
 }
 
+static double fixed_base;
+
+static double power_of_base(double y)
+{
+    return pow(fixed_base, y);
+}
+
+static long double long_power_of_base(long double y)
+{
+    return powl(fixed_base, y);
+}
+
+/* Half of the kernels have the base as a constant, and half load it before their loop. */
+Test(math, keeps_a_power_of_one_base_within_the_limit_of_pow)
+{
+    static const double bases[] = {10, 0.5, 0.96875, 1 + 0x1p-20, 0x1.8p100};
+    const char *source = "#include <math.h>\n";
+    for (unsigned i = 0; i < 4 * COUNT_OF(bases); i++) {
+        const char *type = i % 2 ? "double" : "float";
+        source = text_format("%svoid power_%u(%s *out, void *other, const %s *x, void *y, long n)\n"
+                             "{ %s %s own = %a; %s base = own;\n"
+                             "for (long i = 0; i < n; i++) out[i] = pow%s(base, x[i]); }\n",
+                             source, i, type, type, i & 2 ? "volatile" : "", type, bases[i / 4],
+                             type, i % 2 ? "" : "f");
+    }
+    fj_module *module = jit_compile(NULL, source, "--fp=fast --width=128 --accumulators=1");
+    MathFunction power = {"pow", 4,    true, -2000, 2000, power_of_base, NULL, long_power_of_base,
+                          NULL,  NULL, NULL};
+    for (unsigned i = 0; i < 4 * COUNT_OF(bases); i++) {
+        Entrant entrant = {.kernel =
+                               (MathKernel *)jit_function(module, text_format("power_%u", i))};
+        fixed_base = bases[i / 4];
+        ulps_try_chosen(&power, i % 2, EMULATED_SAMPLE, &entrant, 1);
+        assert_within_limit((Variant){&power, i % 2, false}, entrant.worst, "native");
+    }
+    fj_module_free(module);
+}
+
 static void one_ulp_off(void *out, void *other, const void *x, const void *y, size_t n)
 {
     (void)other;
