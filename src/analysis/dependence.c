@@ -346,8 +346,7 @@ bool dependence_is_ruled_out(const Nest *nest, const Access *a, const Access *b,
     }
     /* The bounds of two triangles in one array overlap, even if the triangles do not. */
     VEC_FOR (stride, &apart.strides)
-        if ((stride->most == ALL_ITERATIONS || stride->least == -ALL_ITERATIONS) &&
-            in_one_object(nest, a, b) && nest_slant(nest, stride->level).with)
+        if (stride->side && in_one_object(nest, a, b) && nest_slant(nest, stride->level).with)
             return false;
     return predicates_add(predicates, nest, apart);
 }

@@ -326,3 +326,27 @@ Test(deep_nests, store_running_values_down_columns)
 {
     CHECK("--fp=exact", running);
 }
+
+#define SQUARE(columns, body)                                                                      \
+    "I q = n < m ? n : m;\nfor (I i = 0; i < q; i++) for (" columns "; j++) " body
+#define SUM(term) "{\n$T s = j;\n" FOR_K "s += " term ";\n" C " = s;\n}"
+
+static const DeepKind tiled_triangles[] = {
+    {"lower", SQUARE("I j = 0; j <= i", FOR_K UPDATE)},
+    {"strictly_lower", SQUARE("I j = 0; j < i", SUM(A " * " B_TURNED))},
+    {"upper", SQUARE("I j = i; j < n", SUM(A " * " B " + j"))},
+    {"strictly_upper", SQUARE("I j = i + 1; j < n", FOR_K UPDATE)},
+    {"narrowing", SQUARE("I j = 0; j < n - i", SUM(A " - " B))},
+    {"steep",
+     "I q = n / 3 < m ? n / 3 : m;\nfor (I i = 0; i < q; i++) for (I j = 3 * i; j < n; j++) " FOR_K
+         UPDATE},
+    {"widening", "I q = n / 4 < m ? n / 4 : m;\nfor (I i = 0; i < q; i++) for (I j = 0; j < 4 * i "
+                 "+ 2; j++) " SUM(A " * " B)},
+    {"band", "I q = n / 2 < m ? n / 2 : m;\nfor (I i = 0; i < q; i++) for (I j = i; j < i + n / 2; "
+             "j++) " FOR_K UPDATE},
+};
+
+Test(deep_nests, tile_triangles)
+{
+    CHECK("--fp=exact", tiled_triangles);
+}

@@ -205,7 +205,8 @@ static void run_triangle(Columns *c, InnerLoop *leaf, Chunk *chunks)
     const Inner *inner = c->model->inner;
     IrBuilder *b = chunks->b;
     const Chunk *last = &chunks[c->count - 1];
-    IrValue *lanes = last->to && !last->exist ? last->to : flow_number(b, last->lanes);
+    IrValue *lanes = last->to && !last->exist ? flow_add(b, last->to, -last->elements[0])
+                                              : flow_number(b, last->lanes);
     IrValue *ends[] = {leaf_count(inner, chunks, flow_number(b, 0)),
                        leaf_count(inner, last, flow_add(b, lanes, -1))};
     IrValue **state = columns_start(c, leaf, chunks);
@@ -253,7 +254,7 @@ static void sweep_rows(const Columns *c, const Chunk *chunk, IrValue *count, Sta
 
 /* The same in each iteration of `around`, with no fold between them. */
 static void sweep_blocks(const Columns *c, InnerLoop *around, const Chunk *chunk, IrValue *count,
-                         State *state)
+                         IrValue *blocks, State *state)
 {
     IrBuilder *b = chunk->b;
     unsigned all = state->count;
@@ -269,9 +270,7 @@ static void sweep_blocks(const Columns *c, InnerLoop *around, const Chunk *chunk
                count, state);
     memcpy(values, state->values, all * sizeof *values);
     values[all] = flow_add(b, again.phis[all], 1);
-    join_jump_if(b,
-                 ir_compare(b, IR_NE, values[all], c->model->inner->counts[around->level->index]),
-                 true, &again, values);
+    join_jump_if(b, ir_compare(b, IR_NE, values[all], blocks), true, &again, values);
 }
 
 /* `loop` is the leaf, or the loop around it that only passes its sums on. */
@@ -282,13 +281,14 @@ static void run_rows(Columns *c, InnerLoop *loop, Chunk *chunk, unsigned index)
     IrBuilder *b = chunk->b;
     IrValue *count = inner->counts ? inner->counts[leaf->level->index] : NULL;
     State state = body_start(c->rows, &(Frame){.b = b}, NULL, chunk->lanes, false);
-    if (loop == leaf) {
+    if (loop == leaf || !inner->counts) {
         sweep_rows(c, chunk, count, &state);
     } else {
-        sweep_blocks(c, loop, chunk, count, &state);
-        count = ir_binary(b, IR_MUL, count, inner->counts[loop->level->index]);
+        IrValue *blocks = inner->counts[loop->level->index];
+        sweep_blocks(c, loop, chunk, count, blocks, &state);
+        count = ir_binary(b, IR_MUL, count, blocks);
     }
-    Total *totals[MAX_LANES];
+    Total **totals = ARENA_ARRAY(c->model->nest->arena, Total *, chunk->lanes);
     for (unsigned row = 0; row < chunk->lanes; row++)
         totals[row] = body_totals(c->rows, b, state.values + row * c->rows->accumulators, NULL);
     IrValue *starts[MAX_RECURRENCES];
@@ -342,5 +342,8 @@ static void run_within(Columns *c, const InnerLoop *outer, Chunk *chunks)
 
 void columns_run(Columns *columns, Chunk *chunks)
 {
+    /* A limit on several steps falls within the last. */
+    for (unsigned i = 0; !columns->visit && i + 1 < columns->count; i++)
+        chunks[i].to = NULL;
     run_within(columns, NULL, chunks);
 }

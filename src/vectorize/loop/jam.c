@@ -7,6 +7,10 @@
 
 enum { ROWS_MULTIPLE = 24 }; /* of every number of rows that a tile may have */
 
+typedef struct {
+    IrValue *first, *end;
+} Span;
+
 /* The tiles of one shape, over one stretch of columns. */
 typedef struct {
     const Tile *tile;
@@ -17,6 +21,7 @@ typedef struct {
     IrValue *panel;   /* where the leaf's iteration 0 would be packed; NULL if nothing is */
     IrValue *partial; /* the sums between two blocks of the leaf's iterations */
     IrValue **vectors_of_first_row; /* for each column, those of the shared nodes */
+    const Triangle *triangle;       /* NULL in a rectangle */
 } Jam;
 
 static IrValue *lesser(IrBuilder *b, IrValue *x, IrValue *y)
@@ -92,8 +97,31 @@ static Jam jam_new(const Tile *tile, IrBuilder *b, Frame *origin, unsigned vecto
     return j;
 }
 
+/* The first column of a row of the triangle, and the one after its last. */
+static Span columns_in(const Jam *j, IrBuilder *b, IrValue *row)
+{
+    IrValue *first = ir_binary_const(b, IR_MUL, row, (IrBits)j->tile->shift);
+    IrValue *gain =
+        ir_binary_const(b, IR_MUL, row, (IrBits)(j->tile->shift + j->triangle->slant.slope));
+    return (Span){first, ir_binary(b, IR_ADD, j->triangle->first, gain)};
+}
+
+/* Leaves on only the lanes of a column's chunk that lie within `own`, its row. */
+static void mask_row(const Jam *j, IrBuilder *b, Chunk *chunk, Span own)
+{
+    uint64_t numbers[MAX_LANES];
+    for (unsigned i = 0; i < chunk->lanes; i++)
+        numbers[i] = i;
+    IrValue *edge = flow_subtract(b, j->tile->shift ? own.first : own.end, chunk->iteration);
+    IrValue *within =
+        ir_compare(b, IR_SIGNED | (j->tile->shift ? IR_GE : IR_LT),
+                   ir_const_lanes(b->function, ir_vector(IR_I32, chunk->lanes), numbers),
+                   ir_splat(b, ir_resize(b, IR_I32, edge, false), chunk->lanes));
+    chunk->range = mask_both(b, j->tile->shift ? chunk->range : NULL, within);
+}
+
 /* The chunks of `count` rows from `first` on, row by row; none lies beyond `last`. Their frames
- * build at `early`. */
+ * build at `early`. One row alone is for packing, and has all the columns. */
 static Chunk *chunks_of_rows(const Jam *j, IrBuilder early, IrValue *first, unsigned count,
                              IrValue *last)
 {
@@ -106,8 +134,15 @@ static Chunk *chunks_of_rows(const Jam *j, IrBuilder early, IrValue *first, unsi
             frame_at(j->origin, b, row ? lesser(b, flow_add(b, first, row), last) : first, 0);
         frames[row] = frame_origin(b, j->tile->model->level->inductions, &frames[count + row]);
         for (unsigned i = 0; i < j->vectors; i++) {
-            chunks[row * j->vectors + i] = j->columns[i];
-            chunks[row * j->vectors + i].origin = &frames[row];
+            Chunk *chunk = &chunks[row * j->vectors + i];
+            *chunk = j->columns[i];
+            chunk->origin = &frames[row];
+            if (!j->triangle)
+                continue;
+            Span own = columns_in(j, b, frames[count + row].iteration);
+            if (count > 1)
+                mask_row(j, b, chunk, own);
+            chunk->iteration = flow_subtract(b, chunk->iteration, own.first);
         }
     }
     return chunks;
@@ -167,10 +202,6 @@ static void move_state(IrBuilder *b, IrValue *place, IrValue **state, unsigned c
         place = ir_offset(b, place, ir_size(state[i]->type));
     }
 }
-
-typedef struct {
-    IrValue *first, *end;
-} Span;
 
 /* The leaf's iterations in `terms`, for one tile whose sums are kept at `partial` between them. */
 static void do_packed_tile(Jam *j, Chunk *chunks, Span terms, IrValue *partial)
@@ -259,6 +290,26 @@ static int64_t block_terms(const Tile *tile, unsigned vectors)
                    LANE_BLOCK);
 }
 
+/* Those of the rows that reach into the columns. */
+static Span rows_within(const Jam *j, Span rows, Span columns)
+{
+    IrBuilder *b = j->b;
+    int64_t slope = j->triangle->slant.slope;
+    IrValue *room =
+        j->tile->shift ? columns.end : flow_subtract(b, j->triangle->first, columns.first);
+    if (slope > 0) {
+        IrValue *lack =
+            ir_binary_const(b, IR_SMAX, flow_subtract(b, flow_number(b, slope), room), 0);
+        rows.first =
+            ir_binary(b, IR_SMAX, rows.first, ir_binary_const(b, IR_UDIV, lack, (IrBits)slope));
+    } else {
+        rows.end =
+            lesser(b, rows.end,
+                   ir_binary_const(b, IR_UDIV, flow_add(b, room, -slope - 1), (IrBits)-slope));
+    }
+    return rows;
+}
+
 /* The vectors of columns from `first` on, for a block of rows. */
 static void do_columns(Jam j, Span rows, IrValue *first, IrValue *panel)
 {
@@ -283,13 +334,18 @@ static void do_columns(Jam j, Span rows, IrValue *first, IrValue *panel)
         do_rows(&j, rows, (Span){0});
         return;
     }
-    Join again;
+    Join again, done = join_new(b, 0);
+    if (j.triangle) {
+        rows = rows_within(&j, rows, (Span){first, flow_add(b, first, j.vectors * tile->lanes)});
+        join_jump_if(b, flow_less(b, rows.first, rows.end), false, &done, NULL);
+    }
     Span all = {flow_number(b, 0), counts[tile->model->inner->leaf->level->index]};
     Span terms = begin_pieces(b, &again, all, block_terms(tile, j.vectors));
     j.panel = element(b, panel, terms.first, -(j.vectors * packed_bytes(tile)));
     pack_panel(&j, rows.first, terms);
     do_rows(&j, rows, terms);
     end_pieces(b, &again, terms, all);
+    join_fall(b, &done, NULL);
 }
 
 /* Whether a tile of so many vectors suits the columns that are `left`: each has some that are its
@@ -341,6 +397,7 @@ static void do_tiles(const Tile *tile, IrBuilder *b, Checks *checks, TileSlots *
             join_jump_if(b, suits(tile, b, vectors, left), false, &other, NULL);
         Jam j = jam_new(tile, b, &checks->origin, vectors);
         j.partial = partial;
+        j.triangle = tile->is_triangle ? &checks->triangles[tile->model->level->index] : NULL;
         do_columns(j, rows, first, panel);
         join_jump(b, &done, (IrValue *[]){flow_add(b, first, vectors * tile->lanes)});
         join_enter(b, vectors > 1 ? &other : &done);
@@ -360,6 +417,12 @@ void tile_vectorize(const Tile *tile, TileSlots *slots)
     ir_br(&(IrBuilder){b.function, plain.block, NULL, b.loc}, loop->header);
     Checks checks = {.nest = tile->nest, .b = &b, .fallback = &plain};
     checks_emit(&checks, tile_predicates(tile));
+    /* The longest row of a triangle must fill a vector, and then the others do not matter. */
+    if (tile->is_triangle)
+        join_jump_if(
+            &b,
+            flow_less(&b, checks.counts[tile->model->level->index], flow_number(&b, tile->lanes)),
+            true, &plain, NULL);
     tile->model->inner->counts = checks.counts;
     do_tiles(tile, &b, &checks, slots);
     join_jump(&b, &after, NULL);

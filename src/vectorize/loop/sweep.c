@@ -187,11 +187,43 @@ static void short_steps(Sweep *s)
     }
 }
 
+/* Each step of a nest by columns waits for the chains round its inner loop, and two wait no longer
+ * than one. Where masks are free, the last step of any pair or single has one. */
+static void last_columns(Sweep *s)
+{
+    IrBuilder *b = s->b;
+    int64_t lanes = s->body->iterations;
+    for (unsigned steps = 2; steps > 0; steps--) {
+        Join done = join_new(b, s->state.count + 1), again = join_new(b, s->state.count + 1);
+        if (steps > 1)
+            take_values(s, join_fall(b, &again, values_of(s)));
+        IrValue *left = flow_subtract(b, s->end, s->next);
+        join_jump_if(b, flow_less(b, flow_number(b, (steps - 1) * lanes), left), false, &done,
+                     values_of(s));
+        IrValue *taken = ir_binary_const(b, IR_SMIN, left, (IrBits)(steps * lanes));
+        do_steps(s, (Chunk){.iteration = s->next, .to = taken}, steps);
+        s->next = ir_binary(b, IR_ADD, s->next, taken);
+        join_jump(b, steps > 1 ? &again : &done, values_of(s));
+        if (steps == 1)
+            ir_remove_block(again.block);
+        take_values(s, join_enter(b, &done));
+    }
+}
+
 /* Leaves in `next` how many iterations a masked step did. */
 static void last_steps(Sweep *s, bool by_ladder)
 {
     const Body *body = s->body;
     IrBuilder *b = s->b;
+    bool pairs =
+        body->model->inner && !body->rows && body->plan->accumulators > 2 && !body->in_order;
+    if (pairs && body->ending == ENDING_MASK && body->plan->target->mask_registers &&
+        !body->tracks.count) {
+        last_columns(s);
+        return;
+    }
+    if (pairs)
+        whole_steps(s, 2, false);
     if (by_ladder)
         climb_ladder(s);
     else

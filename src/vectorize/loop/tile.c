@@ -4,7 +4,8 @@
 enum {
     MOST_ACCESSES = 32,
     MOST_NODES = 48, /* in the leaf, which is emitted for every vector of every shape of tile */
-    SPARE_REGISTERS = 2
+    SPARE_REGISTERS = 2,
+    LONGEST_TRIANGLE = 1 << 30 /* whose columns are compared in 32 bits */
 };
 
 const char TILE[] = "tile";
@@ -19,14 +20,34 @@ static bool is_perfect(const Tile *tile, const Level *lanes)
     VEC_FOR (block, &root->loop->blocks)
         if ((*block)->last->op != IR_BR && *block != loop_of(root->loop->forest, *block)->latch)
             return false;
-    return !root->may_break && !lanes->may_break && nest_is_counted(tile->nest, lanes) &&
+    return !root->may_break && !lanes->may_break &&
+           (nest_is_counted(tile->nest, lanes) || tile->is_triangle) &&
            !loop_hands_on(root->loop) && !loop_hands_on(lanes->loop);
 }
 
-static bool stays_put(const Level *level, IrValue *value)
+/* One end of the rows must stay in its column. */
+static void find_triangle(Tile *tile, const Level *lanes)
 {
-    Step step;
-    return induction_step(level->inductions, value, &step) && step_is_zero(step);
+    Slant slant = nest_slant(tile->nest, lanes);
+    const Counter *counter = &lanes->inductions->counter;
+    if (!slant.with)
+        return;
+    bool starts_alike = step_is_zero(*nest_steps(tile->nest, lanes, counter->value));
+    tile->shift = starts_alike ? 0 : -slant.slope;
+    tile->is_triangle =
+        starts_alike ||
+        (tile->shift > 0 && step_is_zero(*nest_steps(tile->nest, lanes, counter->bound)));
+}
+
+/* Whether it is the same in all rows of a column. */
+static bool stays_put(const Tile *tile, IrValue *value)
+{
+    Step down, along = {0};
+    if (!induction_step(nest_root(tile->nest)->inductions, value, &down) ||
+        (tile->shift && !induction_step(tile->model->level->inductions, value, &along)))
+        return false;
+    along.scale = (int64_t)((uint64_t)along.scale * (uint64_t)tile->shift);
+    return step_is_zero(along) ? step_is_zero(down) : step_equals(down, along);
 }
 
 typedef struct {
@@ -44,13 +65,12 @@ enum {
 
 static bool is_own(const Tile *tile, const Node *node)
 {
-    const Level *root = nest_root(tile->nest);
     if (node->kind == NODE_OPERATION || node->kind == NODE_TABLE)
         return false;
     bool own = node->kind != NODE_LOAD && node->kind != NODE_SCALARS &&
                !(node->kind == NODE_INDUCTION && node->count);
     for (unsigned i = 0; !own && i < node->count; i++)
-        own = !stays_put(root, node->kind == NODE_LOAD ? node->members[i]->operands[0]
+        own = !stays_put(tile, node->kind == NODE_LOAD ? node->members[i]->operands[0]
                                                        : node->members[i]);
     return own;
 }
@@ -85,6 +105,35 @@ static void take_shared(Sorter *s, Node *node)
         take_shared(s, node->in[i]);
 }
 
+/* Whether what a row computes for itself can have lanes switched off. */
+static bool takes_masks(const Tile *tile, const Node *node, unsigned *budget)
+{
+    VEC_FOR (shared, &tile->shared)
+        if (*shared == node)
+            return true;
+    if (!node || !(node->traits & (NODE_UNMASKED | NODE_SCATTERED | NODE_FROM_ZERO)))
+        return true;
+    bool takes = *budget && node->kind == NODE_OPERATION && !(ir_ops[node->op].traits & IR_TRAPS);
+    for (unsigned i = 0; takes && i < COUNT_OF(node->in); i++) {
+        *budget -= *budget > 0;
+        takes = takes_masks(tile, node->in[i], budget);
+    }
+    return takes;
+}
+
+static bool masks_rows(const Tile *tile)
+{
+    unsigned budget = 4 * MOST_NODES;
+    bool can = tile->packs;
+    VEC_FOR (value, &tile->model->inner->leaf->values)
+        can = can && takes_masks(tile, value->next, &budget) &&
+              takes_masks(tile, value->start, &budget);
+    VEC_FOR (output, &tile->model->outputs)
+        can = can && takes_masks(tile, output->node, &budget) &&
+              takes_masks(tile, output->guard, &budget);
+    return can;
+}
+
 /* A tile does all its loads and then all its stores, and tiles go in any order. */
 static bool is_legal(Tile *tile)
 {
@@ -104,8 +153,10 @@ Tile *tile_find(Survey *survey, const Loop *loop, const Plan *plan, Attempt *att
         return NULL;
     Tile *tile = ARENA_NEW(survey->arena, Tile);
     const Nest *nest = tile->nest = nest_analyse(survey->arena, survey->addresses, loop);
-    if (nest->opaque || nest->accesses.count > MOST_ACCESSES ||
-        !is_perfect(tile, nest->levels.items[1]))
+    if (nest->opaque || nest->accesses.count > MOST_ACCESSES)
+        return NULL;
+    find_triangle(tile, nest->levels.items[1]);
+    if (!is_perfect(tile, nest->levels.items[1]))
         return NULL;
     Model *m = tile->model = model_of_level(survey, nest, nest->levels.items[1], plan, attempt);
     if (m->graph.refusal.code || !m->inner->is_chain || m->recurrences->all.count ||
@@ -121,7 +172,8 @@ Tile *tile_find(Survey *survey, const Loop *loop, const Plan *plan, Attempt *att
     /* What lags behind would not outlast a block of the leaf's iterations. */
     VEC_FOR (node, &m->graph.inner)
         tile->packs &= (*node)->members[0]->op != IR_PHI;
-    return tile->shared.count && sorter.nodes <= MOST_NODES && is_legal(tile) &&
+    return tile->shared.count && sorter.nodes <= MOST_NODES &&
+                   (!tile->is_triangle || masks_rows(tile)) && is_legal(tile) &&
                    predicates_no_wrap(&tile->predicates, nest)
                ? tile
                : NULL;
@@ -156,6 +208,9 @@ bool tile_plan(Tile *tile, const Plan *plan, Attempt *attempt)
         bits = ir_bits(value->phi->type) > bits ? ir_bits(value->phi->type) : bits;
     tile->lanes = plan->width / bits;
     tile->masks = plan->target->mask_registers && !(m->traits & (NODE_UNMASKED | NODE_SCATTERED));
+    VEC_FOR (output, &m->outputs)
+        if (tile->is_triangle && !target_masks_loads(plan->target, output->node->type))
+            return false;
     /* The last vector of a row must be in one tile with the one that it overlaps. */
     return tile->lanes > 1 && (tile->masks || plan->accumulators > 1) &&
            tile_rows(tile, plan->accumulators) > 1;
@@ -170,8 +225,9 @@ Predicates tile_predicates(const Tile *tile)
                                 m->traits & NODE_SCATTERED ? tuning->least_transposed_rows
                                                            : tuning->least_rows,
                                 ALL_ITERATIONS) &&
-               predicates_count(&all, tile->nest, m->level, tile->masks ? 1 : tile->lanes,
-                                ALL_ITERATIONS) &&
+               predicates_slanted_count(&all, tile->nest, m->level,
+                                        tile->masks || tile->is_triangle ? 1 : tile->lanes,
+                                        tile->is_triangle ? LONGEST_TRIANGLE : ALL_ITERATIONS) &&
                outer_limit_counts(m, tile->plan, NULL, &all);
     VEC_FOR (predicate, &tile->predicates)
         can = can && predicates_add(&all, tile->nest, *predicate);

@@ -7,7 +7,10 @@
  *     }
  *
  * Each element still takes in its terms in the source's order. That is right if no element of the
- * output has to do with another. */
+ * output has to do with another.
+ *
+ * In a triangle, the columns are those of the longest row. Tiles that lie outside are skipped, and
+ * each row has a mask for what is its own. */
 #ifndef VECTORIZE_LOOP_TILE_H
 #define VECTORIZE_LOOP_TILE_H
 
@@ -23,6 +26,8 @@ typedef struct {
     Model *model;       /* of the loop in lanes */
     VEC(Node *) shared; /* of the leaf: what differs from lane to lane, but not from row to row */
     bool packs;         /* those, as the leaf is the only inner loop */
+    bool is_triangle;
+    int64_t shift; /* columns by which each row begins further on than the one before */
     Predicates predicates;
 
     /* From tile_plan. */
