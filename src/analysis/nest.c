@@ -83,6 +83,19 @@ const Level *nest_only_child(const Nest *nest, const Level *level)
                : NULL;
 }
 
+bool nest_stores_in_place(const Nest *nest)
+{
+    VEC_FOR (store, &nest->accesses)
+        for (uint32_t i = 0; store->writes && i < nest->accesses.count; i++) {
+            const Access *load = &nest->accesses.items[i];
+            if (!load->writes && load->level->outer &&
+                address_object(nest->addresses, store->address) ==
+                    address_object(nest->addresses, load->address))
+                return true;
+        }
+    return false;
+}
+
 const Step *nest_steps(const Nest *nest, const Level *user, IrValue *value)
 {
     const Level *home = nest_level(nest, value->block);

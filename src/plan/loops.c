@@ -231,7 +231,9 @@ static double cycles_to_start(const Planner *planner, const LoopPlan *own)
  * holds for short runs. */
 static void limit_leaf(const Planner *planner, LoopPlan *own, const LoopPlan *leaf)
 {
-    double longest = cycles_to_start(planner, leaf) / (own->per_leaf - leaf->each);
+    /* The next row does not wait for one to begin. */
+    double saved = cycles_to_start(planner, leaf) - planner->target->costs->loops.run_cycles / 2.0;
+    double longest = saved / (own->per_leaf - leaf->each);
     own->pays = !own->is_tiled && longest >= 2;
     own->plan.longest_leaf = own->pays ? (unsigned)fmin(longest, UINT16_MAX) : 0;
     own->is_tiled = false;

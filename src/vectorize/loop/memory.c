@@ -108,8 +108,34 @@ static bool add_output(Model *m, IrValues stores)
     return true;
 }
 
+/* Whether the loop walks through an array whose elements the loop around it stores one by one, as
+ * in a triangular solve or a recursive filter. */
+static bool reads_latest_results(const Model *m)
+{
+    const Survey *survey = m->graph.survey;
+    const Loop *outer = m->loop->parent;
+    for (uint32_t i = 0; outer && !m->inner && i < survey->writes.count; i++) {
+        IrValue *store = survey->writes.items[i];
+        if (!is_store(store) || loop_of(outer->forest, store->block) != outer ||
+            loop_is_invariant(outer, store->operands[0]))
+            continue;
+        const IrValue *object = address_object(survey->addresses, survey_address(survey, store));
+        VEC_FOR (load, &m->nest->accesses)
+            if (object && !load->writes && !loop_is_invariant(m->loop, load->pointer) &&
+                address_object(survey->addresses, load->address) == object)
+                return true;
+    }
+    return false;
+}
+
 bool model_find_outputs(Model *model)
 {
+    /* A vector that covers such a store must wait for it, even with that lane off. And the fold
+     * would lengthen the chain from each result to the next. */
+    if (reads_latest_results(model)) {
+        model->finishes_in_scalar = true;
+        model->traits |= NODE_UNMASKED;
+    }
     IrValues stores = {0};
     VEC_FOR (access, &model->nest->accesses)
         if (access->writes)

@@ -190,16 +190,19 @@ bool outer_has_neighbours(const Model *m)
     return true;
 }
 
-/* Whether something after the leaf needs what one of its phis was in the last iteration. */
+/* Whether something after an innermost loop needs what one of its phis was in the last iteration.
+ */
 static bool needs_last_phi(const Model *m)
 {
-    const InnerLoop *leaf = m->inner->leaf;
-    for (uint32_t i = 0; i < m->inner->loops.count; i++)
-        VEC_FOR (node, &(i ? &m->inner->loops.items[i - 1]->graph : &m->graph)->inner) {
+    for (uint32_t i = 0; i <= m->inner->loops.count; i++) {
+        const InnerLoop *user = i ? m->inner->loops.items[i - 1] : NULL;
+        VEC_FOR (node, &(user ? &user->graph : &m->graph)->inner) {
             const IrValue *value = (*node)->members[0];
-            if (value->op == IR_PHI && value->block == leaf->level->loop->header)
+            const InnerLoop *home = loop_for(m->inner, nest_level(m->nest, value->block));
+            if (value->op == IR_PHI && home != user && home->model)
                 return true;
         }
+    }
     return false;
 }
 
@@ -313,18 +316,18 @@ static bool fuses_logic(const Model *m)
 
 unsigned outer_turns(const Model *m, unsigned lanes)
 {
-    const Level *leaf = m->inner->leaf->level;
     unsigned turns = 1;
-    if (m->inner->by_rows || m->inner->stores || !m->inner->is_chain || needs_last_phi(m))
+    if (m->inner->by_rows || m->inner->stores || needs_last_phi(m))
         return 1;
-    IR_FOR_VALUES (value, leaf->loop->header) {
+    VEC_FOR (access, &m->nest->accesses) {
         Step down, along;
-        if (value->op == IR_LOAD && LANE_BLOCK / ir_size(value->type) > turns &&
-            induction_known(m->level->inductions, value->operands[0], &down) &&
-            induction_known(leaf->inductions, value->operands[0], &along) &&
-            step_is(along, ir_size(value->type)) &&
-            (down.factor || llabs(down.scale) >= LANE_BLOCK))
-            turns = LANE_BLOCK / ir_size(value->type);
+        unsigned size = (unsigned)access->bytes;
+        if (access->instruction->op == IR_LOAD && !access->level->loop->children.count &&
+            LANE_BLOCK / size > turns &&
+            induction_known(m->level->inductions, access->pointer, &down) &&
+            induction_known(access->level->inductions, access->pointer, &along) &&
+            step_is(along, size) && (down.factor || llabs(down.scale) >= LANE_BLOCK))
+            turns = LANE_BLOCK / size;
     }
     return turns > lanes ? 1 : turns == 1 && fuses_logic(m) ? FUSED_TURNS : turns;
 }
@@ -356,33 +359,25 @@ bool outer_plan(Body *body)
     return true;
 }
 
-static bool stores_in_place(const Model *m)
-{
-    Addresses *addresses = m->nest->addresses;
-    VEC_FOR (store, &m->nest->accesses)
-        VEC_FOR (load, &m->nest->accesses)
-            if (store->writes && store->level != m->level && !load->writes &&
-                address_object(addresses, store->address) ==
-                    address_object(addresses, load->address))
-                return true;
-    return false;
-}
-
 bool outer_limit_counts(const Model *model, const Plan *plan, const Body *rows,
                         Predicates *predicates)
 {
     /* A load waits long for a masked store that reaches into its row. */
-    if (model->least_bits && stores_in_place(model) &&
+    if (model->least_bits && model->inner->stores && nest_stores_in_place(model->nest) &&
         !predicates_count(predicates, model->nest, model->level, plan->width / model->least_bits,
                           ALL_ITERATIONS))
         return false;
     int64_t longest = rows ? (int64_t)rows->longest_pass : plan->longest_leaf;
     if (rows && !model->inner->shares_loads)
         longest = body_tuning(rows)->longest_row_bytes / (plan->width / 8) * rows->iterations;
+    /* So does a partial step of a row, which only a long one makes up for. */
+    int64_t shortest = !rows                               ? 1
+                       : nest_stores_in_place(model->nest) ? 2 * rows->iterations
+                                                           : body_least_count(rows);
     VEC_FOR (loop, &model->inner->loops) {
         bool is_leaf = *loop == model->inner->leaf;
         if (!predicates_slanted_count(predicates, model->nest, (*loop)->level,
-                                      rows && is_leaf ? body_least_count(rows) : 1,
+                                      is_leaf ? shortest : 1,
                                       longest && is_leaf ? longest : ALL_ITERATIONS))
             return false;
     }

@@ -212,15 +212,32 @@ static void take_results(const Strips *s, IrValue *number)
     }
 }
 
+/* Such stores would keep the lanes few, as when each result goes to both halves of a matrix. */
+static bool scatters_results(const Transform *t)
+{
+    VEC_FOR (access, &t->nest->accesses) {
+        Step step;
+        if (access->writes &&
+            !(induction_step(t->root->inductions, access->pointer, &step) && !step.factor))
+            return true;
+    }
+    return false;
+}
+
 bool transform_strip_mine(Transform *t)
 {
-    if (!nest_only_child(t->nest, t->root) || !transform_is_straight(t) ||
-        !transform_recurrences(t, t->root)->all.count)
+    if (!nest_only_child(t->nest, t->root) || !transform_is_straight(t))
+        return false;
+    bool in_place = nest_stores_in_place(t->nest), scatters = !in_place && scatters_results(t);
+    if (!scatters && !transform_recurrences(t, t->root)->all.count)
         return false;
     Strips s = {.t = t, .inner = t->loop->children.items[0]};
     if (!find_inputs_and_results(&s) || !is_enclosed(&s) || !may_run_ahead(&s) ||
-        !transform_obstacle(t) || !transform_count(t, t->root) || !pieces_version(&s.pieces, t))
+        !(scatters || transform_obstacle(t)) || !transform_count(t, t->root) ||
+        !pieces_version(&s.pieces, t))
         return false;
+    if (in_place)
+        transform_warm_leaves(t);
     IrBuilder *b = &t->b;
     float *share = &t->loop->latch->last->loop.share;
     float all = t->root->count ? (float)t->root->count / ORDINARY_ITERATIONS
