@@ -58,7 +58,9 @@ static PlanCost price_iteration(const Candidate *c, const Model *m)
             if (value->type != IR_VOID && induction_known(m->level->inductions, value, &step))
                 continue;
             price_add(&pricer, value);
-            branches += value->op == IR_LOAD_IF;
+            /* A test of counters, as at the edges of an image, seldom skips anything. */
+            branches +=
+                value->op == IR_LOAD_IF && survey_facts(c->survey, value->operands[1])->loads[0];
         }
     pricer.issued += tuning_of(c)->loop_instructions;
     PlanCost cost = price_total(&pricer);

@@ -350,3 +350,18 @@ Test(deep_nests, tile_triangles)
 {
     CHECK("--fp=exact", tiled_triangles);
 }
+
+static const DeepKind fed_back[] = {
+    {"solved", ROW(FOR_J, "c[j]", "for (I k = 0; k < j; k++) s -= b[k] > 1 ? c[k] / 64 : 0;", "s")},
+    {"recursive", ROW("for (I j = p % 12; j < n; j++)", "b[j]",
+                      "for (I k = 1; k <= p % 12; k++) s += b[k] * c[j - k];", "s")},
+    {"both_halves", SQUARE("I j = i; j < q", "{\n$T s = 0;\n" FOR_K "s += " B " - " A ";\n" C
+                                             " = c[j * n + i] = s;\n}")},
+    {"mean_and_spread", "if (n) " FOR_I "{\n$T s = 0, t = 0;\n" FOR_K "s += " A ";\n" FOR_K
+                        "t += " A " > s / 8;\nc[i] = s + t;\n}"},
+};
+
+Test(deep_nests, use_the_latest_results)
+{
+    CHECK("--fp=exact", fed_back);
+}

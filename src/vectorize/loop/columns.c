@@ -247,8 +247,9 @@ static void sweep_rows(const Columns *c, const Chunk *chunk, IrValue *count, Sta
     const Inner *inner = c->model->inner;
     IrValue *counts[MAX_LANES];
     for (unsigned row = 0; row < chunk->lanes; row++)
-        counts[row] =
-            count && inner->slope ? leaf_count(inner, chunk, flow_number(chunk->b, row)) : count;
+        counts[row] = count && inner->slope
+                          ? leaf_count(inner, chunk, loop_row_of_lane(chunk->b, chunk, row))
+                          : count;
     loop_sweep_rows(c->rows, chunk, counts, inner->slope < 0 ? chunk->lanes - 1 : 0, state);
 }
 

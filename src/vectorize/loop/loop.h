@@ -25,8 +25,11 @@ typedef struct {
 /* Does the iterations from `begin` to `end`, at least one, and gives totals as body_totals does.
  * `values` are the recurrences' before them. */
 Total *loop_sweep(LoopEmitter *e, IrValue *begin, IrValue *end, IrValue *const *values);
-/* The same for an inner loop, with a count and a set of accumulators for each lane of `outer`. In a
- * rehearsal, whose counts are NULL, it does what one step at the target's full width would. */
+/* The row that a lane of `outer` does, as an i64. The lanes that do not run repeat the last. */
+IrValue *loop_row_of_lane(IrBuilder *b, const Chunk *outer, unsigned lane);
+/* The same as loop_sweep for an inner loop, with a count and a set of accumulators for each lane of
+ * `outer`. In a rehearsal, whose counts are NULL, it does what one step at the target's full width
+ * would. */
 void loop_sweep_rows(const Body *body, const Chunk *outer, IrValue *const *counts,
                      unsigned shortest, State *state);
 /* How many iterations before the frame's the step that is aligned in memory begins. */

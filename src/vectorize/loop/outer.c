@@ -263,6 +263,7 @@ bool outer_complete(Model *model)
                 induction_step(model->level->inductions, value->operands[0], &step) &&
                 step_is_zero(step);
         }
+        inner->rows_may_stop = !(model->traits & NODE_UNMASKED);
         model->traits |= NODE_UNMASKED;
     }
     return inner->by_rows ||
@@ -288,12 +289,13 @@ Ending outer_ending(const Model *m, const Plan *plan)
     VEC_FOR (output, &m->outputs)
         if (output->form != OUTPUT_FILLS)
             return ENDING_SCALAR;
-    if (m->traits & (NODE_SCANS | NODE_FROM_ZERO) || !m->outputs.count)
+    bool masks = m->inner->by_rows ? m->inner->rows_may_stop
+                                   : !(m->traits & NODE_UNMASKED) && m->outputs.count;
+    if (m->traits & (NODE_SCANS | NODE_FROM_ZERO))
         return ENDING_SCALAR;
-    if (!(m->traits & NODE_UNMASKED) && m->least_bits &&
-        target_masks_loads(plan->target, ir_int_type(m->least_bits)))
+    if (masks && m->least_bits && target_masks_loads(plan->target, ir_int_type(m->least_bits)))
         return ENDING_MASK;
-    return may_repeat(m) && !m->inner->stores ? ENDING_OVERLAP : ENDING_SCALAR;
+    return m->outputs.count && may_repeat(m) && !m->inner->stores ? ENDING_OVERLAP : ENDING_SCALAR;
 }
 
 static bool is_logic(const IrValue *value)
@@ -349,6 +351,7 @@ bool outer_plan(Body *body)
     body->turns = outer_turns(m, body->iterations);
     if (!m->inner->by_rows)
         return true;
+    m->inner->least_rows = body->iterations / 2;
     body->rows = ARENA_NEW(m->nest->arena, Body);
     if (!body_plan(body->rows, m->inner->leaf->model, plan, m->graph.attempt) ||
         body->rows->ending == ENDING_SCALAR)
@@ -366,6 +369,9 @@ bool outer_limit_counts(const Model *model, const Plan *plan, const Body *rows,
     if (model->least_bits && model->inner->stores && nest_stores_in_place(model->nest) &&
         !predicates_count(predicates, model->nest, model->level, plan->width / model->least_bits,
                           ALL_ITERATIONS))
+        return false;
+    if (rows && !predicates_count(predicates, model->nest, model->level, model->inner->least_rows,
+                                  ALL_ITERATIONS))
         return false;
     int64_t longest = rows ? (int64_t)rows->longest_pass : plan->longest_leaf;
     if (rows && !model->inner->shares_loads)

@@ -31,9 +31,11 @@ typedef struct Inner {
     /* By rows, the leaf is vectorised too, for several rows at once, and the rows are folded
      * together. By columns, a loop runs as written, on vectors, which keeps each sum's order. */
     bool by_rows;
-    bool stores;            /* the leaf does */
-    bool shares_loads;      /* all rows read some of the same memory */
-    int64_t slope;          /* what the leaf's count grows by from one lane to the next */
+    bool stores;         /* the leaf does */
+    bool rows_may_stop;  /* all but the leaf can have lanes switched off, and that repeats a row */
+    unsigned least_rows; /* that repay a step */
+    bool shares_loads;   /* all rows read some of the same memory */
+    int64_t slope;       /* what the leaf's count grows by from one lane to the next */
     IrValue *const *counts; /* by level, once emitted; a rehearsal takes one step of each loop */
     IrValue *first_count;   /* of the leaf, if it has a slope */
     bool rehearses_twice;   /* by columns, a rehearsal takes two steps of each innermost loop */

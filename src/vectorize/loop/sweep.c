@@ -322,6 +322,12 @@ static void finish_uneven_rows(Sweep *s, IrValue *const *counts)
     }
 }
 
+IrValue *loop_row_of_lane(IrBuilder *b, const Chunk *outer, unsigned lane)
+{
+    IrValue *own = flow_number(b, lane);
+    return outer->to && lane ? ir_binary(b, IR_SMIN, flow_add(b, outer->to, -1), own) : own;
+}
+
 /* The frames in which the rows begin. Their addresses are a step apart, which their indices would
  * not show. */
 static Frame *frames_of_rows(const Model *leaf, const Chunk *outer, IrBuilder early)
@@ -332,15 +338,22 @@ static Frame *frames_of_rows(const Model *leaf, const Chunk *outer, IrBuilder ea
     Chunk place = *outer;
     place.b = arena_copy(arena, &early, sizeof early);
     for (unsigned row = 0; row < outer->lanes; row++) {
-        Frame *around = frame_across(outer->origin, inductions, place.b, outer->iteration,
-                                     outer->elements[row]);
+        IrValue *iteration = outer->iteration, *moves = NULL;
+        if (outer->to) {
+            iteration =
+                ir_binary(place.b, IR_ADD, iteration, loop_row_of_lane(place.b, outer, row));
+            moves = ir_resize(place.b, IR_I64,
+                              flow_less(place.b, flow_number(place.b, row), outer->to), false);
+        }
+        Frame *around = frame_across(outer->origin, inductions, place.b, iteration,
+                                     moves ? 0 : outer->elements[row]);
         frames[row] = frame_origin(place.b, leaf->level->inductions, around);
         VEC_FOR (access, &leaf->nest->accesses) {
             Step step;
             if (access->level != leaf->level || loop_is_invariant(leaf->loop, access->pointer) ||
                 !induction_known(inductions, access->pointer, &step))
                 continue;
-            Frame next = frame_at(outer->origin, place.b, NULL, 1);
+            Frame next = frame_at(outer->origin, place.b, moves, !moves);
             frame_set(
                 &frames[row], access->pointer,
                 row ? frame_advance(&next, frame_value(&frames[row - 1], access->pointer), step)

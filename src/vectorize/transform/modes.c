@@ -120,6 +120,16 @@ static void assume_in(Transform *t, IrBlock *block, Guard known, uint32_t first_
         }
 }
 
+/* Whether a loop around the root could go into lanes, which it could not with a choice of two. */
+static bool runs_in_lanes(const Transform *t)
+{
+    for (const Loop *outer = t->loop->parent; outer && outer->preheader && outer->latch;
+         outer = outer->parent)
+        if (!transform_obstacle(&(Transform){.survey = t->survey, .loop = outer}))
+            return true;
+    return false;
+}
+
 bool transform_split_modes(Transform *t)
 {
     float *share = &t->loop->latch->last->loop.share;
@@ -127,7 +137,7 @@ bool transform_split_modes(Transform *t)
     IrFunction *function = t->survey->function;
     uint32_t first_new = function->value_count;
     t->checks.ignores_steps = true;
-    if (!mode || t->loop->latch->last->loop.stays_scalar ||
+    if (!mode || t->loop->latch->last->loop.stays_scalar || runs_in_lanes(t) ||
         !predicates_add(&t->predicates, t->nest,
                         (Predicate){PREDICATE_CONDITION, mode, ir_const(function, IR_I1, 1),
                                     .comparison = IR_EQ}) ||
