@@ -84,7 +84,7 @@ static void rehearse_searches(const Body *body, Chunk place, Rehearsal *rehearsa
         rehearsal_output(rehearsal, scan->vector);
     for (uint32_t i = 0; i < m->recurrences->all.count; i++)
         if (m->recurrences->all.items[i].search && !m->recurrences->all.items[i].search->best &&
-            m->guards[i] && !(m->guards[i]->traits & NODE_SCANS))
+            m->guards[i] && !model_searches_in_lanes(m, &m->recurrences->all.items[i]))
             rehearsal_output(rehearsal,
                              widen(&chunk, graph_narrow(&m->graph, m->guards[i], IR_I1)));
 }

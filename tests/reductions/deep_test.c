@@ -259,6 +259,10 @@ Test(deep_nests, run_inner_loops_ahead_in_strips)
 
 #define RECORDS "I d = shape[1] % 6;\nif (m && p > 5) "
 
+#define SEARCH(step)                                                                               \
+    "if (m && n) {\nI at = 77;\n" FOR_J "{\n$T s = 0;\n" FOR_K "s += " B " > 3;\n" step            \
+    "\n}\nc[0] = at;\n}"
+
 static const DeepKind records[] = {
     {"mixed_down", RECORDS FOR_J
      "{\n$T s = 0;\nfor (I k = 0; k < d; k++) s += b[j * d + k];\nc[j] = s / 2 + d;\n}"},
@@ -270,6 +274,9 @@ static const DeepKind records[] = {
     {"last_greatest",
      "if (m && n > 1) {\n$T most = 0, at = 77;\n" FOR_J "{\n$T s = 0;\n" FOR_K "s += " B
      " > 3;\nif (s >= most) most = s, at = j;\n}\nc[0] = most, c[1] = at;\n}"},
+    {"last_above", SEARCH("if (s > 2) at = j;")},
+    {"first_above", SEARCH("if (s > 2 && at == 77) at = j;")},
+    {"any_above", SEARCH("if (s > 2) at = 5;")},
     {"by_channel", RECORDS "for (I k = 0; k < d && d <= n; k++) {\n$T s = 0;\n" FOR_J
                            "s += b[j * d + k];\nc[k] = s;\n}"},
     {"peaks", RECORDS "if (d <= n) " FOR_J

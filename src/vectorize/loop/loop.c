@@ -123,7 +123,7 @@ static IrValue **do_iterations(LoopEmitter *e, IrValue *count)
         p.values[p.count + i] = flow_number(&e->b, -1);
     }
     p.values[2 * p.count] = flow_number(&e->b, 0);
-    if (m->streams.count || m->outputs.count || m->traits & NODE_SCANS)
+    if (m->streams.count || m->outputs.count || m->traits & NODE_SCANS || m->inner)
         do_passes(e, count, &p);
     VEC_FOR (r, &rs->all) {
         const Reduction *first = rs->all.items;

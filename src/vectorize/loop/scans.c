@@ -1,7 +1,8 @@
 /* A loop's scans. Each hands its last value from step to step, and that is also its result.
  *
  * A position is normally looked up afterwards, but a running value cannot be computed out of turn.
- * Nor is an inner loop run again. So each lane keeps its best key and the iteration that had it. */
+ * Nor is a tree or an inner loop run again. So each lane keeps its best key and the iteration that
+ * had it. */
 #include "vectorize/loop/ordered.h"
 
 #include "vectorize/lanes/scan.h"
@@ -50,9 +51,10 @@ static const Reduction *best_of(const Reduction *r)
 
 bool model_searches_in_lanes(const Model *model, const Reduction *r)
 {
+    const Node *key = r->search && best_of(r) ? model->keys[best_of(r)->index] : NULL;
     return r->search && !model_scans(model, r) &&
            (model->inner || has_scan(model->guards[r->index]) ||
-            (best_of(r) && has_scan(model->keys[best_of(r)->index])));
+            (key && key->traits & (NODE_SCANS | NODE_BATCHES)));
 }
 
 static bool tracks_places(const Model *model, const Reduction *r)
