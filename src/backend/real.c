@@ -82,6 +82,36 @@ static JitValue *to_half(Emitter *e, JitValue *x, IrType from)
                      : double_to_half(e, jit_keep(e, jit_cast(e, jit_type(e, IR_F64), x)));
 }
 
+/* AArch64 computes long doubles in libgcc, and libgccjit crashes on a call that it makes itself if
+ * that returns one. So those calls are made here. */
+static bool calls_for_long_doubles(const Emitter *e)
+{
+    return e->target->arch == ARCH_AARCH64;
+}
+
+/* `y` may be NULL. */
+static JitValue *long_double_from(Emitter *e, const char *name, JitValue *x, JitValue *y)
+{
+    JitValue *arguments[] = {x, y};
+    gcc_jit_param *params[COUNT_OF(arguments)];
+    int count = y ? 2 : 1;
+    for (int i = 0; i < count; i++)
+        params[i] = gcc_jit_context_new_param(e->context, NULL,
+                                              gcc_jit_rvalue_get_type(arguments[i]), i ? "y" : "x");
+    gcc_jit_function *callee =
+        gcc_jit_context_new_function(e->context, NULL, GCC_JIT_FUNCTION_IMPORTED,
+                                     jit_type(e, IR_LONG_DOUBLE), name, count, params, false);
+    return gcc_jit_context_new_call(e->context, e->location, callee, count, arguments);
+}
+
+static JitValue *to_long_double(Emitter *e, JitValue *x, IrType from, bool is_signed)
+{
+    if (!ir_is_int(from))
+        return long_double_from(e, "__extenddftf2", jit_cast(e, jit_type(e, IR_F64), x), NULL);
+    x = jit_cast(e, jit_int_type(e, ir_size(IR_I128), is_signed), x);
+    return long_double_from(e, is_signed ? "__floattitf" : "__floatuntitf", x, NULL);
+}
+
 JitValue *emit_conversion(Emitter *e, const IrValue *value)
 {
     const IrValue *source = value->operands[0];
@@ -92,6 +122,8 @@ JitValue *emit_conversion(Emitter *e, const IrValue *value)
         JitType *type = jit_int_type(e, ir_size(value->type), is_signed);
         return jit_resize(e, value->type, jit_cast(e, type, x));
     }
+    if (value->type == IR_LONG_DOUBLE && calls_for_long_doubles(e))
+        return to_long_double(e, x, source->type, is_signed);
     return value->type == IR_F16 ? to_half(e, x, source->type)
                                  : jit_cast(e, jit_type(e, value->type), x);
 }
@@ -178,6 +210,10 @@ JitValue *emit_long_double(Emitter *e, const IrValue *value)
         [IR_LONG_MUL] = GCC_JIT_BINARY_OP_MULT,
         [IR_LONG_DIV] = GCC_JIT_BINARY_OP_DIVIDE,
     };
+    static const char *const functions[IR_OP_COUNT] = {[IR_LONG_ADD] = "__addtf3",
+                                                       [IR_LONG_SUB] = "__subtf3",
+                                                       [IR_LONG_MUL] = "__multf3",
+                                                       [IR_LONG_DIV] = "__divtf3"};
     static const IrPredicate comparisons[IR_OP_COUNT] = {
         [IR_LONG_LESS] = IR_LT, [IR_LONG_AT_MOST] = IR_LE, [IR_LONG_EQUAL] = IR_EQ};
     JitValue *x = jit_value(e, value->operands[0]);
@@ -195,6 +231,8 @@ JitValue *emit_long_double(Emitter *e, const IrValue *value)
         break;
     }
     JitValue *y = jit_value(e, value->operands[1]);
+    if (functions[value->op] && calls_for_long_doubles(e))
+        return long_double_from(e, functions[value->op], x, y);
     return comparisons[value->op] ? jit_compare(e, comparisons[value->op], x, y)
                                   : jit_binary(e, operators[value->op], x, y);
 }
