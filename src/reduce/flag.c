@@ -43,8 +43,9 @@ bool flag_read(const Recurrences *loop, Reduction *r, ScanForm *scan)
     IrFunction *function = r->phi->block->function;
     IrType type = r->phi->type;
     Range range;
-    if (!ir_is_int(type) || !find_range(&(Reader){loop, r, 0}, r->result, &range) ||
-        !range_fits(range, type, 1, false))
+    /* A mere copy of another running value has no update of its own. */
+    if (!ir_is_int(type) || !(recurrence_sources(loop, r->result) & recurrence_bit(r)) ||
+        !find_range(&(Reader){loop, r, 0}, r->result, &range) || !range_fits(range, type, 1, false))
         return false;
     if (!range_fits(range_of(r->start), type, 1, false))
         VEC_PUSH(loop->arena, &r->assumptions,
