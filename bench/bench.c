@@ -117,7 +117,7 @@ Kernel bench_kernel_of(Arena *arena, const char *path, const char *source)
 fj_module *bench_compile(Arena *arena, fj_engine *engine, const Kernel *kernel, const char *words)
 {
     /* The peers get -ffast-math for such a kernel. */
-    const char *mode = kernel->reassoc ? "--fp=fast" : "";
+    const char *mode = kernel->reassoc ? "--fp=fast" : "--fp=exact";
     return caller_compile_source(arena, engine, kernel, kernel->source,
                                  arena_format(arena, "%s %s", mode, words ? words : ""));
 }

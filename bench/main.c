@@ -66,9 +66,10 @@ static const char *const parts[PART_COUNT] = {"--growth",   "--speed",   "--swee
 
 static _Noreturn void fail_usage(Arena *arena)
 {
-    diag_fail(arena->diag, NO_LOC,
-              "usage: bench [--growth|--speed|--sweep|--products|--ways|--latency|--regret|\n"
-              "  --check-only] [--target=CPU] [--largest=BYTES] [--output=STEM] KERNEL.c...");
+    diag_fail(
+        arena->diag, NO_LOC,
+        "usage: bench [--growth|--speed|--sweep|--products|--ways|--latency|--regret|\n"
+        "  --check-only] [--target=CPU] [--exact] [--largest=BYTES] [--output=STEM] KERNEL.c...");
 }
 
 static Part part_named(Arena *arena, const char *word)
@@ -148,6 +149,7 @@ static void run_bench(Arena *arena, void *argument)
                    .engine = run->engine,
                    .results = run->results};
     Part chosen = ALL;
+    bool is_exact = false;
     const char *path = NULL, *stem = NULL;
     for (char **word = run->words; *word; word++)
         if (value_of(*word, "--target="))
@@ -156,6 +158,8 @@ static void run_bench(Arena *arena, void *argument)
             stem = value_of(*word, "--output=");
         else if (value_of(*word, "--largest="))
             bench.largest = settings_number(arena, "--largest", value_of(*word, "--largest="), 1);
+        else if (strcmp(*word, "--exact") == 0)
+            is_exact = true;
         else if (**word == '-')
             chosen = part_named(arena, *word);
         else if ((chosen == TIME_HIT || chosen == CALL) && !path)
@@ -164,6 +168,11 @@ static void run_bench(Arena *arena, void *argument)
             VEC_PUSH(arena, &bench.kernels, bench_read_kernel(arena, *word));
     if (bench.kernels.count == 0)
         fail_usage(arena);
+    VEC_FOR (kernel, &bench.kernels)
+        if (is_exact && kernel->reassoc) {
+            kernel->reassoc = false;
+            kernel->scale = 0;
+        }
 
     bool right = run_part(&bench, chosen == ALL ? GROWTH : chosen, true, path);
     for (Part part = SPEED; chosen == ALL && part <= REGRET; part++) {

@@ -96,6 +96,20 @@ Test(bench, sweeps_without_the_libraries_and_names_them)
     ASSERT_CONTAINS(text_read("kept.svg"), ">dsum</text>");
 }
 
+/* Only a regrouped sum keeps the ones. */
+Test(bench, can_hold_a_kernel_to_its_order)
+{
+    text_write("ones.c", "// check: fp=reassoc a=1:1 sizes=4000 term.scale=0\n"
+                         "float ones(const float *a, int n)\n"
+                         "{\n"
+                         "    float s = 0x1p26f;\n"
+                         "    for (int i = 0; i < n; i++) s += a[i];\n"
+                         "    return s;\n"
+                         "}\n");
+    cr_expect(shell_run("'" BUILD_ROOT "/bench/bench' --check-only ones.c").status == 1);
+    cr_expect(shell_run("'" BUILD_ROOT "/bench/bench' --check-only --exact ones.c").status == 0);
+}
+
 Test(bench, notices_a_wrong_answer)
 {
     text_write("differs.c", "// check: len=4\n"
