@@ -53,6 +53,14 @@ IrFunction *ir_find_function(const IrModule *module, const char *name)
     return NULL;
 }
 
+IrGlobal *ir_find_global(const IrModule *module, const char *name)
+{
+    VEC_FOR (global, &module->globals)
+        if (strcmp((*global)->name, name) == 0)
+            return *global;
+    return NULL;
+}
+
 IrBlock *ir_new_block(IrFunction *function, IrBlock *after)
 {
     IrBlock *block = ARENA_NEW(function->arena, IrBlock);

@@ -195,6 +195,7 @@ IrFunction *ir_new_function(IrModule *module, const char *name, IrSignature sign
 /* Zeroed room for a global's bytes. Fails at `loc` if the module would hold too many. */
 uint8_t *ir_new_data(IrModule *module, uint64_t size, Loc loc);
 IrFunction *ir_find_function(const IrModule *module, const char *name);
+IrGlobal *ir_find_global(const IrModule *module, const char *name);
 
 /* Goes after `after`, or last if that is NULL. */
 IrBlock *ir_new_block(IrFunction *function, IrBlock *after);

@@ -23,6 +23,12 @@ const char *ir_libm_name(Arena *arena, IrOp op, IrType type)
     return arena_format(arena, "%s%s", base_name(op), suffix(type));
 }
 
+bool ir_libm_has_effect(const IrModule *module, const char *name)
+{
+    static const char *const setters[] = {"lgamma", "lgammaf", "lgammal"};
+    return names_match(setters, COUNT_OF(setters), name) && ir_find_global(module, "signgam");
+}
+
 bool ir_libm_is_named(const char *name, const char *base, IrType type)
 {
     size_t length = strlen(base);

@@ -8,6 +8,8 @@
 const char *ir_libm_name(Arena *arena, IrOp op, IrType type);
 /* Whether `name` is that of the function `base` for `type`, which is a float or a double. */
 bool ir_libm_is_named(const char *name, const char *base, IrType type);
+/* Whether the function sets a variable that the module uses, as lgamma does `signgam`. */
+bool ir_libm_has_effect(const IrModule *module, const char *name);
 /* The operation that the function `name` does on `type`; IR_CALL if there is none. */
 IrOp ir_libm_op(const char *name, IrType type);
 

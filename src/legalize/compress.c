@@ -2,8 +2,6 @@
  * from a table with a row for each mask, or lane by lane. */
 #include "legalize/compress.h"
 
-#include <string.h>
-
 enum { TABLE_LANES = 8 };
 
 /* The address of the picks for `bits`. A lane has `units` of them, a byte each. */
@@ -12,10 +10,8 @@ static IrValue *picks_for(Legalizer *l, IrValue *bits, unsigned lanes, unsigned 
     IrModule *module = l->b.function->module;
     const char *name = arena_format(module->arena, "fj.compress.%u.%u", lanes, units);
     unsigned row = lanes * units;
-    IrValue *table = NULL;
-    VEC_FOR (global, &module->globals)
-        if (strcmp((*global)->name, name) == 0)
-            table = ir_global_address(l->b.function, *global);
+    IrGlobal *known = ir_find_global(module, name);
+    IrValue *table = known ? ir_global_address(l->b.function, known) : NULL;
     if (!table) {
         uint8_t *bytes = ARENA_ARRAY(module->arena, uint8_t, (row << lanes) + MAX_REGISTER_BYTES);
         for (unsigned mask = 0; mask < 1U << lanes; mask++)

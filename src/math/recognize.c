@@ -33,9 +33,8 @@ bool math_is_declared_only(const MathContext *context, const IrModule *module, c
 {
     const Strings *offered = context->host_symbols;
     const IrFunction *own = ir_find_function(module, name);
-    VEC_FOR (global, &module->globals)
-        if (strcmp((*global)->name, name) == 0)
-            return false;
+    if (ir_find_global(module, name) || ir_libm_has_effect(module, name))
+        return false;
     return (!own || !own->first) &&
            !(offered && names_contain(offered->items, offered->count, name));
 }

@@ -9,18 +9,13 @@
 #include "parallel/calls.h"
 #include "parallel/split.h"
 
-#include <string.h>
-
 /* Starts the exported function NAME_`part`. */
 static IrBuilder define_part(const Split *s, const char *part, IrSignature signature)
 {
     IrModule *module = s->function->module;
     const char *name = arena_format(module->arena, "%s_%s", s->function->name, part);
     const IrFunction *other = ir_find_function(module, name);
-    bool is_taken = other != NULL;
-    VEC_FOR (global, &module->globals)
-        is_taken |= strcmp((*global)->name, name) == 0;
-    if (is_taken)
+    if (other || ir_find_global(module, name))
         diag_fail(module->arena->diag, other ? other->loc : s->function->loc,
                   "--mergeable needs the name '%s'", name);
     IrBuilder b = calls_define(module, name, signature, s->function->loc);

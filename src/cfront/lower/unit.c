@@ -2,6 +2,7 @@
 #include "cfront/lower/lowerer.h"
 
 #include "cfront/lower/describe.h"
+#include "ir/libm.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -235,5 +236,7 @@ void lower_unit(IrModule *module, const Unit *unit, FpMode fp)
         define(&l, l.undefined.items[i]);
     if (l.faults.count)
         lower_report(l.scratch, l.faults);
+    VEC_FOR (function, &module->functions)
+        (*function)->pure &= !ir_libm_has_effect(module, (*function)->name);
     describe_functions(module, unit);
 }

@@ -114,6 +114,7 @@ double tgamma(double);
 float tgammaf(float);
 double lgamma(double);
 float lgammaf(float);
+extern int signgam;
 
 double fmin(double, double);
 float fminf(float, float);
