@@ -188,7 +188,8 @@ static void short_steps(Sweep *s)
 }
 
 /* Each step of a nest by columns waits for the chains round its inner loop, and two wait no longer
- * than one. Where masks are free, the last step of any pair or single has one. */
+ * than one. Where masks are free, the last step of any pair or single has one. Its limit
+ * must fit in the narrowest lanes. */
 static void last_columns(Sweep *s)
 {
     IrBuilder *b = s->b;
@@ -218,7 +219,7 @@ static void last_steps(Sweep *s, bool by_ladder)
     bool pairs =
         body->model->inner && !body->rows && body->plan->accumulators > 2 && !body->in_order;
     if (pairs && body->ending == ENDING_MASK && body->plan->target->mask_registers &&
-        !body->tracks.count) {
+        !body->tracks.count && 2 * body->iterations <= INT8_MAX) {
         last_columns(s);
         return;
     }

@@ -54,7 +54,7 @@ static IrValue *in_the_middle(const Edges *e, IrValue *value)
 /* NULL unless they are short enough, and the loops that they belong to have counts. */
 static const Step *steps_of(const Edges *e, const Level *level, IrValue *value)
 {
-    const Step *steps = ir_is_int(value->type) && ir_bits(value->type) >= 32
+    const Step *steps = value->type == IR_I32 || value->type == IR_I64
                             ? nest_steps(e->t->nest, level, value)
                             : NULL;
     for (; steps && level; level = level->outer) {
