@@ -58,7 +58,11 @@ static const char *const for_light_work[] = {"-Og",
                                              "-free",
                                              "-freorder-blocks-algorithm=stc",
                                              "-fmove-loop-invariants",
+                                             "-fira-region=one",
                                              "-fno-thread-jumps",
+                                             "-fno-early-inlining",
+                                             "-fno-ipa-modref",
+                                             "-fno-ipa-profile",
                                              "-fno-ipa-pure-const",
                                              "-fno-ipa-reference",
                                              NULL};
@@ -115,6 +119,9 @@ static const char *const for_irreducible_loops[] = {"-fno-tree-fre", "-fno-tree-
 
 /* GCC 12 describes the flags of `neg` wrongly, which shows when it combines four instructions. */
 static const char *const for_x86_64[] = {"--param=max-combine-insns=3", NULL};
+
+/* Each run of GCC works out the costs of moves between all the registers that it may use. */
+static const char *const without_mmx[] = {"-mno-mmx", NULL};
 
 /* Without SSE4.1, GCC otherwise rounds by arithmetic that is right only in the default mode. */
 static const char *const for_expanded_rounding[] = {"-frounding-math", NULL};
@@ -176,6 +183,7 @@ void set_flags(Emitter *e, const IrModule *module)
     add_flags(e->context, e->target->arch == ARCH_AARCH64, for_aarch64);
     VEC_FOR (flag, &e->target->gcc_flags)
         gcc_jit_context_add_command_line_option(e->context, *flag);
+    add_flags(e->context, hurries && e->target->arch == ARCH_X86_64, without_mmx);
     add_flags(e->context, treatment == TREAT_VECTORIZE_LOOPS, without_block_vectorizer);
     add_flags(e->context,
               treatment == TREAT_VECTORIZE_UNFUSED && target_has(e->target, FEATURE_FMA),

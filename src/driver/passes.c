@@ -95,12 +95,23 @@ static void export_parts(Pipeline *pipeline)
         mergeable_export(pipeline->module, *name);
 }
 
-/* A sum that runs on from one part to the next would be rounded there, or be regrouped otherwise.
- */
+/* In these modes a sum that ran on through a call would be rounded there, or grouped otherwise. */
+static bool needs_whole_sums(const Options *options)
+{
+    return options->fp == FP_MODE_ACCURATE || options->fp == FP_MODE_REPRODUCIBLE;
+}
+
+static void inline_calls(Pipeline *pipeline)
+{
+    if (needs_whole_sums(pipeline->options) || pipeline->options->mergeable.count)
+        opt_inline(pipeline->module);
+    else
+        opt_inline_sparingly(pipeline->module);
+}
+
 static void partition(Pipeline *pipeline)
 {
-    FpMode fp = pipeline->options->fp;
-    if (fp != FP_MODE_ACCURATE && fp != FP_MODE_REPRODUCIBLE)
+    if (!needs_whole_sums(pipeline->options))
         opt_partition(pipeline->module);
 }
 
@@ -122,7 +133,7 @@ typedef struct {
 
 static const Pass passes[] = {
     {"openmp", .on_module = parallel_lower_openmp},
-    {"inline", .on_module = opt_inline},
+    {"inline", .once = inline_calls},
     {"check-symbols", .once = check_symbols},
     {"mergeable", .once = export_parts},
     {"partition", .once = partition},

@@ -11,6 +11,9 @@ enum { TINY_CALLEE = 40, LARGEST_CALLEE = 2000, LARGEST_CALLER = 50000, MAX_ROUN
 /* `always_inline` has a limit too, or calls that double at each level would fill every caller. */
 enum { LARGEST_FORCED_CALLEE = 4 * LARGEST_CALLEE };
 
+/* The call of a function with loops and more instructions than this is too quick to notice. */
+enum { LONG_CALLEE = 100 };
+
 /* For all the copies in a module: in a chain of calls, each caller gets a copy of all below it. */
 enum { MOST_COPIED = 200000 };
 
@@ -18,7 +21,7 @@ typedef struct {
     IrFunction *function;
     VEC(IrFunction *) unvisited; /* of the functions that it mentions */
     uint32_t size;
-    bool finished, recursive;
+    bool finished, recursive, has_loops;
 } Node;
 
 typedef VEC(Node *) Nodes;
@@ -28,6 +31,7 @@ typedef struct {
     Map nodes; /* by function, for those reached */
     Nodes stack, order;
     uint64_t copied; /* instructions */
+    bool is_sparing;
 } CallGraph;
 
 static Node *node_of(const CallGraph *graph, const IrFunction *function)
@@ -91,6 +95,28 @@ static bool fits_signature(const IrValue *call, const IrSignature *signature)
     return true;
 }
 
+/* Whether the caller knows no more of its arguments than the callee does of its parameters. */
+static bool tells_nothing(const IrValue *call)
+{
+    const IrParam *params = call->block->function->signature.params.items;
+    for (uint32_t i = 1; i < call->operand_count; i++) {
+        const IrValue *x = call->operands[i];
+        x = x->op == IR_ZEXT || x->op == IR_SEXT ? x->operands[0] : x;
+        if (x->op != IR_PARAM || params[x->index].noalias || params[x->index].dereferenceable ||
+            params[x->index].shape)
+            return false;
+    }
+    return true;
+}
+
+/* A wrapper of an exported function would only have the same long code compiled twice. */
+static bool is_needless_copy(const CallGraph *graph, const Node *callee, const IrValue *call)
+{
+    return graph->is_sparing && callee->function->exported && !callee->function->always_inline &&
+           callee->has_loops && callee->size > LONG_CALLEE &&
+           call->block == call->block->function->first && tells_nothing(call);
+}
+
 static const Node *callee_to_inline(const CallGraph *graph, const IrValue *call,
                                     uint32_t caller_size)
 {
@@ -99,7 +125,7 @@ static const Node *callee_to_inline(const CallGraph *graph, const IrValue *call,
     const Node *callee = node_of(graph, call->operands[0]->function);
     const IrFunction *function = callee->function;
     if (callee->size == 0 || callee->recursive || function->never_inline ||
-        !fits_signature(call, &function->signature))
+        !fits_signature(call, &function->signature) || is_needless_copy(graph, callee, call))
         return NULL;
     bool wanted =
         callee->size <= (function->always_inline ? LARGEST_FORCED_CALLEE : LARGEST_CALLEE);
@@ -175,9 +201,10 @@ static bool drop_unused(IrModule *module)
     return module->functions.count < count;
 }
 
-bool opt_inline(IrModule *module)
+static bool inline_all(IrModule *module, bool is_sparing)
 {
     CallGraph graph = find_call_graph(module);
+    graph.is_sparing = is_sparing;
     bool changed = false;
     VEC_FOR (node, &graph.order) {
         IrFunction *function = (*node)->function;
@@ -189,6 +216,17 @@ bool opt_inline(IrModule *module)
             changed = true;
         }
         (*node)->size = edit_function_size(function);
+        (*node)->has_loops = function->exported && loop_find(graph.scratch, function)->all.count;
     }
     return drop_unused(module) || changed;
+}
+
+bool opt_inline(IrModule *module)
+{
+    return inline_all(module, false);
+}
+
+bool opt_inline_sparingly(IrModule *module)
+{
+    return inline_all(module, true);
 }

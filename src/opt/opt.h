@@ -7,6 +7,8 @@
 
 /* Inlines calls, callees first, and drops the internal functions that are no longer used. */
 bool opt_inline(IrModule *module);
+/* The same, but a wrapper goes on calling a long function that is exported. */
+bool opt_inline_sparingly(IrModule *module);
 
 /* Turns stack slots that are only accessed at constant offsets into SSA values. */
 bool opt_promote(IrFunction *function);
