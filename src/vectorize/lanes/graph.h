@@ -235,4 +235,11 @@ Node *graph_equals(Graph *graph, Node *node, IrValue *value);
 /* The same low bits as `node`, in `type`, computed in the narrowest lanes that pay. */
 Node *graph_narrow(Graph *graph, Node *node, IrType type);
 
+/* The node of one value, narrowed; NULL if it has none. */
+static inline Node *graph_bundle_one(Graph *graph, IrValue *value)
+{
+    Node *node = graph_bundle(graph, &value, 1);
+    return node ? graph_narrow(graph, node, node->type) : NULL;
+}
+
 #endif

@@ -61,12 +61,6 @@ bool compaction_continues(const Model *m, const IrValue *last, const IrValue *ne
            m->recurrences->all.items[__builtin_ctzll(sources)].cursor;
 }
 
-static Node *bundle_one(Model *m, IrValue *value)
-{
-    Node *node = graph_bundle(&m->graph, &value, 1);
-    return node ? graph_narrow(&m->graph, node, node->type) : NULL;
-}
-
 bool model_find_compaction(Model *m, Output *output)
 {
     IrValues stores = output->stores;
@@ -74,7 +68,7 @@ bool model_find_compaction(Model *m, Output *output)
     Access access = *nest_access(m->nest, store);
     access.bytes *= stores.count;
     const Reduction *r = stores.count <= MOST_FIELDS && !m->inner ? find_cursor(m, &access) : NULL;
-    Node *test = r ? bundle_one(m, r->cursor->test.condition) : NULL;
+    Node *test = r ? graph_bundle_one(&m->graph, r->cursor->test.condition) : NULL;
     if (!test)
         return false;
     if (!r->cursor->test.when)
@@ -82,8 +76,8 @@ bool model_find_compaction(Model *m, Output *output)
     Node **members = ARENA_ARRAY(m->nest->arena, Node *, stores.count);
     for (uint32_t i = 0; i < stores.count; i++) {
         IrValue *const *in = stores.items[i]->operands;
-        if ((store->op == IR_STORE_IF && bundle_one(m, in[2]) != test) ||
-            !(members[i] = model_use(m, bundle_one(m, in[1]))))
+        if ((store->op == IR_STORE_IF && graph_bundle_one(&m->graph, in[2]) != test) ||
+            !(members[i] = model_use(m, graph_bundle_one(&m->graph, in[1]))))
             return false;
         /* The stores stand as one, at the place of the first. */
         uint32_t position = nest_access(m->nest, stores.items[i])->position;

@@ -95,9 +95,7 @@ static Graph *graph_of(Model *m, InnerLoop *loop)
 
 static Node *narrowed_bundle(Model *m, InnerLoop *loop, IrValue *value)
 {
-    Graph *graph = graph_of(m, loop);
-    Node *node = graph_bundle(graph, &value, 1);
-    return model_use(m, node ? graph_narrow(graph, node, node->type) : NULL);
+    return model_use(m, graph_bundle_one(graph_of(m, loop), value));
 }
 
 bool outer_find_store(Model *m, Output *output)

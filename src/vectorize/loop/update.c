@@ -19,8 +19,7 @@ typedef struct Update {
 
 static Node *bundle_one(Model *m, IrValue *value)
 {
-    Node *node = graph_bundle(&m->graph, &value, 1);
-    return node ? model_use(m, graph_narrow(&m->graph, node, node->type)) : NULL;
+    return model_use(m, graph_bundle_one(&m->graph, value));
 }
 
 static bool loads_for(const Model *m, const IrValue *load, const IrValue *store)
