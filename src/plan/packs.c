@@ -120,15 +120,17 @@ static void add_rehearsal(const PackPricing *p, const IrValue *value, Code *code
 PlanCost packs_price(const PackPricing *pricing, const IrValue *code)
 {
     Map needed = {0}, apart = {0};
-    Code all = {0};
+    Code all = {0}, integers = {0};
     unsigned guarded_loads = 0;
     find_needed(pricing, code, &needed, &apart);
     VEC_FOR (value, &pricing->own_code)
         if (is_marked(&needed, *value) && !is_marked(&apart, *value)) {
             VEC_PUSH(pricing->arena, &all, *value);
+            if (!ir_is_float((*value)->type))
+                VEC_PUSH(pricing->arena, &integers, *value);
             guarded_loads += (*value)->op == IR_LOAD_IF;
         }
-    double staying = all.count ? price_code(pricing, &all, 0).cycles : 0;
+    double staying = integers.count ? price_code(pricing, &integers, 0).cycles : 0;
     add_rehearsal(pricing, code, &all);
     PlanCost cost = price_code(pricing, &all, guarded_loads);
     cost.cycles += pricing->target->costs->packs.staying_weight * staying;

@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-enum { CELL_BYTES = 1024 };
+enum { CELL_BYTES = 1024, BLOCK_BYTES = 16 };
 
 typedef struct {
     CostClass cost;
@@ -184,6 +184,9 @@ static double charge(Pricer *p, const IrValue *value, Work work, unsigned bytes)
 {
     const ClassCost *classes = p->target->costs->classes, *own = &classes[work.cost];
     double cycles = work.count * (double)(bytes > 32 ? own->wide_cycles : own->cycles);
+    /* Outside loops nothing is aligned, and these straddle lines half as often as wider loads. */
+    if (work.cost == CLASS_LOAD && bytes == 32 && !p->repeats)
+        cycles = work.count * (own->cycles + own->wide_cycles) / 2.0;
     if (work.cost == CLASS_FREE)
         return 0;
     p->units[own->unit] += cycles;
@@ -196,10 +199,20 @@ static double charge(Pricer *p, const IrValue *value, Work work, unsigned bytes)
     return work.count * (double)own->latency;
 }
 
-static bool reads_one_lane(const Pricer *p, const IrValue *machine)
+/* The bytes that an instruction with registers of `widest` has in memory. */
+static unsigned bytes_in_memory(const Pricer *p, const IrValue *machine, unsigned widest)
 {
     InstructionForm form = instruction_named(p->target, machine->machine);
-    return form.broadcasts || form.row->op == ROLE_BROADCAST || form.row->op == IR_SPLAT;
+    unsigned op = form.row->op;
+    if (form.broadcasts || op == ROLE_BROADCAST || op == IR_SPLAT)
+        return ir_size(form.row->type);
+    if (p->repeats)
+        return widest;
+    if (op == ROLE_LOAD_BLOCKS)
+        return BLOCK_BYTES;
+    if (op == IR_ZEXT || op == IR_SEXT)
+        return widest * ir_size(form.row->from) / ir_size(form.row->type);
+    return op == ROLE_JOIN || op == ROLE_LOAD_HALVES ? widest / 2 : widest;
 }
 
 static bool is_carried(const Pricer *p, const IrValue *value)
@@ -232,9 +245,7 @@ double price_add(Pricer *pricer, const IrValue *value)
                           : ir_element(x->type) == IR_I1 ? CLASS_TRANSFER
                                                          : CLASS_LOAD,
                           1},
-                   is_table                        ? ir_size(x->type)
-                   : reads_one_lane(pricer, value) ? 0
-                                                   : bytes);
+                   is_table ? ir_size(x->type) : bytes_in_memory(pricer, value, bytes));
         if (is_memory && !pricer->repeats)
             start = fmax(start, pricer->target->costs->classes[CLASS_LOAD].latency);
     }

@@ -392,7 +392,8 @@ static void settle(Scan *scan, Item *first, Item *end)
     for (Item *item = first + 1; item < end && item <= first + LOOK_AHEAD; item++)
         if (!item->settled &&
             (scan->carries || shares_loads(scan->survey, &loads, item, false) ||
-             shares_fold(first, item) || are_sunk_together(first, item, &stores)) &&
+             shares_fold(first, item) ||
+             (!scan->fixes_order && are_sunk_together(first, item, &stores))) &&
             can_join(scan, item, first, &stores)) {
             members[count++] = item;
             shares_loads(scan->survey, &loads, item, true);

@@ -175,8 +175,8 @@ static const Move *untried_move(const Planner *planner, const Moves *tried)
 static double margin_against(const VariantTuning *tuning, const Move *move)
 {
     return move->name == SCHEDULE_UNROLL      ? tuning->unrolling_margin
-           : move->name == SCHEDULE_KEEP_LOOP ? 1
-           : move->name == SINK_STORES        ? 1 / tuning->margin
+           : move->name == SCHEDULE_KEEP_LOOP ? tuning->keeping_margin
+           : move->name == SINK_STORES        ? tuning->checks_margin
                                               : tuning->margin;
 }
 

@@ -8,7 +8,7 @@
      .bit_count = 15, .constant_divide = 3, .guarded_access = 4}
 #define USUAL_BRANCHES {.scalar_budget = 6, .vector_budget = 96, .most_cases = 16}
 #define USUAL_VARIANTS \
-    {.margin = 0.9, .unrolling_margin = 0.7, .checks_margin = 1.02, \
+    {.margin = 0.9, .unrolling_margin = 0.7, .keeping_margin = 0.96, .checks_margin = 1.02, \
      .aligned_bytes = 2560, \
      .short_row = 256, .short_rows = 64, .long_rows = 8, .patience = 64}
 #define USUAL_LOOPS \

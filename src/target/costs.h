@@ -78,6 +78,7 @@ typedef struct {
 typedef struct {
     double margin;           /* the share of the price below which a transformation is left out */
     double unrolling_margin; /* the same for unrolling a loop with a constant count */
+    double keeping_margin;   /* the same for keeping one */
     double checks_margin;    /* the same for the checks before a block, which must gain something */
     unsigned aligned_bytes;  /* loaded, from which such a loop is kept so that it can align them */
     unsigned short_row;      /* elements; the prefetcher follows only so many longer rows at once */
@@ -124,7 +125,7 @@ typedef struct {
     unsigned guarded_load; /* instructions, where scalar code would have stopped early */
     unsigned least_checked_run, most_checks; /* stores that repay checks at run time, and those */
     double
-        staying_weight; /* what scalar code costs besides, where vector code has to wait for it */
+        staying_weight; /* what integer code costs besides, where vector code has to wait for it */
 } PackTuning;
 
 /* legalize/ */
