@@ -102,7 +102,7 @@ static Span columns_in(const Jam *j, IrBuilder *b, IrValue *row)
 {
     IrValue *first = ir_binary_const(b, IR_MUL, row, (IrBits)j->tile->shift);
     IrValue *gain =
-        ir_binary_const(b, IR_MUL, row, (IrBits)(j->tile->shift + j->triangle->slant.slope));
+        ir_binary_const(b, IR_MUL, row, (IrBits)j->tile->shift + (IrBits)j->triangle->slant.slope);
     return (Span){first, ir_binary(b, IR_ADD, j->triangle->first, gain)};
 }
 

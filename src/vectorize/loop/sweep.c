@@ -201,7 +201,7 @@ static void last_columns(Sweep *s)
         IrValue *left = flow_subtract(b, s->end, s->next);
         join_jump_if(b, flow_less(b, flow_number(b, (steps - 1) * lanes), left), false, &done,
                      values_of(s));
-        IrValue *taken = ir_binary_const(b, IR_SMIN, left, (IrBits)(steps * lanes));
+        IrValue *taken = ir_binary_const(b, IR_SMIN, left, (IrBits)steps * (IrBits)lanes);
         do_steps(s, (Chunk){.iteration = s->next, .to = taken}, steps);
         s->next = ir_binary(b, IR_ADD, s->next, taken);
         join_jump(b, steps > 1 ? &again : &done, values_of(s));
