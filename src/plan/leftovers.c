@@ -30,7 +30,7 @@ typedef struct {
 /* The size of a constant operand, if it is small; else 0. */
 static int64_t small_operand(const IrValue *value, IrOp op)
 {
-    const IrValue *y = value->op == op ? value->operands[1] : NULL;
+    const IrValue *y = value->op == op && value->operand_count == 2 ? value->operands[1] : NULL;
     IrSigned number = y && y->op == IR_CONST ? ir_sign_extend(y->type, y->bits) : 0;
     return number > -LARGEST_SLACK && number < LARGEST_SLACK ? llabs((int64_t)number) : 0;
 }

@@ -63,3 +63,15 @@ int after_a_choice(const int *x, int n, int unrolled)
         s += x[i];
     return s;
 }
+
+// A bound that is loaded has one operand, and tells nothing.
+int between_marks(const int *x, const int *marks)
+{
+    int s = 0;
+    for (int k = 0; k < marks[2]; k++)
+        s = s * s + k;
+    // CHECK: :[[@LINE+1]]:5: {{.*}} vectorised
+    for (long i = marks[0]; i < marks[1]; i++)
+        s += x[i];
+    return s;
+}
