@@ -47,6 +47,8 @@ include tests/module.am
 dist_doc_DATA = README.md NEWS
 pagesdir = $(docdir)/docs
 pages_DATA = $(wildcard $(srcdir)/docs/*.md) docs/speed.svg
+internalsdir = $(pagesdir)/internals
+internals_DATA = $(wildcard $(srcdir)/docs/internals/*.md)
 EXTRA_DIST += quickstart docs
 DISTCLEANFILES = gccjit/libgccjit.h
 

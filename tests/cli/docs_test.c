@@ -77,7 +77,7 @@ Test(docs, have_a_kernel_with_threads)
 
 Test(docs, follow_a_kernel_through_the_passes)
 {
-    text_write("total.c", block("docs/architecture.md", "c", 1));
+    text_write("total.c", block("docs/internals/architecture.md", "c", 1));
     ASSERT_CONTAINS(shell_output("foldjit explain total.c"), "transformed: scalar-promotion");
     ASSERT_CONTAINS(shell_output("foldjit opt total.c --stop-after=plan-loops"),
                     "; plan for the loop at 3:5 in @total");
@@ -101,9 +101,9 @@ Test(docs, have_a_scan_and_a_compaction)
 Test(docs, have_no_c_that_is_not_run)
 {
     /* The four more are the kernels above. */
-    cr_assert_str_eq(
-        shell_output("cd '" SOURCE_ROOT "'; cat README.md docs/*.md | grep -c '^```c$'"),
-        text_format("%zu\n", COUNT_OF(fragments) + 4));
+    cr_assert_str_eq(shell_output("cd '" SOURCE_ROOT
+                                  "'; cat README.md docs/*.md docs/*/*.md | grep -c '^```c$'"),
+                     text_format("%zu\n", COUNT_OF(fragments) + 4));
 }
 
 /* Every line of a block of shell that runs foldjit, or links what it made. Those that need it
@@ -112,10 +112,10 @@ Test(docs, have_commands_that_work)
 {
     text_write("dot.c", DOT);
     text_write("app.c", "#include \"kernels.h\"\nint main(void) { return (int)dot(0, 0, 0); }");
-    const char *commands =
-        shell_output("cd '" SOURCE_ROOT "'; sed -sn '/^```sh$/,/^```$/p' README.md docs/*.md |"
-                     "grep -E '^((build/)?foldjit|cc) ' | grep -v pkg-config |"
-                     "sed \"s/=x86-64-v3/=native/\"");
+    const char *commands = shell_output(
+        "cd '" SOURCE_ROOT "'; sed -sn '/^```sh$/,/^```$/p' README.md docs/*.md docs/*/*.md |"
+        "grep -E '^((build/)?foldjit|cc) ' | grep -v pkg-config |"
+        "sed \"s/=x86-64-v3/=native/\"");
     ASSERT_CONTAINS(commands, "foldjit build");
     shell_output("ln -s '" BUILD_ROOT "' build; ln -s '" SOURCE_ROOT "/bench' bench; set -e\n"
                  "cp dot.c kernel.c; cp dot.c kernels.c; foldjit opt dot.c --passes=none >k.ll\n%s",
