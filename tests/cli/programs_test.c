@@ -157,8 +157,8 @@ Test(bench, measures_the_instructions_that_are_asked_for)
     ASSERT_CONTAINS(output, "\nCLASS_FLOAT_ADD ");
     ASSERT_CONTAINS(output, "\nCLASS_SIMPLE ");
     /* Among these are rotations, shifts, compressions and products by a lane, whose last operand is
-     * no vector. */
-    shell_output("'" BUILD_ROOT "/bench/instructions' '*[rm][oap][lr_]*'");
+     * no vector, and a product that every target has. */
+    shell_output("'" BUILD_ROOT "/bench/instructions' '*[rmu][oapl][lr_]*'");
 }
 
 Test(examples, speedup_gets_the_same_total_both_ways)
