@@ -107,6 +107,27 @@ Test(runs, of_bounded_sums_are_right)
     batch_check_everywhere(batch, 2 * SAMPLE);
 }
 
+/* No run can be sized for a float total, so its exit is scanned for, to the end of each page. */
+Test(runs, of_float_totals_load_only_iterations_that_exist)
+{
+    static const Spelling rows[] = {
+        {"squares", "s += p[0] * p[0] + p[1] * p[1] + p[2] * p[2] + p[3] * p[3];"},
+        {"optional", "s += p[0] + p[1] + p[2] + p[3]; if (k[0] > 0 && s > 9) break;"},
+    };
+    Batch *batch = batch_new("--fp=fast");
+    batch_add_spellings(
+        batch, (Spellings){rows, COUNT_OF(rows), REAL_TYPES, 3,
+                           "$T s = 0;\nfor (const $T *p = x; p < x + 4 * size; p += 4) {\n",
+                           "\nif (s > 2000 * k[1]) break;\n}\n*out = s;\n",
+                           (Buffer[]){{"x", .values = VALUES_SMALL, .length = 4, .step = 4},
+                                      {"k", .values = VALUES_SMALL, .length = 2},
+                                      {"out", .length = 1, .written = true},
+                                      {0}},
+                           .may_stay_scalar = true});
+    batch->longest = LONGEST;
+    batch_check_everywhere(batch, SAMPLE);
+}
+
 /* Each is a step of `s`, a float or a double that starts from `first`. */
 static const char *const whole_steps[] = {
     "s += x[i] > 3;",

@@ -117,6 +117,10 @@ static const char *scan_step(Writer *w)
     const char *logic =
         PICK(w, "s# ^= x#[i];", "s# |= x#[i] & x#[i + 1];", "s# = ~s# * 33 + x#[i];",
              "s# = ~s# * x#[i + 1] + x#[i];", "s# = ~s# * (x#[i] | 1);");
+    if (one_in(w, 6)) {
+        array(w, "g#", w->type, values_of(w), 4);
+        return "s# = ~s# + (~g#[4 * i] + g#[4 * i + 1] + g#[4 * i + 2] + g#[4 * i + 3]);";
+    }
     if (one_in(w, 4))
         return extreme;
     if (one_in(w, 2))

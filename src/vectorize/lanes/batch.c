@@ -23,7 +23,9 @@ static Chunk inner_chunk(const Batch *batch, unsigned first, unsigned start)
     unsigned back =
         start + batch->piece > size && size >= batch->piece ? start + batch->piece - size : 0;
     Chunk chunk = chunk_of(outer, count * size, 0, batch->trees * batch->piece);
-    chunk.from = chunk.to = NULL;
+    /* The limits only keep the loads from iterations that do not exist. */
+    if (outer->exist)
+        chunk.from = chunk.to = NULL;
     for (unsigned i = 0; i < chunk.lanes; i++) {
         int element =
             outer->elements[first + (batch->by_columns ? i % batch->trees : i / batch->piece)];
