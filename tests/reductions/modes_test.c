@@ -15,6 +15,8 @@ static const struct {
                    "case 1: s ^= (int)(x[i] > 1) << (i & 15); break;\ncase 2: y[i] = x[i]; break;\n"
                    "default: if (x[i] > 2) s = i;\n}"},
     {"optional", "const $T *w = size & 1 ? y : 0;\n" EACH "if (x[i] > 0 && (!w || w[i] > 0)) s++;"},
+    {"optional_exit", "int stops = size & 1;\n" EACH "{\nif (stops && x[i] == 3) break;\n"
+                      "s += x[i] > 0;\n}"},
     {"nested_mode", "int both = size & 2;\nfor (int r = 0; r < size / 40; r++)\n"
                     "for (int i = 0; i < size / 5; i++)\n"
                     "if (both) s += x[i + r] > y[i]; else s |= (x[i + r] > 3) << r;"},

@@ -3,7 +3,8 @@
  *     for (i) if (squares) s += x[i] * x[i]; else s = max(s, x[i]);
  *
  * Neither outcome is taken to be rare, so both copies are vectorised. The nest is copied only for a
- * branch, a guarded access, or a select that hides a reduction or has a slow arm. */
+ * branch or part of its test, a guarded access, or a select that hides a reduction or has a slow
+ * arm. */
 #include "vectorize/transform/transform.h"
 
 #include "opt/edit.h"
@@ -51,7 +52,8 @@ static IrValue *invariant_part(const Transform *t, IrValue *guard, unsigned dept
     if (loop_is_invariant(t->loop, guard))
         return guard;
     IrValue *part = NULL;
-    for (unsigned side = 0; !part && depth && guard->op == IR_AND && side < 2; side++)
+    bool is_logic = guard->op == IR_AND || guard->op == IR_OR;
+    for (unsigned side = 0; !part && depth && is_logic && side < 2; side++)
         part = invariant_part(t, guard->operands[side], depth - 1);
     return part;
 }
@@ -61,7 +63,7 @@ static IrValue *hindrance(const Transform *t, const Level *leaf, const IrValue *
 {
     IrValue *const *in = value->operands;
     if (value->op == IR_CONDBR)
-        return in[0];
+        return invariant_part(t, in[0], DEEPEST);
     if (value->op == IR_SELECT)
         return (accumulates(leaf, in[1], DEEPEST) && accumulates(leaf, in[2], DEEPEST)) ||
                        is_costly(t, in[1], DEEPEST) || is_costly(t, in[2], DEEPEST)
