@@ -122,16 +122,6 @@ typedef struct {
     IrSigned lo, hi;
 } Equation;
 
-static IrSigned greatest_divisor(IrSigned x, IrSigned y)
-{
-    while (y) {
-        IrSigned rest = x % y;
-        x = y;
-        y = rest;
-    }
-    return x;
-}
-
 /* Tries each value of the first unknown that the others can make up for. Out of budget, it says
  * that there is a solution. */
 static bool has_solution(const Unknown *unknowns, unsigned count, IrSigned lo, IrSigned hi,
@@ -140,7 +130,7 @@ static bool has_solution(const Unknown *unknowns, unsigned count, IrSigned lo, I
     IrSigned rest = 0, divisor = 0;
     for (unsigned i = 0; i < count; i++) {
         rest += i ? unknowns[i].scale * unknowns[i].most : 0;
-        divisor = greatest_divisor(unknowns[i].scale, divisor);
+        divisor = ir_common_divisor(unknowns[i].scale, divisor);
     }
     if (hi < 0 || count == 0)
         return lo <= 0 && hi >= 0;

@@ -106,6 +106,12 @@ IrBits ir_float_bits(IrType type, double value);
 long double ir_long_value(IrBits bits);
 IrBits ir_long_bits(long double value);
 
+/* The greatest, which is not negative. */
+static inline IrSigned ir_common_divisor(IrSigned x, IrSigned y)
+{
+    return y ? ir_common_divisor(y, x % y) : x < 0 ? -x : x;
+}
+
 /* Modulo 2^128. */
 static inline IrBits ir_wrapping_power(IrBits base, uint64_t exponent)
 {

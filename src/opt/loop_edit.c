@@ -2,6 +2,14 @@
 
 #include "opt/edit.h"
 
+uint32_t loop_edit_size(const Loop *loop)
+{
+    uint32_t size = 0;
+    VEC_FOR (block, &loop->blocks)
+        size += edit_block_size(*block);
+    return size;
+}
+
 Loops *loop_edit_normalize(IrFunction *function, bool *changed)
 {
     Arena *scratch = function->module->scratch;

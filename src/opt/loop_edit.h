@@ -5,6 +5,9 @@
 #include "analysis/loops.h"
 #include "ir/clone.h"
 
+/* Its instructions, with those of the loops within it. */
+uint32_t loop_edit_size(const Loop *loop);
+
 /* Gives every loop a preheader and a latch, and sets `*changed` if one lacked either. */
 Loops *loop_edit_normalize(IrFunction *function, bool *changed);
 

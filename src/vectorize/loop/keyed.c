@@ -8,11 +8,6 @@
 
 enum { LONGEST_ROW = 1 << 20, COMPARED_VALUES = 64 };
 
-static int64_t common_divisor(int64_t x, int64_t y)
-{
-    return y ? common_divisor(y, x % y) : llabs(x);
-}
-
 /* A key is often looked up, as a class is for each character. */
 static Range range_of_part(const Nest *nest, const IrValue *value)
 {
@@ -49,7 +44,7 @@ bool keyed_find(const Nest *nest, const Access *access, Keyed *place)
             term->scale < -LONGEST_ROW)
             return false;
         place->parts[place->part_count++] = *term;
-        place->unit = common_divisor(place->unit, term->scale);
+        place->unit = (int64_t)ir_common_divisor(place->unit, term->scale);
     }
     if (!place->unit || !loop_is_invariant(place->loop, origin->base) ||
         access->address.offset > LONGEST_ROW || access->address.offset < -LONGEST_ROW)

@@ -78,10 +78,8 @@ static IrValue *hindrance(const Transform *t, const Level *leaf, const IrValue *
 static IrValue *find_mode(const Transform *t)
 {
     IrValue *mode = NULL;
-    unsigned size = 0;
     VEC_FOR (block, &t->loop->blocks) {
         const Level *level = nest_level(t->nest, *block);
-        size += edit_block_size(*block);
         if (!level || level->loop->children.count || (*block)->cold)
             continue;
         IR_FOR_VALUES (value, *block) {
@@ -91,7 +89,7 @@ static IrValue *find_mode(const Transform *t)
                 mode = condition;
         }
     }
-    return size <= LARGEST_NEST ? mode : NULL;
+    return loop_edit_size(t->loop) <= LARGEST_NEST ? mode : NULL;
 }
 
 /* What the invariant `condition` comes to where `known` holds. */

@@ -49,14 +49,6 @@ static IrValue *dimension_of(const Transform *t, const Level *level)
                : NULL;
 }
 
-static uint32_t size_of(const Loop *loop)
-{
-    uint32_t size = 0;
-    VEC_FOR (block, &loop->blocks)
-        size += edit_block_size(*block);
-    return size;
-}
-
 /* The results of a matrix product are better off in tiles, however few their columns. */
 static bool stores_a_matrix(const Access *access)
 {
@@ -86,7 +78,7 @@ static IrValue *row_length(const Transform *t, const Access *access, const Step 
     const Level *leaf = access->level;
     IrValue *length = leaf->outer && !leaf->loop->children.count ? dimension_of(t, leaf) : NULL;
     if (!length || steps[leaf->depth].factor || step_is_zero(steps[leaf->depth]) ||
-        size_of(leaf->loop) > LARGEST_LEAF)
+        loop_edit_size(leaf->loop) > LARGEST_LEAF)
         return NULL;
     for (unsigned depth = leaf->depth; depth-- > 0 && !step_is_zero(steps[depth]);)
         if (number_in(steps[depth].factor) == length)
@@ -111,7 +103,7 @@ static IrValue *block_width(const Transform *t, const Access *access, const Step
     const Level *leaf = access->level;
     if (!leaf->outer || leaf->loop->children.count || leaf->outer->loop->children.count > 1 ||
         access->bytes > 2 || !step_is(steps[leaf->depth], access->bytes) ||
-        !steps[leaf->depth - 1].factor || size_of(leaf->loop) > LARGEST_LEAF)
+        !steps[leaf->depth - 1].factor || loop_edit_size(leaf->loop) > LARGEST_LEAF)
         return NULL;
     VEC_FOR (other, &t->nest->accesses)
         if (other->writes && nest_level_at(other->level, leaf->depth - 1) == leaf->outer)
@@ -188,13 +180,13 @@ static bool is_within_candidate(const Transform *t, const IrValue *number)
 {
     const Loop *outer = t->loop->parent;
     return outer && loop_is_invariant(outer, number) &&
-           (size_of(outer) <= LARGEST_NEST || !outer->latch ||
+           (loop_edit_size(outer) <= LARGEST_NEST || !outer->latch ||
             outer->latch->last->loop.stays_scalar);
 }
 
 bool transform_small_counts(Transform *t)
 {
-    if (t->nest->opaque || size_of(t->loop) > LARGEST_NEST)
+    if (t->nest->opaque || loop_edit_size(t->loop) > LARGEST_NEST)
         return false;
     VEC_FOR (access, &t->nest->accesses)
         if (stores_a_matrix(access) && nest_steps(t->nest, access->level, access->pointer))

@@ -190,14 +190,6 @@ typedef struct {
     IrBlocks changed; /* the headers of the nests that it has changed */
 } Round;
 
-static bool is_small(const Loop *loop)
-{
-    uint32_t size = 0;
-    VEC_FOR (block, &loop->blocks)
-        size += edit_block_size(*block);
-    return size <= MOST_INSTRUCTIONS;
-}
-
 static uint32_t count_assumptions(const Nest *nest)
 {
     uint32_t count = 0;
@@ -220,9 +212,9 @@ static bool transform_loop(Survey *survey, const Loop *loop, void *context)
 {
     Round *round = context;
     Schedule *schedule = round->schedule;
-    if ((round->phase == ON_NESTS) != (loop->children.count > 0) || !is_small(loop) ||
-        loop->latch->last->loop.takes_leftovers || must_wait(round, loop) ||
-        (loop->children.count && loop->latch->last->loop.stays_scalar))
+    if ((round->phase == ON_NESTS) != (loop->children.count > 0) ||
+        loop_edit_size(loop) > MOST_INSTRUCTIONS || loop->latch->last->loop.takes_leftovers ||
+        must_wait(round, loop) || (loop->children.count && loop->latch->last->loop.stays_scalar))
         return false;
     Nest *nest = NULL;
     for (unsigned i = 0; i < COUNT_OF(transformations); i++) {
