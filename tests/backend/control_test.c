@@ -125,7 +125,7 @@ Test(backend_control, vectors_see_what_is_stored_in_small_objects)
                               "define void @in_global(ptr %out, i64 %k, i32 %x) {\n"
                               "  %o = getelementptr i8, ptr @o, i64 0\n" READ_PAST_OBJECT
                               "define void @in_argument(ptr %out, i64 %k, i32 %x, ptr byval({ i32, "
-                              "i32 }) %o) {\n" READ_PAST_OBJECT);
+                              "i32 }) \"fj.as.in.c\" %o) {\n" READ_PAST_OBJECT);
     for (long k = 0; k < 2; k++) {
         int out[3][4] = {{0}};
         FUNCTION(library, "in_local", void, int *, long, int)(out[0], k, 21);
