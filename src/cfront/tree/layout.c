@@ -74,21 +74,27 @@ static uint64_t place_bits(Tag *tag, Member *member, uint64_t at)
     unsigned align = type_align(member->type), asked = within_packing(tag, member->asked_align);
     uint64_t unit = 8 * (uint64_t)align;
     bool is_packed = tag->packed || member->packed;
+    /* One that is as wide as an integer, and aligned like it, is placed as that integer. This shows
+     * only if its type has an alignment of its own. */
+    unsigned width = member->width;
+    bool is_whole =
+        width >= 8 && !(width & (width - 1)) && at % width == 0 && (width == 8 || !is_packed);
+    if (is_whole)
+        asked = larger(asked, within_packing(tag, width / 8));
     if (asked)
         at = align_up(at, 8 * (uint64_t)asked);
     /* It may lie in no more units of its type's alignment than a whole object of the type does. */
-    bool straddles =
-        (at % unit + member->width + unit - 1) / unit > type_size(member->type) / align;
-    if (member->width == 0 || (straddles && !is_packed && !tag->packing))
+    bool straddles = (at % unit + width + unit - 1) / unit > type_size(member->type) / align;
+    if (width == 0 || (straddles && !is_whole && !is_packed && !tag->packing))
         at = align_up(at, unit);
-    if (member->width)
+    if (width)
         align = is_packed && !tag->packing ? 1 : within_packing(tag, align);
     if (member->name || UNNAMED_FIELDS_ALIGN)
         tag->align = larger(tag->align, larger(align, asked));
     member->offset = at / 8;
     member->shift = at % 8;
-    member->span = (unsigned)bytes_for(member->shift + member->width);
-    return at + member->width;
+    member->span = (unsigned)bytes_for(member->shift + width);
+    return at + width;
 }
 
 static bool continues_run(const Tag *tag, const Member *member)

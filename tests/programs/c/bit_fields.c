@@ -39,6 +39,13 @@ __attribute__((noipa)) static int total(const Mixed *m, int n)
     return sum;
 }
 
+typedef short Spaced __attribute__((aligned(8)));
+typedef int Loose __attribute__((aligned(2)));
+_Static_assert(sizeof(struct { char c; Spaced whole : 8; }) == 8, "placed as a byte");
+_Static_assert(sizeof(struct { char c; Spaced part : 7; }) == 16, "placed as its type");
+_Static_assert(_Alignof(struct { Loose whole : 32; }) == 4, "aligned as an int");
+_Static_assert(_Alignof(struct { Loose part : 31; }) == 2, "aligned as its type");
+
 int check(void)
 {
     RUN(promote);
