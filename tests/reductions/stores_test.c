@@ -9,6 +9,10 @@ enum { LONGEST = 140, SAMPLE = 3, FIELDS = 5 };
 static const struct {
     const char *name, *body;
 } loops[] = {
+    {"short_steps", "$T top = 0;\nfor (long i = 0; i < size; i++) {\ny[i] = x[i + 1] - x[i];\n"
+                    "top = x[i] > top ? x[i] : top;\n}\ns = top;"},
+    {"two_outputs", "for (long i = 0; i < size; i++) {\n$T a = x[2 * i];\ny[i] = a + 1;\n"
+                    "n[i] = a > 1;\n}"},
     {"pairs", "for (long i = 0; i < size; i++) {\n$T a = x[2 * i], b = x[2 * i + 1];\n"
               "y[2 * i] = a - b;\ny[2 * i + 1] = a > b ? a : 1;\ns += a != b;\n}"},
     {"pairs_in_place", "for ($T *p = y; p < y + 2 * size; p += 2) {\np[0] += p[1] -= p[0];\n"

@@ -190,18 +190,33 @@ static Ending choose_ending(const Model *m, const Plan *plan)
     return m->outputs.count || m->traits & NODE_IN_TURN ? ENDING_SCALAR : ENDING_OVERLAP;
 }
 
-/* A batch of fewer trees takes fewer loads and folds, unlike most vector code. */
+/* Whether a step may have fewer iterations than the others. A search needs a whole one. */
+static bool may_shorten(const Body *body)
+{
+    const Model *m = body->model;
+    bool may = !(m->traits & (NODE_IN_TURN | NODE_GUARDED)) && !m->backwards && !m->inner &&
+               !m->exits.count && !m->revisits && !body->in_order && !body->previous.count;
+    VEC_FOR (r, &m->recurrences->all)
+        may &= !r->search;
+    VEC_FOR (output, &m->outputs)
+        may &= output->form == OUTPUT_FILLS && output->stores.count == 1 && !output->guard;
+    VEC_FOR (track, &body->tracks)
+        may &= track->stream->period == 1 && track->term.form == TERM_PLAIN &&
+               track->type == ir_vector(track->term.type, body->iterations);
+    return may;
+}
+
+/* A batch of fewer trees takes fewer loads and folds, unlike most vector code. Stores of bytes or
+ * words that cannot be masked would leave many iterations to the scalar loop. */
 static unsigned choose_fewest(const Body *body)
 {
     const Model *m = body->model;
-    bool shortens = m->traits & NODE_BATCHES && !(m->traits & (NODE_IN_TURN | NODE_GUARDED)) &&
-                    !m->backwards && !m->inner && !m->outputs.count && !m->exits.count &&
-                    !m->revisits && !body->in_order;
-    VEC_FOR (track, &body->tracks)
-        shortens &= track->stream->period == 1 && track->term.form == TERM_PLAIN &&
-                    track->type == ir_vector(track->term.type, body->iterations);
-    unsigned shortest = body_tuning(body)->shortest_step;
-    return shortens && body->iterations > shortest ? shortest : body->iterations;
+    unsigned shortest = body_tuning(body)->shortest_step, all = body->iterations;
+    if (body->ending != ENDING_SCALAR || all <= shortest || !may_shorten(body))
+        return all;
+    if (m->outputs.count)
+        return all >= 4 * shortest && !body->rounds && !(m->traits & NODE_UNMASKED) ? all / 4 : all;
+    return m->traits & NODE_BATCHES ? shortest : all;
 }
 
 bool body_plan(Body *body, Model *model, const Plan *plan, Attempt *attempt)

@@ -133,6 +133,9 @@ void body_short_step(const Body *body, const Chunk *place, unsigned iterations, 
         state->values[track->first] =
             term_combine(chunk.b, &track->term, state->values[track->first], own, 0);
     }
+    Body shorter = *body;
+    shorter.iterations = iterations;
+    stores_step(chunk.b, stores_widen(&shorter, &chunk));
 }
 
 void body_rotate(const Body *body, State *state)
