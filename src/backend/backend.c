@@ -107,6 +107,7 @@ static void write_assembly(IrModule *module, const Target *target, bool may_vect
                            const char *path, DebugInfo *debug)
 {
     Arena *arena = module->scratch;
+    separate_short_paths(module);
     TranslationUnits units = divide_module(module, may_vectorize);
     SourceTable sources = source_table_make(arena, module);
     Assembly assembly = {

@@ -272,6 +272,9 @@ void emit_function(Emitter *e, const Profile *profile);
 /* profile.c */
 Profile profile_function(Arena *arena, IrFunction *function);
 
+/* short_path.c */
+void separate_short_paths(IrModule *module);
+
 /* units.c */
 /* Gives at least one unit, the slowest to compile first. */
 TranslationUnits divide_module(const IrModule *module, bool may_vectorize);

@@ -232,6 +232,8 @@ Profile profile_function(Arena *arena, IrFunction *function)
         profile.found |= profile_loop(&profile, *loop);
     if (has_irreducible_loop(arena, &loops->dominators, function->block_count))
         profile.found |= HAS_IRREDUCIBLE_LOOP;
+    /* They share a unit, and at -Og GCC makes no tail calls. */
+    profile.found |= function->paths == IR_PATHS_APART ? HAS_SCALAR_WORK : 0;
     /* foldjit's own OpenMP runtime and callers are not worth a unit. */
     if (name_starts_with(function->name, "fj_omp_") ||
         name_starts_with(function->name, CALLER_PREFIX))

@@ -125,6 +125,12 @@ struct IrBlock {
     bool cold;      /* rarely reached */
 };
 
+typedef enum {
+    IR_ONE_PATH,
+    IR_TWO_PATHS,   /* the entry branches to scalar code for short inputs, or else to the rest */
+    IR_PATHS_APART, /* it is one of those two, which now have a function each */
+} IrPaths;
+
 struct IrFunction {
     IrModule *module;
     Arena *arena; /* holds its blocks and values; the module's, except while passes work on it */
@@ -135,6 +141,7 @@ struct IrFunction {
     bool exported;
     bool pure; /* touches no memory, cannot trap, and returns, as `sin` does */
     bool always_inline, never_inline;
+    IrPaths paths; /* a hint to the back end; never printed */
     IrValue **params;
     IrBlock *first, *last; /* `first` is the entry and has no predecessors; NULL if only declared */
     uint32_t value_count, block_count;

@@ -151,6 +151,16 @@ static bool is_brief_search(const Planner *planner, const Model *m, Loc loc)
            !planner->options->width;
 }
 
+/* Whether it is a row that ends once it has counted enough, such as mismatches. Most end within the
+ * first step, and the vector code has then scanned all of that in vain. */
+static bool counts_briefly(const Model *m)
+{
+    bool counts = m->loop->parent && m->leaves_early && m->leaves_early->traits & NODE_SCANS;
+    VEC_FOR (r, &m->recurrences->all)
+        counts &= ir_is_int(r->type);
+    return counts;
+}
+
 static void complete_plan(Planner *planner, Candidate *c, LoopPlan *own)
 {
     Attempt attempt = {0};
@@ -182,6 +192,7 @@ static bool plan_loop(Survey *survey, const Loop *loop, void *context)
                     .plan = plan_first(planner)};
     const Model *m = steps_model(&c, &own.plan, &(Attempt){0});
     PlanCost scalar = steps_price_scalar(&c, m);
+    scalar.cycles *= counts_briefly(m) ? (double)LEAST_SHORT_ROW / ORDINARY_ROW : 1;
     own.iterations = iterations_of(m->level);
     bool is_row = !loop->children.count && !m->level->count && !branch->loop.share &&
                   loop->parent && loop->parent->latch &&
@@ -326,8 +337,11 @@ static bool emit_loop(Survey *survey, const Loop *loop, void *context)
         return false;
     if (tile)
         VEC_PUSH(survey->function->module->arena, &planner->moves, (Move){TILE, own->loc});
-    if (!tile)
-        planner->setup_cycles = fmax(planner->setup_cycles, setup_cycles(planner, own, &body));
+    VEC_PUSH(survey->function->module->arena, &planner->setups,
+             tile ? (Setup){own->loc, .has_inner = true}
+                  : (Setup){own->loc, setup_cycles(planner, own, &body),
+                            own->short_plan.width ? 1 : (unsigned)body_least_count(&body),
+                            body.model->inner != NULL, loop->parent != NULL});
     loop->latch->last->loop.stays_scalar = true;
     loop->header->cold &= !own->short_plan.width;
     VEC_FOR (block, &loop->blocks) {

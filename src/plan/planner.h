@@ -52,6 +52,15 @@ typedef struct {
     double saving; /* cycles */
 } PackPlan;
 
+/* A loop that has been vectorised, and the cycles that this takes however few its iterations are. */
+typedef struct {
+    Loc loc;
+    double cycles;
+    unsigned fewest; /* iterations that the vector code can do */
+    bool has_inner;  /* loops, which run in its lanes */
+    bool is_within;  /* another loop */
+} Setup;
+
 /* Set the fields up to `precedents`, and zero the rest. */
 typedef struct {
     const Options *options;
@@ -64,7 +73,7 @@ typedef struct {
 
     IrFunction *scalar; /* the function before transform-loops, for if nothing is gained */
     bool gained;
-    double setup_cycles; /* that the costliest vector loop takes however few its iterations are */
+    VEC(Setup) setups;
     Moves moves;
     struct Census *census;
     PhiGroups phis; /* that are in arrays, from seed-phis until emit-slp */

@@ -4,6 +4,9 @@
  *
  *     if (n < 12) { the function as it was written } else { the vector code }
  *
+ * A nest in which only inner loops are in lanes pays for them in every row. It takes the copy, however
+ * many its rows are, if each of those loops is too short to repay its own start.
+ *
  * Both are right for any arguments, so the test need only be a good guess. */
 #include "plan/short.h"
 
@@ -16,7 +19,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_LOOPS = 4, LARGEST_FUNCTION = 200 };
+enum { MOST_LOOPS = 8, LARGEST_FUNCTION = 200 };
 
 /* Below this count the vector code loses too little to be worth a copy; no guess goes above that.
  */
@@ -40,8 +43,10 @@ static IrValue *is_short(IrClone *copy, IrBuilder *b, const Loop *loop, const Co
     }
     bool rises = counter->step > 0;
     IrValue *distance = ir_binary(b, IR_SUB, ends[rises], ends[!rises]);
-    IrBits most = (IrBits)llabs(counter->step) * limit;
-    return ir_compare(b, IR_LT, distance, ir_const(b->function, distance->type, most));
+    IrBits step = (IrBits)llabs(counter->step);
+    /* The latch's counter has taken its first step, and a loop that is skipped is short too. */
+    return ir_compare(b, IR_LE, ir_binary_const(b, IR_ADD, distance, step),
+                      ir_const(b->function, distance->type, step * limit));
 }
 
 /* One iteration of the loop, without those within it. Short loops overlap with what surrounds them,
@@ -87,8 +92,59 @@ static unsigned greatest_count(const Loops *loops, const Target *target, double 
     return GREATEST_LIMIT;
 }
 
+/* For each loop, the count up to which it is short; 0 if any will do. */
+typedef struct {
+    unsigned of[MOST_LOOPS];
+    bool any;
+} Limits;
+
+static double longest_setup(const Planner *planner)
+{
+    double cycles = 0;
+    VEC_FOR (setup, &planner->setups)
+        cycles = fmax(cycles, setup->cycles);
+    return cycles;
+}
+
+/* One limit for all loops, with which the whole function is done before vector code has begun. */
+static Limits limit_whole(const Planner *planner, const Loops *loops, const Counter *counters)
+{
+    Limits limits = {0};
+    bool is_nest = false;
+    for (uint32_t i = 0; i < loops->all.count; i++) {
+        is_nest |= loops->all.items[i]->parent != NULL;
+        if (!has_known_count(loops->all.items[i], &counters[i]))
+            return limits;
+    }
+    unsigned limit = greatest_count(loops, planner->target, longest_setup(planner)) + is_nest;
+    limits.any = limit >= (is_nest ? LEAST_NEST_LIMIT : LEAST_LIMIT);
+    for (uint32_t i = 0; i < loops->all.count; i++)
+        limits.of[i] = limit;
+    return limits;
+}
+
+/* A limit for each loop that is in lanes, if those are innermost and one is within another. */
+static Limits limit_rows(const Planner *planner, const Loops *loops, const Counter *counters)
+{
+    Limits limits = {0};
+    VEC_FOR (setup, &planner->setups) {
+        uint32_t i = 0;
+        while (i < loops->all.count && !loc_equals(loops->all.items[i]->latch->last->loc, setup->loc))
+            i++;
+        const Loop *loop = i < loops->all.count ? loops->all.items[i] : NULL;
+        if (!loop || setup->has_inner || loop->children.count ||
+            !has_known_count(loop, &counters[i]))
+            return (Limits){0};
+        double repaid = setup->cycles / fmax(iteration_cycles(loop, planner->target), 1);
+        unsigned limit = (unsigned)fmin(fmax(fmax(repaid, setup->fewest - 1), 1), GREATEST_LIMIT);
+        limits.of[i] = limits.of[i] && limits.of[i] < limit ? limits.of[i] : limit;
+        limits.any |= loop->parent != NULL;
+    }
+    return limits;
+}
+
 static void put_ahead(IrFunction *function, IrFunction *scalar, const Loops *loops,
-                      const Counter *counters, unsigned limit)
+                      const Counter *counters, const Limits *limits)
 {
     IrBlock *entry = function->first;
     IrClone copy = {.from = scalar, .to = function};
@@ -98,16 +154,22 @@ static void put_ahead(IrFunction *function, IrFunction *scalar, const Loops *loo
     IrBuilder b = {function, entry, NULL, vector->first->loc};
     IrValue *all = NULL;
     for (uint32_t i = 0; i < loops->all.count; i++) {
-        IrValue *own = is_short(&copy, &b, loops->all.items[i], &counters[i], limit);
+        if (!limits->of[i])
+            continue;
+        IrValue *own = is_short(&copy, &b, loops->all.items[i], &counters[i], limits->of[i]);
         all = all ? ir_binary(&b, IR_AND, all, own) : own;
         loops->all.items[i]->latch->last->loop.stays_scalar = true;
     }
     ir_condbr(&b, all, fallback_copy(scalar, entry), vector);
+    function->paths = IR_TWO_PATHS;
 }
 
 bool short_path_may_pay(const Planner *planner)
 {
-    return planner->setup_cycles >= LEAST_LIMIT &&
+    bool has_rows = false;
+    VEC_FOR (setup, &planner->setups)
+        has_rows |= setup->is_within && !setup->has_inner;
+    return (longest_setup(planner) >= LEAST_LIMIT || has_rows) &&
            edit_function_size(planner->scalar) <= LARGEST_FUNCTION;
 }
 
@@ -117,19 +179,16 @@ void short_path_add(const Planner *planner)
     Arena *scratch = function->module->scratch;
     const Loops *loops = loop_find(scratch, scalar);
     Counter counters[MOST_LOOPS];
-    bool is_nest = false;
     if (!loops->all.count || loops->all.count > MOST_LOOPS)
         return;
     for (uint32_t i = 0; i < loops->all.count; i++) {
         const Loop *loop = loops->all.items[i];
-        is_nest |= loop->parent != NULL;
         if (!loop->preheader || !loop->latch)
             return;
         counters[i] = induction_analysis(scratch, loop)->counter;
-        if (!has_known_count(loop, &counters[i]))
-            return;
     }
-    unsigned limit = greatest_count(loops, planner->target, planner->setup_cycles) + is_nest;
-    if (limit >= (is_nest ? LEAST_NEST_LIMIT : LEAST_LIMIT))
-        put_ahead(function, scalar, loops, counters, limit);
+    Limits limits = limit_rows(planner, loops, counters);
+    limits = limits.any ? limits : limit_whole(planner, loops, counters);
+    if (limits.any)
+        put_ahead(function, scalar, loops, counters, &limits);
 }

@@ -175,6 +175,31 @@ Test(nests, go_down_columns)
     check_nests("exact", kinds, COUNT_OF(kinds));
 }
 
+Test(nests, store_the_position_of_the_best)
+{
+#define BEST ROWS "{\n$T top = x[0];\n" COLUMNS "if (m[c * n + r] > top) {\ntop = m[c * n + r];\n"
+    static const NestKind kinds[] = {
+        {"position", BEST "y[r] = c;\n}\n}"},
+        {"any_number", BEST "y[r] = x[c] - 1;\n}\n}"},
+        {"with_the_best", "n /= 2;\n" BEST "((int8_t *)y)[r] = c;\n}\ny[n + r] = top;\n}"},
+    };
+    check_nests("exact", kinds, COUNT_OF(kinds));
+}
+
+Test(nests, look_back_at_what_they_store)
+{
+#define HISTORY "n /= 2;\n" ROWS "{\ny[r] = m[r] / 2;\n$T s = 0;\n" COLUMNS
+    static const NestKind kinds[] = {
+        {"earlier_rows", HISTORY "s += c < r ? y[r - c - 1] : x[c];\ny[n + r] = s;\n}"},
+        {"later_rows", HISTORY "if (r + c < n) s += y[r + c];\ny[n + r] = s;\n}"},
+        {"own_results", ROWS "{\ny[r] = m[r];\n" COLUMNS
+                             "if (c >= r) y[r] += x[c]; else y[r] += y[r - 1 - c] > x[c];\n}"},
+        {"logarithms", ROWS "{\n$T s = 0;\n" COLUMNS "s += m[r * k + c] > x[c];\n"
+                            "y[r] = s > 9 ? log2(s) > 3.5 : s;\n}"},
+    };
+    check_nests("exact", kinds, COUNT_OF(kinds));
+}
+
 Test(nests, transpose_rows_of_a_fixed_length)
 {
 #define FIXED(length)                                                                              \

@@ -380,11 +380,13 @@ static IrValue *widen_operation(Chunk *chunk, const Node *node)
         operands[1] = operands[0];
         operands[0] = operands[--count];
     }
+    /* The mask is made when it is first asked for, which must be ahead of the call. */
+    IrValue *running = ir_is_libm(node->op) ? chunk_running(chunk) : NULL;
     IrValue *value = ir_emit(chunk->b, op, ir_vector(node->type, chunk->lanes), count, operands);
     value->predicate = node->predicate;
     value->flags = node->flags & IR_FAST;
-    if (ir_is_libm(node->op) && chunk_running(chunk))
-        ir_libm_guard(value, chunk_running(chunk));
+    if (running)
+        ir_libm_guard(value, running);
     return value;
 }
 

@@ -116,10 +116,12 @@ static void first_step(Sweep *s)
 }
 
 /* Whether there is always a partial step, of 1 to all its iterations: a branch would cost more.
- * But a load soon after a masked store waits long for it. */
+ * But a load soon after a masked store waits long for it. And one branch serves all the rows of a
+ * nest, each of which needs blends where there are no mask registers. */
 static bool always_ends_partial(const Body *body)
 {
-    return body->ending != ENDING_SCALAR && !body->model->outputs.count && !body->model->inner;
+    return body->ending != ENDING_SCALAR && !body->model->outputs.count && !body->model->inner &&
+           (!body->plan->is_for_rows || body->plan->target->mask_registers);
 }
 
 /* Does `steps` at a time for as long as they fit. Where they stop is worked out first, so that

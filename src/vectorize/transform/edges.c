@@ -209,6 +209,37 @@ static bool decide_branches(Edges *e)
     return true;
 }
 
+/* Decides the comparisons that are the opposite of one that has been. False if there are none. */
+static bool decide_opposites(Edges *e, const IrValue *known, bool outcome)
+{
+    bool found = false;
+    IR_FOR_VALUES (value, known->block)
+        if (value->op == IR_ICMP && value->operands[0] == known->operands[0] &&
+            value->operands[1] == known->operands[1] &&
+            value->predicate == ir_invert_predicate(IR_ICMP, known->predicate))
+            found |= decide(e, value, !outcome, 0);
+    return found;
+}
+
+/* Masks can do for the guard of a load, if the root goes into lanes and the test has no other arm.
+ * A sum that is still in memory must be promoted before that can be told. */
+static void decide_guards_of_windows(Edges *e)
+{
+    const Transform *t = e->t;
+    uint32_t first = e->count;
+    bool has_other_arm = false;
+    if (transform_stores_within(t))
+        return;
+    VEC_FOR (access, &t->nest->accesses) {
+        IrValue *guard = edit_access_guard(access->instruction);
+        if (access->level->outer && guard && guard->op == IR_ICMP && !test_of(e, guard) &&
+            !loop_is_invariant(t->loop, guard) && suits(e, access->pointer, NULL) &&
+            decide(e, guard, true, 0))
+            has_other_arm |= decide_opposites(e, guard, true);
+    }
+    e->frees |= e->count > first && (has_other_arm || transform_obstacle(t));
+}
+
 static bool find_tests(Edges *e)
 {
     const Nest *nest = e->t->nest;
@@ -217,9 +248,12 @@ static bool find_tests(Edges *e)
             straighten_bound(e, *level);
     VEC_FOR (access, &nest->accesses)
         straighten(e, access->pointer, NULL, 2 * DEEPEST);
-    if (!decide_branches(e) || !e->frees)
+    if (!decide_branches(e))
         return false;
-    /* Masks can do for these, so they are no reason to split. */
+    decide_guards_of_windows(e);
+    if (!e->frees)
+        return false;
+    /* The other guards are no reason to split. */
     VEC_FOR (access, &nest->accesses)
         if (edit_access_guard(access->instruction))
             decide(e, edit_access_guard(access->instruction), true, DEEPEST);

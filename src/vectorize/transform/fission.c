@@ -78,3 +78,74 @@ bool transform_fission(Transform *t)
     transform_finish(t);
     return true;
 }
+
+/* ---- Stores that feed the inner loops ----
+ *
+ *     for (i) { y[i] = f(x[i]); for (k) s += y[i - k]; ... }
+ *     for (i) y[i] = f(x[i]);   for (i) { for (k) s += y[i - k]; ... }
+ *
+ * As written the root cannot go into lanes, and each vector of `y` waits for the last store. */
+
+/* How many of the accesses come before the first inner loop, in the root's first block. */
+static uint32_t count_leading(const Transform *t)
+{
+    uint32_t count = 0;
+    while (count < t->nest->accesses.count &&
+           t->nest->accesses.items[count].instruction->block == t->loop->header)
+        count++;
+    return count;
+}
+
+static bool feeds_inner_loop(const Transform *t, const Access *store)
+{
+    const IrValue *object = address_object(t->nest->addresses, store->address);
+    VEC_FOR (load, &t->nest->accesses)
+        if (object && load->level->outer &&
+            address_object(t->nest->addresses, load->address) == object)
+            return true;
+    return false;
+}
+
+/* The leading loads are done in both copies, so no store may touch them. */
+static bool may_lead(Transform *t, const Access *rest)
+{
+    const Distance later_row = {1, ALL_ITERATIONS};
+    for (const Access *leading = t->nest->accesses.items; leading < rest; leading++)
+        VEC_FOR (other, &t->nest->accesses)
+            if (!leading->writes
+                    ? !dependence_is_apart(t->nest, leading, other, NULL, &t->predicates)
+                    : other >= rest && !dependence_is_ruled_out(t->nest, other, leading, &later_row,
+                                                                1, &t->predicates))
+                return false;
+    return true;
+}
+
+bool transform_store_ahead(Transform *t)
+{
+    const Access *first = t->nest->accesses.items, *rest = first + count_leading(t);
+    bool feeds = false;
+    for (const Access *access = first; access < rest; access++)
+        feeds |= access->writes && feeds_inner_loop(t, access);
+    if (!feeds || t->nest->accesses.count > MOST_ACCESSES || transform_stores_within(t) ||
+        !transform_is_straight(t) || transform_recurrences(t, t->root)->all.count ||
+        !may_lead(t, rest) || !transform_count(t, t->root) || !transform_version(t))
+        return false;
+    transform_warm_leaves(t);
+    IrValue *number = flow_number(&t->b, 0);
+    Join again = join_new(&t->b, 1);
+    number = *join_fall(&t->b, &again, &number);
+    Frame frame = frame_at(&t->checks.origin, &t->b, number, 0);
+    for (const Access *access = first; access < rest; access++)
+        if (access->writes) {
+            IrValue *store = ir_copy_value(t->b.function, access->instruction);
+            for (uint32_t i = 0; i < store->operand_count; i++)
+                store->operands[i] = frame_value(&frame, store->operands[i]);
+            ir_insert(t->b.block, t->b.before, store);
+            ir_remove(access->instruction);
+        }
+    number = flow_add(&t->b, number, 1);
+    flow_repeat_if(&t->b, flow_less(&t->b, number, t->checks.counts[0]), &again, &number)
+        ->loop.share = t->loop->latch->last->loop.share;
+    transform_finish(t);
+    return true;
+}

@@ -6,6 +6,7 @@
  *     for (r) { s = 0; for (c) s += m[r][c]; out[r] = s; }     if `out` lies outside `m` */
 #include "vectorize/transform/transform.h"
 
+#include "analysis/range.h"
 #include "opt/edit.h"
 #include "opt/loop_edit.h"
 #include "vectorize/lanes/widen.h"
@@ -21,7 +22,7 @@ typedef struct {
     const Access *store; /* the last */
     bool always_used, always_written;
     bool is_mixed; /* in its types */
-    bool is_hoisted;
+    bool is_hoisted, is_result;
     bool gains;     /* fewer accesses would be left */
     IrValue *start; /* what it holds at first, if that is known */
     IrValue *term;  /* see counted_term */
@@ -269,29 +270,54 @@ static void count_in_register(Transform *t, const Location *place, IrBuilder *af
     vector_store(after, place->pointer, ir_binary(after, update->op, old, total), changes);
 }
 
-/* Whether the loop only stores there, if at all, as a search does with its position. Within a nest
- * the runs may be too short to repay such a search. */
+/* Whether a loop only stores there, if at all, as a search does with its position. Within a nest
+ * the runs may be too short to repay such a search, unless the loop around can go into lanes. */
 static bool is_a_result(const Transform *t, const Location *place)
 {
+    Step step;
     VEC_FOR (access, &place->accesses)
-        if (!(*access)->writes)
+        if (!(*access)->writes || (place->scope && (*access)->level->outer != place->scope))
             return false;
-    return !place->scope && !place->always_used && !t->loop->parent && !t->loop->children.count;
+    if (place->always_used)
+        return false;
+    if (!place->scope)
+        return !t->loop->parent && !t->loop->children.count;
+    return ir_dominates(&t->loop->forest->dominators, place->pointer->block,
+                        place->scope->loop->latch) &&
+           induction_step(place->scope->inductions, place->pointer, &step) &&
+           step_is(step, ir_size(place->type));
 }
 
-/* The number of the iteration tells whether there was a store. A search finds it along with the
- * value, which it would not a flag. */
-static void store_last(Transform *t, const Location *place, IrBuilder *after)
+/* Whether all that is stored there is a signed number that is not negative. */
+static bool takes_naturals(const Location *place)
 {
-    IrValue *never = flow_number(after, -1);
-    IrValue *slots[] = {new_slot(t, &t->b, ir_const(after->function, place->type, 0)),
-                        new_slot(t, &t->b, never)};
+    VEC_FOR (access, &place->accesses) {
+        IrBits bounds[2];
+        if (!ir_is_int(place->type) || place->type == IR_I1)
+            return false;
+        range_bounds_of((*access)->instruction->operands[1], true, bounds);
+        if (ir_sign_extend(place->type, bounds[0]) < 0)
+            return false;
+    }
+    return true;
+}
+
+/* The number of the iteration tells whether there was a store, unless the value itself can. A
+ * search finds it along with the value, which it would not a flag. */
+static void store_last(Transform *t, const Location *place, IrBuilder *before, IrBuilder *after)
+{
+    unsigned count = place->scope && takes_naturals(place) ? 1 : 2;
+    IrType mark = count == 1 ? place->type : IR_I64;
+    IrValue *never = ir_const(after->function, mark, ir_ones(mark)), *slots[2];
+    if (count == 2)
+        slots[0] = new_slot(t, before, ir_const(after->function, place->type, 0));
+    slots[count - 1] = new_slot(t, before, never);
     VEC_FOR (it, &place->accesses) {
         IrValue *store = (*it)->instruction, *condition = edit_access_guard(store);
         IrValue *values[] = {store->operands[1],
                              loop_edit_number((*it)->level->loop, flow_number(after, 0))};
         IrBuilder b = ir_builder_before(store);
-        for (unsigned i = 0; i < COUNT_OF(slots); i++)
+        for (unsigned i = 0; i < count; i++)
             ir_store(&b, slots[i],
                      condition ? ir_select(&b, condition, values[i],
                                            ir_load(&b, values[i]->type, slots[i]))
@@ -300,7 +326,7 @@ static void store_last(Transform *t, const Location *place, IrBuilder *after)
     }
     IrValue *last = ir_load(after, place->type, slots[0]);
     vector_store(after, place->pointer, last,
-                 ir_compare(after, IR_NE, ir_load(after, IR_I64, slots[1]), never));
+                 ir_compare(after, IR_NE, ir_load(after, mark, slots[count - 1]), never));
 }
 
 static Locations choose(Transform *t)
@@ -309,8 +335,9 @@ static Locations choose(Transform *t)
     VEC_FOR (place, &all) {
         uint32_t known = t->predicates.count;
         place->term = counted_term(t, place);
+        place->is_result = is_a_result(t, place);
         if (!place->gains || place->is_mixed ||
-            !(place->always_used || place->term || is_a_result(t, place)) ||
+            !(place->always_used || place->term || place->is_result) ||
             (!place->scope && !place->store) || !ends_at_latch(t, place->scope))
             continue;
         if (is_apart(t, place))
@@ -344,19 +371,19 @@ bool transform_promote(Transform *t)
         return false;
     IrBuilder after_nest = ir_builder_before(loop_edit_split_exit(t->loop)->last);
     VEC_FOR (place, &chosen) {
-        if (is_a_result(t, place)) {
-            store_last(t, place, &after_nest);
-        } else if (!place->always_used) {
-            count_in_register(t, place, &after_nest);
-        } else if (!place->scope) {
-            keep_in_register(t, place, &t->b, &after_nest);
-        } else {
+        IrBuilder before = t->b, after = after_nest;
+        if (place->scope) {
             IrValue *pointer = place->pointer;
-            IrBuilder before = ir_builder_before(pointer->op == IR_PHI ? edit_body(pointer->block)
-                                                                       : pointer->next);
-            IrBuilder after = ir_builder_before(place->scope->loop->latch->last);
-            keep_in_register(t, place, &before, &after);
+            before = ir_builder_before(pointer->op == IR_PHI ? edit_body(pointer->block)
+                                                             : pointer->next);
+            after = ir_builder_before(place->scope->loop->latch->last);
         }
+        if (place->is_result)
+            store_last(t, place, &before, &after);
+        else if (!place->always_used)
+            count_in_register(t, place, &after);
+        else
+            keep_in_register(t, place, &before, &after);
     }
     transform_finish(t);
     return true;

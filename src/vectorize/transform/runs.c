@@ -114,6 +114,18 @@ static bool is_a_chain(const Loop *loop)
     return true;
 }
 
+/* A row that leaves once it has counted enough, such as mismatches, mostly allows too few for any run.
+ */
+static bool counts_to_a_budget(const Runs *r)
+{
+    for (const Fact *fact = r->motions.facts; fact < r->motions.facts + r->motions.count; fact++) {
+        Travel up = motion_travel(&fact->motion, UP), down = motion_travel(&fact->motion, DOWN);
+        if (fact->kind == FACT_SUM && !up.caps && !down.caps && up.fixed + down.fixed == 1)
+            return r->t->loop->parent != NULL;
+    }
+    return false;
+}
+
 static bool find_facts(Runs *r)
 {
     straighten_indices(r);
@@ -123,7 +135,7 @@ static bool find_facts(Runs *r)
     for (const Fact *fact = r->motions.facts; fact < r->motions.facts + r->motions.count; fact++)
         if (fact->kind == FACT_CAPPED || (fact->kind == FACT_SUM && r->least.run < FOR_SUMS.run))
             r->least = fact->kind == FACT_CAPPED ? FOR_CAPS : FOR_SUMS;
-    return r->motions.count || r->unguarded.loads.count;
+    return (r->motions.count || r->unguarded.loads.count) && !counts_to_a_budget(r);
 }
 
 /* ---- The two copies ---- */

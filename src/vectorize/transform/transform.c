@@ -33,6 +33,7 @@ static const struct {
     {"unswitch", transform_unswitch, ON_NESTS, false},
     {"split-modes", transform_split_modes, ON_NESTS | ON_LOOPS | UNPRICED, false},
     {"join-strides", transform_join_strides, ON_NESTS, true},
+    {"store-ahead", transform_store_ahead, ON_NESTS, true},
     {"split-edges", transform_split_edges, ON_NESTS, true},
     {"count-steps", transform_count_steps, ON_NESTS, false},
     {"exit-values", transform_exit_values, ON_NESTS, false},
@@ -42,6 +43,7 @@ static const struct {
     {"count-gap", transform_count_gap, ON_LOOPS, false},
     {"add-exit", transform_add_exit, ON_LOOPS, false},
     {"peel", transform_peel, ON_LOOPS, true},
+    {"peel-last", transform_peel_last, ON_LOOPS | ON_SCALAR, true},
     {"unroll-periods", transform_unroll_periods, ON_LOOPS, true},
     {"spell-out-keys", transform_spell_out_keys, ON_NESTS | ON_LOOPS, true},
     {"scalar-promotion", transform_promote, ON_NESTS | ON_LOOPS | ON_LONG_SCALAR, false},
@@ -162,6 +164,14 @@ bool transform_is_straight(const Transform *t)
         if ((*block)->last->op != IR_BR && *block != loop_of(t->loop->forest, *block)->latch)
             return false;
     return !t->nest->opaque;
+}
+
+bool transform_stores_within(const Transform *t)
+{
+    VEC_FOR (access, &t->nest->accesses)
+        if (access->writes && access->level->outer)
+            return true;
+    return false;
 }
 
 Recurrences *transform_recurrences(const Transform *t, const Level *level)

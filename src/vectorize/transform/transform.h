@@ -74,6 +74,8 @@ static inline const VariantTuning *transform_tuning(const Transform *t)
 bool transform_count(Transform *t, const Level *level);
 /* Whether every block runs in each iteration of its loop, and there are no calls. */
 bool transform_is_straight(const Transform *t);
+/* Whether a loop within the root stores anything. */
+bool transform_stores_within(const Transform *t);
 Recurrences *transform_recurrences(const Transform *t, const Level *level);
 /* The root as the vectoriser sees it, for no target in particular. */
 const Model *transform_model(const Transform *t);
@@ -91,6 +93,7 @@ bool transform_unit_strides(Transform *t);
 bool transform_double_strides(Transform *t);
 bool transform_count_steps(Transform *t);
 bool transform_fission(Transform *t);
+bool transform_store_ahead(Transform *t);
 bool transform_exit_values(Transform *t);
 bool transform_promote(Transform *t);
 bool transform_promote_sums(Transform *t);
@@ -101,6 +104,7 @@ bool transform_distribute(Transform *t);
 bool transform_count_gap(Transform *t);
 bool transform_add_exit(Transform *t);
 bool transform_peel(Transform *t);
+bool transform_peel_last(Transform *t);
 bool transform_defer_modulus(Transform *t);
 bool transform_spell_out_keys(Transform *t);
 bool transform_few_groups(Transform *t);

@@ -58,3 +58,50 @@ int strided(const int *x, int step, int n)
         s += x[i * step] * x[i * step] >> 3;
     return s;
 }
+
+// CHECK-DAG: in ring: loop transformed: peel-last
+int ring(const int *x, const int *y, int n)
+{
+    int s = 0;
+    for (int i = 0; i < n; i++)
+        s += x[i] * y[(i + 1) % n];
+    return s;
+}
+
+// CHECK-DAG: in history: loop transformed: store-ahead
+void history(float *y, float *squares, const float *x, const float *w, int n, int lags)
+{
+    for (int i = 0; i < n; i++) {
+        float s = 0;
+        squares[i] = x[i] * x[i];
+        for (int k = 0; k < lags; k++)
+            if (i - k - 1 >= 0)
+                s += w[k] * squares[i - k - 1];
+            else
+                s += w[k] * 0.5f + 1;
+        y[i] = s;
+    }
+}
+
+// CHECK-DAG: in best_rows: loop transformed: scalar-promotion
+void best_rows(float *best, int *from, const float *m, int rows, int cols)
+{
+    for (int c = 0; c < cols; c++) {
+        float top = 0;
+        for (int r = 0; r < rows; r++)
+            if (m[r * cols + c] > top)
+                top = m[r * cols + c], from[c] = r;
+        best[c] = top;
+    }
+}
+
+// CHECK-DAG: in feedback: loop transformed: split-edges
+void feedback(int *restrict y, const int *w, int n, int lags)
+{
+    for (int i = 0; i < n; i++) {
+        int s = 0;
+        for (int k = 0; k < lags; k++)
+            s += i - k - 1 >= 0 ? w[k] * y[i - k - 1] : w[k];
+        y[i] += s >> 8;
+    }
+}
