@@ -74,11 +74,12 @@ class Processor(NamedTuple):
     arch: str
     llvm_name: str
     has_avx512: bool = False
+    measured: str = ""  # the classes of costs.c that it takes, if not those of its architecture
 
 
 PROCESSORS = [
     Processor("zen2", "x86_64", "znver2"),
-    Processor("zen3", "x86_64", "znver3"),
+    Processor("zen3", "x86_64", "znver3", measured="ZEN"),
     Processor("zen4", "x86_64", "znver4", True),
     Processor("skylake", "x86_64", "skylake-avx512", True),
     Processor("ice_lake", "x86_64", "icelake-server", True),
@@ -140,7 +141,8 @@ def table(mca: str, cpu: Processor) -> str:
             wide = max(model(mca, cpu, name, "%zmm").cycles, LEAST_WIDE_CYCLES)
         numbers = ", ".join(map(literal, (own.cycles, wide, own.latency)))
         rows.append(f"    [CLASS_{name}] = {{UNIT_{unit_of(cpu, name, narrow)}, {numbers}}}")
-    head = f"MODELLED({cpu.name}, {'X86' if is_x86 else 'NEON'}, {narrow['SIMPLE'].issue_width}"
+    measured = cpu.measured or ("X86" if is_x86 else "NEON")
+    head = f"MODELLED({cpu.name}, {measured}, {narrow['SIMPLE'].issue_width}"
     return ",\n".join([head, *rows]) + ")"
 
 

@@ -101,6 +101,9 @@ static const char *const for_vector_loops[] = {"-fno-tree-coalesce-vars", "-fno-
 /* A short scalar loop is held up by its own branch. */
 static const char *const for_scalar_loops[] = {"-funroll-loops", NULL};
 
+/* Either pass moves the additions to the end, and all that they need has to wait on the stack. */
+static const char *const for_long_sums[] = {"-fno-tree-ter", "-fno-tree-reassoc", NULL};
+
 /* These passes take quadratic time on a long chain, or among many stores. */
 static const char *const for_huge_functions[] = {"-fno-thread-jumps",
                                                  "-fno-tree-reassoc",
@@ -118,8 +121,11 @@ static const char *const for_huge_functions[] = {"-fno-thread-jumps",
 static const char *const for_irreducible_loops[] = {"-fno-tree-fre", "-fno-tree-pre",
                                                     "-fno-code-hoisting", NULL};
 
-/* GCC 12 describes the flags of `neg` wrongly, which shows when it combines four instructions. */
-static const char *const for_x86_64[] = {"--param=max-combine-insns=3", NULL};
+static const char *const for_x86_64[] = {
+    /* GCC 12 describes the flags of `neg` wrongly, which shows if it combines four instructions. */
+    "--param=max-combine-insns=3",
+    /* `rep stos` takes longer to start than the library does to clear a small table. */
+    "-mstringop-strategy=libcall", NULL};
 
 /* Each run of GCC works out the costs of moves between all the registers that it may use. */
 static const char *const without_mmx[] = {"-mno-mmx", NULL};
@@ -174,6 +180,7 @@ void set_flags(Emitter *e, const IrModule *module)
               tuning->unrolls_scalar_loops && treatment != TREAT_LIGHTLY &&
                   !(found & (HAS_VECTOR_LOOP | HAS_HUGE_FUNCTION)),
               for_scalar_loops);
+    add_flags(e->context, found & HAS_LONG_SUM, for_long_sums);
     add_flags(e->context, found & HAS_HUGE_FUNCTION, for_huge_functions);
     add_flags(e->context, defines_string_function(module), for_string_functions);
     add_flags(e->context, found & HAS_IRREDUCIBLE_LOOP, for_irreducible_loops);

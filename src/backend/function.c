@@ -9,6 +9,23 @@ typedef struct {
     const bool *is_fenced;     /* by block id; may be NULL */
 } Body;
 
+static bool is_extension(const IrValue *value)
+{
+    return value->op == IR_ZEXT || value->op == IR_SEXT;
+}
+
+/* An index such as `a[i] - b[i]`. Its operands can be loaded wide, which spares the extension. */
+static bool is_narrow_difference(const Emitter *e, const IrValue *x)
+{
+    return x->op == IR_SUB && cannot_wrap(e, x) && is_extension(x->operands[0]) &&
+           is_extension(x->operands[1]);
+}
+
+static JitValue *sign_extended(Emitter *e, IrType type, const IrValue *x)
+{
+    return jit_cast(e, jit_int_type(e, ir_size(type), true), jit_integer(e, x, true));
+}
+
 static JitValue *emit_cast(Emitter *e, const IrValue *value)
 {
     const IrValue *x = value->operands[0];
@@ -18,8 +35,11 @@ static JitValue *emit_cast(Emitter *e, const IrValue *value)
         return emit_conversion(e, value);
     if (e->overflows[value->id])
         return emit_tested_arithmetic(e, value);
+    if (value->op == IR_SEXT && is_narrow_difference(e, x))
+        return jit_binary(e, GCC_JIT_BINARY_OP_MINUS, sign_extended(e, value->type, x->operands[0]),
+                          sign_extended(e, value->type, x->operands[1]));
     if (value->op == IR_SEXT)
-        return jit_cast(e, jit_int_type(e, ir_size(value->type), true), jit_integer(e, x, true));
+        return sign_extended(e, value->type, x);
     return jit_resize(e, value->type, jit_integer(e, x, false));
 }
 

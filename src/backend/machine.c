@@ -153,11 +153,27 @@ static unsigned add_register(Emitter *e, Statement *s, const Instruction *row, c
     return add_input(s, ties ? "0" : register_class(e, x->type, row), jit_value(e, source));
 }
 
+/* Whether `x` is a constant that the instruction can read from memory. GCC then gives it a register
+ * only if others use it too. Loops are left out, where it should have one in any case. */
+static bool may_stay_in_memory(const Emitter *e, const Instruction *row, const IrValue *value,
+                               const IrValue *x)
+{
+    return e->unit->treatment == TREAT_LIGHTLY && !(e->unit->found & HAS_VECTOR_LOOP) &&
+           has_avx(e) && !(row->flags & ROW_NO_MEMORY) && value->operand_count == 2 &&
+           x != value->operands[0] && ir_is_vector(value->operands[0]->type) && x->op == IR_CONST &&
+           !ir_is_const(x, 0) && !ir_is_mask(x->type) && ir_size(x->type) >= SMALLEST_REGISTER &&
+           ir_size(x->type) == ir_size(value->type);
+}
+
 static const char *add_source(Emitter *e, Statement *s, const Instruction *row,
                               const IrValue *value, const IrValue *x)
 {
     if (is_immediate(x))
         return arena_format(e->arena, "$%u", (unsigned)x->bits);
+    if (may_stay_in_memory(e, row, value, x)) {
+        const char *either = arena_format(e->arena, "%sm", register_class(e, x->type, row));
+        return register_text(e, x->type, add_input(s, either, jit_value(e, x)));
+    }
     if (x->type != IR_PTR)
         return register_text(e, x->type, add_register(e, s, row, value, x));
     unsigned number = add_input(s, "m", gcc_jit_lvalue_as_rvalue(memory_at(e, x)));

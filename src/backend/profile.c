@@ -17,6 +17,7 @@ enum {
     MANY_ACCESSES = 8,     /* loads and stores, from which straight code may be worth vectorising */
     MUCH_SCALAR_WORK = 24, /* operations that GCC might improve, outside loops */
     SCALAR_SHARE = 64,     /* and one more for so many instructions */
+    LONG_SUM = 24,         /* terms, which are more than the registers could hold */
     DEEPEST_ADDRESS = 12,
 };
 
@@ -203,7 +204,7 @@ static bool has_irreducible_loop(Arena *arena, const IrDominators *tree, uint32_
 
 static void profile_values(Profile *profile, const Loops *loops)
 {
-    unsigned accesses = 0, branches = 0, scalar_work = 0, vectors = 0;
+    unsigned accesses = 0, branches = 0, scalar_work = 0, vectors = 0, terms = 0;
     IR_FOR_BLOCKS (block, profile->function)
         IR_FOR_VALUES (value, block) {
             profile->found |= profile_value(value);
@@ -212,12 +213,15 @@ static void profile_values(Profile *profile, const Loops *loops)
                 value->op == IR_CONDBR || value->op == IR_LOAD_IF || value->op == IR_STORE_IF;
             scalar_work += !block->cold && !loop_of(loops, block) && is_scalar_work(value);
             vectors += ir_is_vector(value->type);
+            terms += value->op == IR_ADD && value->operands[0]->op == IR_ADD &&
+                     value->operands[1]->op == IR_LOAD;
             profile->size++;
         }
     profile->found |=
         (profile->size > HUGE_FUNCTION ? HAS_HUGE_FUNCTION : 0) |
         (accesses >= MANY_ACCESSES ? HAS_WORK : 0) |
         (scalar_work > MUCH_SCALAR_WORK + vectors ? HAS_SCALAR_CORE : 0) |
+        (terms >= LONG_SUM && !vectors && !loops->all.count ? HAS_LONG_SUM : 0) |
         (branches > MANY_BRANCHES ? HAS_MANY_BRANCHES : 0) |
         (scalar_work > MUCH_SCALAR_WORK + profile->size / SCALAR_SHARE ? HAS_SCALAR_WORK : 0);
 }

@@ -49,7 +49,7 @@ typedef struct {
 } Division;
 
 /* These change options that other functions would be slower for. */
-enum { KEEPS_APART = HAS_VECTOR_LOOP | HAS_HUGE_FUNCTION };
+enum { KEEPS_APART = HAS_VECTOR_LOOP | HAS_HUGE_FUNCTION | HAS_LONG_SUM };
 
 static TranslationUnit *open_unit(Division *d, Treatment treatment, unsigned found)
 {

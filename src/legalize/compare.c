@@ -115,6 +115,10 @@ IrValue *legal_compare_registers(Legalizer *l, Operation o)
 IrValue *legal_select(Legalizer *l, IrValue *mask, IrValue *then, IrValue *otherwise)
 {
     IrType type = as_ints(then->type);
+    /* Once the mask has been resized, its inverse would be hidden. */
+    IrValue *inverse = is_mask(mask->type) ? NULL : legal_inverse_of(l, mask);
+    if (inverse)
+        return legal_select(l, legal_view(l, mask->type, inverse), otherwise, then);
     Operation o = {.op = IR_SELECT, .type = type, .x = legal_mask_for(l, mask, type)};
     o.y = legal_view(l, type, then);
     o.z = legal_view(l, type, otherwise);

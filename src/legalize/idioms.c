@@ -4,6 +4,7 @@
  *
  *     (zext a + zext b + 1) >> 1            ->  zext pavg(a, b)
  *     (sext a * sext b) >> 16               ->  sext pmulhw(a, b)
+ *     trunc (sext a * sext b) >> 11         ->  pmulhw(a, b) << 5 + pmullw(a, b) >> 11
  *     smin(smax(sext a + sext b, lo), hi)   ->  sext padds(a, b)
  *     trunc smin(smax(x, lo), hi)           ->  packss(x)
  *
@@ -86,6 +87,24 @@ static void add_terms(Sum *sum, IrValue *x, unsigned depth)
     }
 }
 
+static IrValue *high_product(Legalizer *l, Narrow n, IrValue *const *factors)
+{
+    return on_narrow(l, n.is_signed ? ROLE_MUL_SIGNED_HIGH : ROLE_MUL_UNSIGNED_HIGH, n, factors);
+}
+
+/* A lane's worth of a product, from bit `count` on. An average with 0 rounds without overflow. */
+static IrValue *middle_product(Legalizer *l, Narrow n, IrValue *const *factors, unsigned count,
+                               bool rounds)
+{
+    IrValue *high = high_product(l, n, factors);
+    if (!high)
+        return NULL;
+    IrValue *low = legal_binary_const(l, IR_LSHR, on_narrow(l, IR_MUL, n, factors), count - rounds);
+    low = rounds ? legal_binary_const(l, ROLE_UNSIGNED_AVERAGE, low, 0) : low;
+    return legal_binary(l, IR_ADD, legal_binary_const(l, IR_SHL, high, ir_bits(n.type) - count),
+                        low);
+}
+
 static IrValue *narrow_shift(Legalizer *l, const IrValue *shift, Narrow n)
 {
     static const unsigned averages[][2] = {{ROLE_UNSIGNED_HALF_SUM, ROLE_SIGNED_HALF_SUM},
@@ -103,12 +122,15 @@ static IrValue *narrow_shift(Legalizer *l, const IrValue *shift, Narrow n)
         return NULL;
     IrValue *const *factors = sum.terms[0]->operands;
     /* The square of the least number does not fit, and wraps as a truncation does. */
-    if (n.is_signed && count == bits - 1 && sum.bias == 1U << (count - 1) && n.used_bits <= bits)
+    bool is_middle = count > 0 && count < bits && n.used_bits <= bits;
+    bool rounds = is_middle && sum.bias == (uint64_t)1 << (count - 1);
+    if (n.is_signed && count == bits - 1 && rounds)
         return on_narrow(l, ROLE_MUL_ROUNDED, n, factors);
+    if (is_middle && (rounds || !sum.bias))
+        return middle_product(l, n, factors, count, rounds);
     if (sum.bias || count < bits || count >= 2 * bits)
         return NULL;
-    IrValue *high =
-        on_narrow(l, n.is_signed ? ROLE_MUL_SIGNED_HIGH : ROLE_MUL_UNSIGNED_HIGH, n, factors);
+    IrValue *high = high_product(l, n, factors);
     return high ? legal_binary_const(l, n.is_signed ? IR_ASHR : IR_LSHR, high, count - bits) : NULL;
 }
 
@@ -195,6 +217,22 @@ static bool lie_within(Bounds inner, Bounds outer)
     return inner.least >= outer.least && inner.most <= outer.most;
 }
 
+/* The product of two signed fractions, saturated; or NULL. Only the square of -1 is too large, and
+ * its low half is 0. */
+static IrValue *fraction_product(Legalizer *l, const IrValue *shift, Narrow n)
+{
+    unsigned count = 0;
+    if (shift->op != IR_ASHR || shift->operands[0]->op != IR_MUL || !n.is_signed ||
+        !legal_is_one_count(shift->operands[1], &count) || count != ir_bits(n.type) - 1)
+        return NULL;
+    IrValue *const *factors = shift->operands[0]->operands;
+    IrValue *high = high_product(l, n, factors);
+    if (!high)
+        return NULL;
+    IrValue *low = legal_binary_const(l, IR_LSHR, on_narrow(l, IR_MUL, n, factors), count);
+    return legal_binary(l, IR_OR, legal_binary(l, ROLE_ADD_SIGNED_SATURATED, high, high), low);
+}
+
 static IrValue *narrow_clamp(Legalizer *l, const IrValue *clamp, Narrow n)
 {
     static const unsigned roles[][2] = {{ROLE_ADD_UNSIGNED_SATURATED, ROLE_ADD_SIGNED_SATURATED},
@@ -207,6 +245,11 @@ static IrValue *narrow_clamp(Legalizer *l, const IrValue *clamp, Narrow n)
     if ((core->op == IR_ADD || core->op == IR_SUB) && apply_bounds(clamp, core, &bounds) &&
         lie_within(bounds, lane))
         x = on_narrow(l, roles[core->op == IR_SUB][n.is_signed], n, core->operands);
+    if (core->op == IR_ASHR) {
+        bounds = (Bounds){lane.least, lane.most + 1};
+        if (apply_bounds(clamp, core, &bounds) && lie_within(bounds, lane))
+            x = fraction_product(l, core, n);
+    }
     if (!x && n.used_bits == ir_bits(n.type)) {
         bounds = bounds_of_type(core->type, true);
         if (apply_bounds(clamp, core, &bounds) && lie_within(bounds, lane))

@@ -112,6 +112,11 @@ static Work machine_work(const Pricer *p, const IrValue *value)
 {
     const Instruction *row = instruction_named(p->target, value->machine).row;
     bool broadcasts = row->op == ROLE_BROADCAST || row->op == IR_SPLAT;
+    bool widens =
+        row->op == IR_ZEXT || row->op == IR_SEXT || (broadcasts && ir_size(row->type) < 4);
+    if (widens && value->operands[0]->type == IR_PTR && !is_cell(p, value->operands[0]) &&
+        p->target->costs->classes[CLASS_WIDEN].cycles > 0)
+        return (Work){CLASS_WIDEN, 1};
     if (!broadcasts && row->op != ROLE_JOIN)
         return (Work){row->cost, !instruction_only_loads(row)};
     const IrValue *source = value->operands[!broadcasts];
@@ -129,6 +134,15 @@ static bool will_fuse(const Pricer *p, const IrValue *value)
         if (value->operands[i]->op == IR_FMUL && value->operands[i]->flags & IR_FUSE)
             return instruction_find(p->target, IR_FMA, value->type, IR_VOID, 0) != NULL;
     return false;
+}
+
+/* An index times the size of an element is part of the access. */
+static bool scales_index(const Pricer *p, const IrValue *value)
+{
+    if (value->op != IR_MUL || value->type != IR_I64 || p->repeats)
+        return false;
+    const IrValue *size = value->operands[1];
+    return ir_is_const(size, 2) || ir_is_const(size, 4) || ir_is_const(size, 8);
 }
 
 static Work work_of(const Pricer *p, const IrValue *value)
@@ -160,7 +174,8 @@ static Work work_of(const Pricer *p, const IrValue *value)
     case IR_PTRADD:
         return (Work){CLASS_FREE, 0};
     default:
-        if (value->type == IR_VOID || value->operand_count == 0 || will_fuse(p, value))
+        if (value->type == IR_VOID || value->operand_count == 0 || will_fuse(p, value) ||
+            scales_index(p, value))
             return (Work){CLASS_FREE, 0};
         if (ir_is_vector(value->type))
             return (Work){CLASS_SIMPLE, 1};
@@ -176,7 +191,8 @@ static double *column_of(PlanCost *cost, const IrValue *value, CostClass class)
         return &cost->extracts;
     if (value->loc.line == 0)
         return &cost->fold;
-    return class == CLASS_SHUFFLE || class == CLASS_PERMUTE ? &cost->shuffles : &cost->arithmetic;
+    bool shuffles = class == CLASS_SHUFFLE || class == CLASS_PERMUTE || class == CLASS_WIDEN;
+    return shuffles ? &cost->shuffles : &cost->arithmetic;
 }
 
 /* Returns the latency. */

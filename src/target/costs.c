@@ -45,12 +45,14 @@
     [CLASS_SCALAR_MULTIPLY] = {UNIT_SCALAR, 0.8F, 0.8F, 3}, \
     [CLASS_SCALAR_DIVIDE] = {UNIT_SCALAR, 7, 7, 18}, \
     [CLASS_CALL] = {UNIT_SCALAR, 20, 20, 35}
+#define ZEN_CLASSES X86_CLASSES, [CLASS_WIDEN] = {UNIT_SHUFFLER, 0.5F, 0.5F, 1}
 #define NEON_CLASSES \
     [CLASS_TRANSFER] = {UNIT_TRANSFER, 1, 1, 3}, \
     [CLASS_STORE] = {UNIT_STORE, 1, 1, 2}, \
     [CLASS_SCALAR_DIVIDE] = {UNIT_SCALAR, 8, 8, 12}, \
     [CLASS_CALL] = {UNIT_SCALAR, 20, 20, 35}
 #define X86_LEAST_TURN 3.9F /* as a newer core may do in two what a table gives four */
+#define ZEN_LEAST_TURN X86_LEAST_TURN
 #define NEON_LEAST_TURN 1.9F
 /* clang-format on */
 

@@ -24,6 +24,7 @@ typedef enum {
     CLASS_CONVERT,
     CLASS_SHUFFLE, /* within blocks */
     CLASS_PERMUTE, /* across blocks */
+    CLASS_WIDEN,   /* narrow memory is extended or broadcast; if left out, as a register is */
     CLASS_TO_MASK,
     CLASS_MASK,
     CLASS_TRANSFER, /* between general and vector or mask registers */

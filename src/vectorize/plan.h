@@ -11,10 +11,11 @@
     KNOB(BY_ROWS, 2)      /* each row of a run of stores has vectors of its own */                 \
     KNOB(LOOSE, 2)        /* group leaves that differ by an identity */                            \
     KNOB(FACTORS, 2)      /* group any floats that are multiplied by constants */                  \
+    KNOB(REPEATS, 2)      /* the leaves that come from one element stand side by side */           \
     KNOB(SMALL_GROUPS, 3) /* groups of at least 4, 2 or 8 leaves are widened */                    \
     KNOB(APART, 2)        /* a loop's leaves are widened one by one, though they are neighbours */ \
     KNOB(WORD_DOTS, 2)    /* bytes are not multiplied as bytes */                                  \
-    KNOB(NO_PAIRS, 2)     /* 32-bit lanes are extended before they are multiplied or added */      \
+    KNOB(NO_PAIRS, 2)     /* lanes are extended before they are multiplied or added */             \
     KNOB(INNER_SCALES, 2) /* a factor that neighbours share multiplies each of them */             \
     KNOB(FOLD_FIRST, 2)   /* trees within a sum are folded before they are scaled */               \
     KNOB(TRANSPOSE, 2)    /* lanes from rows that lie apart are loaded by blocks */                \

@@ -81,6 +81,12 @@ IrValue *position_emit(Graph *graph, IrBuilder *b, const Reduction *tree, const 
     }
     if (!best)
         return result;
-    IrValue *wins = ir_compare(b, tree->search->wins, best, tree->start);
+    /* An integer start that is among the keys need not be computed again, as a scalar. */
+    bool is_known = extra && ir_is_int(best->type);
+    if (is_known && takes_tie(tree))
+        return result;
+    IrValue *wins = is_known ? ir_compare(b, IR_EQ, ir_binary_const(b, IR_AND, words[0], 1),
+                                          ir_const(b->function, IR_I64, 0))
+                             : ir_compare(b, tree->search->wins, best, tree->start);
     return ir_select(b, wins, result, tree->search->otherwise);
 }

@@ -15,6 +15,8 @@
 /* Shuffles are cheapest within a block of bytes. */
 enum { MAX_LANES = 64, LANE_BLOCK = 16 };
 enum { PAGE_BYTES = 4096 };
+/* Lanes for each value, from which the values are computed once and then spread. */
+enum { LEAST_REPEATS = 4 };
 
 typedef enum {
     NODE_OPERATION,

@@ -112,6 +112,11 @@ static void sort_shape(const Graph *graph, Entry *entries, uint32_t count)
         }
         if (most < count)
             sort_by_load(graph, entries, count, best);
+        /* As with the bits of a few bytes, which would give many groups too short for a vector. */
+        bool gathers = most * LEAST_REPEATS <= count && !graph->nesting && !graph_loop(graph) &&
+                       graph_setting(graph, KNOB_REPEATS);
+        for (uint32_t i = 0; gathers && i < count; i++)
+            entries[i].repeat = 0;
     }
     qsort(entries, count, sizeof *entries, by_order);
 }

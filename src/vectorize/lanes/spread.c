@@ -6,7 +6,7 @@
  */
 #include "vectorize/lanes/widen.h"
 
-enum { LEAST_REPEATS = 4, LONGEST_FIELD = 8 };
+enum { LONGEST_FIELD = 8 };
 
 Node *graph_spread(Graph *graph, Node *source, unsigned source_count, IrType type,
                    const unsigned *places, unsigned count)

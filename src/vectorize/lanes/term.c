@@ -264,7 +264,12 @@ static bool add_word_product(Sum *sum, Node *x, Node *y, Context at)
     if (!has_room(x, IR_I16) || !has_room(y, IR_I16) || !may_group(sum, 2) || sum->type <= IR_I16 ||
         !target_does(sum, IR_DOT2, y))
         return false;
-    add_dot(sum, (Term){.form = TERM_GROUPED, .op = IR_DOT2}, factor_of(sum, x, IR_I16, true),
+    Factor first = factor_of(sum, x, IR_I16, true);
+    /* A short row is extended as it is loaded, which may beat taking a bias off. */
+    if (first.bias && node_is_const(y, 1) && !graph_loop(sum->graph) &&
+        graph_setting(sum->graph, KNOB_NO_PAIRS))
+        return false;
+    add_dot(sum, (Term){.form = TERM_GROUPED, .op = IR_DOT2}, first,
             factor_of(sum, y, IR_I16, true), at);
     return true;
 }
