@@ -219,6 +219,8 @@ const bool *find_indices(Arena *arena, IrFunction *function);
 /* machine.c */
 /* `x`, an integer or pointer, such that GCC knows nothing of it. */
 JitValue *jit_opaque(Emitter *e, JitValue *x);
+/* The same for a vector, which GCC then cannot load again from where it came. */
+JitValue *jit_in_register(Emitter *e, JitValue *vector);
 /* Whether `value` is all or the low part of another's register. It is made where it is used, since
  * most users look through it. */
 bool is_alias(const Emitter *e, const IrValue *value);

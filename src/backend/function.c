@@ -2,11 +2,14 @@
  * copying that to the other, so all the phis of a block change at once. */
 #include "backend/emitter.h"
 
+#include "analysis/loops.h"
+
 typedef struct {
     Emitter *e;
     JitBlock **starts, **ends; /* by block id; NULL for an unreachable one */
     JitPlace **incoming;       /* by a phi's id */
     const bool *is_fenced;     /* by block id; may be NULL */
+    uint32_t *uses;            /* by id: within the value's own block */
 } Body;
 
 static bool is_extension(const IrValue *value)
@@ -96,9 +99,22 @@ static bool is_kept(const Emitter *e, const IrValue *value, const JitValue *resu
            (value->op == IR_BITCAST && result == e->values[value->operands[0]->id]);
 }
 
+/* GCC may give a loaded vector no register, though some are free, and load it for each use. */
+static bool might_be_reloaded(const Body *body, const IrValue *value)
+{
+    return value->op == IR_LOAD && in_vector_register(value->type) &&
+           !is_small_vector(value->type) && body->uses[value->id] > 1 &&
+           body->e->target->arch == ARCH_X86_64 && !body->e->target->mask_registers &&
+           loop_of(body->e->loops, value->block);
+}
+
 static void emit_block(Body *body, const IrBlock *block)
 {
     Emitter *e = body->e;
+    IR_FOR_VALUES (value, block)
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            if (value->operands[i]->block == block)
+                body->uses[value->operands[i]->id]++;
     e->block = body->starts[block->id];
     if (body->is_fenced && body->is_fenced[block->id])
         gcc_jit_extended_asm_set_volatile_flag(
@@ -113,6 +129,7 @@ static void emit_block(Body *body, const IrBlock *block)
             result = gcc_jit_lvalue_as_rvalue(body->incoming[value->id]);
         } else {
             result = emit_instruction(e, value);
+            result = might_be_reloaded(body, value) ? jit_in_register(e, result) : result;
         }
         e->values[value->id] = !result || is_kept(e, value, result) ? result : jit_keep(e, result);
     }
@@ -216,7 +233,8 @@ void emit_function(Emitter *e, const Profile *profile)
     Body body = {e, ARENA_ARRAY(e->arena, JitBlock *, function->block_count),
                  ARENA_ARRAY(e->arena, JitBlock *, function->block_count),
                  ARENA_ARRAY(e->arena, JitPlace *, function->value_count),
-                 lets_gcc_vectorize(e->unit->treatment) ? profile->is_fenced : NULL};
+                 lets_gcc_vectorize(e->unit->treatment) ? profile->is_fenced : NULL,
+                 ARENA_ARRAY(e->arena, uint32_t, function->value_count)};
     e->function = jit_prototype(e, function);
     e->loops = profile->loops;
     e->values = ARENA_ARRAY(e->arena, JitValue *, function->value_count);

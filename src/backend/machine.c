@@ -38,12 +38,17 @@ static JitValue *finish(Emitter *e, const Statement *s, const char *text)
     return gcc_jit_lvalue_as_rvalue(s->output);
 }
 
-JitValue *jit_opaque(Emitter *e, JitValue *x)
+static JitValue *pass_through(Emitter *e, const char *constraint, JitValue *x)
 {
     Statement s = {0};
-    set_output(&s, "=r", jit_local(e, gcc_jit_rvalue_get_type(x)));
+    set_output(&s, constraint, jit_local(e, gcc_jit_rvalue_get_type(x)));
     add_input(&s, "0", x);
     return finish(e, &s, "");
+}
+
+JitValue *jit_opaque(Emitter *e, JitValue *x)
+{
+    return pass_through(e, "=r", x);
 }
 
 static bool has_avx(const Emitter *e)
@@ -54,6 +59,11 @@ static bool has_avx(const Emitter *e)
 static const char *vector_class(const Emitter *e)
 {
     return e->target->arch == ARCH_AARCH64 ? "w" : "v";
+}
+
+JitValue *jit_in_register(Emitter *e, JitValue *vector)
+{
+    return pass_through(e, arena_format(e->arena, "=%s", vector_class(e)), vector);
 }
 
 static const char *register_class(const Emitter *e, IrType type, const Instruction *row)

@@ -75,6 +75,13 @@ static PlanCost price_scalars_but(const PackPricing *p, const Map *apart)
 void packs_price_scalar(PackPricing *pricing)
 {
     pricing->scalar = price_scalars_but(pricing, &(Map){0});
+    unsigned guarded_loads = 0;
+    VEC_FOR (value, &pricing->own_code)
+        guarded_loads += (*value)->op == IR_LOAD_IF;
+    if (pricing->phis && guarded_loads && !pricing->target->mask_registers)
+        pricing->scalar.cycles =
+            fmax(price_with_branches(pricing->target, pricing->scalar.cycles, guarded_loads),
+                 pricing->scalar.critical_path);
 }
 
 /* Marks what `code` needs of the scalar code. Trees among that get plans of their own, and what is
@@ -135,7 +142,7 @@ PlanCost packs_price(const PackPricing *pricing, const IrValue *code)
     PlanCost cost = price_code(pricing, &all, guarded_loads);
     cost.cycles += pricing->target->costs->packs.staying_weight * staying;
     if (apart.count)
-        cost.cycles += pricing->scalar.cycles - price_scalars_but(pricing, &apart).cycles;
+        cost.cycles += fmax(pricing->scalar.cycles - price_scalars_but(pricing, &apart).cycles, 0);
     return cost;
 }
 

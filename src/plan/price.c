@@ -271,7 +271,8 @@ double price_add(Pricer *pricer, const IrValue *value)
         pricer->units[classes[CLASS_LOAD].unit] +=
             fmax(classes[CLASS_LOAD].cycles - classes[CLASS_SCALAR_LOAD].cycles, 0);
     /* A guarded scalar access is a branch, which is often guessed wrong. */
-    if (value->op == IR_LOAD_IF || value->op == IR_STORE_IF)
+    if ((value->op == IR_LOAD_IF && value->operands[1] != pricer->taken_guard) ||
+        value->op == IR_STORE_IF)
         charge(pricer, value, (Work){CLASS_SCALAR, pricer->target->costs->price.guarded_access}, 0);
     double end = start + charge(pricer, value, work_of(pricer, value), bytes);
     pricer->wide |= bytes > 16;
@@ -295,6 +296,11 @@ PlanCost price_total(const Pricer *pricer)
         cost.cycles += tuning->exposed_latency * cost.critical_path +
                        (pricer->wide ? tuning->clearing_cycles : 0);
     return cost;
+}
+
+double price_with_branches(const Target *target, double cycles, unsigned guarded_loads)
+{
+    return cycles / (1 + target->costs->loops.skipped_share * guarded_loads);
 }
 
 static IrValue *new_cell(Rehearsal *rehearsal)

@@ -7,13 +7,14 @@
 #include "target/instruction.h"
 #include "vectorize/block/phis.h"
 
-/* Set the fields up to `phis`, and zero the rest. */
+/* Set the fields up to `taken_guard`, and zero the rest. */
 typedef struct {
     Arena *arena;
     const Target *target;
     bool repeats; /* it is a loop's body: constants stay in registers, and only what is carried
                      from one iteration to the next waits for anything */
     const PhiGroups *phis; /* whose arrays will be registers; may be NULL */
+    const IrValue *taken_guard; /* whose branch has been paid for; may be NULL */
 
     double units[UNIT_COUNT], issued;
     PlanCost cost;
@@ -24,6 +25,8 @@ typedef struct {
 /* Instructions must be added with definitions before uses. Returns when its result is ready. */
 double price_add(Pricer *pricer, const IrValue *value);
 PlanCost price_total(const Pricer *pricer);
+/* As scalar code a loop has the branches around its loads back, and each skips some of the rest. */
+double price_with_branches(const Target *target, double cycles, unsigned guarded_loads);
 
 /* Vector code is priced by emitting it into a block of its own and legalising that. */
 typedef struct {

@@ -51,21 +51,25 @@ static PlanCost price_iteration(const Candidate *c, const Model *m)
 {
     Pricer pricer = {.arena = c->survey->arena, .target = c->planner->target, .repeats = true};
     unsigned branches = 0;
+    const IrValue *counters_test = NULL;
     VEC_FOR (block, &c->loop->blocks)
         IR_FOR_VALUES (value, *block) {
             Step step;
             /* Addresses cost next to nothing. */
             if (value->type != IR_VOID && induction_known(m->level->inductions, value, &step))
                 continue;
-            price_add(&pricer, value);
             /* A test of counters, as at the edges of an image, seldom skips anything. */
-            branches +=
+            bool skips =
                 value->op == IR_LOAD_IF && survey_facts(c->survey, value->operands[1])->loads[0];
+            branches += skips;
+            /* The loads under such a test share one branch. */
+            pricer.taken_guard = skips ? NULL : counters_test;
+            price_add(&pricer, value);
+            counters_test = value->op == IR_LOAD_IF ? value->operands[1] : counters_test;
         }
     pricer.issued += tuning_of(c)->loop_instructions;
     PlanCost cost = price_total(&pricer);
-    /* As scalar code it has its branches back, and each skips some of the rest. */
-    cost.cycles /= 1 + tuning_of(c)->skipped_share * branches;
+    cost.cycles = price_with_branches(c->planner->target, cost.cycles, branches);
     cost.cycles = bounded_by(c, cost.cycles, fmax(cost.critical_path, 1));
     return cost;
 }

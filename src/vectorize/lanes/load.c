@@ -269,6 +269,26 @@ static IrValue *shared_window(const Loader *l, const Stretch *s, int64_t start, 
     return *map_slot(l->chunk->graph->survey->arena, windows, key, sizeof key) = window;
 }
 
+/* Deals the blocks of the windows out, the first half of them to low halves and the rest to high
+ * ones. All the fields of a struct share that, and each then needs shuffles only within blocks. */
+static void deal_blocks(IrBuilder *b, IrValue **windows, unsigned count, int *picks, unsigned lanes)
+{
+    IrValue *dealt[MAX_LANES];
+    unsigned half = lanes / 2;
+    for (unsigned low = 0, high = count; low < count; low++, high++) {
+        int both[MAX_LANES];
+        for (unsigned i = 0; i < lanes; i++)
+            both[i] = (int)(i < half ? low % 2 * half + i : half + high % 2 * half + i);
+        dealt[low] = ir_shuffle(b, windows[low / 2], windows[high / 2], lanes, both);
+    }
+    for (unsigned w = 0; w < count; w++)
+        windows[w] = dealt[w];
+    for (unsigned i = 0; i < lanes; i++) {
+        unsigned at = (unsigned)picks[i], block = at / half;
+        picks[i] = (int)(block % count * lanes + block / count * half + at % half);
+    }
+}
+
 static IrValue *load_by_windows(const Loader *l, const Stretch *s)
 {
     const Target *target = l->chunk->graph->plan->target;
@@ -278,7 +298,10 @@ static IrValue *load_by_windows(const Loader *l, const Stretch *s)
         bytes *= 2;
     int64_t starts[MAX_LANES];
     unsigned count = place_windows(l, s, bytes, starts), lanes = (unsigned)(bytes / l->size);
-    if ((count > 1 && 2 * count > s->count) || (s->mask && s->count < s->used))
+    /* Under a mask that is a vector, the other way is a branch for each lane. */
+    bool is_dense = s->mask && !target->mask_registers && l->chunk->iteration &&
+                    target_masks_loads(target, l->node->type) && span <= count * bytes;
+    if ((count > 1 && 2 * count > s->count && !is_dense) || (s->mask && s->count < s->used))
         return NULL;
     IrValue *windows[MAX_LANES];
     int picks[MAX_LANES];
@@ -290,6 +313,9 @@ static IrValue *load_by_windows(const Loader *l, const Stretch *s)
             if (s->places[i].load && picks[i] < 0 && s->places[i].offset < starts[w] + bytes)
                 picks[i] = (int)(w * lanes + (s->places[i].offset - starts[w]) / l->size);
     }
+    if (is_dense && 2 * count > s->count && bytes == 2 * LANE_BLOCK && lanes == s->lanes &&
+        s->used == lanes)
+        deal_blocks(l->chunk->b, windows, count, picks, lanes);
     picks_fill(l->node->type, picks, s->lanes);
     return ir_shuffle(l->chunk->b, vector_join(l->chunk->b, windows, count), NULL, s->lanes, picks);
 }

@@ -570,6 +570,35 @@ static Node *as_magnitude(Graph *graph, Node *greater)
     return greater;
 }
 
+/* Whether a number is zero, of either sign, in the lanes where `guard` is off. */
+static bool vanishes_unless(const Node *node, const Node *guard, unsigned *budget)
+{
+    if (node->kind == NODE_LOAD)
+        return node->in[0] == guard;
+    if (node->kind != NODE_OPERATION || !*budget)
+        return false;
+    --*budget;
+    switch (node->op) {
+    case IR_FNEG:
+    case IR_FABS:
+    case IR_FPEXT:
+    case IR_FPTRUNC:
+    case IR_SITOFP:
+    case IR_UITOFP:
+    case IR_SEXT:
+    case IR_ZEXT:
+        return vanishes_unless(node->in[0], guard, budget);
+    /* One factor of zero is not enough, as the other may be infinite. */
+    case IR_FADD:
+    case IR_FSUB:
+    case IR_FMUL:
+        return vanishes_unless(node->in[0], guard, budget) &&
+               vanishes_unless(node->in[1], guard, budget);
+    default:
+        return false;
+    }
+}
+
 /* Logic and extremes of extended numbers are done before the extension. */
 static void take_other(Sum *sum, Node *node, Context at)
 {
@@ -578,6 +607,10 @@ static void take_other(Sum *sum, Node *node, Context at)
     node = unguarded(sum, node, &at.guard);
     if (sum->from_zero && node_is(node, IR_GREATER))
         node = as_magnitude(graph, node);
+    /* A write mask costs nothing, but a blend does, and it lengthens the sum's chain. */
+    if (sum->from_zero && at.guard && !graph->plan->target->mask_registers &&
+        vanishes_unless(node, at.guard, &(unsigned){MAX_SPLITS}))
+        at.guard = NULL;
     Term term = {
         .x = graph_narrow(graph, node, sum->type), .type = sum->type, .from_zero = sum->from_zero};
     bool extended = node_is(term.x, IR_ZEXT) || node_is(term.x, IR_SEXT);
