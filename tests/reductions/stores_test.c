@@ -10,9 +10,9 @@ static const struct {
     const char *name, *body;
 } loops[] = {
     {"short_steps", "$T top = 0;\nfor (long i = 0; i < size; i++) {\ny[i] = x[i + 1] - x[i];\n"
-                    "top = x[i] > top ? x[i] : top;\n}\ns = top;"},
+                    "top = x[i] > top ? x[i] : top;\n}\ns = top > 1;"},
     {"two_outputs", "for (long i = 0; i < size; i++) {\n$T a = x[2 * i];\ny[i] = a + 1;\n"
-                    "n[i] = a > 1;\n}"},
+                    "n[i] = a > 1;\ns += a < 1;\n}"},
     {"pairs", "for (long i = 0; i < size; i++) {\n$T a = x[2 * i], b = x[2 * i + 1];\n"
               "y[2 * i] = a - b;\ny[2 * i + 1] = a > b ? a : 1;\ns += a != b;\n}"},
     {"pairs_in_place", "for ($T *p = y; p < y + 2 * size; p += 2) {\np[0] += p[1] -= p[0];\n"
@@ -29,6 +29,10 @@ static const struct {
     {"one_field", "for (long i = 0; i < size; i++) {\ns += x[i] > 0;\ny[3 * i + 1] = -x[i];\n}"},
     {"two_fields", "for (long i = 0; i < size; i++) {\n$T a = x[i];\ny[4 * i + 1] = a;\n"
                    "y[4 * i + 2] += a;\ns += a > 0;\n}"},
+    {"guarded_triples", "for (long i = 0; i < size; i++)\nif (n[i] & 1)\n"
+                        "s += (x[3 * i] > x[3 * i + 1]) + (x[3 * i + 2] > 0);"},
+    {"guarded_quads", "for (long i = 0; i < size; i++)\nif (n[i] & 1)\n"
+                      "s += (x[4 * i] > x[4 * i + 3]) + (x[4 * i + 2] > x[4 * i + 1]);"},
     {"guarded_field", "for (long i = 0; i < size; i++) if (x[i] > 0) y[2 * i] = x[i], s++;"},
     {"downwards", "for (long i = size; i-- > 0;) {\ns += x[i] > 0;\ny[5 * i] = x[i];\n}"},
     {"any_stride",

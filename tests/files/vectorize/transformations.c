@@ -84,13 +84,13 @@ void history(float *y, float *squares, const float *x, const float *w, int n, in
 }
 
 // CHECK-DAG: in best_rows: loop transformed: scalar-promotion
-void best_rows(float *best, int *from, const float *m, int rows, int cols)
+void best_rows(double *best, int *from, const double *m, int n)
 {
-    for (int c = 0; c < cols; c++) {
-        float top = 0;
-        for (int r = 0; r < rows; r++)
-            if (m[r * cols + c] > top)
-                top = m[r * cols + c], from[c] = r;
+    for (int c = 0; c < n; c++) {
+        double top = 0;
+        for (int r = 0; r < n; r++)
+            if (m[r * n + c] > top)
+                top = m[r * n + c], from[c] = r;
         best[c] = top;
     }
 }
