@@ -88,7 +88,7 @@ bool nest_stores_in_place(const Nest *nest)
     VEC_FOR (store, &nest->accesses)
         for (uint32_t i = 0; store->writes && i < nest->accesses.count; i++) {
             const Access *load = &nest->accesses.items[i];
-            if (!load->writes && load->level->outer &&
+            if (!load->writes && (load->level->outer || nest->levels.count == 1) &&
                 address_object(nest->addresses, store->address) ==
                     address_object(nest->addresses, load->address))
                 return true;

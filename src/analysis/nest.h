@@ -64,7 +64,7 @@ const Access *nest_access(const Nest *nest, const IrValue *instruction);
 /* The one loop within `level`, if that is a single block; else NULL. */
 const Level *nest_only_child(const Nest *nest, const Level *level);
 
-/* Whether it stores to an array that an inner loop loads from. */
+/* Whether it stores to an array that an inner loop, or its only loop, loads from. */
 bool nest_stores_in_place(const Nest *nest);
 
 /* The steps of `value` as `user` sees it, by depth, each the same throughout the nest. NULL if it

@@ -317,6 +317,18 @@ static double setup_cycles(const Planner *planner, const LoopPlan *own, const Bo
            tuning->search_cycles * (2 * own->searches + (m->exits.count > 0) + 4 * is_a_run);
 }
 
+/* A row that is shorter than a step is stored under a mask. An update of the next row, or of the
+ * same one again, waits for that as long as many scalar iterations take. */
+static unsigned fewest_iterations(const LoopPlan *own, const Body *body)
+{
+    const Model *m = body->model;
+    unsigned fewest = own->short_plan.width ? 1 : (unsigned)body_least_count(body);
+    if (m->loop->parent && !m->inner && body->ending == ENDING_MASK &&
+        nest_stores_in_place(m->nest))
+        return (unsigned)fmax(fewest, fmin(body->iterations, LEAST_SHORT_ROW));
+    return fewest;
+}
+
 /* Emitting a loop changes what later ones start from, so each is analysed afresh. */
 static bool emit_loop(Survey *survey, const Loop *loop, void *context)
 {
@@ -340,8 +352,8 @@ static bool emit_loop(Survey *survey, const Loop *loop, void *context)
     VEC_PUSH(survey->function->module->arena, &planner->setups,
              tile ? (Setup){own->loc, .has_inner = true}
                   : (Setup){own->loc, setup_cycles(planner, own, &body),
-                            own->short_plan.width ? 1 : (unsigned)body_least_count(&body),
-                            body.model->inner != NULL, loop->parent != NULL});
+                            fewest_iterations(own, &body), body.model->inner != NULL,
+                            loop->parent != NULL});
     loop->latch->last->loop.stays_scalar = true;
     loop->header->cold &= !own->short_plan.width;
     VEC_FOR (block, &loop->blocks) {

@@ -45,6 +45,8 @@ static void describe(Arena *arena, Reduction *r)
     Details *own = r->details;
     Choice choice = own->choice;
     fold_describe(arena, r);
+    r->fields[0].passes_zeros =
+        !skips_nans(r) && !choice_may_take_zero(own->kind, r->start, choice.takes_tie);
     if (choice.takes_nan || own->watches_nans)
         reduction_add_field(arena, r, IR_OR, IR_I1, is_nan);
     bool checks_start =

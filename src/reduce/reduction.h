@@ -50,6 +50,7 @@ struct Field {
     Leaves leaves;
     FieldOrder order;
     bool from_zero;           /* a float sum that takes in +0, so that no zero's sign matters */
+    bool passes_zeros;        /* an extreme whose start no zero can beat */
     const Combiner *combiner; /* NULL for the kind's operation */
     IrValue *rate;            /* invariant: the combiner's own */
     const Reduction *owner;

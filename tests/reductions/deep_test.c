@@ -368,6 +368,33 @@ static const DeepKind fed_back[] = {
                         "t += " A " > s / 8;\nc[i] = s + t;\n}"},
 };
 
+/* The middle loop carries nothing, so only its last iteration counts. */
+Test(deep_nests, overwrite_their_results)
+{
+    static const DeepKind overwritten[] = {
+        {"again", FOR_I FOR_J "{\n$T s = 0;\n" FOR_K "s += " B_TURNED ";\nc[j] = s;\n}"},
+        {"last_row", FOR_I FOR_J "{\n$T s = 1;\n" FOR_K "s = s > " A " ? " A " : s;\nc[i] = s;\n}"},
+        {"kept", "if (n && p)\n" FOR_I "{\n$T s;\n" FOR_J "{\ns = 0;\n" FOR_K "s += " A " * " B
+                 ";\n}\nc[i] = s;\n}"},
+        {"kept_rows", "if (n && p)\n" FOR_I "{\n$T s;\n" FOR_J "{\ns = 0;\n" FOR_K "s += " A
+                      " * " B_TURNED ";\n}\nc[i] = s;\n}"},
+    };
+    CHECK("--fp=reassoc", overwritten);
+}
+
+Test(deep_nests, take_part_of_each_record)
+{
+    static const DeepKind parts[] = {
+        {"triples", "I d = n % 4;\n$T t[3][3] = {0};\nfor (I k = 0; k < p * m / 3; k++)\n"
+                    "for (I i = 0; i < d; i++) for (I j = 0; j < d; j++)\n"
+                    "t[i][j] += 1u * a[3 * k + i] * (a[3 * k + j] > 0);\n"
+                    "for (I j = 0; m && j < n; j++) c[j] = t[j / 3 % 3][j % 3];"},
+        {"quads", "if (m && n > 4) for (I k = 0; k < p * m / 4; k++)\n"
+                  "for (I j = 0; j < n % 5; j++) c[j] += a[4 * k + j];"},
+    };
+    CHECK("--fp=reassoc", parts);
+}
+
 Test(deep_nests, use_the_latest_results)
 {
     CHECK("--fp=exact", fed_back);

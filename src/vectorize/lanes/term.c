@@ -6,6 +6,7 @@
 #include "target/instruction.h"
 
 /* A node is split once for each path that leads to it, and paths can double at every level. */
+enum { MOST_SCALAR_COUNTS = 8 }; /* that have general registers enough */
 enum { MAX_SPLITS = 1024 };
 
 /* Where a node stands within a sum. */
@@ -165,7 +166,8 @@ static void add_count(Sum *sum, Context at)
     Graph *graph = sum->graph;
     unsigned bits = at.guard ? at.guard->least_bits : 0;
     Node *one = graph_const(graph, IR_I16, 1);
-    if (at.guard && sum->run == 0 && !graph->plan->is_for_rows &&
+    bool are_many = graph_loop(graph) && graph->recurrences->all.count > MOST_SCALAR_COUNTS;
+    if (at.guard && sum->run == 0 && !graph->plan->is_for_rows && !are_many &&
         target_has(graph->plan->target, FEATURE_POPCNT))
         push(sum, (Term){.form = TERM_COUNT, .type = IR_I64}, at);
     else if (!(bits == 8 && add_bytes(sum, one, at)) &&
@@ -605,7 +607,7 @@ static void take_other(Sum *sum, Node *node, Context at)
     Graph *graph = sum->graph;
     const Kind *kind = sum->kind;
     node = unguarded(sum, node, &at.guard);
-    if (sum->from_zero && node_is(node, IR_GREATER))
+    if ((sum->from_zero || sum->passes_zeros) && node_is(node, IR_GREATER))
         node = as_magnitude(graph, node);
     /* A write mask costs nothing, but a blend does, and it lengthens the sum's chain. */
     if (sum->from_zero && at.guard && !graph->plan->target->mask_registers &&

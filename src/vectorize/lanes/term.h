@@ -50,6 +50,7 @@ typedef struct {
     IrType type;
     uint64_t elements; /* that an accumulator must be able to take in */
     unsigned run;      /* neighbouring lanes that belong together; 0 for all */
+    bool passes_zeros; /* an extreme that no zero can change */
     bool from_zero;    /* a float sum that takes in +0, so that no zero's sign matters */
 
     VEC(Term) terms;

@@ -121,9 +121,12 @@ static void add_tracks(Body *body, const Stream *stream)
                .type = field->type,
                .elements = (uint64_t)LEAST_PASS * stream->period,
                .run = stream->shared,
+               .passes_zeros = true,
                .from_zero = true};
-    for (unsigned i = 0; i < stream->period; i++)
+    for (unsigned i = 0; i < stream->period; i++) {
+        sum.passes_zeros &= stream->fields[i]->passes_zeros;
         sum.from_zero &= stream->fields[i]->from_zero;
+    }
     sum_take(&sum, stream->node, stream->guard);
     VEC_FOR (term, &sum.terms)
         add_track(body, stream, *term);

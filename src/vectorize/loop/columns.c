@@ -322,13 +322,23 @@ static bool passes_sums_on(const Columns *c, const InnerLoop *loop)
     return passes;
 }
 
+/* A loop that carries nothing may still end with the result of one within it. */
+static bool has_results(const Inner *inner, const InnerLoop *loop)
+{
+    VEC_FOR (other, &inner->loops)
+        if ((*other)->values.count &&
+            loop_contains(loop->level->loop, (*other)->level->loop->header))
+            return true;
+    return false;
+}
+
 static void run_within(Columns *c, const InnerLoop *outer, Chunk *chunks)
 {
     const Inner *inner = c->model->inner;
     VEC_FOR (at, &inner->loops) {
         InnerLoop *loop = *at;
         IrValue *count = inner->counts ? inner->counts[loop->level->index] : NULL;
-        if (loop->outer != outer || !loop->values.count)
+        if (loop->outer != outer || !has_results(inner, loop))
             continue;
         if (c->rows && (loop->model || passes_sums_on(c, loop)))
             for (unsigned i = 0; i < c->count; i++)

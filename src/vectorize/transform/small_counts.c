@@ -12,9 +12,12 @@
 #include "opt/loop_edit.h"
 #include "opt/variables.h"
 
-enum { LARGEST_NEST = 160, LARGEST_LEAF = 32, DEEPEST = 6 };
+#include <stdlib.h>
+
+enum { LARGEST_NEST = 160, LARGEST_LEAF = 32, DEEPEST = 6, WIDEST_RECORD = 4 };
 /* A bit for each count that is worth a copy. */
 enum { RECORDS = 1 << 2 | 1 << 3 | 1 << 4, CHANNELS = 1 << 2, BLOCKS = 1 << 8 | 1 << 16 };
+enum { TRIPLES = 1 << 2 | 1 << 3, QUADS = 1 << 3 | 1 << 4 };
 static const float RARE_SHARE = 1.0F / 64;
 
 static bool scales(const IrValue *value)
@@ -50,9 +53,13 @@ static IrValue *dimension_of(const Transform *t, const Level *level)
 }
 
 /* The results of a matrix product are better off in tiles, however few their columns. */
-static bool stores_a_matrix(const Access *access)
+static bool stores_a_matrix(const Access *access, const Step *steps)
 {
-    return access->writes && access->level->depth >= 2;
+    bool is_large = false;
+    for (unsigned depth = 0; depth <= access->level->depth; depth++)
+        is_large |=
+            steps[depth].factor || llabs(steps[depth].scale) > WIDEST_RECORD * access->bytes;
+    return access->writes && access->level->depth >= 2 && is_large;
 }
 
 /* Whether an inner loop carries a value, or updates a place again and again. */
@@ -112,11 +119,39 @@ static IrValue *block_width(const Transform *t, const Access *access, const Step
     return number_in(steps[leaf->depth - 1].factor) != width ? width : NULL;
 }
 
+/* The leaf's count, if its rows are declared to have `width` elements, as in `double x[][3]`. */
+static IrValue *part_of_record(const Transform *t, const Access *access, const Step *steps,
+                               int64_t width)
+{
+    const Level *leaf = access->level;
+    if (leaf->loop->children.count || !step_is(steps[leaf->depth], access->bytes) ||
+        loop_edit_size(leaf->loop) > LARGEST_LEAF)
+        return NULL;
+    for (unsigned depth = 0; depth < leaf->depth; depth++)
+        if (step_is(steps[depth], width * access->bytes))
+            return dimension_of(t, leaf);
+    return NULL;
+}
+
+static IrValue *part_of_triple(const Transform *t, const Access *access, const Step *steps)
+{
+    return part_of_record(t, access, steps, 3);
+}
+
+static IrValue *part_of_quad(const Transform *t, const Access *access, const Step *steps)
+{
+    return part_of_record(t, access, steps, WIDEST_RECORD);
+}
+
 /* In the order in which they are tried. */
 static const struct {
     IrValue *(*find)(const Transform *t, const Access *access, const Step *steps);
     unsigned counts;
-} forms[] = {{row_length, RECORDS}, {channel_count, CHANNELS}, {block_width, BLOCKS}};
+} forms[] = {{row_length, RECORDS},
+             {channel_count, CHANNELS},
+             {block_width, BLOCKS},
+             {part_of_triple, TRIPLES},
+             {part_of_quad, QUADS}};
 
 static IrValue *find_number(const Transform *t, unsigned *counts)
 {
@@ -188,9 +223,11 @@ bool transform_small_counts(Transform *t)
 {
     if (t->nest->opaque || loop_edit_size(t->loop) > LARGEST_NEST)
         return false;
-    VEC_FOR (access, &t->nest->accesses)
-        if (stores_a_matrix(access) && nest_steps(t->nest, access->level, access->pointer))
+    VEC_FOR (access, &t->nest->accesses) {
+        const Step *steps = nest_steps(t->nest, access->level, access->pointer);
+        if (steps && stores_a_matrix(access, steps))
             return false;
+    }
     unsigned counts = 0;
     IrValue *number = find_number(t, &counts);
     if (!number || is_within_candidate(t, number) || !reduces(t))
