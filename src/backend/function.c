@@ -230,7 +230,8 @@ void emit_function(Emitter *e, const Profile *profile)
 {
     IrFunction *function = profile->function;
     IrDominators tree = ir_find_dominators(e->arena, function);
-    Body body = {e, ARENA_ARRAY(e->arena, JitBlock *, function->block_count),
+    Body body = {e,
+                 ARENA_ARRAY(e->arena, JitBlock *, function->block_count),
                  ARENA_ARRAY(e->arena, JitBlock *, function->block_count),
                  ARENA_ARRAY(e->arena, JitPlace *, function->value_count),
                  lets_gcc_vectorize(e->unit->treatment) ? profile->is_fenced : NULL,

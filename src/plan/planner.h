@@ -52,7 +52,8 @@ typedef struct {
     double saving; /* cycles */
 } PackPlan;
 
-/* A loop that has been vectorised, and the cycles that this takes however few its iterations are. */
+/* A loop that has been vectorised, and the cycles that this takes however few its iterations are.
+ */
 typedef struct {
     Loc loc;
     double cycles;

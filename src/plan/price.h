@@ -13,7 +13,7 @@ typedef struct {
     const Target *target;
     bool repeats; /* it is a loop's body: constants stay in registers, and only what is carried
                      from one iteration to the next waits for anything */
-    const PhiGroups *phis; /* whose arrays will be registers; may be NULL */
+    const PhiGroups *phis;      /* whose arrays will be registers; may be NULL */
     const IrValue *taken_guard; /* whose branch has been paid for; may be NULL */
 
     double units[UNIT_COUNT], issued;

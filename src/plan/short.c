@@ -4,8 +4,8 @@
  *
  *     if (n < 12) { the function as it was written } else { the vector code }
  *
- * A nest in which only inner loops are in lanes pays for them in every row. It takes the copy, however
- * many its rows are, if each of those loops is too short to repay its own start.
+ * A nest in which only inner loops are in lanes pays for them in every row. It takes the copy,
+ * however many its rows are, if each of those loops is too short to repay its own start.
  *
  * Both are right for any arguments, so the test need only be a good guess. */
 #include "plan/short.h"
@@ -129,7 +129,8 @@ static Limits limit_rows(const Planner *planner, const Loops *loops, const Count
     Limits limits = {0};
     VEC_FOR (setup, &planner->setups) {
         uint32_t i = 0;
-        while (i < loops->all.count && !loc_equals(loops->all.items[i]->latch->last->loc, setup->loc))
+        while (i < loops->all.count &&
+               !loc_equals(loops->all.items[i]->latch->last->loc, setup->loc))
             i++;
         const Loop *loop = i < loops->all.count ? loops->all.items[i] : NULL;
         if (!loop || setup->has_inner || loop->children.count ||

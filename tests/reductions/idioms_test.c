@@ -8,14 +8,13 @@ enum { LENGTH = 48, ROUNDS = 24, SAMPLE = 3, WORD_TYPES = 1 << I16 | 1 << U16 };
 static void check_block(const Spelling *rows, unsigned count, const char *before, const char *after)
 {
     Batch *batch = batch_new("--fp=exact");
-    batch_add_spellings(
-        batch, (Spellings){rows, count, WORD_TYPES, 2, before, after,
-                           (Buffer[]){{"a", I16, .length = LENGTH},
-                                      {"b", I16, .length = LENGTH},
-                                      {"out", I16, .length = LENGTH, .written = true,
-                                       .is_restrict = true},
-                                      {0}},
-                           .may_stay_scalar = true});
+    batch_add_spellings(batch, (Spellings){rows, count, WORD_TYPES, 2, before, after,
+                                           (Buffer[]){{"a", I16, .length = LENGTH},
+                                                      {"b", I16, .length = LENGTH},
+                                                      {"out", I16, .length = LENGTH,
+                                                       .written = true, .is_restrict = true},
+                                                      {0}},
+                                           .may_stay_scalar = true});
     batch->shortest = batch->longest = 1;
     batch->rounds = ROUNDS;
     batch_check_everywhere(batch, SAMPLE);

@@ -6,8 +6,8 @@
 #include "target/instruction.h"
 
 /* A node is split once for each path that leads to it, and paths can double at every level. */
-enum { MOST_SCALAR_COUNTS = 8 }; /* that have general registers enough */
 enum { MAX_SPLITS = 1024 };
+enum { MOST_SCALAR_COUNTS = 8 }; /* that have general registers enough */
 
 /* Where a node stands within a sum. */
 typedef struct {

@@ -68,9 +68,9 @@ static Wraps find_wraps(const Transform *t)
         IR_FOR_VALUES (value, *block) {
             unsigned arm = last_arm(counter, value);
             if (is_remainder(counter, value))
-                VEC_PUSH(t->survey->arena, &wraps,
-                         (Wrap){value,
-                                {counter->value, ir_const(t->survey->function, value->type, 0)}});
+                VEC_PUSH(
+                    t->survey->arena, &wraps,
+                    (Wrap){value, {counter->value, ir_const(t->survey->function, value->type, 0)}});
             else if (arm && value->operands[3 - arm] == counter->value)
                 VEC_PUSH(t->survey->arena, &wraps,
                          (Wrap){value, {counter->value, value->operands[arm]}});

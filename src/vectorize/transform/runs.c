@@ -114,7 +114,8 @@ static bool is_a_chain(const Loop *loop)
     return true;
 }
 
-/* A row that leaves once it has counted enough, such as mismatches, mostly allows too few for any run.
+/* A row that leaves once it has counted enough, such as mismatches, mostly allows too few for any
+ * run.
  */
 static bool counts_to_a_budget(const Runs *r)
 {
