@@ -284,8 +284,9 @@ static void deal_blocks(IrBuilder *b, IrValue **windows, unsigned count, int *pi
     for (unsigned w = 0; w < count; w++)
         windows[w] = dealt[w];
     for (unsigned i = 0; i < lanes; i++) {
-        unsigned at = (unsigned)picks[i], block = at / half;
-        picks[i] = (int)(block % count * lanes + block / count * half + at % half);
+        unsigned at = (unsigned)picks[i], in_block = at & (half - 1), start = at - in_block;
+        bool is_high = start >= count * half;
+        picks[i] = (int)((is_high ? 2 * start - count * lanes + half : 2 * start) + in_block);
     }
 }
 
