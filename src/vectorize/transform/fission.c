@@ -122,7 +122,10 @@ static bool may_lead(Transform *t, const Access *rest)
 
 bool transform_store_ahead(Transform *t)
 {
-    const Access *first = t->nest->accesses.items, *rest = first + count_leading(t);
+    uint32_t leading = count_leading(t);
+    if (!leading)
+        return false;
+    const Access *first = t->nest->accesses.items, *rest = first + leading;
     bool feeds = false;
     for (const Access *access = first; access < rest; access++)
         feeds |= access->writes && feeds_inner_loop(t, access);
