@@ -189,13 +189,7 @@ static IrValue *pack(Legalizer *l, IrType type, IrValue *x, bool is_signed)
         low = pack(l, half, low, is_signed);
         return legal_pair(l, low, pack(l, half, high, is_signed));
     }
-    /* Each block of the result has 8 bytes from either half. */
-    IrValue *quads =
-        legal_view(l, sized(IR_I64, ir_size(type)), LEGAL_TRY(l, role, type, IR_VOID, low, high));
-    int picks[MAX_REGISTER_BYTES / 8], count = (int)ir_lanes(quads->type);
-    for (int i = 0; i < count; i++)
-        picks[i] = 2 * i % count + 2 * i / count;
-    return legal_view(l, type, legal_shuffle(l, quads, quads, (unsigned)count, picks));
+    return legal_order_packed(l, type, LEGAL_TRY(l, role, type, IR_VOID, low, high));
 }
 
 /* Signed lanes saturated to `element`, a step at a time; or NULL. */

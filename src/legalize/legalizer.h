@@ -154,6 +154,8 @@ void legal_store(Legalizer *l, IrValue *pointer, IrValue *value, IrValue *mask);
 
 /* shuffle.c */
 IrValue *legal_shuffle(Legalizer *l, IrValue *x, IrValue *y, unsigned lanes, const int *picks);
+/* Each block of `packed` has 8 bytes from either of two registers. Puts the first one's first. */
+IrValue *legal_order_packed(Legalizer *l, IrType type, IrValue *packed);
 /* permute.c: picks from two registers of bytes, of one size; NULL if the target has no way. */
 IrValue *legal_permute(Legalizer *l, IrValue *x, IrValue *y, const int *picks);
 

@@ -5,6 +5,11 @@
 static IrValue *pack_mask(Legalizer *l, IrValue *mask)
 {
     IrType narrow = ir_with_element(mask->type, ir_int_type(ir_bits(mask->type) / 2));
+    if (ir_size(narrow) > BLOCK_BYTES && legal_fits(l, narrow)) {
+        IrValue *low = legal_half(l, mask, 0), *high = legal_half(l, mask, 1);
+        IrValue *both = LEGAL_TRY(l, ROLE_PACK, sized(IR_I8, ir_size(narrow)), IR_I16, low, high);
+        return both ? legal_order_packed(l, narrow, both) : NULL;
+    }
     if (ir_size(narrow) > BLOCK_BYTES) {
         IrValue *low = pack_mask(l, legal_half(l, mask, 0));
         return low ? legal_pair(l, low, pack_mask(l, legal_half(l, mask, 1))) : NULL;
@@ -39,11 +44,14 @@ IrValue *legal_mask_for(Legalizer *l, IrValue *mask, IrType type)
     return legal_cast(l, IR_SEXT, type, mask);
 }
 
-/* To pack a register of two blocks takes two shuffles, and to fill one takes one. */
+/* To pack a register of two blocks takes two shuffles, and to fill one takes one. A test of 64-bit
+ * lanes mostly guards more of them, so two registers of those would soon be unpacked again. */
 static IrType common_mask_type(const Legalizer *l, IrType x, IrType y)
 {
     IrType narrow = ir_bits(x) < ir_bits(y) ? x : y, wide = narrow == x ? y : x;
-    return ir_size(wide) > BLOCK_BYTES && legal_fits(l, wide) ? wide : narrow;
+    bool stays_wide = legal_fits(l, wide) || (ir_bits(narrow) == 32 && legal_fits(l, narrow) &&
+                                              ir_size(narrow) > BLOCK_BYTES);
+    return ir_size(wide) > BLOCK_BYTES && stays_wide ? wide : narrow;
 }
 
 IrValue *legal_mask_logic(Legalizer *l, IrOp op, IrValue *x, IrValue *y)

@@ -216,3 +216,12 @@ IrValue *legal_shuffle(Legalizer *l, IrValue *x, IrValue *y, unsigned lanes, con
     }
     return gather(l, ir_vector(x->type, lanes), located);
 }
+
+IrValue *legal_order_packed(Legalizer *l, IrType type, IrValue *packed)
+{
+    IrValue *quads = legal_view(l, sized(IR_I64, ir_size(type)), packed);
+    int picks[MAX_REGISTER_BYTES / 8], count = (int)ir_lanes(quads->type);
+    for (int i = 0; i < count; i++)
+        picks[i] = 2 * i % count + 2 * i / count;
+    return legal_view(l, type, legal_shuffle(l, quads, quads, (unsigned)count, picks));
+}

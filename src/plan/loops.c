@@ -139,6 +139,16 @@ static bool seeks_position(const Model *m)
     return false;
 }
 
+/* Whether it carries nothing, or ends once it has counted enough, such as mismatches. */
+static bool only_searches(const Model *m)
+{
+    bool counts = m->leaves_early && m->leaves_early->traits & NODE_SCANS;
+    VEC_FOR (r, &m->recurrences->all)
+        if (!counts || !ir_is_int(r->type))
+            return false;
+    return true;
+}
+
 /* Whether it is a search in the source, within another loop. */
 static bool is_brief_search(const Planner *planner, const Model *m, Loc loc)
 {
@@ -147,18 +157,8 @@ static bool is_brief_search(const Planner *planner, const Model *m, Loc loc)
             return false;
     return m->loop->parent && m->loop->parent->latch &&
            !m->loop->parent->latch->last->loop.stays_scalar && m->exits.count && !m->inner &&
-           !m->recurrences->all.count && !m->outputs.count && !m->level->count &&
+           only_searches(m) && !m->outputs.count && !m->level->count &&
            !planner->options->width;
-}
-
-/* Whether it is a row that ends once it has counted enough, such as mismatches. Most end within the
- * first step, and the vector code has then scanned all of that in vain. */
-static bool counts_briefly(const Model *m)
-{
-    bool counts = m->loop->parent && m->leaves_early && m->leaves_early->traits & NODE_SCANS;
-    VEC_FOR (r, &m->recurrences->all)
-        counts &= ir_is_int(r->type);
-    return counts;
 }
 
 static void complete_plan(Planner *planner, Candidate *c, LoopPlan *own)
@@ -192,7 +192,6 @@ static bool plan_loop(Survey *survey, const Loop *loop, void *context)
                     .plan = plan_first(planner)};
     const Model *m = steps_model(&c, &own.plan, &(Attempt){0});
     PlanCost scalar = steps_price_scalar(&c, m);
-    scalar.cycles *= counts_briefly(m) ? (double)LEAST_SHORT_ROW / ORDINARY_ROW : 1;
     own.iterations = iterations_of(m->level);
     bool is_row = !loop->children.count && !m->level->count && !branch->loop.share &&
                   loop->parent && loop->parent->latch &&
