@@ -157,8 +157,7 @@ static bool is_brief_search(const Planner *planner, const Model *m, Loc loc)
             return false;
     return m->loop->parent && m->loop->parent->latch &&
            !m->loop->parent->latch->last->loop.stays_scalar && m->exits.count && !m->inner &&
-           only_searches(m) && !m->outputs.count && !m->level->count &&
-           !planner->options->width;
+           only_searches(m) && !m->outputs.count && !m->level->count && !planner->options->width;
 }
 
 static void complete_plan(Planner *planner, Candidate *c, LoopPlan *own)

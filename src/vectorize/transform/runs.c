@@ -15,7 +15,7 @@
 #include "opt/loop_edit.h"
 #include "vectorize/transform/unguard.h"
 
-enum { FIRST_CAP = 255, LEAST_KNOWN_COUNT = 64, ASSUMED_RUNS = 2 };
+enum { FIRST_CAP = 255, LEAST_KNOWN_COUNT = 64, ASSUMED_RUNS = 2, LARGEST_BUDGET = 1 << 24 };
 static const int64_t LARGEST_CAP = (int64_t)1 << 55;
 
 /* The fewest iterations that are worth a run, and a loop that is worth cutting. */
@@ -115,8 +115,7 @@ static bool is_a_chain(const Loop *loop)
 }
 
 /* A row that leaves once it has counted enough, such as mismatches, mostly allows too few for any
- * run.
- */
+ * run. */
 static bool counts_to_a_budget(const Runs *r)
 {
     for (const Fact *fact = r->motions.facts; fact < r->motions.facts + r->motions.count; fact++) {
@@ -124,6 +123,29 @@ static bool counts_to_a_budget(const Runs *r)
         if (fact->kind == FACT_SUM && !up.caps && !down.caps && up.fixed + down.fixed == 1)
             return r->t->loop->parent != NULL;
     }
+    return false;
+}
+
+static bool is_a_budget(const Runs *r, const IrValue *limit)
+{
+    if (limit->op != IR_CONST)
+        return loop_is_invariant(r->t->loop, limit);
+    IrSigned number = ir_sign_extend(limit->type, limit->bits);
+    return number >= 0 && number < LARGEST_BUDGET;
+}
+
+/* Runs allow for the largest terms, so a sum that is meant to reach its limit seldom has one. A
+ * scan finds that exit in vectors, unless the loop stores. */
+static bool is_better_scanned(const Runs *r)
+{
+    VEC_FOR (access, &r->t->nest->accesses)
+        if (access->writes)
+            return false;
+    for (const Fact *fact = r->motions.facts; fact < r->motions.facts + r->motions.count; fact++)
+        for (unsigned side = 0; fact->kind == FACT_TEST && side < 2; side++)
+            if (motion_of(&r->motions, fact->value->operands[side]).is_loose &&
+                is_a_budget(r, fact->value->operands[!side]))
+                return true;
     return false;
 }
 
@@ -136,7 +158,8 @@ static bool find_facts(Runs *r)
     for (const Fact *fact = r->motions.facts; fact < r->motions.facts + r->motions.count; fact++)
         if (fact->kind == FACT_CAPPED || (fact->kind == FACT_SUM && r->least.run < FOR_SUMS.run))
             r->least = fact->kind == FACT_CAPPED ? FOR_CAPS : FOR_SUMS;
-    return (r->motions.count || r->unguarded.loads.count) && !counts_to_a_budget(r);
+    return (r->motions.count || r->unguarded.loads.count) && !counts_to_a_budget(r) &&
+           !is_better_scanned(r);
 }
 
 /* ---- The two copies ---- */

@@ -1,5 +1,6 @@
 // REQUIRES: x86_64
 // RUN: foldjit explain %s --target=x86-64-v3 | FileCheck %s
+// RUN: foldjit explain %s --target=x86-64-v4 | FileCheck %s --check-prefix=WIDE
 // Transformations compose, and each has its name in the explanation.
 #include <stdint.h>
 
@@ -83,7 +84,7 @@ void history(float *y, float *squares, const float *x, const float *w, int n, in
     }
 }
 
-// CHECK-DAG: in best_rows: loop transformed: scalar-promotion
+// WIDE: in best_rows: loop transformed: scalar-promotion
 void best_rows(double *best, int *from, const double *m, int n)
 {
     for (int c = 0; c < n; c++) {
@@ -104,4 +105,24 @@ void feedback(int *restrict y, const int *w, int n, int lags)
             s += i - k - 1 >= 0 ? w[k] * y[i - k - 1] : w[k];
         y[i] += s >> 8;
     }
+}
+
+// CHECK-DAG: in within_budget: early-exit loop of i8: vectorised
+int within_budget(const uint8_t *x, int n, int budget)
+{
+    int i = 0;
+    for (int s = 0; i < n; i++)
+        if ((s += x[i] * x[i]) > budget)
+            break;
+    return i;
+}
+
+// CHECK-DAG: in copy_within_budget: loop transformed: split-into-runs
+int copy_within_budget(uint8_t *restrict y, const uint8_t *x, int n, int budget)
+{
+    int i = 0;
+    for (int s = 0; i < n; i++)
+        if ((s += y[i] = x[i] >> 1) > budget)
+            break;
+    return i;
 }
