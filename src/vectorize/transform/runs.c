@@ -203,22 +203,23 @@ static IrValue **state_in(const Runs *r, const Copy *c, IrBuilder *b, IrValue *c
     return own;
 }
 
-/* Splits the block that ends with the loop's own test. Returns the new one, whose test leads out or
- * else to a new block that `b` is left in. The old one still needs its end. */
-static IrBlock *split_off_test(Copy *c, IrBuilder *b)
-{
-    IrValue *test = c->latch->last;
-    IrBlock *tail = ir_split_block(test);
-    ir_move_phi_source(c->header, tail, c->latch);
-    b->block = ir_new_block(b->function, tail);
-    edit_retarget(tail, c->header, b->block);
-    return tail;
-}
-
 static void hint(IrValue *branch, float iterations, bool stays_scalar)
 {
     branch->loop.share = iterations / ORDINARY_ITERATIONS;
     branch->loop.stays_scalar = stays_scalar;
+}
+
+/* Makes it run `length` iterations, and only then do the loop's own test, which leads out or else
+ * to a new block that `b` is left in. Returns the branch that goes round. */
+static IrValue *end_after(const Copy *c, IrBuilder *b, IrValue *length)
+{
+    IrBlock *tail = ir_split_block(c->latch->last);
+    ir_move_phi_source(c->header, tail, c->latch);
+    *b = (IrBuilder){b->function, ir_new_block(b->function, tail), NULL, b->loc};
+    edit_retarget(tail, c->header, b->block);
+    IrBuilder latch = {b->function, c->latch, NULL, b->loc};
+    return ir_condbr(&latch, ir_compare(&latch, IR_LT | IR_SIGNED, c->done_after, length),
+                     c->header, tail);
 }
 
 /* Leaves the run for the slow loop, with a higher cap, if the term passes this one. */
@@ -288,10 +289,7 @@ static void add_run(Runs *r, RunStart *start, IrValue *length, IrValue *const *o
         if (fact->kind == FACT_CAPPED)
             enforce_cap(r, &c, fact, state);
     IrBuilder after = *b;
-    IrBlock *tail = split_off_test(&c, &after);
-    IrBuilder latch = {b->function, c.latch, NULL, b->loc};
-    IrValue *goes_on = ir_compare(&latch, IR_LT | IR_SIGNED, c.done_after, length);
-    hint(ir_condbr(&latch, goes_on, c.header, tail), r->iterations / ASSUMED_RUNS, false);
+    hint(end_after(&c, &after, length), r->iterations / ASSUMED_RUNS, false);
     join_jump(&after, &r->slowly, state_in(r, &c, &after, state, true));
     unguard_apply(&r->unguarded, &clone);
     for (const Fact *fact = facts; fact < end; fact++)
@@ -304,22 +302,17 @@ static void add_slow_loop(Runs *r)
 {
     Transform *t = r->t;
     IrValue **state = join_enter(&t->b, &r->slowly), **own = state + r->phis.count;
+    IrValue *left = ir_binary(&t->b, IR_SUB, t->checks.counts[0], own[DONE]);
+    IrValue *length = ir_binary(&t->b, IR_SMIN, left, own[PATIENCE]);
     IrClone itself = {.from = t->b.function, .to = t->b.function};
     Copy c = count_copy(r, &itself, t->loop->preheader, state);
     IrBuilder b = ir_builder_before(c.latch->last);
     IrValue **next = state_in(r, &c, &b, state, true);
     unguard_watch(&r->unguarded, t->loop, own + OWN_STATE, next + r->phis.count + OWN_STATE);
-    IrBlock *patient = ir_new_block(b.function, c.latch);
-    edit_retarget(c.latch, c.header, patient);
-    ir_move_phi_source(c.header, c.latch, patient);
-    b = (IrBuilder){b.function, patient, NULL, b.loc};
-    IrBlock *again = ir_new_block(b.function, patient);
-    IrValue *goes_on = ir_compare(&b, IR_LT | IR_SIGNED, c.done_after, own[PATIENCE]);
-    hint(ir_condbr(&b, goes_on, c.header, again), 1, true);
-    b.block = again;
+    hint(end_after(&c, &b, length), 1, true);
     next[r->phis.count + PATIENCE] = ir_binary_const(&b, IR_SHL, own[PATIENCE], 1);
     join_jump(&b, &r->top, next);
-    hint(again->last, ASSUMED_RUNS, true);
+    hint(b.block->last, ASSUMED_RUNS, true);
 }
 
 static void cut(Runs *r)
