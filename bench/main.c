@@ -83,9 +83,6 @@ static Part part_named(Arena *arena, const char *word)
 static bool run_part(Bench *bench, Part part, bool alone, const char *path)
 {
     switch (part) {
-    case GROWTH:
-        growth_report(bench);
-        return true;
     case SPEED:
         find_peers(bench);
         return speed_report(bench, false);
@@ -151,6 +148,7 @@ static void run_bench(Arena *arena, void *argument)
     Part chosen = ALL;
     bool is_exact = false;
     const char *path = NULL, *stem = NULL;
+    Strings files = {0};
     for (char **word = run->words; *word; word++)
         if (value_of(*word, "--target="))
             bench.target = value_of(*word, "--target=");
@@ -165,16 +163,21 @@ static void run_bench(Arena *arena, void *argument)
         else if ((chosen == TIME_HIT || chosen == CALL) && !path)
             path = *word;
         else
-            VEC_PUSH(arena, &bench.kernels, bench_read_kernel(arena, *word));
-    if (bench.kernels.count == 0)
+            VEC_PUSH(arena, &files, *word);
+    if (files.count == 0)
         fail_usage(arena);
+    /* A child's peak memory is at least its parent's, so this comes before kernels are read. */
+    if (chosen == ALL || chosen == GROWTH)
+        growth_report(&bench);
+    VEC_FOR (file, &files)
+        VEC_PUSH(arena, &bench.kernels, bench_read_kernel(arena, *file));
     VEC_FOR (kernel, &bench.kernels)
         if (is_exact && kernel->reassoc) {
             kernel->reassoc = false;
             kernel->scale = 0;
         }
 
-    bool right = run_part(&bench, chosen == ALL ? GROWTH : chosen, true, path);
+    bool right = chosen == ALL || chosen == GROWTH || run_part(&bench, chosen, true, path);
     for (Part part = SPEED; chosen == ALL && part <= REGRET; part++) {
         putchar('\n');
         right &= run_part(&bench, part, false, path);
