@@ -303,10 +303,9 @@ double price_with_branches(const Target *target, double cycles, unsigned guarded
     return cycles / (1 + target->costs->loops.skipped_share * guarded_loads);
 }
 
-static IrValue *new_cell(Rehearsal *rehearsal)
+static IrValue *new_cell(Rehearsal *rehearsal, IrBuilder *b)
 {
-    return ir_offset(&rehearsal->b, ir_undef(rehearsal->b.function, IR_PTR),
-                     CELL_BYTES * rehearsal->cells++);
+    return ir_offset(b, ir_undef(b->function, IR_PTR), CELL_BYTES * rehearsal->cells++);
 }
 
 Rehearsal rehearsal_begin(IrFunction *function, Loc loc)
@@ -314,7 +313,8 @@ Rehearsal rehearsal_begin(IrFunction *function, Loc loc)
     Rehearsal rehearsal = {.first_id = function->value_count};
     loc.line += loc.line == 0;
     rehearsal.b = (IrBuilder){function, ir_new_block(function, NULL), NULL, loc};
-    IrValue *divide = ir_store(&rehearsal.b, new_cell(&rehearsal), ir_const(function, IR_I8, 0));
+    IrValue *divide =
+        ir_store(&rehearsal.b, new_cell(&rehearsal, &rehearsal.b), ir_const(function, IR_I8, 0));
     rehearsal.early = ir_builder_before(divide);
     return rehearsal;
 }
@@ -327,22 +327,41 @@ static IrType cell_type(IrType type)
                : type;
 }
 
+static IrValue *load_cell(Rehearsal *rehearsal, IrBuilder *b, IrType type)
+{
+    return ir_cast(b, IR_BITCAST, type, ir_load(b, cell_type(type), new_cell(rehearsal, b)));
+}
+
 IrValue *rehearsal_input(Rehearsal *rehearsal, IrType type)
 {
-    return ir_cast(&rehearsal->b, IR_BITCAST, type,
-                   ir_load(&rehearsal->b, cell_type(type), new_cell(rehearsal)));
+    return load_cell(rehearsal, &rehearsal->b, type);
 }
 
 void rehearsal_output(Rehearsal *rehearsal, IrValue *value)
 {
     value = ir_cast(&rehearsal->b, IR_BITCAST, cell_type(value->type), value);
-    ir_store(&rehearsal->b, new_cell(rehearsal), value);
+    ir_store(&rehearsal->b, new_cell(rehearsal, &rehearsal->b), value);
+}
+
+/* The legaliser looks into operands, and code outside the rehearsal is not legal yet. So its
+ * vectors, and those that its scalars are lanes of, give way to inputs that are not priced. */
+static IrValue *stand_in(Rehearsal *rehearsal, IrValue *value)
+{
+    if (!value->block || value->block == rehearsal->b.block)
+        return value;
+    if (value->op == IR_EXTRACT && value->operands[1]->op == IR_CONST)
+        return ir_extract(&rehearsal->early, stand_in(rehearsal, value->operands[0]),
+                          (unsigned)value->operands[1]->bits);
+    return ir_is_vector(value->type) ? load_cell(rehearsal, &rehearsal->early, value->type) : value;
 }
 
 const IrValue *rehearsal_end(Rehearsal *rehearsal, const Target *target)
 {
     Arena *scratch = rehearsal->b.function->module->scratch;
     math_rehearse(rehearsal->b.block, target);
+    IR_FOR_VALUES (value, rehearsal->b.block)
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            value->operands[i] = stand_in(rehearsal, ir_resolve(value->operands[i]));
     Arena callers = arena_set_aside(scratch);
     legalize_block(rehearsal->b.block, rehearsal->first_id, target);
     arena_take_back(scratch, callers);

@@ -22,6 +22,8 @@ const char trace_prelude[] =
     "#define LOAD(buffer, x) (*(__typeof__(&(x)))hooks.touch(buffer, &(x), sizeof(x), 0))\n"
     "#define STORE(buffer, x) (*(__typeof__(&(x)))hooks.touch(buffer, &(x), sizeof(x), 1))\n"
     "#define CHECKED(x) ({ __auto_type checked = (x); checked; })\n"
+    "#define NEGATABLE(x) ({ int whole = CHECKED(x); if (whole == -__INT_MAX__ - 1) \\\n"
+    "                        __builtin_trap(); whole; })\n"
     "#define TERM(x) ({ __auto_type noted = (x); hooks.term(noted); noted; })\n"
     "#define FACTOR(x) ({ __auto_type noted = (x); hooks.factor(noted); noted; })\n"
     "#define ROUGH(x) ({ int was = hooks.inexact(); __auto_type noted = (x); \\\n"

@@ -4,6 +4,7 @@
  *     LOAD(buffer, lvalue)    each read, with the buffer's number; no wider than its elements
  *     STORE(buffer, lvalue)   each write
  *     CHECKED(x)              arithmetic that gcc would fold away before UBSan saw an overflow
+ *     NEGATABLE(x)            the same for the argument of abs, which UBSan does not check
  *     TERM(x), FACTOR(x)      each operand of a float sum or product
  *     ROUGH(x)                what --fp=fast approximates, just before it is made a whole number
  *     STEP                    each iteration of a loop

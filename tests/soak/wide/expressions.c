@@ -41,7 +41,7 @@ static const char *const integer_terms[] = {
     "(($W)$a)",
     "(($W)(`CHECKED(`$a + $b`)`))",
     "(($W)(`CHECKED(`$a * $b`)`))",
-    "abs(`CHECKED(`$a - $b`)`)",
+    "abs(`NEGATABLE(`$a - $b`)`)",
     "($a * $i)",
     "($a + $i)",
     "($a ^ $i)",
