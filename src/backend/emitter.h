@@ -53,8 +53,9 @@ enum {
     HAS_FLOAT_ARITHMETIC = 1 << 10,
     HAS_UNFUSED_SUM = 1 << 11, /* of floats, which must stay so */
     HAS_MANY_BRANCHES = 1 << 12,
-    HAS_SCALAR_CORE = 1 << 13, /* a hot loop without vectors, or few vectors in all */
-    HAS_LONG_SUM = 1 << 14,    /* of integers, and neither loops nor vectors */
+    HAS_SCALAR_CORE = 1 << 13,  /* a hot loop without vectors, or few vectors in all */
+    HAS_LONG_SUM = 1 << 14,     /* of integers, and neither loops nor vectors */
+    HAS_COUNTED_TEST = 1 << 15, /* an integer that GCC might make straight from a comparison */
 };
 
 typedef struct {

@@ -192,7 +192,8 @@ void set_flags(Emitter *e, const IrModule *module)
     VEC_FOR (flag, &e->target->gcc_flags)
         gcc_jit_context_add_command_line_option(e->context, *flag);
     add_flags(e->context, hurries && e->target->arch == ARCH_X86_64, without_mmx);
-    add_flags(e->context, treatment == TREAT_VECTORIZE_LOOPS, without_block_vectorizer);
+    add_flags(e->context, treatment == TREAT_VECTORIZE_LOOPS || found & HAS_COUNTED_TEST,
+              without_block_vectorizer);
     add_flags(e->context,
               treatment == TREAT_VECTORIZE_UNFUSED && target_has(e->target, FEATURE_FMA),
               without_fusion);

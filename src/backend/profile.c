@@ -61,10 +61,23 @@ static bool is_scalar_work(const IrValue *value)
     }
 }
 
+/* In a sum of these, GCC 12's block vectoriser takes each true comparison for -1. */
+static bool counts_a_test(const IrValue *value)
+{
+    unsigned constants = 0;
+    for (uint32_t i = 0; value->op == IR_PHI && i < value->operand_count; i++)
+        constants += value->operands[i]->op == IR_CONST;
+    bool extends = value->op == IR_ZEXT || value->op == IR_SEXT;
+    return ir_is_int(value->type) && (value->op == IR_SELECT || constants > 1 ||
+                                      (extends && value->operands[0]->type == IR_I1));
+}
+
 static unsigned profile_value(const IrValue *value)
 {
     if (ir_is_vector(value->type))
         return HAS_VECTOR | (value->op == IR_PHI ? HAS_VECTOR_PHI : 0);
+    if (counts_a_test(value))
+        return HAS_COUNTED_TEST;
     switch (value->op) {
     case IR_FLOOR:
     case IR_CEIL:

@@ -99,8 +99,24 @@ APART void ramp(unsigned n, const float *y, float *v)
     while (++i < n);
 }
 
+/* The sum over a row is left to GCC's block vectoriser. */
+uint16_t bytes_set(const uint8_t *a, int64_t rows);
+APART uint16_t bytes_set(const uint8_t *a, int64_t rows)
+{
+    uint16_t total = 0;
+    for (int64_t row = 0; row < rows; row++) {
+        uint16_t count = 0;
+        for (int64_t i = 0; i < 8; i++)
+            if (a[8 * row + i] != 0)
+                count++;
+        total += (int8_t)count;
+    }
+    return total;
+}
+
 int check(void)
 {
+    EXPECT(bytes_set((const uint8_t[]){5, 5, 0, 5, 5, 5, 0, 5}, 1) == 6);
     static float steps[2];
     ramp(0, NULL, steps);
     EXPECT(steps[0] == 1 && steps[1] == 0);
