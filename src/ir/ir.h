@@ -110,6 +110,7 @@ struct IrValue {
         } slot; /* ALLOCA */
         struct {
             float share;          /* of an ordinary loop's iterations that it runs; 0 for all */
+            uint8_t splits;       /* how often it has been copied for a mode */
             bool stays_scalar;    /* it is not worth planning */
             bool takes_leftovers; /* of an unrolled loop */
         } loop;                   /* a latch's branch: hints to the cost model; never printed */

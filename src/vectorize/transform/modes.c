@@ -10,9 +10,9 @@
 #include "opt/edit.h"
 #include "opt/loop_edit.h"
 
-enum { DEEPEST = 6, LARGEST_NEST = 400 };
+enum { DEEPEST = 6, LARGEST_NEST = 400, MOST_SPLITS = 3 };
 
-/* So there are at most eight copies. */
+/* A loop with less of its function's time is not worth a copy. */
 static const float LEAST_SHARE = 0.2F;
 
 static bool is_slow(const IrValue *value)
@@ -130,10 +130,20 @@ static bool runs_in_lanes(const Transform *t)
     return false;
 }
 
+/* The copies of a loop multiply with those of the loops around it. */
+static bool has_copies_enough(const Loop *loop)
+{
+    float share = loop->latch->last->loop.share;
+    unsigned splits = 0;
+    for (; loop && loop->latch; loop = loop->parent)
+        splits += loop->latch->last->loop.splits;
+    return splits >= MOST_SPLITS || (share > 0 && share < LEAST_SHARE);
+}
+
 bool transform_split_modes(Transform *t)
 {
     float *share = &t->loop->latch->last->loop.share;
-    IrValue *mode = *share > 0 && *share < LEAST_SHARE ? NULL : find_mode(t);
+    IrValue *mode = has_copies_enough(t->loop) ? NULL : find_mode(t);
     IrFunction *function = t->survey->function;
     uint32_t first_new = function->value_count;
     t->checks.ignores_steps = true;
@@ -144,7 +154,9 @@ bool transform_split_modes(Transform *t)
         !transform_version(t))
         return false;
     *share = (*share > 0 ? *share : 1) / 2;
-    ir_cloned_block(&t->clone, t->loop->latch)->last->loop.share = *share;
+    IrValue *other = ir_cloned_block(&t->clone, t->loop->latch)->last;
+    other->loop.share = *share;
+    other->loop.splits = ++t->loop->latch->last->loop.splits;
     t->fallback.block->cold = t->loop->preheader->cold;
     VEC_FOR (block, &t->loop->blocks) {
         IrBlock *copy = ir_cloned_block(&t->clone, *block);
