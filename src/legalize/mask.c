@@ -5,12 +5,7 @@
 static IrValue *pack_mask(Legalizer *l, IrValue *mask)
 {
     IrType narrow = ir_with_element(mask->type, ir_int_type(ir_bits(mask->type) / 2));
-    if (ir_size(narrow) > BLOCK_BYTES && legal_fits(l, narrow)) {
-        IrValue *low = legal_half(l, mask, 0), *high = legal_half(l, mask, 1);
-        IrValue *both = LEGAL_TRY(l, ROLE_PACK, sized(IR_I8, ir_size(narrow)), IR_I16, low, high);
-        return both ? legal_order_packed(l, narrow, both) : NULL;
-    }
-    if (ir_size(narrow) > BLOCK_BYTES) {
+    if (!legal_fits(l, narrow)) {
         IrValue *low = pack_mask(l, legal_half(l, mask, 0));
         return low ? legal_pair(l, low, pack_mask(l, legal_half(l, mask, 1))) : NULL;
     }
@@ -18,8 +13,12 @@ static IrValue *pack_mask(Legalizer *l, IrValue *mask)
     IrValue *low = has_two ? legal_half(l, mask, 0) : mask;
     IrValue *high = has_two ? legal_half(l, mask, 1) : mask;
     /* Every byte of a lane is the same, so packing pairs of bytes serves all widths. */
-    IrValue *packed = LEGAL_TRY(l, ROLE_PACK, sized(IR_I8, BLOCK_BYTES), IR_I16, low, high);
-    return packed ? legal_view(l, narrow, packed) : NULL;
+    IrType bytes = sized(IR_I8, register_size(narrow));
+    IrValue *packed = LEGAL_TRY(l, ROLE_PACK, bytes, IR_I16, low, high);
+    if (!packed)
+        return NULL;
+    return ir_size(narrow) > BLOCK_BYTES ? legal_order_packed(l, narrow, packed)
+                                         : legal_view(l, narrow, packed);
 }
 
 IrValue *legal_constant_mask(Legalizer *l, const IrValue *mask, IrType type)
@@ -54,8 +53,20 @@ static IrType common_mask_type(const Legalizer *l, IrType x, IrType y)
     return ir_size(wide) > BLOCK_BYTES && stays_wide ? wide : narrow;
 }
 
+/* The lanes that are set in `mask` whatever its comparisons give, or NULL. Where a partial vector
+ * goes into a conjunction, those are its unused ones. */
+static IrValue *forced_lanes(const Legalizer *l, const IrValue *mask)
+{
+    const Instruction *row = is_mask(mask->type) ? legal_row_of(l, mask) : NULL;
+    return row && row->op == IR_OR && mask->operands[1]->op == IR_CONST ? mask->operands[1] : NULL;
+}
+
 IrValue *legal_mask_logic(Legalizer *l, IrOp op, IrValue *x, IrValue *y)
 {
+    IrValue *forced = op == IR_AND ? forced_lanes(l, x) : NULL;
+    if (forced && forced == forced_lanes(l, y))
+        return legal_mask_logic(l, IR_OR, legal_mask_logic(l, op, x->operands[0], y->operands[0]),
+                                forced);
     if (x->op == IR_CONST || x->op == IR_UNDEF)
         x = legal_mask_for(l, x, is_mask(y->type) ? ir_with_element(y->type, IR_I8) : y->type);
     if (y->op == IR_CONST || y->op == IR_UNDEF)
@@ -139,6 +150,10 @@ IrValue *legal_mask_bits(Legalizer *l, IrValue *mask)
         return bits_of_lanes(l, mask);
     if (legal_is_pair(mask) && (lanes <= 8 || lanes > MAX_MASK_LANES))
         return join_bits(l, mask->operands[0], mask->operands[1]);
+    if (forced_lanes(l, mask)) {
+        IrValue *own = legal_mask_bits(l, mask->operands[0]);
+        return ir_binary(&l->b, IR_OR, own, legal_mask_bits(l, mask->operands[1]));
+    }
     mask = legal_whole(l, mask);
     if (mask->op == IR_BITCAST)
         return low_bits(l, mask->operands[0], lanes);
