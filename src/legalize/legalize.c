@@ -369,6 +369,7 @@ void legalize_function(IrFunction *function, const Target *target)
     IrDominators dominators = ir_find_dominators(function->module->scratch, function);
     remove_unreachable(function, &dominators);
     legalize_blocks(&dominators.order, 0, target);
+    legal_share_addresses(function);
     legal_schedule(function, target);
     pin_shared_loads(function, target);
 }

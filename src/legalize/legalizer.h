@@ -164,6 +164,9 @@ void legal_fuse(Legalizer *l, const IrBlocks *blocks, uint32_t first_id);
 /* Whether `value` only computes or reads, and may be shared, dropped, or moved up to a write. */
 bool legal_is_movable(const IrValue *value);
 
+/* addresses.c */
+void legal_share_addresses(IrFunction *function);
+
 /* schedule.c */
 void legal_schedule(IrFunction *function, const Target *target);
 
