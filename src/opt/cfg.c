@@ -27,6 +27,19 @@ static IrBlock *only_target(const IrValue *branch)
     return branch->blocks[0];
 }
 
+/* The code behind a check that turns out always to fail is not rare. */
+static void warm_from(IrBlock *first)
+{
+    IrBlocks work = {0};
+    VEC_PUSH(first->function->module->scratch, &work, first);
+    while (work.count) {
+        IrBlock *block = VEC_POP(&work);
+        for (uint32_t i = 0; block->cold && i < block->last->block_count; i++)
+            VEC_PUSH(first->function->module->scratch, &work, block->last->blocks[i]);
+        block->cold = false;
+    }
+}
+
 static bool fold_branches(IrFunction *function)
 {
     bool changed = false;
@@ -36,6 +49,8 @@ static bool fold_branches(IrFunction *function)
         IrBlock *target = only_target(block->last);
         if (target)
             edit_jump(block, target);
+        if (target && target->cold && !block->cold)
+            warm_from(target);
         changed |= target != NULL;
     }
     return changed;

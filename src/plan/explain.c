@@ -222,6 +222,7 @@ static SourceLoop *note_loop(const Nest *nest, const Level *level, const uint32_
     const Recurrences *recurrences = recurrence_find(nest->arena, level->inductions, uses);
     const Reduction *r = recurrences->all.count ? recurrences->all.items : NULL;
     *own = (SourceLoop){.loc = place_of(level->loop), .count = level->count};
+    own->is_cold_loop = level->loop->header->cold;
     own->type = r ? r->type : updated_type(nest, level);
     own->kind = r ? (r->name ? r->name : RECURRENCE) : own->type ? UPDATE : NULL;
     return own;
@@ -325,14 +326,12 @@ void explain_report(const Planner *planner, const Entries *lines)
 
 static void note_what_remains(const Planner *planner)
 {
-    const Loops *loops = loop_find(planner->function->module->scratch, planner->function);
     IR_FOR_BLOCKS (block, planner->function)
         IR_FOR_VALUES (value, block) {
             SourceLoop *home = home_of(planner, value->loc);
             if (!home)
                 continue;
             home->takes_leftovers |= value->op == IR_CONDBR && value->loop.takes_leftovers;
-            home->is_cold_loop |= block->cold && loop_of(loops, block);
             for (; home && !home->remains; home = home->parent)
                 home->remains = true;
         }
