@@ -102,6 +102,7 @@ typedef struct {
     JitValue **values;    /* by id */
     ObjectPlace *places;  /* by id */
     const bool *is_index; /* by id */
+    uint32_t *uses;       /* by id: within the value's own block, once that is being emitted */
     JitPlace **overflows; /* by id: whether a result that is tested did */
     JitPlace *aggregate;  /* what the function returns, if it has an `sret` parameter */
 } Emitter;

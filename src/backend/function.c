@@ -9,7 +9,6 @@ typedef struct {
     JitBlock **starts, **ends; /* by block id; NULL for an unreachable one */
     JitPlace **incoming;       /* by a phi's id */
     const bool *is_fenced;     /* by block id; may be NULL */
-    uint32_t *uses;            /* by id: within the value's own block */
 } Body;
 
 static bool is_extension(const IrValue *value)
@@ -100,12 +99,12 @@ static bool is_kept(const Emitter *e, const IrValue *value, const JitValue *resu
 }
 
 /* GCC may give a loaded vector no register, though some are free, and load it for each use. */
-static bool might_be_reloaded(const Body *body, const IrValue *value)
+static bool might_be_reloaded(const Emitter *e, const IrValue *value)
 {
     return value->op == IR_LOAD && in_vector_register(value->type) &&
-           !is_small_vector(value->type) && body->uses[value->id] > 1 &&
-           body->e->target->arch == ARCH_X86_64 && !body->e->target->mask_registers &&
-           loop_of(body->e->loops, value->block);
+           !is_small_vector(value->type) && e->uses[value->id] > 1 &&
+           e->target->arch == ARCH_X86_64 && !e->target->mask_registers &&
+           loop_of(e->loops, value->block);
 }
 
 static void emit_block(Body *body, const IrBlock *block)
@@ -114,7 +113,7 @@ static void emit_block(Body *body, const IrBlock *block)
     IR_FOR_VALUES (value, block)
         for (uint32_t i = 0; i < value->operand_count; i++)
             if (value->operands[i]->block == block)
-                body->uses[value->operands[i]->id]++;
+                e->uses[value->operands[i]->id]++;
     e->block = body->starts[block->id];
     if (body->is_fenced && body->is_fenced[block->id])
         gcc_jit_extended_asm_set_volatile_flag(
@@ -129,7 +128,7 @@ static void emit_block(Body *body, const IrBlock *block)
             result = gcc_jit_lvalue_as_rvalue(body->incoming[value->id]);
         } else {
             result = emit_instruction(e, value);
-            result = might_be_reloaded(body, value) ? jit_in_register(e, result) : result;
+            result = might_be_reloaded(e, value) ? jit_in_register(e, result) : result;
         }
         e->values[value->id] = !result || is_kept(e, value, result) ? result : jit_keep(e, result);
     }
@@ -154,12 +153,18 @@ static JitBlock *target_of(const Body *body, const IrValue *branch, uint32_t ind
     return body->starts[branch->blocks[index]->id];
 }
 
+static int rank_in_layout(const IrBlock *block)
+{
+    return block->cold ? -1 : block->in_line;
+}
+
 static void emit_conditional(Body *body, const IrValue *branch)
 {
     Emitter *e = body->e;
     JitValue *condition = jit_value(e, branch->operands[0]);
-    if (branch->blocks[0]->cold != branch->blocks[1]->cold) {
-        JitValue *expected = jit_constant(e, jit_type(e, IR_I64), branch->blocks[1]->cold);
+    int lead = rank_in_layout(branch->blocks[0]) - rank_in_layout(branch->blocks[1]);
+    if (lead) {
+        JitValue *expected = jit_constant(e, jit_type(e, IR_I64), lead > 0);
         condition = jit_compare_const(e, IR_NE, JIT_BUILTIN(e, "expect", condition, expected), 0);
     }
     gcc_jit_block_end_with_conditional(e->block, e->location, condition, target_of(body, branch, 0),
@@ -230,12 +235,11 @@ void emit_function(Emitter *e, const Profile *profile)
 {
     IrFunction *function = profile->function;
     IrDominators tree = ir_find_dominators(e->arena, function);
-    Body body = {e,
-                 ARENA_ARRAY(e->arena, JitBlock *, function->block_count),
+    Body body = {e, ARENA_ARRAY(e->arena, JitBlock *, function->block_count),
                  ARENA_ARRAY(e->arena, JitBlock *, function->block_count),
                  ARENA_ARRAY(e->arena, JitPlace *, function->value_count),
-                 lets_gcc_vectorize(e->unit->treatment) ? profile->is_fenced : NULL,
-                 ARENA_ARRAY(e->arena, uint32_t, function->value_count)};
+                 lets_gcc_vectorize(e->unit->treatment) ? profile->is_fenced : NULL};
+    e->uses = ARENA_ARRAY(e->arena, uint32_t, function->value_count);
     e->function = jit_prototype(e, function);
     e->loops = profile->loops;
     e->values = ARENA_ARRAY(e->arena, JitValue *, function->value_count);

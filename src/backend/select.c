@@ -32,8 +32,9 @@ JitValue *emit_select(Emitter *e, const IrValue *value)
 {
     const Loop *loop = loop_of(e->loops, value->block);
     JitValue *result = NULL;
-    if (loop && loop->children.count && value->operands[0]->op == IR_FCMP) {
-        if (value->type == IR_I32 || value->type == IR_I64)
+    const IrValue *test = value->operands[0];
+    if (loop && loop->children.count && test->op == IR_FCMP) {
+        if ((value->type == IR_I32 || value->type == IR_I64) && e->uses[test->id] != 1)
             result = select_by_mask(e, value);
         else if (value->type == IR_F32 || value->type == IR_F64)
             result = select_extreme(e, value);

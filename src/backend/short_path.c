@@ -51,6 +51,8 @@ static void take_apart(IrFunction *function)
 
     IrValue *branch = function->first->last;
     IrBuilder b = {function, ir_new_block(function, NULL), NULL, branch->loc};
+    /* GCC makes no conditional tail calls, so this way each path takes one jump. */
+    b.block->in_line = true;
     IrValue *result =
         ir_call(&b, &part->signature, ir_function_address(function, part), function->params);
     ir_ret(&b, result->type == IR_VOID ? NULL : result);

@@ -29,6 +29,7 @@ static IrBlock *copy_block(IrClone *clone, const IrBlock *block, IrBlock *after)
 {
     IrBlock *copy = ir_new_block(clone->to, after);
     copy->cold = block->cold;
+    copy->in_line = block->in_line;
     remember(clone, block, copy);
     IR_FOR_VALUES (value, block) {
         ir_insert(copy, NULL, ir_copy_value(clone->to, value));

@@ -111,6 +111,7 @@ struct IrValue {
         struct {
             float share;          /* of an ordinary loop's iterations that it runs; 0 for all */
             uint8_t splits;       /* how often it has been copied for a mode */
+            uint8_t least_whole;  /* of a run: the count below which its loop is not cut */
             bool stays_scalar;    /* it is not worth planning */
             bool takes_leftovers; /* of an unrolled loop */
         } loop;                   /* a latch's branch: hints to the cost model; never printed */
@@ -124,6 +125,7 @@ struct IrBlock {
     IrBlock *prev, *next;
     IrBlocks preds; /* as of ir_find_preds, each once; a phi has one operand for each */
     bool cold;      /* rarely reached */
+    bool in_line;   /* the branch to it should fall through, and jump only to skip it */
 };
 
 typedef enum {

@@ -323,8 +323,8 @@ static unsigned fewest_iterations(const LoopPlan *own, const Body *body)
     unsigned fewest = own->short_plan.width ? 1 : (unsigned)body_least_count(body);
     if (m->loop->parent && !m->inner && body->ending == ENDING_MASK &&
         nest_stores_in_place(m->nest))
-        return (unsigned)fmax(fewest, fmin(body->iterations, LEAST_SHORT_ROW));
-    return fewest;
+        fewest = (unsigned)fmax(fewest, fmin(body->iterations, LEAST_SHORT_ROW));
+    return (unsigned)fmax(fewest, m->loop->latch->last->loop.least_whole);
 }
 
 /* Emitting a loop changes what later ones start from, so each is analysed afresh. */

@@ -118,6 +118,9 @@ static Limits limit_whole(const Planner *planner, const Loops *loops, const Coun
     }
     unsigned limit = greatest_count(loops, planner->target, longest_setup(planner)) + is_nest;
     limits.any = limit >= (is_nest ? LEAST_NEST_LIMIT : LEAST_LIMIT);
+    /* Below that count it would be scalar too, but in a cold copy and behind all the setting up. */
+    if (loops->all.count == 1 && planner->setups.count == 1)
+        limit = (unsigned)fmax(limit, planner->setups.items[0].fewest - 1.0);
     for (uint32_t i = 0; i < loops->all.count; i++)
         limits.of[i] = limit;
     return limits;

@@ -156,12 +156,14 @@ static void climb_ladder(Sweep *s)
     IrValue *left = flow_subtract(b, flow_add(b, s->end, -always_ends_partial(s->body)), first);
     Join top = join_new(b, s->state.count);
     join_jump_if(b, flow_less(b, left, flow_number(b, iterations)), true, &top, s->state.values);
+    b->block->in_line = true;
     whole_steps(s, LADDER_STEPS, false);
     for (unsigned steps = LADDER_STEPS / 2; steps > 0; steps /= 2) {
         Join done = join_new(b, s->state.count);
         IrValue *rung = ir_binary_const(b, IR_AND, left, (IrBits)iterations * steps);
         join_jump_if(b, ir_compare(b, IR_EQ, rung, flow_number(b, 0)), true, &done,
                      s->state.values);
+        b->block->in_line = true;
         do_steps(s, (Chunk){.iteration = s->next}, steps);
         s->state.values = join_fall(b, &done, s->state.values);
         if (steps == 1)

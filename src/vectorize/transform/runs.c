@@ -289,7 +289,9 @@ static void add_run(Runs *r, RunStart *start, IrValue *length, IrValue *const *o
         if (fact->kind == FACT_CAPPED)
             enforce_cap(r, &c, fact, state);
     IrBuilder after = *b;
-    hint(end_after(&c, &after, length), r->iterations / ASSUMED_RUNS, false);
+    IrValue *latch = end_after(&c, &after, length);
+    hint(latch, r->iterations / ASSUMED_RUNS, false);
+    latch->loop.least_whole = (uint8_t)r->least.loop;
     join_jump(&after, &r->slowly, state_in(r, &c, &after, state, true));
     unguard_apply(&r->unguarded, &clone);
     for (const Fact *fact = facts; fact < end; fact++)
