@@ -108,6 +108,7 @@ static Survey survey_loop(Addresses *addresses, const Loop *loop)
     Survey survey = {.may_be_tree =
                          loop_exits(loop->header->function->module->scratch, loop).count > 1};
     survey.needs_checks =
+        !loop->children.count &&
         needs_checks(addresses, loop, survey.may_be_tree || branches_on_flag(loop));
     VEC_FOR (block, &loop->blocks)
         IR_FOR_VALUES (value, *block) {
@@ -161,7 +162,8 @@ static TripCount choose(Addresses *addresses, const Loop *loop, const Limits *li
     if (trips.count == 0)
         return trips;
     uint64_t bodies = trips.count - (trips.test != loop->latch);
-    uint64_t size = bodies * survey.size * (loop->children.count > 0 ? bodies : 1);
+    /* The rows of a triangle are half as long as its side. */
+    uint64_t size = bodies * survey.size * (loop->children.count > 0 ? (bodies + 1) / 2 : 1);
     if (bodies > 1 && (survey.calls || loop->header->cold || bodies > limit.trips ||
                        size > limit.size || size > *room))
         return (TripCount){0};

@@ -55,3 +55,16 @@ void band_peaks(const int *restrict x, int *restrict peaks)
         peaks[band] = all;
     }
 }
+
+// A small triangle is unrolled, though its stores might overlap its loads.
+// CHECK: in long_product: add tree of
+void long_product(const unsigned *a, const unsigned *b, unsigned *low)
+{
+    unsigned long column = 0;
+    for (int c = 0; c < 10; c++) {
+        for (int t = 0; t <= c; t++)
+            column += (unsigned long)a[t] * b[c - t];
+        low[c] = column & 0xfffffff;
+        column >>= 28;
+    }
+}
