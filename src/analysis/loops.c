@@ -80,6 +80,19 @@ Loops *loop_find(Arena *arena, IrFunction *function)
     return loops;
 }
 
+bool loops_are_irreducible(const Loops *loops)
+{
+    const IrDominators *tree = &loops->dominators;
+    VEC_FOR (block, &tree->order)
+        for (uint32_t i = 0; i < (*block)->last->block_count; i++) {
+            const IrBlock *to = (*block)->last->blocks[i];
+            if (tree->nodes[to->id].position <= tree->nodes[(*block)->id].position &&
+                !ir_dominates(tree, to, *block))
+                return true;
+        }
+    return false;
+}
+
 LoopExits loop_exits(Arena *arena, const Loop *loop)
 {
     LoopExits exits = {0};

@@ -32,6 +32,9 @@ typedef VEC(LoopExit) LoopExits;
 /* Calls ir_find_preds. The result lives in `arena`. */
 Loops *loop_find(Arena *arena, IrFunction *function);
 
+/* Whether the function has a cycle with two ways in. */
+bool loops_are_irreducible(const Loops *loops);
+
 /* The innermost loop around `block`, or NULL. */
 Loop *loop_of(const Loops *loops, const IrBlock *block);
 bool loop_contains(const Loop *loop, const IrBlock *block);

@@ -202,19 +202,6 @@ static unsigned profile_loop(Profile *profile, const Loop *loop)
     return found | HAS_SCALAR_WORK | (c.has_call ? 0 : HAS_WORK) | (is_open ? HAS_OPEN_LOOP : 0);
 }
 
-static bool has_irreducible_loop(Arena *arena, const IrDominators *tree, uint32_t block_count)
-{
-    bool *seen = ARENA_ARRAY(arena, bool, block_count);
-    VEC_FOR (block, &tree->order) {
-        const IrValue *branch = (*block)->last;
-        seen[(*block)->id] = true;
-        for (uint32_t i = 0; i < branch->block_count; i++)
-            if (seen[branch->blocks[i]->id] && !ir_dominates(tree, branch->blocks[i], *block))
-                return true;
-    }
-    return false;
-}
-
 static void profile_values(Profile *profile, const Loops *loops)
 {
     unsigned accesses = 0, branches = 0, scalar_work = 0, vectors = 0, terms = 0;
@@ -247,7 +234,7 @@ Profile profile_function(Arena *arena, IrFunction *function)
     profile_values(&profile, loops);
     VEC_FOR (loop, &loops->all)
         profile.found |= profile_loop(&profile, *loop);
-    if (has_irreducible_loop(arena, &loops->dominators, function->block_count))
+    if (loops_are_irreducible(loops))
         profile.found |= HAS_IRREDUCIBLE_LOOP;
     /* They share a unit, and at -Og GCC makes no tail calls. */
     profile.found |= function->paths == IR_PATHS_APART ? HAS_SCALAR_WORK : 0;

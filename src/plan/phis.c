@@ -22,11 +22,9 @@ static const PackPlan *pack_of(const Planner *planner, const PhiGroup *group)
 /* The loop's own plan has said that it stays scalar. */
 static void revise_report(const Planner *planner, const PhiGroup *group)
 {
-    Loc loc = group->loop->last->loc;
     VEC_FOR (line, &planner->report->entries)
         if (line->function == ir_source_name(planner->function) && !line->width && !line->leaves &&
-            line->loc.file == loc.file && line->loc.line == loc.line &&
-            line->loc.column == loc.column) {
+            loc_equals(line->loc, group->loc)) {
             line->width = pack_of(planner, group)->width;
             line->costs.count = 0;
         }

@@ -6,7 +6,10 @@
  *     t1 = s1 * c[1] + x[1]                    a[0] = t0, a[1] = t1
  *
  * Every way into the block passes such stores, and the loads come first in it, so they give what
- * the phis did. Afterwards the array is cut into pieces, and each of those is a variable again. */
+ * the phis did. Afterwards the array is cut into pieces, and each of those is a variable again.
+ *
+ * In a loop of several blocks, accumulators are loaded and stored in the one block that updates
+ * them. That runs at most once in an iteration, so the array always holds their latest values. */
 #include "vectorize/block/phis.h"
 
 #include "opt/edit.h"
@@ -26,9 +29,11 @@ enum {
 
 typedef struct {
     IrValue *phi;
+    IrValue *update; /* in a loop of several blocks */
     uint64_t likeness;
     uint32_t position;
     Address loads[KEY_LOADS];
+    bool is_loaded; /* some of its values come from memory */
 } Member;
 
 typedef VEC(Member) Members;
@@ -43,23 +48,67 @@ static const IrValue *delayed_value(const IrValue *phi, uint32_t index, unsigned
     return value;
 }
 
-/* Of a loop's phi, only the value that goes round counts. False if none comes from memory. */
-static bool describe(const Survey *survey, IrValue *phi, bool in_loop, Member *member)
+static bool has_operand(const IrValue *value, const IrValue *operand)
 {
-    *member = (Member){phi, phi->type, survey_facts(survey, phi)->position, {{0}}};
-    bool from_memory = false;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (value->operands[i] == operand)
+            return true;
+    return false;
+}
+
+/* The operation on `phi` that gives its next value, unless a branch skips it; or NULL. */
+static IrValue *update_of(const Loop *loop, const IrValue *phi)
+{
+    IrValue *next = ir_phi_value(phi, loop->latch);
+    if (next->op == IR_PHI && next->operand_count == 2 && has_operand(next, phi) &&
+        next->block != loop->header && loop_of(loop->forest, next->block) == loop) {
+        const IrBlock *from = next->blocks[next->operands[0] == phi];
+        next = next->operands[next->operands[0] == phi];
+        if (next->block != from || from->last->op != IR_BR)
+            return NULL;
+    }
+    return next->op != IR_PHI && has_operand(next, phi) && !next->block->cold &&
+                   loop_of(loop->forest, next->block) == loop
+               ? next
+               : NULL;
+}
+
+static void note_source(const Survey *survey, Member *member, const IrValue *value,
+                        const IrBlock *from, unsigned delay)
+{
+    const Facts *facts = survey_facts(survey, value);
+    if (from->cold || !facts->loads[0])
+        return;
+    member->likeness += (facts->shape + delay) * (2 * from->id + 1) << 8;
+    for (unsigned k = 0; !member->is_loaded && k < KEY_LOADS && facts->loads[k]; k++)
+        member->loads[k] = survey_address(survey, facts->loads[k]);
+    member->is_loaded = true;
+}
+
+/* Of a loop's phi, only the value that goes round counts. No price tells how long an iteration of
+ * several blocks waits, so there it must be an accumulator, which waits for no other lane. */
+static Member describe(const Survey *survey, IrValue *phi, const Loop *loop)
+{
+    Member member = {phi, .likeness = phi->type, survey_facts(survey, phi)->position};
+    if (loop && loop->blocks.count > 1) {
+        member.update = update_of(loop, phi);
+        if (member.update)
+            note_source(survey, &member, member.update, member.update->block, 0);
+        return member;
+    }
     for (uint32_t i = 0; i < phi->operand_count; i++) {
         unsigned delay = 0;
         const IrValue *value = delayed_value(phi, i, &delay);
-        const Facts *facts = survey_facts(survey, value);
-        if ((in_loop && phi->blocks[i] != phi->block) || phi->blocks[i]->cold || !facts->loads[0])
-            continue;
-        member->likeness += (facts->shape + delay) * (2 * phi->blocks[i]->id + 1) << 8;
-        for (unsigned k = 0; !from_memory && k < KEY_LOADS && facts->loads[k]; k++)
-            member->loads[k] = survey_address(survey, facts->loads[k]);
-        from_memory = true;
+        if (!loop || phi->blocks[i] == phi->block)
+            note_source(survey, &member, value, phi->blocks[i], delay);
     }
-    return from_memory;
+    return member;
+}
+
+/* Likeness is a hash, so it does not prove that they share a block. */
+static bool are_alike(const Member *x, const Member *y)
+{
+    return x->likeness == y->likeness && (!x->update || x->update->block == y->update->block);
 }
 
 static int by_lane(const void *left, const void *right)
@@ -88,17 +137,28 @@ typedef struct {
 
 typedef VEC(Found) Founds;
 
+/* Whether `phi` joins an accumulator of a group with its update. */
+static bool is_taken(const Founds *found, const IrValue *phi)
+{
+    VEC_FOR (group, found)
+        VEC_FOR (member, &group->members)
+            if (member->update && ir_phi_value(member->phi, group->loop->latch) == phi)
+                return true;
+    return false;
+}
+
 static void find_in_block(const Survey *survey, IrBlock *block, const Loop *loop, Founds *found)
 {
     Members all = {0};
-    Member member;
-    for (IrValue *phi = block->first; phi->op == IR_PHI; phi = phi->next)
-        if (may_be_lane(phi) && describe(survey, phi, loop != NULL, &member))
+    for (IrValue *phi = block->first; phi->op == IR_PHI; phi = phi->next) {
+        Member member = may_be_lane(phi) ? describe(survey, phi, loop) : (Member){0};
+        if (member.is_loaded && !is_taken(found, phi))
             VEC_PUSH(survey->arena, &all, member);
+    }
     if (all.count)
         qsort(all.items, all.count, sizeof *all.items, by_lane);
     for (uint32_t first = 0, end = 0; first < all.count; first = end) {
-        while (end < all.count && all.items[end].likeness == all.items[first].likeness)
+        while (end < all.count && are_alike(&all.items[end], &all.items[first]))
             end++;
         uint32_t count = end - first;
         if (count >= (ir_is_float(all.items[first].phi->type) ? LEAST_FLOATS : LEAST_INTEGERS) &&
@@ -118,22 +178,28 @@ static bool has_enough_phis(const IrBlock *block)
            block->first->operand_count <= MOST_SOURCES;
 }
 
-/* A loop is taken only if it is one block, whose price tells how long an iteration waits. */
+/* A loop's header comes before the joins within it. */
 static Founds find_groups(Arena *arena, IrFunction *function, const Map *ignored)
 {
     Founds found = {0};
     const Loops *loops = NULL;
     const Survey *survey = NULL;
-    IR_FOR_BLOCKS (block, function) {
+    bool may_repeat = false; /* a block, within one iteration of its loop */
+    IrBlocks order = ir_find_dominators(arena, function).order;
+    VEC_FOR (it, &order) {
+        IrBlock *block = *it;
         if (!has_enough_phis(block) || map_get(ignored, &block->id, sizeof block->id))
             continue;
-        loops = loops ? loops : loop_find(arena, function);
-        survey = survey ? survey : survey_function(arena, function);
+        if (!survey) {
+            loops = loop_find(arena, function);
+            survey = survey_function(arena, function);
+            may_repeat = loops_are_irreducible(loops);
+        }
         const Loop *loop = loop_of(loops, block);
         if (!loop || loop->header != block)
             find_in_block(survey, block, NULL, &found);
-        else if (loop->blocks.count == 1 && loop->latch && block->last->op == IR_CONDBR &&
-                 block->last->blocks[0] != block->last->blocks[1])
+        else if (loop->latch && loop_is_exit_test(loop, loop->latch) &&
+                 (loop->blocks.count == 1 || !may_repeat))
             find_in_block(survey, block, loop, &found);
     }
     return found;
@@ -145,39 +211,66 @@ static IrValue *element_of(IrBuilder *b, const PhiGroup *group, unsigned index)
 }
 
 /* What a loop's last iteration has stored is loaded after it, so that no scalar is needed for that.
- * `exit` is the only way out of the loop, and so comes before any use outside. */
-static void load_after_loop(Map *finals, const PhiGroup *group, const Members *members,
-                            IrBlock *exit)
+ * `exit` is the way out of the latch, and so comes before any use of its values outside. */
+static void load_after_loop(Map *finals, const PhiGroup *group, const Found *own, IrBlock *exit)
 {
     IrBuilder b = ir_builder_before(exit->last);
     for (unsigned i = 0; i < group->count; i++) {
-        const IrValue *last = ir_phi_value(members->items[i].phi, group->loop);
-        if (last->block == group->loop && last->op != IR_PHI)
+        const Member *member = &own->members.items[i];
+        const IrValue *last = ir_phi_value(member->phi, own->loop->latch);
+        if (last->block == own->loop->latch && (last->op != IR_PHI || member->update))
             *map_slot(b.function->module->scratch, finals, &last->id, sizeof last->id) =
                 ir_load(&b, group->element, element_of(&b, group, i));
     }
 }
 
-static void use_finals(IrFunction *function, const Map *finals)
+static void use_finals(IrFunction *function, const Loops *loops, const Map *finals)
 {
     IR_FOR_BLOCKS (block, function)
         IR_FOR_VALUES (value, block)
             for (uint32_t i = 0; i < value->operand_count; i++) {
                 const IrValue *x = value->operands[i];
-                IrValue *final = x->block != block ? map_get(finals, &x->id, sizeof x->id) : NULL;
-                value->operands[i] = final ? final : value->operands[i];
+                IrValue *final = map_get(finals, &x->id, sizeof x->id);
+                if (final && !loop_contains(loop_of(loops, x->block), block))
+                    value->operands[i] = final;
             }
 }
 
-static void move_to_array(const PhiGroup *group, const Members *members)
+static IrValue *load_first_in(IrBlock *block, const PhiGroup *group, unsigned index)
 {
-    IrBuilder head = ir_builder_before(edit_body(members->items->phi->block));
+    IrBuilder b = ir_builder_before(edit_body(block));
+    return ir_load(&b, group->element, element_of(&b, group, index));
+}
+
+static void store_last_in(IrBlock *block, const PhiGroup *group, unsigned index, IrValue *value)
+{
+    IrBuilder b = ir_builder_before(block->last);
+    ir_store(&b, element_of(&b, group, index), value);
+}
+
+/* `next` is the accumulator's update, or the phi that joins that with a path that skips it. */
+static void update_in_array(const PhiGroup *group, unsigned index, const Member *member,
+                            IrValue *next)
+{
+    IrValue *update = member->update, *before = load_first_in(update->block, group, index);
+    for (uint32_t i = 0; i < update->operand_count; i++)
+        update->operands[i] = update->operands[i] == member->phi ? before : update->operands[i];
+    store_last_in(update->block, group, index, update);
+    if (next != update)
+        ir_replace(next, load_first_in(next->block, group, index));
+}
+
+static void move_to_array(const PhiGroup *group, const Found *own)
+{
+    IrBuilder head = ir_builder_before(edit_body(own->members.items->phi->block));
     for (unsigned i = 0; i < group->count; i++) {
-        IrValue *phi = members->items[i].phi;
-        for (uint32_t k = 0; k < phi->operand_count; k++) {
-            IrBuilder b = ir_builder_before(phi->blocks[k]->last);
-            ir_store(&b, element_of(&b, group, i), phi->operands[k]);
-        }
+        const Member *member = &own->members.items[i];
+        IrValue *phi = member->phi;
+        for (uint32_t k = 0; k < phi->operand_count; k++)
+            if (member->update && phi->blocks[k] == own->loop->latch)
+                update_in_array(group, i, member, phi->operands[k]);
+            else
+                store_last_in(phi->blocks[k], group, i, phi->operands[k]);
         ir_replace(phi, ir_load(&head, group->element, element_of(&head, group, i)));
     }
 }
@@ -187,23 +280,28 @@ PhiGroups phis_to_arrays(Arena *arena, IrFunction *function, const Map *ignored)
     Founds found = find_groups(function->module->scratch, function, ignored);
     PhiGroups groups = {0};
     Map finals = {0};
+    const Loops *loops = NULL;
     IrBlock *exit = NULL;
     VEC_FOR (own, &found) {
         IrValue *first = own->members.items->phi;
         IrBuilder b = ir_builder_before(first);
         unsigned size = ir_size(first->type), count = own->members.count;
-        VEC_PUSH(arena, &groups,
-                 (PhiGroup){ir_alloca(&b, (uint64_t)size * count, size), first->type, count,
-                            own->loop ? own->loop->header : NULL});
-        if (own->loop && (own == found.items || own[-1].loop != own->loop))
-            exit = loop_edit_split_exit(own->loop);
-        if (own->loop)
-            load_after_loop(&finals, &VEC_LAST(&groups), &own->members, exit);
+        PhiGroup group = {ir_alloca(&b, (uint64_t)size * count, size), first->type, .count = count};
+        if (own->loop) {
+            const IrValue *update = own->members.items->update;
+            group.loop = update ? update->block : own->loop->header;
+            group.loc = own->loop->latch->last->loc;
+            loops = own->loop->forest;
+            if (own == found.items || own[-1].loop != own->loop)
+                exit = loop_edit_split_exit(own->loop);
+            load_after_loop(&finals, &group, own, exit);
+        }
+        VEC_PUSH(arena, &groups, group);
     }
-    if (finals.count)
-        use_finals(function, &finals);
+    if (loops)
+        use_finals(function, loops, &finals);
     for (uint32_t i = 0; i < found.count; i++)
-        move_to_array(&groups.items[i], &found.items[i].members);
+        move_to_array(&groups.items[i], &found.items[i]);
     if (found.count)
         ir_apply_replacements(function);
     return groups;

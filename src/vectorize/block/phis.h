@@ -10,7 +10,8 @@ typedef struct {
     IrValue *array;
     IrType element;
     unsigned count;
-    const IrBlock *loop; /* the one block of the loop that carries them; NULL at a join */
+    const IrBlock *loop; /* the block of a loop that computes their next values; NULL at a join */
+    Loc loc;             /* of that loop */
 } PhiGroup;
 
 typedef VEC(PhiGroup) PhiGroups;

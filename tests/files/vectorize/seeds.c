@@ -18,6 +18,26 @@ void filters(const float *restrict x, float *restrict y, const float *restrict g
             y[4 * i + k] = state[k] = (x[4 * i + k] - state[k]) * gain[k] + gain[4 + k] * x[4 * i + k];
 }
 
+// So do accumulators that one block of a loop updates.
+// CHECK-LABEL: @around_a_loop
+// CHECK-NOT: alloca
+// CHECK: phi <8 x float>
+void around_a_loop(const float *x, const int *counts, float *restrict y, int n)
+{
+    float sums[8] = {0};
+    for (long i = 0; i < n; i++) {
+        if (counts[i] == 9)
+            continue;
+        float weight = 1;
+        for (int j = 0; j < counts[i]; j++)
+            weight = weight * weight + x[j];
+        for (int k = 0; k < 8; k++)
+            sums[k] += weight * x[8 * i + k];
+    }
+    for (int k = 0; k < 8; k++)
+        y[k] = sums[k];
+}
+
 // Those that would gain nothing are put back.
 // CHECK-LABEL: @apart
 // CHECK-NOT: alloca

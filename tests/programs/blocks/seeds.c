@@ -88,6 +88,33 @@ CHECK(overwritten, int, int, int t[8]; EACH(k, 8) t[k] = y[k] * x[k]; if (n & 1)
     y[30] = 100 / (int)n;
 } EACH(k, 8) y[16 + k] = t[k] + x[8 + k];)
 
+/* Sums around an inner loop, which some iterations skip, and whose old values are used too. */
+CHECK(weighed, float, float, float sums[8] = {1, 2}; for (long i = 0; i < n; i++) {
+    y[16 + i] = sums[3];
+    if (x[i] == 0)
+        continue;
+    float weight = 0;
+    EACH(j, x[i + 1]) weight += x[j];
+    EACH(k, 8) sums[k] += weight * x[8 * i + k];
+} EACH(k, 8) y[k] = sums[k];)
+
+/* The loop may leave before its update, or after it. */
+CHECK(left_early, int, int, int sums[8] = {0}; for (long i = 0; i < n; i++) {
+    int weight = 1;
+    EACH(j, x[i]) weight = weight * 3 % 7;
+    if (weight == 5)
+        break;
+    EACH(k, 8) sums[k] += weight * x[8 * i + k];
+    if (sums[2] > 9)
+        break;
+} EACH(k, 8) y[k] = sums[k];)
+
+CHECK(triangle, int, int, int carry = 0; EACH(c, 9) {
+    EACH(t, c + 1) carry += x[t] * x[20 + c - t];
+    y[c] = carry & 15;
+    carry /= 16;
+})
+
 /* Rows of one picture or of two, which may overlap in any way. */
 #define BLEND(to, from, pitch, other)                                                              \
     EACH(r, 4) EACH(c, 4) (to)[r * (pitch) + c] += (from)[r * (other) + c] * 3;
@@ -129,6 +156,7 @@ int check(void)
     EXPECT(product3x3_agrees(0) && abreast_agrees(0) && two_stencils_agrees(0));
     EXPECT(filled_agrees(PITCH) && vertical_agrees(PITCH) && paired_taps_agrees(PITCH));
     for (volatile long n = 0; n < 9; n++)
-        EXPECT(delayed_agrees(n) && hashed_agrees(n) && overwritten_agrees(n));
+        EXPECT(delayed_agrees(n) && hashed_agrees(n) && overwritten_agrees(n) &&
+               weighed_agrees(n) && left_early_agrees(n) && triangle_agrees(n));
     return 0;
 }
