@@ -57,7 +57,8 @@ void band_peaks(const int *restrict x, int *restrict peaks)
 }
 
 // A small triangle is unrolled, though its stores might overlap its loads.
-// CHECK: in long_product: add tree of
+// CHECK: in long_product: loop transformed: unroll
+// CHECK-NEXT: in long_product: loop transformed: unroll
 void long_product(const unsigned *a, const unsigned *b, unsigned *low)
 {
     unsigned long column = 0;
