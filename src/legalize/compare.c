@@ -81,6 +81,19 @@ static IrValue *compare_into_mask(Legalizer *l, Operation o)
                      o.x->type, o.x, o.y, legal_immediate(l, int_codes[o.predicate & OUTCOMES]));
 }
 
+/* Adding the sign bit flips it too, so a constant or a test of a range has it for nothing. */
+static IrValue *flip_sign(Legalizer *l, IrValue *x)
+{
+    IrBits sign = ir_sign_bit(x->type);
+    const Instruction *row = legal_row_of(l, x);
+    if (x->op == IR_CONST && ir_is_const(x, x->lanes[0]))
+        return legal_const(l, x->type, x->lanes[0] ^ sign);
+    if (row && row->op == IR_ADD && row->type == ir_element(x->type) && x->operands[0]->type == x->type &&
+        x->operands[1]->type == x->type && x->operands[1]->op == IR_CONST)
+        return legal_binary(l, IR_ADD, x->operands[0], flip_sign(l, x->operands[1]));
+    return legal_binary_const(l, IR_XOR, x, sign);
+}
+
 static IrValue *compare_into_lanes(Legalizer *l, Operation o)
 {
     IrPredicate outcomes = o.predicate & OUTCOMES;
@@ -97,9 +110,8 @@ static IrValue *compare_into_lanes(Legalizer *l, Operation o)
         return invert(l, legal_compare(l, ir_invert_predicate(IR_ICMP, o.predicate), o.x, o.y));
     if (!legal_has(l, ROLE_GREATER, o.type))
         return NULL;
-    o.x = legal_binary_const(l, IR_XOR, o.x, ir_sign_bit(o.type));
-    o.y = legal_binary_const(l, IR_XOR, o.y, ir_sign_bit(o.type));
-    return LEGAL_TRY(l, ROLE_GREATER, o.type, IR_VOID, o.x, o.y);
+    IrValue *x = flip_sign(l, o.x);
+    return LEGAL_TRY(l, ROLE_GREATER, o.type, IR_VOID, x, flip_sign(l, o.y));
 }
 
 IrValue *legal_compare_registers(Legalizer *l, Operation o)
