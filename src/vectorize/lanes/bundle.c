@@ -155,7 +155,9 @@ static Node *bundle_loads(const Bundle *bundle)
         for (unsigned i = 0; i < bundle->count; i++)
             if (!may_gather(graph, bundle->values[i]))
                 return fail(bundle, REFUSAL_PARTIAL_RESULT_USED);
-        return single_loads(bundle, NODE_GATHER, (Node){0});
+        Node *gather = single_loads(bundle, NODE_GATHER, (Node){0});
+        Node *indexed = gather && bundle->count == 1 ? graph_indexed(graph, first) : NULL;
+        return indexed ? indexed : gather;
     }
     if (first->op == IR_LOAD_IF) {
         Node *condition = operand_bundle(bundle, 1);

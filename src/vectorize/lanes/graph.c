@@ -95,6 +95,7 @@ static void describe(const Graph *graph, Node *node)
     static const unsigned traits[] = {
         [NODE_LOAD] = NODE_UNKNOWN,
         [NODE_GATHER] = NODE_UNKNOWN | NODE_VARIES | NODE_UNMASKED | NODE_GUARDED | NODE_SCATTERED,
+        [NODE_INDEXED] = NODE_UNKNOWN | NODE_VARIES | NODE_UNMASKED | NODE_GUARDED | NODE_SCATTERED,
         [NODE_TABLE] = NODE_UNKNOWN,
         [NODE_BITMAP] = NODE_UNKNOWN | NODE_VARIES | NODE_IN_TURN | NODE_FROM_ZERO | NODE_GUARDED,
         [NODE_INDUCTION] = NODE_UNKNOWN | NODE_VARIES,
@@ -145,6 +146,7 @@ static void describe(const Graph *graph, Node *node)
         node->least_bits = ir_bits(node->type);
         break;
     case NODE_GATHER:
+    case NODE_INDEXED:
     case NODE_INNER:
         node->least_bits = ir_bits(node->type);
         break;

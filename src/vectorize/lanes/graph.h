@@ -23,6 +23,7 @@ typedef enum {
     NODE_SCALARS, /* values that are there before the vector code */
     NODE_LOAD,    /* with a step; in[0] is its condition, if it has one */
     NODE_GATHER,  /* a load with no step, done lane by lane */
+    NODE_INDEXED, /* the same under the guard in[1], at in[0] bytes from a fixed place */
     NODE_TABLE,   /* entry in[0] of a table in registers; the member is a load of one */
     NODE_BITMAP,  /* bit i of an array, from the top of a byte with `predicate`; the member loads it
                    */
@@ -243,5 +244,8 @@ static inline Node *graph_bundle_one(Graph *graph, IrValue *value)
     Node *node = graph_bundle(graph, &value, 1);
     return node ? graph_narrow(graph, node, node->type) : NULL;
 }
+
+/* indexed.c: the node for a load with no step, if that is better than a gather; else NULL. */
+Node *graph_indexed(Graph *graph, IrValue *load);
 
 #endif

@@ -201,8 +201,7 @@ IrValue *chunk_address(Chunk *chunk, const IrValue *access, Step step, int64_t i
     return frame_advance(&frame, first, step);
 }
 
-/* `scalars` has NULL for a lane that may hold anything. */
-static IrValue *vector_of(IrBuilder *b, IrType type, IrValue *const *scalars, unsigned lanes)
+IrValue *vector_of(IrBuilder *b, IrType type, IrValue *const *scalars, unsigned lanes)
 {
     uint64_t constants[MAX_LANES];
     IrValue *same = NULL;
@@ -398,6 +397,8 @@ static IrValue *widen_node(Chunk *chunk, const Node *node)
         return widen_members(chunk, chunk->b, node);
     case NODE_LOAD:
         return widen_load(chunk, node);
+    case NODE_INDEXED:
+        return widen_indexed(chunk, node);
     case NODE_TABLE:
         return widen_table(chunk, node);
     case NODE_BITMAP:
@@ -440,7 +441,7 @@ Loc chunk_move_to(Chunk *chunk, const Node *node)
 {
     Loc outer = chunk->b->loc;
     const IrValue *member = node->members ? node->members[0] : NULL;
-    if (outer.file && node->kind <= NODE_GATHER && member && member->loc.file)
+    if (outer.file && node->kind <= NODE_INDEXED && member && member->loc.file)
         chunk->b->loc = member->loc;
     return outer;
 }

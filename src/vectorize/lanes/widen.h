@@ -58,6 +58,8 @@ IrValue *chunk_mask(Chunk *chunk);
 IrValue *chunk_running(Chunk *chunk);
 /* Whether the lanes that run but do not count have the node's true values too. */
 bool chunk_may_repeat(const Chunk *chunk, const Node *node);
+/* `scalars` has NULL for a lane that may hold anything. */
+IrValue *vector_of(IrBuilder *b, IrType type, IrValue *const *scalars, unsigned lanes);
 /* Either mask may be NULL. */
 IrValue *mask_both(IrBuilder *b, IrValue *x, IrValue *y);
 IrValue *mask_const(IrFunction *function, unsigned lanes, uint64_t bits);
@@ -133,5 +135,8 @@ unsigned node_lanes(const Plan *plan, const Node *node);
 /* For a debugger, builds at the line of the node's first member. Returns the place to go back to.
  */
 Loc chunk_move_to(Chunk *chunk, const Node *node);
+
+/* indexed.c */
+IrValue *widen_indexed(Chunk *chunk, const Node *node);
 
 #endif

@@ -1,0 +1,76 @@
+/* A gather works out each lane's address in scalar code. Under a guard it would work that out too,
+ * and branch on it. Here both are vectors, and a lane that is off reads a constant instead:
+ *
+ *     if (d < r) s += w[k];       at = d < r ? w + k : &zero;  s += {*at[0], *at[1], ...};
+ *
+ * So only what the source reads is read, and the other lanes are zero, as a guarded load's are. */
+#include "vectorize/lanes/widen.h"
+
+/* The branch on a flag, a tag or some bits is cheap, and mostly guessed rightly. */
+static bool tests_flag(const Node *guard)
+{
+    return node_is(guard, IR_ICMP) && (guard->predicate == IR_EQ || guard->predicate == IR_NE);
+}
+
+static bool may_index(const Graph *graph, const IrValue *load)
+{
+    const AddressOrigin *origin = survey_address(graph->survey, load).origin;
+    bool may = load->op == IR_LOAD_IF && !graph_loop(graph)->children.count &&
+               graph_varies(graph, load->operands[1]) && !graph_varies(graph, origin->base) &&
+               origin->term_count && load->type != IR_PTR && ir_bits(load->type) <= 64;
+    for (uint32_t i = 0; may && i < origin->term_count; i++)
+        may = ir_bits(origin->terms[i].value->type) <= 64;
+    return may;
+}
+
+Node *graph_indexed(Graph *graph, IrValue *load)
+{
+    const AddressOrigin *origin = survey_address(graph->survey, load).origin;
+    Node *guard = may_index(graph, load) ? graph_bundle(graph, &load->operands[1], 1) : NULL;
+    if (!guard || tests_flag(guard))
+        return NULL;
+    Node *offset = NULL;
+    for (uint32_t i = 0; i < origin->term_count; i++) {
+        AddressTerm term = origin->terms[i];
+        Node *index = graph_bundle(graph, &term.value, 1);
+        if (!index)
+            return NULL;
+        index = graph_binary(graph, IR_MUL, graph_resize(graph, index, IR_I64, term.is_signed),
+                             graph_const(graph, IR_I64, (uint64_t)term.scale));
+        offset = offset ? graph_binary(graph, IR_ADD, offset, index) : index;
+    }
+    Node model = {.kind = NODE_INDEXED, .type = load->type, .count = 1, .members = &load};
+    model.in[0] = graph_narrow(graph, offset, IR_I64);
+    model.in[1] = graph_narrow(graph, guard, IR_I1);
+    return graph_node(graph, model);
+}
+
+static IrValue *in_every_lane(const Chunk *chunk, IrValue *pointer)
+{
+    IrBuilder *early = chunk->origin->b;
+    return ir_splat(early, ir_cast(early, IR_PTRTOINT, IR_I64, pointer), chunk->lanes);
+}
+
+IrValue *widen_indexed(Chunk *chunk, const Node *node)
+{
+    static const uint8_t zeros[sizeof(uint64_t)];
+    IrBuilder *b = chunk->b;
+    Address address = survey_address(chunk->graph->survey, node->members[0]);
+    IrValue *first = ir_offset(chunk->origin->b, frame_value(chunk->origin, address.origin->base),
+                               address.offset);
+    IrValue *offsets = widen(chunk, node->in[0]), *mask = widen(chunk, node->in[1]);
+    /* A quotient is true to the source only in the lanes that count. */
+    bool is_true = !((node->in[0]->traits | node->in[1]->traits) & NODE_UNMASKED);
+    mask = mask_both(b, is_true ? chunk_running(chunk) : chunk_mask(chunk), mask);
+    IrValue *nowhere = in_every_lane(chunk, ir_constant_table(b->function, zeros, sizeof zeros));
+    IrValue *places = ir_binary(b, IR_ADD, in_every_lane(chunk, first), offsets);
+    places = ir_select(b, mask, places, nowhere);
+    IrValue *scalars[MAX_LANES] = {0};
+    for (unsigned i = 0; i < chunk->lanes; i++) {
+        if (chunk->elements[i] < 0)
+            continue;
+        IrValue *place = chunk->lanes > 1 ? ir_extract(b, places, i) : places;
+        scalars[i] = ir_load(b, node->type, ir_cast(b, IR_INTTOPTR, IR_PTR, place));
+    }
+    return vector_of(b, node->type, scalars, chunk->lanes);
+}
