@@ -47,6 +47,34 @@ static double bounded_by(const Candidate *c, double cycles, double latency)
     return cycles + tuning_of(c)->exposed_wait * fmax(latency - cycles, 0);
 }
 
+/* The cycles from `phi` to its own next value. */
+static double cycle_of(const Candidate *c, const IrValue *phi)
+{
+    Pricer pricer = {.arena = c->survey->arena, .target = c->planner->target, .repeats = true};
+    const IrValue *next = ir_phi_value(phi, c->loop->latch);
+    VEC_FOR (block, &c->loop->blocks)
+        IR_FOR_VALUES (value, *block) {
+            double end = value->op != IR_PHI || value == phi ? price_add(&pricer, value) : 0;
+            if (value == next)
+                return end;
+        }
+    return 0;
+}
+
+/* How long an iteration waits for the one before. What follows a recurrence does not hold up the
+ * next, though the `longest` path from any phi includes it. That may be one cycle through them all.
+ */
+static double carried_latency(const Candidate *c, const Model *m, double longest)
+{
+    const Recurrences *recurrences = m->recurrences;
+    if (c->loop->children.count || m->graph.refusal.code || !recurrences->all.count)
+        return longest;
+    double cycles = recurrences->all.count > 1 ? longest / recurrences->all.count : 0;
+    for (uint32_t i = 0; i < recurrences->all.count && cycles < longest; i++)
+        cycles = fmax(cycles, cycle_of(c, recurrences->all.items[i].phi));
+    return fmin(cycles, longest);
+}
+
 static PlanCost price_iteration(const Candidate *c, const Model *m)
 {
     Pricer pricer = {.arena = c->survey->arena, .target = c->planner->target, .repeats = true};
@@ -69,6 +97,7 @@ static PlanCost price_iteration(const Candidate *c, const Model *m)
         }
     pricer.issued += tuning_of(c)->loop_instructions;
     PlanCost cost = price_total(&pricer);
+    cost.critical_path = carried_latency(c, m, cost.critical_path);
     cost.cycles = price_with_branches(c->planner->target, cost.cycles, branches);
     cost.cycles = bounded_by(c, cost.cycles, fmax(cost.critical_path, 1));
     return cost;
