@@ -271,5 +271,5 @@ bool opt_unroll(IrFunction *function)
 
 bool opt_unroll_short(IrFunction *function)
 {
-    return unroll_within(function, &(Limits){.tree = {16, 256}, .other = {8, 128}});
+    return unroll_within(function, &(Limits){.tree = {16, 640}, .other = {8, 128}});
 }

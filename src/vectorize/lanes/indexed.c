@@ -6,9 +6,15 @@
  * So only what the source reads is read, and the other lanes are zero, as a guarded load's are. */
 #include "vectorize/lanes/widen.h"
 
+enum { DEEPEST_LOGIC = 4 };
+
 /* The branch on a flag, a tag or some bits is cheap, and mostly guessed rightly. */
-static bool tests_flag(const Node *guard)
+static bool tests_flag(const Node *guard, unsigned depth)
 {
+    if (depth && (node_is(guard, IR_AND) || node_is(guard, IR_OR) || node_is(guard, IR_XOR)))
+        return tests_flag(guard->in[0], depth - 1) && tests_flag(guard->in[1], depth - 1);
+    if (!(guard->traits & NODE_VARIES))
+        return true;
     return node_is(guard, IR_ICMP) && (guard->predicate == IR_EQ || guard->predicate == IR_NE);
 }
 
@@ -27,7 +33,7 @@ Node *graph_indexed(Graph *graph, IrValue *load)
 {
     const AddressOrigin *origin = survey_address(graph->survey, load).origin;
     Node *guard = may_index(graph, load) ? graph_bundle(graph, &load->operands[1], 1) : NULL;
-    if (!guard || tests_flag(guard))
+    if (!guard || tests_flag(guard, DEEPEST_LOGIC))
         return NULL;
     Node *offset = NULL;
     for (uint32_t i = 0; i < origin->term_count; i++) {
