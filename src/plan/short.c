@@ -19,7 +19,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_LOOPS = 8, LARGEST_FUNCTION = 200 };
+enum { MOST_LOOPS = 8, OVERLAPPING_RUNS = 3, LARGEST_FUNCTION = 200 };
 
 /* Below this count the vector code loses too little to be worth a copy; no guess goes above that.
  */
@@ -50,8 +50,8 @@ static IrValue *is_short(IrClone *copy, IrBuilder *b, const Loop *loop, const Co
 }
 
 /* One iteration of the loop, without those within it. Short loops overlap with what surrounds them,
- * so no latency counts. Addresses cost next to nothing, and a block under a condition runs every
- * other time. */
+ * so only a part of their latency counts. Addresses cost next to nothing, and a block under a
+ * condition runs every other time. */
 static double iteration_cycles(const Loop *loop, const Target *target)
 {
     Arena *scratch = loop->header->function->module->scratch;
@@ -62,11 +62,12 @@ static double iteration_cycles(const Loop *loop, const Target *target)
         Step step;
         if (loop_of(loop->forest, *block) != loop)
             continue;
-        for (IrValue *value = edit_body(*block); value; value = value->next)
+        IR_FOR_VALUES (value, *block)
             if (value->type == IR_VOID ||
                 (value->op != IR_PTRADD && !induction_step(inductions, value, &step)))
                 price_add(&pricer, value);
-        cycles += price_total(&pricer).cycles /
+        PlanCost cost = price_total(&pricer);
+        cycles += fmax(cost.cycles, cost.critical_path / OVERLAPPING_RUNS) /
                   (ir_dominates(&loop->forest->dominators, *block, loop->latch) ? 1 : 2);
     }
     return cycles;
