@@ -121,10 +121,12 @@ static void fill_or_move(Emitter *e, const IrValue *value)
 {
     JitValue *to = jit_value(e, value->operands[0]), *x = jit_value(e, value->operands[1]);
     const IrValue *size = value->operands[2];
+    fence(e, value, x);
     if (value->op == IR_MEMMOVE && size->op == IR_CONST)
         jit_copy(e, to, x, (uint64_t)size->bits);
     else
         call_builtin(e, value->op == IR_MEMMOVE ? "memmove" : "memset", to, x, jit_value(e, size));
+    fence(e, value, to);
 }
 
 JitValue *jit_slot(Emitter *e, uint64_t size, unsigned align)

@@ -34,7 +34,7 @@ void lower_store(Lowerer *l, IrValue *address, IrValue *value, const CType *type
         return;
     }
     IrValue *operands[] = {address, value, constant(l, IR_I64, type_size(type))};
-    ir_emit(&l->b, IR_MEMMOVE, IR_VOID, COUNT_OF(operands), operands);
+    ir_emit(&l->b, IR_MEMMOVE, IR_VOID, COUNT_OF(operands), operands)->flags = flags;
 }
 
 /* Tests */
@@ -245,6 +245,11 @@ static IrValue *lower_assignment(Lowerer *l, const Expr *x, IrValue *address)
 
 static IrValue *lower_object(Lowerer *l, const Expr *x, IrValue *address)
 {
+    if (type_is_record(x->type) && x->flags & IR_VOLATILE) {
+        IrValue *copy = new_temporary(l, x->type);
+        lower_store(l, copy, address, x->type, x->flags);
+        return copy;
+    }
     if (!type_is_scalar(x->type))
         return address;
     if (field_at(x->operands[0]))
