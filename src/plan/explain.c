@@ -18,7 +18,8 @@ typedef struct SourceLoop {
     Loc loc;
     const char *kind; /* NULL if it carries nothing and updates nothing */
     IrType type;
-    uint32_t count; /* a small constant, or 0 */
+    uint32_t count;  /* a small constant, or 0 */
+    uint32_t leaves; /* if it is no loop, but a sum that will lose its form before it is planned */
     bool has_line, remains, is_cold_loop, takes_leftovers;
     unsigned width, inner_width; /* of vector code for its own work, and for a loop's within it */
 } SourceLoop;
@@ -247,13 +248,35 @@ static void note_nest(Census *census, const Nest *nest, const uint32_t *uses)
     }
 }
 
+/* Under --fp=accurate a sum of doubles becomes a chain that carries its errors along. */
+static void note_accurate_sums(Census *census, IrBlock *block, const uint32_t *uses)
+{
+    IrModule *module = block->function->module;
+    Map inner = {0};
+    for (IrValue *value = block->last; value; value = value->prev) {
+        bool is_root = value->type == IR_F64 && (value->op == IR_FADD || value->op == IR_FSUB) &&
+                       !map_get(&inner, &value->id, sizeof value->id);
+        const Reduction *tree = is_root ? reduction_at(module->scratch, uses, value) : NULL;
+        if (!tree || tree->leaves.count < LEAST_LEAVES)
+            continue;
+        VEC_FOR (it, &tree->inner)
+            *map_slot(module->scratch, &inner, &(*it)->id, sizeof value->id) = value;
+        SourceLoop *own = ARENA_NEW(module->arena, SourceLoop);
+        *own = (SourceLoop){
+            .loc = value->loc, .kind = tree->name, .type = IR_F64, .leaves = tree->leaves.count};
+        VEC_PUSH(module->arena, &census->loops, own);
+        *map_slot(module->arena, &census->homes, &value->loc, sizeof value->loc) = own;
+    }
+}
+
 void explain_begin(Planner *planner)
 {
     IrFunction *function = planner->function;
     Arena *scratch = function->module->scratch;
     bool changed = false;
     const Loops *loops = loop_edit_normalize(function, &changed);
-    if (!loops->all.count)
+    bool is_accurate = planner->options->fp == FP_MODE_ACCURATE;
+    if (!loops->all.count && !is_accurate)
         return;
     const uint32_t *uses = ir_count_uses(scratch, function);
     Addresses *addresses = address_analysis(scratch, function);
@@ -261,6 +284,9 @@ void explain_begin(Planner *planner)
     VEC_FOR (loop, &loops->all)
         if (!(*loop)->parent)
             note_nest(planner->census, nest_analyse(scratch, addresses, *loop), uses);
+    IR_FOR_BLOCKS (block, function)
+        if (is_accurate && !loop_of(loops, block))
+            note_accurate_sums(planner->census, block, uses);
 }
 
 void explain_vectorized(const Planner *planner, const IrValue *value, unsigned width)
@@ -337,6 +363,15 @@ static void note_what_remains(const Planner *planner)
         }
 }
 
+static void report_accurate_sum(const Planner *planner, const SourceLoop *sum)
+{
+    ReportEntry entry = {.loc = sum->loc, .form = "tree", .kind = sum->kind};
+    entry.leaves = sum->leaves;
+    entry.width = sum->width;
+    report(planner,
+           explain_line(planner, entry, sum->type, (Refusal){REFUSAL_ACCURATE_TREE, NO_LOC}));
+}
+
 static void report_source_loop(const Planner *planner, const SourceLoop *loop)
 {
     ReportEntry entry = {.loc = loop->loc, .form = "loop", .kind = loop->kind};
@@ -367,6 +402,6 @@ void explain_end(const Planner *planner)
         /* Of the copies of a loop that was inlined, one has the lines of all. */
         if (loop->kind && !loop->has_line && home_of(planner, loop->loc) == loop &&
             (loop->remains || loop->width || loop->inner_width))
-            report_source_loop(planner, loop);
+            (loop->leaves ? report_accurate_sum : report_source_loop)(planner, loop);
     }
 }

@@ -15,16 +15,19 @@
     REFUSAL(ORDERED_SCAN, "running float values must be computed in order",                        \
             "allow regrouping with --fp=fast")                                                     \
     REFUSAL(COMPENSATED, "one term is a sum of others, so the order matters", NULL)                \
+    REFUSAL(ACCURATE_TREE, "an accurate sum of doubles goes into lanes only in a loop",            \
+            "write the sum as a loop")                                                             \
     REFUSAL(UNLIKE_LEAVES, "the terms are not computed alike from memory", NULL)                   \
     REFUSAL(PARTIAL_RESULT_USED, "a partial result is used within the loop",                       \
             "use the result only after the loop")                                                  \
     REFUSAL(UNKNOWN_RECURRENCE, "a value carried round the loop is no reduction or induction",     \
             NULL)                                                                                  \
     REFUSAL(BRANCHES, "the loop has branches that cannot become selects",                          \
-            "move calls and inner loops out from under conditions")                                \
+            "move calls and inner loops out from under conditions, and shorten long switches")     \
     REFUSAL(INNER_LOOP, "its inner loops cannot run for several of its iterations at once", NULL)  \
-    REFUSAL(CALL, "the loop makes a call or a volatile access",                                    \
-            "define the function in the same source, so that it is inlined")                       \
+    REFUSAL(                                                                                       \
+        CALL, "the loop makes a call or a volatile access",                                        \
+        "if it is a function of your own, define it in the same source, so that it is inlined")    \
     REFUSAL(MATH, "a function of math.h is called for each element",                               \
             "allow vector math with --fp=fast")                                                    \
     REFUSAL(TYPE, "no vector holds this type", "compute in numbers of at most 64 bits")            \

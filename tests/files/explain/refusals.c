@@ -13,7 +13,7 @@ void scan(const int *a, int *restrict out, int n)
 int elsewhere(int x);
 
 // CHECK: in calls: add loop of i32: left scalar: the loop makes a call {{.*}}(line [[@LINE+6]])
-// CHECK-NEXT: to vectorise it: define the function in the same source
+// CHECK-NEXT: to vectorise it: if it is a function of your own, define it in the same source
 int calls(const int *a, int n)
 {
     int s = 0;
