@@ -71,7 +71,8 @@ static uint64_t place_whole(Tag *tag, Member *member, uint64_t at)
 
 static uint64_t place_bits(Tag *tag, Member *member, uint64_t at)
 {
-    unsigned align = type_align(member->type), asked = within_packing(tag, member->asked_align);
+    unsigned align = type_align(member->type);
+    unsigned asked = member->width ? within_packing(tag, member->asked_align) : member->asked_align;
     uint64_t unit = 8 * (uint64_t)align;
     bool is_packed = tag->packed || member->packed;
     /* One that is as wide as an integer, and aligned like it, is placed as that integer. This shows

@@ -46,6 +46,13 @@ _Static_assert(sizeof(struct { char c; Spaced part : 7; }) == 16, "placed as its
 _Static_assert(_Alignof(struct { Loose whole : 32; }) == 4, "aligned as an int");
 _Static_assert(_Alignof(struct { Loose part : 31; }) == 2, "aligned as its type");
 
+#pragma pack(push, 1)
+struct Gap {
+    char before, : 0 __attribute__((aligned(8))), after;
+};
+#pragma pack(pop)
+_Static_assert(__builtin_offsetof(struct Gap, after) == 8, "packing leaves a zero width alone");
+
 int check(void)
 {
     RUN(promote);
