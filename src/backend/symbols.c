@@ -175,6 +175,12 @@ static void initialise_global(Emitter *e, const IrGlobal *global)
         place, gcc_jit_context_new_struct_constructor(e->context, NULL, type, 1, NULL, &array));
 }
 
+static void hide(Emitter *e, const char *name)
+{
+    if (defines_data(e))
+        VEC_PUSH(e->arena, &e->closing_text, arena_format(e->arena, "\t.hidden\t%s\n", name));
+}
+
 void emit_symbols(Emitter *e, const IrModule *module)
 {
     Map own = {0};
@@ -188,9 +194,14 @@ void emit_symbols(Emitter *e, const IrModule *module)
                                               ? GCC_JIT_FUNCTION_EXPORTED
                                               : GCC_JIT_FUNCTION_INTERNAL;
         define(e, function, emit_prototype(e, function, name, kind));
+        if (function->exported && function->hidden)
+            hide(e, function->name);
     }
-    VEC_FOR (global, &module->globals)
+    VEC_FOR (global, &module->globals) {
         declare_global(e, *global);
+        if ((*global)->exported && (*global)->hidden)
+            hide(e, (*global)->name);
+    }
     VEC_FOR (global, &module->globals)
         initialise_global(e, *global);
 }

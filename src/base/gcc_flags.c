@@ -76,6 +76,11 @@ static void set_threads(const Flag *flag)
     apply_option(flag, "-D", "_REENTRANT");
 }
 
+static void set_visibility(const Flag *flag)
+{
+    flag->options->hides = strcmp(flag->flag, "-fvisibility=hidden") == 0;
+}
+
 static void drop_system_dirs(const Flag *flag)
 {
     flag->options->no_system_dirs = true;
@@ -96,6 +101,8 @@ static const struct {
     {"-g[0-3] -ggdb -ggdb[0-3] -gdwarf -gdwarf-[2-5]", .apply = set_debug_level},
     {"-pthread", .apply = set_threads},
     {"-nostdinc", .apply = drop_system_dirs},
+    {"-fvisibility=hidden -fvisibility=default", .apply = set_visibility},
+    {.patterns = "-Wa,--noexecstack -Wl,-z,noexecstack"}, /* no stack is executable */
     {"-W[alp],*", .refusal = "foldjit passes no options on to other tools"},
     /* Warnings. */
     {.patterns = "-W* -w -pedantic -pedantic-errors -fdiagnostics-* -fmessage-length=*"},
@@ -104,7 +111,7 @@ static const struct {
                  "-fno-tree-vectorize -finline-functions -fomit-frame-pointer"},
     /* What holds already, or is a freedom that foldjit need not use. */
     {.patterns = "-fPIC -fpic -fPIE -fpie -fno-PIC -fno-pic -fno-PIE -fno-pie -fno-plt -m64 -lm "
-                 "-fno-common -fno-semantic-interposition -fvisibility=default -fopenmp "
+                 "-fno-common -fno-semantic-interposition -fopenmp "
                  "-fopenmp-simd -fstrict-aliasing -fno-strict-aliasing -fno-math-errno "
                  "-fno-trapping-math -fno-stack-protector -fasynchronous-unwind-tables"},
     {.patterns = CHAR_MIN ? "-fsigned-char" : "-funsigned-char"},

@@ -29,7 +29,8 @@ typedef struct {
     Strings defines;         /* NAME, NAME=VALUE, or -NAME to undefine; in order */
     Strings forced_includes; /* read in order, before the source */
     Strings quote_dirs, include_dirs, system_dirs, late_dirs; /* each in order */
-    bool no_system_dirs;                                      /* other than those given */
+    bool hides;            /* what is not declared visible, from other shared objects */
+    bool no_system_dirs;   /* other than those given */
     const char *standard;  /* __STDC_VERSION__; empty for none, NULL for the default */
     bool is_strict;        /* ISO C rather than GNU's */
     bool wraps;            /* signed overflow is defined */

@@ -2,8 +2,11 @@
 
 void select_functions(Arena *arena, Unit *unit, const Options *options)
 {
-    if (!options->functions.count)
+    if (!options->functions.count) {
+        VEC_FOR (symbol, &unit->symbols)
+            (*symbol)->is_hidden = options->hides && !(*symbol)->is_public;
         return;
+    }
     Strings chosen = {0};
     uint32_t count = 0;
     VEC_FOR (it, &unit->symbols) {

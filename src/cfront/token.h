@@ -23,6 +23,7 @@ typedef struct {
     bool after_space;
     bool in_header;        /* it is not in the source itself */
     bool in_system_header; /* one of the C library's or a built-in one */
+    bool is_public;        /* by `#pragma GCC visibility` */
     uint8_t packing;       /* the most alignment that `#pragma pack` leaves a member; 0 for any */
 } Token;
 

@@ -199,6 +199,10 @@ static void run_job(void *argument)
         .host_symbols = &request->host_symbols,
         .will_link = request->goal == GOAL_MODULE || request->goal == GOAL_SHARED,
         .target = target_within(job->arena, select_target(job, options.target), options.width)};
+    if (options.hides && pipeline.will_link && !options.functions.count)
+        diag_fail(job->arena->diag, NO_LOC,
+                  "'-fvisibility=hidden' is for a .o or a .s: choose what a module exports with "
+                  "--function");
     pipeline.module = read_source(job, &options);
     withdraw_freedoms(pipeline.module, &options);
     bind_parameters(pipeline.module, &options);

@@ -142,7 +142,8 @@ struct IrFunction {
     const IrFunction *whole; /* that it was cut from, or NULL */
     IrSignature signature;
     bool exported;
-    bool pure; /* touches no memory, cannot trap, and returns, as `sin` does */
+    bool hidden; /* if exported, then only within the shared object that it is linked into */
+    bool pure;   /* touches no memory, cannot trap, and returns, as `sin` does */
     bool always_inline, never_inline;
     IrPaths paths; /* a hint to the back end; never printed */
     IrValue **params;
@@ -168,7 +169,7 @@ struct IrGlobal {
     const char *name;
     uint64_t size;
     unsigned align;
-    bool exported, constant;
+    bool exported, hidden, constant;
     bool external;                 /* defined elsewhere */
     const uint8_t *bytes;          /* NULL for zeros */
     VEC(IrRelocation) relocations; /* by rising offset */

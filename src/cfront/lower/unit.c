@@ -41,6 +41,7 @@ static IrFunction *function_of(Lowerer *l, Symbol *symbol)
         ir_new_function(l->module, name, lower_signature(l, symbol->type, symbol->defined));
     function->loc = symbol->loc;
     function->exported = symbol->exported && symbol->defined;
+    function->hidden = symbol->is_hidden;
     function->pure = symbol->pure && !symbol->defined;
     function->always_inline = symbol->always_inline && !symbol->never_inline;
     function->never_inline = symbol->never_inline;
@@ -83,6 +84,7 @@ static IrGlobal *global_of(Lowerer *l, Symbol *symbol)
     global->size = size_of(symbol);
     global->align = align_of(symbol);
     global->exported = symbol->exported && symbol->defined;
+    global->hidden = symbol->is_hidden;
     global->external = !symbol->defined;
     global->constant = symbol->read_only || qualifiers == QUALIFIER_CONST;
     if (symbol->initializer || symbol->faults.count)

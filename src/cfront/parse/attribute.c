@@ -175,6 +175,9 @@ static void parse_attribute(Parser *p, Attributes *attributes)
         attributes->never_returns = true;
     } else if (strcmp(name, "gnu_inline") == 0) {
         attributes->gnu_inline = true;
+    } else if (strcmp(name, "visibility") == 0 && cursor_at(p, "(")) {
+        attributes->is_public =
+            !strstr(p->token[1].text, "hidden") && !strstr(p->token[1].text, "internal");
     } else if (strcmp(name, "vector_size") == 0) {
         cursor_expect(p, "(");
         attributes->vector_size = (uint64_t)parse_constant(p, "a vector's size")->bits;

@@ -266,7 +266,7 @@ static void designate_index(Filler *f, Level *level, Ranges *ranges)
 
 static void designate_member(Filler *f, Path *path)
 {
-    cursor_next(f->p);
+    cursor_accept(f->p, ".");
     const Token *name = cursor_identifier(f->p);
     for (;; descend(f, path)) {
         const CType *type = VEC_LAST(path).whole.type;
@@ -286,9 +286,10 @@ static bool at_designator(const Parser *p)
     return cursor_at(p, "[") || cursor_at(p, ".");
 }
 
-/* designation: ("[" constant ["..." constant] "]" | "." name)+ "=" */
+/* designation: ("[" constant ["..." constant] "]" | "." name)+ "=" | name ":" */
 static void parse_designation(Filler *f, Path *path, Ranges *ranges)
 {
+    bool is_old = !at_designator(f->p);
     for (path->count = 1;; descend(f, path)) {
         if (cursor_at(f->p, "["))
             designate_index(f, &VEC_LAST(path), ranges);
@@ -297,7 +298,7 @@ static void parse_designation(Filler *f, Path *path, Ranges *ranges)
         if (!at_designator(f->p))
             break;
     }
-    cursor_expect(f->p, "=");
+    cursor_expect(f->p, is_old ? ":" : "=");
 }
 
 /* list: [[designation] element {"," [designation] element}]. Returns how many elements it spans. */
@@ -309,7 +310,8 @@ static uint64_t parse_list(Filler *f, Part whole)
     while (!cursor_at(f->p, "}")) {
         f->loc = f->p->token->loc;
         Ranges ranges = {0};
-        if (at_designator(f->p))
+        if (at_designator(f->p) ||
+            (f->p->token->kind == TOKEN_NAME && token_is(f->p->token + 1, ":")))
             parse_designation(f, &path, &ranges);
         uint32_t first = f->out->items.count;
         /* So that each element of a range forgets what it held. */

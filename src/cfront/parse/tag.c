@@ -231,7 +231,7 @@ const CType *parse_tag_specifier(Parser *p)
         const Fault *cause = map_get(&p->lost_globals, tag->name, strlen(tag->name));
         if (cause)
             fault_raise(p, cause);
-        REFUSE_AT(p, keyword->loc, "'enum %s' is not defined", tag->name);
+        REFUSE_AT(p, keyword->loc, "'enum %s' is used before its definition", tag->name);
     } else if (attributes.packed || attributes.align) {
         REFUSE_AT(p, keyword->loc, "layout attributes are supported only where the %s is defined",
                   keyword->text);

@@ -136,6 +136,7 @@ typedef struct {
 
     uint8_t packing;
     VEC(SavedPacking) saved_packings;
+    uint64_t public_pushes; /* a bit for each visibility that is pushed, the latest lowest */
 
     PpTokens pending; /* read before the file is; the next token is the last */
     VEC(Expansion) expansions;

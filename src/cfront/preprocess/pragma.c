@@ -125,6 +125,14 @@ static void set_packing(Preprocessor *pp, const Pragma *pragma)
     pp_expect(pp, *at, ")", "the arguments of pack");
 }
 
+/* "push" "(" name ")" | "pop" */
+static void set_visibility(Preprocessor *pp, const Pragma *pragma)
+{
+    bool is_public = mentions(pragma, "default") || mentions(pragma, "protected");
+    pp->public_pushes =
+        pp_is(*pragma->rest, "pop") ? pp->public_pushes >> 1 : pp->public_pushes << 1 | is_public;
+}
+
 static void report_error(Preprocessor *pp, const Pragma *pragma)
 {
     PP_FAIL(pp, pragma->loc, "%s", pp_spell(pp, pragma->rest, count_tokens(pragma->rest), false));
@@ -165,6 +173,7 @@ static const struct {
     {"pop_macro", pop_macro},
     {"GCC error", report_error},
     {"GCC optimize", check_optimize_options},
+    {"GCC visibility", set_visibility},
     {"STDC FP_CONTRACT", check_float_rules},
     {"clang fp", check_float_rules},
     {"float_control", check_float_rules},

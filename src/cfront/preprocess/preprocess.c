@@ -30,7 +30,7 @@ Tokens preprocess_with_dependencies(Arena *arena, const SourceFile *source, cons
         const OpenFile *file = VEC_LAST(&pp.files);
         VEC_PUSH(arena, &tokens,
                  (Token){token.kind, token.text, token.loc, token.after_space, file->is_header,
-                         file->found.is_system, pp.packing});
+                         file->found.is_system, pp.public_pushes & 1, pp.packing});
         if (token.kind == TOKEN_END)
             return tokens;
     }

@@ -161,6 +161,8 @@ Expr *check_cast(Site at, Expr *x, const CType *type)
         return complex_convert(at, x, type);
     if (type_is_record(type) && type_compatible(x->type, type))
         return x;
+    if (type->kind == TYPE_UNION)
+        SITE_FAIL(at, "a cast to a union is not supported: use a compound literal");
     bool mixes = (is_pointer(x) && type_is_float(type)) ||
                  (type->kind == TYPE_POINTER && type_is_float(x->type));
     if (type->kind != TYPE_VOID && (!type_is_scalar(type) || !type_is_scalar(x->type) || mixes))

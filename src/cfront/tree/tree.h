@@ -148,7 +148,8 @@ struct Symbol {
     Loc loc;
     unsigned asked_align;
     bool at_file_scope, exported, defined;
-    bool read_only; /* whatever its type says, as a string literal is */
+    bool is_public, is_hidden; /* as it is declared; and in the end, from other shared objects */
+    bool read_only;            /* whatever its type says, as a string literal is */
     bool pure, always_inline, never_inline, never_returns;
     bool in_system_header, is_used;
     bool is_external;                 /* some declaration of the function is not just `inline` */

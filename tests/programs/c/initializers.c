@@ -124,5 +124,9 @@ int check(void)
     RUN(constants);
     RUN(run_time_values);
     RUN(long_ranges);
+    struct {
+        int first, second;
+    } old = {second : 2, first : 1};
+    EXPECT(old.first == 1 && old.second == 2);
     return 0;
 }
