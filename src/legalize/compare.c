@@ -88,8 +88,9 @@ static IrValue *flip_sign(Legalizer *l, IrValue *x)
     const Instruction *row = legal_row_of(l, x);
     if (x->op == IR_CONST && ir_is_const(x, x->lanes[0]))
         return legal_const(l, x->type, x->lanes[0] ^ sign);
-    if (row && row->op == IR_ADD && row->type == ir_element(x->type) && x->operands[0]->type == x->type &&
-        x->operands[1]->type == x->type && x->operands[1]->op == IR_CONST)
+    if (row && row->op == IR_ADD && row->type == ir_element(x->type) &&
+        x->operands[0]->type == x->type && x->operands[1]->type == x->type &&
+        x->operands[1]->op == IR_CONST)
         return legal_binary(l, IR_ADD, x->operands[0], flip_sign(l, x->operands[1]));
     return legal_binary_const(l, IR_XOR, x, sign);
 }
