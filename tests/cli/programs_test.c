@@ -57,9 +57,14 @@ Test(bench, gets_the_right_answer_from_every_real_kernel)
     check_kernels("real/*");
 }
 
-Test(bench, gets_the_right_answer_from_every_kernel_of_the_rounds)
+Test(bench, gets_the_right_answer_from_every_kernel_of_the_first_rounds)
 {
-    check_kernels("round*/*");
+    check_kernels("round[1-3]/*");
+}
+
+Test(bench, gets_the_right_answer_from_every_kernel_of_the_later_rounds)
+{
+    check_kernels("round[4-9]/*");
 }
 
 Test(bench, gets_the_right_answer_from_every_cliff_and_unseen_kernel)
