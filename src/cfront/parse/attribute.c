@@ -176,6 +176,7 @@ static void parse_attribute(Parser *p, Attributes *attributes)
     } else if (strcmp(name, "gnu_inline") == 0) {
         attributes->gnu_inline = true;
     } else if (strcmp(name, "visibility") == 0 && cursor_at(p, "(")) {
+        attributes->has_visibility = true;
         attributes->is_public =
             !strstr(p->token[1].text, "hidden") && !strstr(p->token[1].text, "internal");
     } else if (strcmp(name, "vector_size") == 0) {

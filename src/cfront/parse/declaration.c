@@ -45,7 +45,7 @@ static void apply_attributes(Parser *p, Symbol *symbol, const Attributes *attrib
     symbol->always_inline |= attributes->always_inline;
     symbol->never_inline |= attributes->never_inline;
     symbol->never_returns |= attributes->never_returns;
-    symbol->is_public |= attributes->is_public || p->token->is_public;
+    symbol->is_public |= attributes->has_visibility ? attributes->is_public : p->token->is_public;
     symbol->defined |= attributes->defines;
     if (attributes->refusal)
         VEC_PUSH(p->arena, attributes->runs_unasked ? &p->unit.faults : &symbol->faults,

@@ -55,7 +55,7 @@ typedef struct {
 typedef struct {
     unsigned align; /* 0 if none is asked for */
     bool packed, always_inline, never_inline, never_returns, is_inline, gnu_inline;
-    bool is_public;       /* by `visibility` */
+    bool has_visibility, is_public;
     bool defines;         /* it gives the symbol a definition, as `alias` does */
     bool runs_unasked;    /* as a constructor does */
     unsigned mode;        /* the size in bytes that an integer is to have, or 0 */

@@ -19,6 +19,8 @@ __attribute__((visibility("default"))) int by_attribute(void);
 int inner(int i);
 #pragma GCC visibility pop
 int by_pragma(void);
+// CHECK-DAG: GLOBAL HIDDEN {{.*}} overruled
+__attribute__((visibility("hidden"))) int overruled = 1;
 #pragma GCC visibility pop
 
 // CHECK-DAG: GLOBAL HIDDEN {{.*}} inner
