@@ -37,15 +37,13 @@ static void share_in_block(IrBlock *block)
 {
     Arena *arena = block->function->module->scratch;
     Map families = {0};
-    bool has_instructions = false;
     IR_FOR_VALUES (value, block) {
         Family *family = family_of(arena, &families, value);
         if (family)
             family->users++;
-        has_instructions |= value->op == IR_MACHINE;
     }
     IR_FOR_VALUES (value, block) {
-        Family *family = has_instructions ? family_of(arena, &families, value) : NULL;
+        Family *family = family_of(arena, &families, value);
         if (!family || family->users < 2 || !is_displaced(value->operands[0]))
             continue;
         const IrValue *displaced = value->operands[0];
@@ -57,8 +55,17 @@ static void share_in_block(IrBlock *block)
     }
 }
 
+static bool has_instructions(const IrBlock *block)
+{
+    IR_FOR_VALUES (value, block)
+        if (value->op == IR_MACHINE)
+            return true;
+    return false;
+}
+
 void legal_share_addresses(IrFunction *function)
 {
     IR_FOR_BLOCKS (block, function)
-        share_in_block(block);
+        if (has_instructions(block))
+            share_in_block(block);
 }

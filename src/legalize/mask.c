@@ -61,8 +61,20 @@ static IrValue *forced_lanes(const Legalizer *l, const IrValue *mask)
     return row && row->op == IR_OR && mask->operands[1]->op == IR_CONST ? mask->operands[1] : NULL;
 }
 
+static IrValue *fold_masks(Legalizer *l, IrOp op, const IrValue *x, const IrValue *y)
+{
+    uint64_t *lanes = ARENA_ARRAY(l->scratch, uint64_t, ir_lanes(x->type));
+    for (unsigned i = 0; i < ir_lanes(x->type); i++) {
+        bool own = x->lanes[i], other = y->lanes[i];
+        lanes[i] = op == IR_AND ? own && other : op == IR_OR ? own || other : own != other;
+    }
+    return ir_const_lanes(l->b.function, ir_with_element(x->type, IR_I1), lanes);
+}
+
 IrValue *legal_mask_logic(Legalizer *l, IrOp op, IrValue *x, IrValue *y)
 {
+    if (x->op == IR_CONST && y->op == IR_CONST && is_mask(x->type) && is_mask(y->type))
+        return fold_masks(l, op, x, y);
     IrValue *forced = op == IR_AND ? forced_lanes(l, x) : NULL;
     if (forced && forced == forced_lanes(l, y))
         return legal_mask_logic(l, IR_OR, legal_mask_logic(l, op, x->operands[0], y->operands[0]),

@@ -178,23 +178,27 @@ static bool has_enough_phis(const IrBlock *block)
            block->first->operand_count <= MOST_SOURCES;
 }
 
+static bool may_seed(const IrBlock *block, const Map *ignored)
+{
+    return has_enough_phis(block) && !map_get(ignored, &block->id, sizeof block->id);
+}
+
 /* A loop's header comes before the joins within it. */
 static Founds find_groups(Arena *arena, IrFunction *function, const Map *ignored)
 {
     Founds found = {0};
-    const Loops *loops = NULL;
-    const Survey *survey = NULL;
-    bool may_repeat = false; /* a block, within one iteration of its loop */
-    IrBlocks order = ir_find_dominators(arena, function).order;
-    VEC_FOR (it, &order) {
+    bool has_seeds = false;
+    IR_FOR_BLOCKS (block, function)
+        has_seeds |= may_seed(block, ignored);
+    if (!has_seeds)
+        return found;
+    const Loops *loops = loop_find(arena, function);
+    const Survey *survey = survey_function(arena, function);
+    bool may_repeat = loops_are_irreducible(loops); /* a block, within one iteration of its loop */
+    VEC_FOR (it, &loops->dominators.order) {
         IrBlock *block = *it;
-        if (!has_enough_phis(block) || map_get(ignored, &block->id, sizeof block->id))
+        if (!may_seed(block, ignored))
             continue;
-        if (!survey) {
-            loops = loop_find(arena, function);
-            survey = survey_function(arena, function);
-            may_repeat = loops_are_irreducible(loops);
-        }
         const Loop *loop = loop_of(loops, block);
         if (!loop || loop->header != block)
             find_in_block(survey, block, NULL, &found);

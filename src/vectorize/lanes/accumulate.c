@@ -57,16 +57,6 @@ static bool is_zero_unless(const IrValue *x, const IrValue *mask)
                                    own->operands[1] == mask->operands[1]));
 }
 
-static IrValue *mask_inverse(IrBuilder *b, IrValue *mask)
-{
-    if (mask->op != IR_CONST)
-        return ir_binary_const(b, IR_XOR, mask, 1);
-    uint64_t lanes[MAX_LANES];
-    for (unsigned i = 0; i < ir_lanes(mask->type); i++)
-        lanes[i] = !mask->lanes[i];
-    return ir_const_lanes(b->function, mask->type, lanes);
-}
-
 static IrValue *or_neutral(IrBuilder *b, const Term *term, IrValue *mask, IrValue *x)
 {
     if (!mask || (ir_is_const(x, 0) && kind_starts_at_zero(term->kind)))
@@ -75,7 +65,7 @@ static IrValue *or_neutral(IrBuilder *b, const Term *term, IrValue *mask, IrValu
         return x;
     if (ir_element(x->type) != IR_I1)
         return ir_select(b, mask, x, term_neutral(b, term, x->type));
-    return term->kind->op == IR_AND ? ir_binary(b, IR_OR, x, mask_inverse(b, mask))
+    return term->kind->op == IR_AND ? ir_binary(b, IR_OR, x, ir_binary_const(b, IR_XOR, mask, 1))
                                     : ir_binary(b, IR_AND, mask, x);
 }
 

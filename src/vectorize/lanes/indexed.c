@@ -32,13 +32,13 @@ static bool may_index(const Graph *graph, const IrValue *load)
 Node *graph_indexed(Graph *graph, IrValue *load)
 {
     const AddressOrigin *origin = survey_address(graph->survey, load).origin;
-    Node *guard = may_index(graph, load) ? graph_bundle(graph, &load->operands[1], 1) : NULL;
+    Node *guard = may_index(graph, load) ? graph_bundle_one(graph, load->operands[1]) : NULL;
     if (!guard || tests_flag(guard, DEEPEST_LOGIC))
         return NULL;
     Node *offset = NULL;
     for (uint32_t i = 0; i < origin->term_count; i++) {
         AddressTerm term = origin->terms[i];
-        Node *index = graph_bundle(graph, &term.value, 1);
+        Node *index = graph_bundle_one(graph, term.value);
         if (!index)
             return NULL;
         index = graph_binary(graph, IR_MUL, graph_resize(graph, index, IR_I64, term.is_signed),
@@ -59,16 +59,13 @@ static IrValue *in_every_lane(const Chunk *chunk, IrValue *pointer)
 
 IrValue *widen_indexed(Chunk *chunk, const Node *node)
 {
-    static const uint8_t zeros[sizeof(uint64_t)];
     IrBuilder *b = chunk->b;
     Address address = survey_address(chunk->graph->survey, node->members[0]);
     IrValue *first = ir_offset(chunk->origin->b, frame_value(chunk->origin, address.origin->base),
                                address.offset);
     IrValue *offsets = widen(chunk, node->in[0]), *mask = widen(chunk, node->in[1]);
-    /* A quotient is true to the source only in the lanes that count. */
-    bool is_true = !((node->in[0]->traits | node->in[1]->traits) & NODE_UNMASKED);
-    mask = mask_both(b, is_true ? chunk_running(chunk) : chunk_mask(chunk), mask);
-    IrValue *nowhere = in_every_lane(chunk, ir_constant_table(b->function, zeros, sizeof zeros));
+    mask = mask_both(b, chunk_true_lanes(chunk, node->in[0]->traits | node->in[1]->traits), mask);
+    IrValue *nowhere = in_every_lane(chunk, zero_in_memory(b->function));
     IrValue *places = ir_binary(b, IR_ADD, in_every_lane(chunk, first), offsets);
     places = ir_select(b, mask, places, nowhere);
     IrValue *scalars[MAX_LANES] = {0};

@@ -331,14 +331,19 @@ static bool are_all_apart(const Place *places, unsigned lanes)
     return true;
 }
 
+IrValue *zero_in_memory(IrFunction *function)
+{
+    static const uint8_t zeros[sizeof(uint64_t)];
+    return ir_constant_table(function, zeros, sizeof zeros);
+}
+
 /* One element, for all the lanes that are on. With none on, a constant is read instead. */
 static IrValue *load_for_any(const Loader *l, const Stretch *s)
 {
-    static const uint8_t zeros[sizeof(uint64_t)];
     IrBuilder *b = l->chunk->b;
     IrValue *any = ir_compare(b, IR_NE, mask_bits(b, s->mask), flow_number(b, 0));
-    IrValue *from = ir_select(b, any, pointer_at(l, s->anchor, s->offsets[0]),
-                              ir_constant_table(b->function, zeros, sizeof zeros));
+    IrValue *from =
+        ir_select(b, any, pointer_at(l, s->anchor, s->offsets[0]), zero_in_memory(b->function));
     IrValue *all = ir_splat(b, ir_load(b, l->node->type, from), s->lanes);
     return ir_select(b, s->mask, all, ir_const(b->function, all->type, 0));
 }
@@ -629,12 +634,9 @@ IrValue *widen_load(Chunk *chunk, const Node *node)
     for (unsigned i = 0; i < chunk->lanes; i++)
         places[i] = place_of(&l, chunk->elements[i]);
     IrValue *mask = node->in[0] ? widen(chunk, node->in[0]) : NULL;
-    /* A condition on a quotient is true to the source only in the lanes that count. What does not
-     * move is read by every iteration, and at least one runs. */
-    if (mask && node->in[0]->traits & NODE_UNMASKED)
-        mask = mask_both(chunk->b, chunk_mask(chunk), mask);
-    else if (mask || !step_is_zero(node->step))
-        mask = mask_both(chunk->b, chunk_running(chunk), mask);
+    /* What does not move is read by every iteration, and at least one runs. */
+    if (mask || !step_is_zero(node->step))
+        mask = mask_both(chunk->b, chunk_true_lanes(chunk, mask ? node->in[0]->traits : 0), mask);
     IrValue *column = mask || node->type == IR_I1 ? NULL : load_column(&l, places);
     if (!column && !mask && node->type != IR_I1 && !chunk->turns)
         column = load_from_rows(&l, places);

@@ -177,6 +177,12 @@ IrValue *chunk_mask(Chunk *chunk)
                      mask_const(chunk->b->function, chunk->lanes, chunk->on));
 }
 
+/* A quotient is true to the source only in the lanes that count. */
+IrValue *chunk_true_lanes(Chunk *chunk, unsigned traits)
+{
+    return traits & NODE_UNMASKED ? chunk_mask(chunk) : chunk_running(chunk);
+}
+
 bool chunk_may_repeat(const Chunk *chunk, const Node *node)
 {
     for (unsigned i = 0; i < chunk->lanes; i++)

@@ -56,10 +56,14 @@ void chunk_set(Chunk *chunk, const Node *node, IrValue *vector);
 IrValue *chunk_mask(Chunk *chunk);
 /* The mask of the lanes whose iterations run, or NULL if all do. */
 IrValue *chunk_running(Chunk *chunk);
+/* One of those two: the lanes in which nodes with `traits` have the source's values. */
+IrValue *chunk_true_lanes(Chunk *chunk, unsigned traits);
 /* Whether the lanes that run but do not count have the node's true values too. */
 bool chunk_may_repeat(const Chunk *chunk, const Node *node);
 /* `scalars` has NULL for a lane that may hold anything. */
 IrValue *vector_of(IrBuilder *b, IrType type, IrValue *const *scalars, unsigned lanes);
+/* The address of a zero of up to 64 bits, for a lane that is off to read. */
+IrValue *zero_in_memory(IrFunction *function);
 /* Either mask may be NULL. */
 IrValue *mask_both(IrBuilder *b, IrValue *x, IrValue *y);
 IrValue *mask_const(IrFunction *function, unsigned lanes, uint64_t bits);
