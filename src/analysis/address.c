@@ -195,6 +195,13 @@ static Sum too_long(Addresses *addresses, Extended x, const Split *parts)
     return whole(x);
 }
 
+/* No object is that large, and those who ask may add and subtract offsets without overflow. */
+static bool is_far(const Sum *sum)
+{
+    const uint64_t farthest = (uint64_t)1 << 60;
+    return sum->base && sum->offset + farthest > 2 * farthest;
+}
+
 static void solve(Addresses *addresses, Extended x, const Split *parts)
 {
     Sum sum = parts->count ? (Sum){0} : whole(x);
@@ -203,6 +210,8 @@ static void solve(Addresses *addresses, Extended x, const Split *parts)
             sum = too_long(addresses, x, parts);
             break;
         }
+    if (is_far(&sum))
+        sum = whole(x);
     Address address = {intern_origin(addresses, &sum), (int64_t)sum.offset};
     *answer_for(addresses, x) = (Answer){address, true};
 }
@@ -241,7 +250,8 @@ Address address_with(Addresses *addresses, Address address, const IrValue *old, 
                                 (uint64_t)term.scale)
                    : add_term(&sum, term);
     }
-    return (Address){fits ? intern_origin(addresses, &sum) : NULL, (int64_t)sum.offset};
+    return (Address){fits && !is_far(&sum) ? intern_origin(addresses, &sum) : NULL,
+                     (int64_t)sum.offset};
 }
 
 int address_compare(Address x, Address y)

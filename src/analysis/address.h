@@ -14,7 +14,7 @@ typedef struct {
 /* The part of an address that is not constant. Equal origins are the same pointer. */
 typedef struct {
     uint32_t id;   /* from 0, in the order first seen */
-    IrValue *base; /* a pointer that is no PTRADD, unless that has too many terms */
+    IrValue *base; /* no PTRADD, unless that has too many terms or is 2^60 bytes away */
     uint32_t term_count;
     const AddressTerm *terms; /* by rising value id */
 } AddressOrigin;
@@ -37,7 +37,7 @@ Addresses *address_analysis(Arena *arena, IrFunction *function);
 Address address_of(Addresses *addresses, IrValue *pointer);
 
 /* What `address` would be if its base or term `old` were `value`. The origin is NULL if that would
- * have too many terms. */
+ * have too many terms, or too great an offset. */
 Address address_with(Addresses *addresses, Address address, const IrValue *old, IrValue *value);
 /* Whether `to` is `from` plus one term, which is then `*step`, as two rows of an array are. */
 bool address_differs_by_term(const AddressOrigin *from, const AddressOrigin *to, AddressTerm *step);

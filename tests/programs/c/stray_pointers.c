@@ -60,8 +60,18 @@ APART static void in_section(int *v, int from)
         v[1] += 1;
 }
 
+/* The first index is as great as an offset can be. */
+APART static int from_afar(const unsigned char *p, unsigned long back, int from)
+{
+    int sum = 0;
+    for (unsigned long i = 0; i < 8; i++)
+        sum += i < from ? 0 : (p - back)[(i - 1) >> 1];
+    return sum;
+}
+
 int check(void)
 {
+    EXPECT(from_afar((const unsigned char[]){1, 2, 3, 4}, 0, 1) == 16);
     EXPECT(in_local(-1) == 7 && in_local(0) == 0);
     EXPECT(in_static(-1) == 7 && in_static(0) == 0);
     EXPECT(through_parameter(shared, -1) == 7 && through_parameter(shared, 0) == 0);
