@@ -173,7 +173,7 @@ Approximation formula_atan, formula_atan2, formula_asin, formula_acos;
 Approximation formula_lgamma;
 
 /* trigonometric.c */
-Approximation formula_sin, formula_cos, formula_tan, formula_fmod;
+Approximation formula_sin, formula_cos, formula_tan, formula_fmod, formula_remainder;
 /* The sine and then the cosine, for less work than the two apart. Their bits may differ from those.
  */
 void formula_sincos(Formula *f, IrValue *x, IrValue *results[2]);

@@ -149,6 +149,13 @@ bool math_wants_permission(const Target *target, const IrValue *value)
                                 value->type);
 }
 
+/* A NaN fails the test, and the difference passes it on. */
+static IrValue *excess(IrBuilder *b, IrValue *x, IrValue *y)
+{
+    return ir_select(b, ir_compare(b, IR_LE, x, y), ir_const(b->function, x->type, 0),
+                     ir_binary(b, IR_FSUB, x, y));
+}
+
 static IrValue *recognized(const MathContext *context, IrValue *call)
 {
     if (!external_callee(call) || call->operand_count < 2)
@@ -169,6 +176,8 @@ static IrValue *recognized(const MathContext *context, IrValue *call)
     }
     if (op == IR_CALL)
         return with_integers(context, &b, call);
+    if (op == IR_FDIM)
+        return excess(&b, call->operands[1], call->operands[2]);
     IrValue *value = ir_emit(&b, op, call->type, call->operand_count - 1, call->operands + 1);
     if (call->flags & IR_APPROXIMATE && math_has_vector_form(context, module, op, call->type))
         value->flags = IR_APPROXIMATE;

@@ -1,5 +1,6 @@
-/* Sine, cosine, tangent and fmod. A multiple of pi is taken off in parts (Cody and Waite), which
- * keeps enough bits even beside a zero of the function. Larger arguments are left to the C library.
+/* Sine, cosine, tangent and remainders. A multiple of pi is taken off in parts (Cody and Waite),
+ * which keeps enough bits even beside a zero of the function. Larger arguments are left to the C
+ * library.
  */
 #include "math/formula.h"
 
@@ -100,5 +101,21 @@ IrValue *formula_fmod(Formula *f, IrValue *const *in)
     rest = ir_select(b, holds(f, rest, IR_LT, 0), plus(f, rest, y), rest);
     IrValue *result = ir_binary(b, IR_COPYSIGN, rest, in[0]);
     formula_mend(f, rare, in, (IrOp[]){IR_FMOD}, &result, 1);
+    return result;
+}
+
+/* Exact too, so a quotient that was rounded to the wrong side of a half leaves too great a rest. */
+IrValue *formula_remainder(Formula *f, IrValue *const *in)
+{
+    IrBuilder *b = &f->b;
+    IrValue *x = magnitude(f, in[0]), *y = magnitude(f, in[1]);
+    IrValue *quotient = formula_round(f, over(f, x, y), 1, 0).value;
+    IrValue *rest = formula_mad(f, ir_unary(b, IR_FNEG, quotient), y, x);
+    IrValue *is_right =
+        ir_binary(b, IR_AND, ir_compare(b, IR_LE, magnitude(f, plus(f, rest, rest)), y),
+                  holds(f, quotient, IR_LE, f->fuses ? ldexp(1, (int)f->fraction_bits - 2) : 1));
+    IrValue *result = formula_flip(f, rest, to_bits(f, in[0]));
+    formula_mend(f, ir_binary_const(b, IR_XOR, is_right, 1), in, (IrOp[]){IR_REMAINDER}, &result,
+                 1);
     return result;
 }

@@ -44,6 +44,7 @@ const MathFunction math_functions[] = {
     INLINE(cosh, 4, -715, 715),
     INLINE(lgamma, 8, 0, 20),
     {"fmod", 0, true, -100, 100, NULL, fmod, NULL, fmodl, NULL, NULL},
+    {"remainder", 0, true, -100, 100, NULL, remainder, NULL, remainderl, NULL, NULL},
     LIBMVEC(asinh, -20, 20),
     LIBMVEC(acosh, 1, 20),
     LIBMVEC(atanh, -1, 1),

@@ -10,9 +10,9 @@
 
 enum { N = 77 };
 
-static const double values[] = {0,      -0.0, 1,    -1,       0.3,       -2.5,  7.25,
+static const double values[] = {0,      -0.0,  1,    -1,       0.3,       -2.5,  7.25,
                                 1e-310, 1e-40, 3e38, INFINITY, -INFINITY, 1e300, NAN};
-static const int counts[] = {0,    1,    -1,   127,   128,     -126,    -149, -150, 277,
+static const int counts[] = {0,    1,    -1,   127,   128,     -126,    -149,  -150, 277,
                              -278, 1023, 2097, -1074, INT_MAX, INT_MIN, -2099, -30};
 
 static int is_same(double x, double y)
@@ -58,6 +58,8 @@ UNARY(double, ilogb)
 UNARY(float, ilogbf)
 BINARY(double, fmod)
 BINARY(float, nextafterf)
+BINARY(double, fdim)
+BINARY(float, remainderf)
 SCALING(float, ldexpf, int)
 SCALING(double, scalbn, int)
 SCALING(float, scalblnf, long)
@@ -76,6 +78,8 @@ int check(void)
     RUN(check_ilogbf);
     RUN(check_fmod);
     RUN(check_nextafterf);
+    RUN(check_fdim);
+    RUN(check_remainderf);
     RUN(check_ldexpf);
     RUN(check_scalbn);
     RUN(check_scalblnf);
