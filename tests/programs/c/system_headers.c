@@ -1,6 +1,7 @@
 /* Calls of variadic functions, and what else the system's headers and older sources use. */
 #include "expect.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,8 +40,19 @@ __attribute__((optimize("no-tree-vectorize"))) static int generic(void)
     return 0;
 }
 
+static int letters(void)
+{
+    for (int c = -128; c < 300;) {
+        int lower = (tolower)(c), upper = (toupper)(c);
+        EXPECT(toupper(OPAQUE(c)) == upper && tolower(c++) == lower);
+    }
+    EXPECT(tolower(OPAQUE('Q')) == 'q' && toupper(OPAQUE(EOF)) == EOF);
+    return 0;
+}
+
 int check(void)
 {
+    RUN(letters);
     RUN(generic);
     EXPECT(flexible.items[OPAQUE(2)][0] == 5 && flexible.items[OPAQUE(2)][1] == 0);
     EXPECT((int)0x1p31f == 0x7fffffff && (signed char)-200.0 == -128 && (int)-2.9L == -2);
