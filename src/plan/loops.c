@@ -216,7 +216,7 @@ static bool plan_loop(Survey *survey, const Loop *loop, void *context)
         complete_plan(planner, &c, &own);
     if (own.pays && m->inner)
         explain_leaves(planner, m, entry, &own);
-    if (!branch->loop.stays_scalar)
+    if (!branch->loop.stays_scalar && !branch->loop.takes_leftovers)
         explain_loop(planner, m, entry, &own.lines);
     /* The loops and trees within it must then keep that order too, on any target. */
     if (order == SUMS_KEPT)

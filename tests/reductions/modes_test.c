@@ -36,6 +36,25 @@ static const struct {
     {"odd_start", "for (long i = 1; i < size; i++) s += x[(i + 1) / 3] > x[i];"},
     {"two_periods", "for (unsigned i = 0; i < size; i++) s += x[i / 8] * (i & 1) > x[i / 2];"},
     {"blocks", EACH "s += x[i] > x[i / 32];"},
+    {"from_anywhere", "for (int i = size % 11; i < size; i++) s += x[i >> 2] > (i & 3);"},
+    {"at_an_offset", "size_t at = size / 3;\nfor (size_t i = 0; i + at < size; i++)\n"
+                     "s += (y[i] = x[(i + at) / 2]) > (i + at) % 2;"},
+    {"pairs_of_bits", "for (unsigned i = size % 13; i < size; i++)\n"
+                      "s += (x[(2 * i + 5) >> 3] > 0) << (2 * i & 7);"},
+    {"from_below_zero", "for (int i = size % 9 - 3; i < size - 8; i++) s += x[i / 2 + 2] > i % 2;"},
+    {"signed_from_anywhere", "for (int i = size % 11; i < size; i++) s += x[i / 4] > i % 4;"},
+    {"from_the_top", "for (size_t i = size % 7; i < size; i++) s += (x[i >> 2] > 0) << (~i & 3);"},
+    {"some_bits", "for (int i = size % 6; i < size; i++) s += (x[i >> 2] > 0) << (i << 1 & 6);"},
+    {"two_unknowns", "int at = size % 3;\nfor (int i = size % 5; i < size - 2; i++)\n"
+                     "s += x[(i + at) >> 1] > ((i + at) % 2 == 0);"},
+    {"wrapping", "const $T limits[] = {size & 1, 2, 1};\nint c = 1;\n" EACH
+                 "{\ns += x[i] > limits[c];\nif (++c == 3) c = 0;\n}\ns += c;"},
+    {"walking_shift", "const $T *p = x;\nint by = 0;\n" EACH "{\ns += (*p > 0) << by;\n"
+                      "if ((by += 2) == 8) by = 0, p++;\n}\ns += by;"},
+    {"refill", "const $T *p = x;\nint w = 0;\n" EACH "{\nif (i % 4 == 0) w = *p++ > 0 ? 5 : 6;\n"
+               "s += w & 1;\nw >>= 1;\n}"},
+    {"two_phases", "for (int i = size % 5, j = size % 3; i < size - 3; i++, j++)\n"
+                   "s += x[i >> 1] > x[j >> 1] + (j & 1);"},
     {"channels", "int c[3] = {0, 0, 0};\n" EACH "c[i % 3] += x[i] > 0;\n"
                  "s = c[0] + 256 * c[1] + 65536 * c[2];"},
     {"through_two_pointers",

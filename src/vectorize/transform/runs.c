@@ -149,6 +149,15 @@ static bool is_better_scanned(const Runs *r)
     return false;
 }
 
+/* A variable that soon goes round ends each run too early. */
+static bool has_short_cycle(const Runs *r)
+{
+    IR_FOR_PHIS (phi, r->t->loop->header)
+        if (transform_cycle_length(r->t, phi, LEAST_KNOWN_COUNT) > 1)
+            return true;
+    return false;
+}
+
 static bool find_facts(Runs *r)
 {
     straighten_indices(r);
@@ -159,7 +168,7 @@ static bool find_facts(Runs *r)
         if (fact->kind == FACT_CAPPED || (fact->kind == FACT_SUM && r->least.run < FOR_SUMS.run))
             r->least = fact->kind == FACT_CAPPED ? FOR_CAPS : FOR_SUMS;
     return (r->motions.count || r->unguarded.loads.count) && !counts_to_a_budget(r) &&
-           !is_better_scanned(r);
+           !is_better_scanned(r) && !has_short_cycle(r);
 }
 
 /* ---- The two copies ---- */

@@ -44,6 +44,7 @@ static const struct {
     {"add-exit", transform_add_exit, ON_LOOPS, false},
     {"peel", transform_peel, ON_LOOPS, true},
     {"peel-last", transform_peel_last, ON_LOOPS | ON_SCALAR, true},
+    {"drop-signs", transform_drop_signs, ON_LOOPS, false},
     {"unroll-periods", transform_unroll_periods, ON_LOOPS, true},
     {"spell-out-keys", transform_spell_out_keys, ON_NESTS | ON_LOOPS, true},
     {"scalar-promotion", transform_promote, ON_NESTS | ON_LOOPS | ON_LONG_SCALAR, false},

@@ -79,12 +79,15 @@ bool transform_stores_within(const Transform *t);
 Recurrences *transform_recurrences(const Transform *t, const Level *level);
 /* The root as the vectoriser sees it, for no target in particular. */
 const Model *transform_model(const Transform *t);
+/* After how many iterations a phi of the root is back at its constant start; 0 if not known. */
+unsigned transform_cycle_length(const Transform *t, const IrValue *phi, unsigned longest);
 /* Why the root cannot be vectorised as it is, or only by a scan that takes every step. */
 RefusalCode transform_obstacle(const Transform *t);
 
 /* Each returns whether it changed the nest. */
 bool transform_unswitch(Transform *t);
 bool transform_split_modes(Transform *t);
+bool transform_drop_signs(Transform *t);
 bool transform_unroll_periods(Transform *t);
 bool transform_split_edges(Transform *t);
 bool transform_small_counts(Transform *t);
