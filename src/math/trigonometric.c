@@ -1,7 +1,5 @@
 /* Sine, cosine, tangent and remainders. A multiple of pi is taken off in parts (Cody and Waite),
- * which keeps enough bits even beside a zero of the function. Larger arguments are left to the C
- * library.
- */
+ * which keeps enough bits even beside a zero of the function. Larger arguments are left to libm. */
 #include "math/formula.h"
 
 #include <math.h>

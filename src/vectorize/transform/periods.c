@@ -27,8 +27,7 @@ typedef struct {
     int64_t factor, constant;
 } Start;
 
-/* `(origin * divisor + first + step * iteration) / divisor`, or the remainder, or
- * some of its bits. */
+/* `(origin * divisor + first + step * iteration) / divisor`, or some bits of the remainder. */
 typedef struct {
     IrValue *value;
     int64_t first, step, divisor;
@@ -108,8 +107,7 @@ static int64_t divisor_of(const IrValue *value)
     }
 }
 
-/* One lead must serve all divisions. Only a power of two keeps its period if the start has wrapped.
- */
+/* One lead must serve all divisions. Only a power of two keeps its period through a wrap. */
 static bool is_in_phase(const Unroller *u, const Division *d, Start start)
 {
     if (!u->has_lead || !start.unknown)

@@ -14,6 +14,18 @@ static bool is_sign(const IrValue *value)
     return value->op == IR_ASHR && ir_is_const(value->operands[1], ir_bits(value->type) - 1);
 }
 
+/* A loop that asks whether an index is in range expects it not to be at times. */
+static bool is_tested(const Loop *loop, const IrValue *index)
+{
+    VEC_FOR (block, &loop->blocks)
+        IR_FOR_VALUES (value, *block)
+            if (value->op == IR_ICMP && value->operands[0] == index &&
+                value != loop->latch->last->operands[0] && value->predicate != IR_EQ &&
+                value->predicate != IR_NE)
+                return true;
+    return false;
+}
+
 /* Adds the sign for each quotient in `value`, which is `(x + (sign >> k)) >> n`. */
 static void find_signs(Transform *t, IrValue *value, unsigned depth, IrValues *signs)
 {
@@ -28,14 +40,15 @@ static void find_signs(Transform *t, IrValue *value, unsigned depth, IrValues *s
     VEC_FOR (known, signs)
         if (*known == sign)
             return;
-    if (!loop_is_invariant(t->loop, sign) &&
+    if (!loop_is_invariant(t->loop, sign) && !is_tested(t->loop, sign->operands[0]) &&
         predicates_natural(&t->predicates, t->nest, t->root, sign->operands[0]))
         VEC_PUSH(t->survey->arena, signs, sign);
 }
 
 bool transform_drop_signs(Transform *t)
 {
-    if (t->nest->opaque || t->loop->latch->last->loop.stays_scalar)
+    if (t->nest->opaque || !loop_is_exit_test(t->loop, t->loop->latch) ||
+        t->loop->latch->last->loop.stays_scalar)
         return false;
     IrValues signs = {0};
     VEC_FOR (access, &t->nest->accesses)
