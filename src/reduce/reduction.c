@@ -66,7 +66,7 @@ static bool find_link(const Chain *chain, IrValue *value, Link *link)
     return true;
 }
 
-/* A link's result is at most the limit, if there is one, or else anything of its type. */
+/* From a start within bounds, a link's result is at most the limit, if there is one. */
 static bool may_follow(const Link *link, const IrValue *previous, bool is_start)
 {
     if (ir_bits(previous->type) > 64)
@@ -104,8 +104,9 @@ static bool match_chain(Arena *arena, const Chain *chain, Reduction *r)
         VEC_PUSH(arena, &links, link);
         VEC_PUSH(arena, &inner, value);
     }
-    /* A tree can leave a start that may be too great to its first link. */
-    if (!r->phi && links.count && !may_follow(&VEC_LAST(&links), value, true)) {
+    /* A tree begins where its ranges show the value to be within bounds. A link keeps it so, but
+     * need not bring it there. */
+    while (!r->phi && links.count && !may_follow(&VEC_LAST(&links), value, true)) {
         links.count--;
         value = VEC_POP(&inner);
     }
