@@ -193,7 +193,8 @@ static void short_steps(Sweep *s)
 
 /* Each step of a nest by columns waits for the chains round its inner loop, and two wait no longer
  * than one. Where masks are free, the last step of any pair or single has one. Its limit
- * must fit in the narrowest lanes. */
+ * must fit in the narrowest lanes. It counts from the first step, which no bitmap or scan expects.
+ */
 static void last_columns(Sweep *s)
 {
     IrBuilder *b = s->b;
@@ -223,7 +224,8 @@ static void last_steps(Sweep *s, bool by_ladder)
     bool pairs =
         body->model->inner && !body->rows && body->plan->accumulators > 2 && !body->in_order;
     if (pairs && body->ending == ENDING_MASK && body->plan->target->mask_registers &&
-        !body->tracks.count && 2 * body->iterations <= INT8_MAX) {
+        !body->tracks.count && 2 * body->iterations <= INT8_MAX &&
+        !(body->model->traits & (NODE_FROM_ZERO | NODE_SCANS))) {
         last_columns(s);
         return;
     }
