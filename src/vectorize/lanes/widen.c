@@ -188,7 +188,7 @@ bool chunk_may_repeat(const Chunk *chunk, const Node *node)
     for (unsigned i = 0; i < chunk->lanes; i++)
         if (chunk->elements[i] < 0)
             return false;
-    return !(node->traits & NODE_GUARDED);
+    return !chunk->are_stale && !(node->traits & NODE_GUARDED);
 }
 
 static Frame frame_of(const Chunk *chunk, int64_t iteration)

@@ -38,6 +38,7 @@ typedef struct {
     IrValue *iteration;   /* of element 0 */
     IrValue *from, *to;   /* of the iterations from there, only these count; NULL is no limit */
     bool exist;           /* the others are real iterations too */
+    bool are_stale;       /* but what they read may have been overwritten since they ran */
     bool is_step;         /* it has all the iterations that those limits can name */
     CarriedList *carried; /* NULL if steps are not taken in turn */
     Turns *turns;         /* within a nest's inner loop, else NULL */

@@ -252,7 +252,8 @@ static void last_steps(Sweep *s, bool by_ladder)
         do_steps(s,
                  (Chunk){.iteration = flow_add(b, s->end, -(int64_t)body->iterations),
                          .from = flow_subtract(b, flow_number(b, body->iterations), left),
-                         .exist = body->ending == ENDING_OVERLAP},
+                         .exist = body->ending == ENDING_OVERLAP,
+                         .are_stale = body->model->outputs.count > 0},
                  1);
     s->state.values = join_fall(b, &done, s->state.values);
     s->next = left;
