@@ -476,12 +476,13 @@ static void match_members(Recurrences *loop, uint64_t members, uint64_t wanted)
     ScanForm scans[MAX_ORDER];
     unsigned order = 0;
     bool is_forbidden = false, may_fuse = false;
+    if (__builtin_popcountll(members) > MAX_ORDER)
+        return;
     VEC_FOR (r, &loop->all) {
         if (!(members & recurrence_bit(r)))
             continue;
         Reader reader = {loop, r, .members = members};
-        if (order == MAX_ORDER || !may_scan(loop, r) ||
-            !read_scan(&reader, r, wanted & members, &scans[order]))
+        if (!may_scan(loop, r) || !read_scan(&reader, r, wanted & members, &scans[order]))
             return;
         all[order++] = r;
         is_forbidden |= reader.is_forbidden;
