@@ -76,6 +76,29 @@ static bool same_search(const Model *m, const Reduction *x, const Reduction *y)
             m->guards[x->index] == m->guards[y->index]);
 }
 
+/* A float that grows evenly has the closed form that it has in lanes. */
+static IrValue *grown_in(Frame *frame, const Reduction *r, const Leaf *growth)
+{
+    IrBuilder *b = frame->b;
+    IrValue *start = frame_value(frame, r->start);
+    IrValue *weight = ir_const_float(b->function, r->type, (double)(IrSigned)growth->weight);
+    IrValue *amount = ir_binary(b, IR_FMUL, frame_value(frame, growth->value), weight);
+    IrValue *grown =
+        ir_binary(b, IR_FMUL, ir_cast(b, IR_SITOFP, r->type, frame->iteration), amount);
+    return ir_select(b, ir_compare(b, IR_EQ, frame->iteration, flow_number(b, 0)), start,
+                     ir_binary(b, IR_FADD, start, grown));
+}
+
+static IrValue *payload_in(Frame *frame, const Recurrences *recurrences, IrValue *payload)
+{
+    VEC_FOR (r, &recurrences->all) {
+        const Leaf *growth = recurrence_growth(recurrences, r);
+        if (growth && recurrence_sources(recurrences, payload) & recurrence_bit(r))
+            frame_set(frame, r->phi, grown_in(frame, r, growth));
+    }
+    return frame_value(frame, payload);
+}
+
 /* Gives `r`, and those that select the same iteration, their values in it. */
 static void select_iteration(LoopEmitter *e, const Reduction *r, IrValue *count, Progress *p)
 {
@@ -108,7 +131,7 @@ static void select_iteration(LoopEmitter *e, const Reduction *r, IrValue *count,
     IrValue **taken = arena_copy(m->recurrences->arena, p->values, p->count * sizeof *taken);
     VEC_FOR (other, &m->recurrences->all)
         if (same_search(m, r, other))
-            taken[other->index] = frame_value(&frame, other->search->payload);
+            taken[other->index] = payload_in(&frame, m->recurrences, other->search->payload);
     memcpy(p->values, join_fall(b, &done, taken), p->count * sizeof *taken);
 }
 

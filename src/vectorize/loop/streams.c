@@ -140,24 +140,12 @@ static bool find_guard(Model *m, const Reduction *r)
     return true;
 }
 
-/* Lanes have a closed form for a float that grows evenly, and frames have none. */
-static bool follows_growth(const Recurrences *recurrences, const IrValue *value)
-{
-    VEC_FOR (r, &recurrences->all)
-        if (recurrence_sources(recurrences, value) & recurrence_bit(r) &&
-            recurrence_growth(recurrences, r))
-            return true;
-    return false;
-}
-
 static bool add_recurrence(Model *m, const Reduction *r)
 {
     /* The search is made in lanes, but what it picks must come from a frame. */
     if (r->search && m->inner && !r->search->only_for_zero &&
         graph_follows_inner(&m->graph, r->search->payload))
         return refuse(&m->graph.refusal, REFUSAL_INNER_LOOP, NO_LOC);
-    if (r->search && !model_scans(m, r) && follows_growth(m->recurrences, r->search->payload))
-        return refuse(&m->graph.refusal, REFUSAL_PARTIAL_RESULT_USED, r->result->loc);
     bool rereads = (r->search && !model_scans(m, r)) || recurrence_is_previous(m->recurrences, r);
     if (rereads)
         model_collect_loads(m, r->result, &m->reread);
