@@ -149,11 +149,12 @@ static bool is_better_scanned(const Runs *r)
     return false;
 }
 
-/* A variable that soon goes round ends each run too early. */
+/* A counter that soon goes round ends each run too early. */
 static bool has_short_cycle(const Runs *r)
 {
     IR_FOR_PHIS (phi, r->t->loop->header)
-        if (transform_cycle_length(r->t, phi, LEAST_KNOWN_COUNT) > 1)
+        if (motion_fact(&r->motions, phi) &&
+            transform_cycle_length(r->t, phi, LEAST_KNOWN_COUNT) > 1)
             return true;
     return false;
 }
