@@ -1,6 +1,8 @@
 /* Masks: their width where they are vectors, their logic, and their bits as an integer. */
 #include "legalize/legalizer.h"
 
+#include "ir/evaluate.h"
+
 /* Two blocks of a mask in one, with lanes half as wide; NULL if the target cannot. */
 static IrValue *pack_mask(Legalizer *l, IrValue *mask)
 {
@@ -61,12 +63,14 @@ static IrValue *forced_lanes(const Legalizer *l, const IrValue *mask)
     return row && row->op == IR_OR && mask->operands[1]->op == IR_CONST ? mask->operands[1] : NULL;
 }
 
-static IrValue *fold_masks(Legalizer *l, IrOp op, const IrValue *x, const IrValue *y)
+static IrValue *fold_masks(Legalizer *l, IrOp op, IrValue *x, IrValue *y)
 {
+    IrValue logic = {.op = op, .type = x->type, .operands = (IrValue *[]){x, y}};
     uint64_t *lanes = ARENA_ARRAY(l->scratch, uint64_t, ir_lanes(x->type));
     for (unsigned i = 0; i < ir_lanes(x->type); i++) {
-        bool own = x->lanes[i], other = y->lanes[i];
-        lanes[i] = op == IR_AND ? own && other : op == IR_OR ? own || other : own != other;
+        IrBits bit = 0;
+        ir_evaluate(&logic, (IrBits[]){x->lanes[i], y->lanes[i]}, &bit);
+        lanes[i] = (uint64_t)bit;
     }
     return ir_const_lanes(l->b.function, ir_with_element(x->type, IR_I1), lanes);
 }

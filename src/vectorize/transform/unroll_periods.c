@@ -8,210 +8,9 @@
  *
  * The counters must never wrap. If they start at a place that is known only at run time, a scalar
  * loop first leads up to the next whole period. The loop itself does what is left over. */
-#include "vectorize/transform/transform.h"
+#include "vectorize/transform/period.h"
 
 #include "opt/edit.h"
-
-enum {
-    LONGEST_PERIOD = 64,
-    SHORT_PERIOD = 4,
-    PERIODS_WITH_LEAD = 6, /* at least; up to two of them are scalar */
-    LARGEST_BODY = 1200,
-    DEEPEST = 8,
-    LARGEST_START = 1 << 20
-};
-
-/* `factor * unknown + constant`, in its low 32 bits at least. No number in it is negative. */
-typedef struct {
-    IrValue *unknown; /* as it is in the first iteration */
-    int64_t factor, constant;
-} Start;
-
-/* `(origin * divisor + first + step * iteration) / divisor`, or some bits of the remainder. */
-typedef struct {
-    IrValue *value;
-    int64_t first, step, divisor;
-    bool is_remainder;
-    IrValue *origin; /* an i64; NULL for 0 */
-} Division;
-
-typedef struct {
-    Transform *t;
-    bool has_lead;
-    VEC(Division) divisions;
-    IrValues cycles; /* phis that are back at their start after each turn */
-    unsigned copies;
-    Start phase;   /* with a lead: how many iterations the start lies past that of a period */
-    IrValue *lead; /* an i64: the iterations up to the next */
-} Unroller;
-
-static bool start_of(const Loop *loop, IrValue *value, unsigned depth, Start *start);
-
-static bool start_from_operands(const Loop *loop, IrValue *value, unsigned depth, Start *start)
-{
-    if (value->op == IR_PHI && value->block == loop->header)
-        return start_of(loop, ir_phi_value(value, loop->preheader), depth, start);
-    bool shifts = value->op == IR_SHL && value->operands[1]->op == IR_CONST &&
-                  value->operands[1]->bits <= log2_of(LONGEST_PERIOD);
-    bool multiplies = shifts || value->op == IR_MUL;
-    if (value->op != IR_ADD && !multiplies && value->op != IR_SEXT && value->op != IR_ZEXT &&
-        value->op != IR_TRUNC)
-        return false;
-    Start x = {0}, y = {0};
-    if (ir_bits(value->type) < 32 || ir_bits(value->operands[0]->type) < 32 ||
-        !start_of(loop, value->operands[0], depth, &x) ||
-        (value->operand_count > 1 && !start_of(loop, value->operands[1], depth, &y)) ||
-        (x.unknown && y.unknown))
-        return false;
-    y.constant = shifts ? (int64_t)1 << y.constant : y.constant;
-    start->unknown = x.unknown ? x.unknown : y.unknown;
-    start->factor =
-        multiplies ? x.factor * y.constant + y.factor * x.constant : x.factor + y.factor;
-    start->constant = multiplies ? x.constant * y.constant : x.constant + y.constant;
-    return start->factor < LARGEST_START && start->constant < LARGEST_START;
-}
-
-/* The value in the first iteration. */
-static bool start_of(const Loop *loop, IrValue *value, unsigned depth, Start *start)
-{
-    if (value->op == IR_CONST) {
-        *start = (Start){.constant = (int64_t)value->bits};
-        return value->bits < LARGEST_START && value->bits < ir_sign_bit(value->type);
-    }
-    if (depth && start_from_operands(loop, value, depth - 1, start))
-        return true;
-    *start = (Start){.unknown = value, .factor = 1};
-    return true;
-}
-
-static int64_t divisor_of(const IrValue *value)
-{
-    if (value->operand_count != 2 || value->operands[1]->op != IR_CONST ||
-        value->operands[1]->bits > LONGEST_PERIOD ||
-        (value->type != IR_I32 && value->type != IR_I64))
-        return 0;
-    int64_t constant = (int64_t)value->operands[1]->bits;
-    switch (value->op) {
-    case IR_UDIV:
-    case IR_SDIV:
-    case IR_UREM:
-    case IR_SREM:
-        return constant;
-    case IR_LSHR:
-    case IR_ASHR:
-        return constant <= log2_of(LONGEST_PERIOD) ? (int64_t)1 << constant : 0;
-    case IR_AND:
-        return constant ? (int64_t)1 << (64 - __builtin_clzll((uint64_t)constant)) : 0;
-    default:
-        return 0;
-    }
-}
-
-/* One lead must serve all divisions. Only a power of two keeps its period through a wrap. */
-static bool is_in_phase(const Unroller *u, const Division *d, Start start)
-{
-    if (!u->has_lead || !start.unknown)
-        return !u->has_lead && !start.unknown;
-    return is_power_of_two((IrBits)d->divisor) && start.factor % d->step == 0 &&
-           (!u->divisions.count ||
-            (start.unknown == u->phase.unknown && start.factor / d->step == u->phase.factor));
-}
-
-/* Has the copies make whole periods of `step / divisor`, unless there would be too many. */
-static bool take_period(Unroller *u, int64_t step, int64_t divisor)
-{
-    unsigned copies = u->copies;
-    while (copies * step % divisor)
-        copies += u->copies;
-    if (copies > LONGEST_PERIOD || copies * edit_block_size(u->t->loop->header) > LARGEST_BODY)
-        return false;
-    u->copies = copies;
-    return true;
-}
-
-static void find_cycle(Unroller *u, IrValue *phi)
-{
-    unsigned length = u->has_lead ? 0 : transform_cycle_length(u->t, phi, LONGEST_PERIOD);
-    if (length > 1 && take_period(u, 1, length))
-        VEC_PUSH(u->t->survey->arena, &u->cycles, phi);
-}
-
-static bool is_cycle(const Unroller *u, const IrValue *value)
-{
-    VEC_FOR (phi, &u->cycles)
-        if (*phi == value)
-            return true;
-    return false;
-}
-
-static void find_division(Unroller *u, IrValue *value)
-{
-    Transform *t = u->t;
-    Division d = {value, .divisor = divisor_of(value),
-                  .is_remainder =
-                      value->op == IR_AND || value->op == IR_UREM || value->op == IR_SREM};
-    Step step;
-    Start start;
-    if (d.divisor <= 1 || !start_of(t->loop, value->operands[0], DEEPEST, &start) ||
-        !induction_step(t->root->inductions, value->operands[0], &step) || step.factor ||
-        step.scale <= 0 || step.scale > LONGEST_PERIOD)
-        return;
-    d.first = start.constant;
-    d.step = step.scale;
-    if (!is_in_phase(u, &d, start) || !take_period(u, d.step, d.divisor))
-        return;
-    u->phase = (Start){.unknown = start.unknown, .factor = start.factor / d.step};
-    VEC_PUSH(t->survey->arena, &u->divisions, d);
-}
-
-static const Division *division_of(const Unroller *u, const IrValue *value)
-{
-    VEC_FOR (d, &u->divisions)
-        if (d->value == value)
-            return d;
-    return NULL;
-}
-
-static bool is_divided(const Unroller *u, const IrValue *value, unsigned depth)
-{
-    const Division *d = division_of(u, value);
-    bool is =
-        d ? !(u->has_lead && d->is_remainder && d->divisor > SHORT_PERIOD) : is_cycle(u, value);
-    if (!is && depth && value->op == IR_PHI && value->block == u->t->loop->header)
-        return is_divided(u, ir_phi_value(value, value->block), depth / 2);
-    for (uint32_t i = 0; !is && depth && edit_is_movable(value) && i < value->operand_count; i++)
-        is = is_divided(u, value->operands[i], depth - 1);
-    return is;
-}
-
-/* Vector code can divide its lanes' numbers, but would have to load and store one by one, and would
- * work out in each step what repeats. A bitmap is read as a mask. A long ring does not repay a
- * lead. */
-static bool is_worthwhile(const Unroller *u)
-{
-    const Transform *t = u->t;
-    bool gains =
-        u->copies <= SHORT_PERIOD && u->divisions.count && u->divisions.items->is_remainder;
-    VEC_FOR (access, &t->nest->accesses)
-        gains |= is_divided(u, access->pointer, DEEPEST);
-    return gains && !(transform_model(t)->traits & NODE_FROM_ZERO);
-}
-
-static int64_t least_count(const Unroller *u)
-{
-    return (int64_t)u->copies * (u->has_lead ? PERIODS_WITH_LEAD : 1);
-}
-
-static bool find_divisions(Unroller *u, Transform *t, bool has_lead)
-{
-    *u = (Unroller){.t = t, .has_lead = has_lead, .copies = 1};
-    IR_FOR_VALUES (value, t->loop->header)
-        find_division(u, value);
-    IR_FOR_PHIS (phi, t->loop->header)
-        find_cycle(u, phi);
-    return (u->divisions.count || u->cycles.count) && is_worthwhile(u) &&
-           !(has_lead && t->root->count && t->root->count < least_count(u));
-}
 
 /* No loop is long enough for 64 bits to wrap from a constant. */
 static bool limit_counters(const Unroller *u)
@@ -252,7 +51,7 @@ static IrValue *in_closed_form(const Unroller *u, IrValue *value, IrValue *turn,
 {
     Transform *t = u->t;
     bool extends = value->op == IR_SEXT || value->op == IR_ZEXT;
-    const Division *d = division_of(u, extends ? value->operands[0] : value);
+    const Division *d = period_division(u, extends ? value->operands[0] : value);
     Step step;
     if (d)
         return divide(u, d, turn, copy, value->type);
@@ -304,7 +103,7 @@ static IrValue *repeat_body(const Unroller *u, IrClone *clone, IrValues values, 
     IrValue **phis = join_fall(b, &again, values.items);
     unsigned index = 0;
     IR_FOR_PHIS (phi, u->t->loop->header) {
-        values.items[index] = is_cycle(u, phi) ? values.items[index] : phis[index];
+        values.items[index] = period_has_cycle(u, phi) ? values.items[index] : phis[index];
         index++;
     }
     for (unsigned copy = 0; copy < copies; copy++)
@@ -387,8 +186,8 @@ bool transform_unroll_periods(Transform *t)
         t->loop->latch->last->loop.stays_scalar)
         return false;
     Unroller u;
-    if ((!find_divisions(&u, t, false) && !find_divisions(&u, t, true)) || !limit_counters(&u) ||
-        !predicates_count(&t->predicates, t->nest, t->root, least_count(&u), ALL_ITERATIONS))
+    if (!period_find(&u, t) || !limit_counters(&u) ||
+        !predicates_count(&t->predicates, t->nest, t->root, period_least_count(&u), ALL_ITERATIONS))
         return false;
     VEC_FOR (access, &t->nest->accesses)
         nest_steps(t->nest, t->root, access->pointer);
