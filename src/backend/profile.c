@@ -5,7 +5,10 @@
  * carried round the loop, or a store that GCC can make into one. The second needs two stores, or a
  * reduction. Options hold for a whole unit, so a loop that is not shown to be safe gets a fence: an
  * empty volatile asm statement, which the vectoriser does not pass. So does a loop that has been
- * vectorised already and only takes what is left over. */
+ * vectorised already and only takes what is left over.
+ *
+ * When it puts an outer loop into lanes, it overlooks that a store in the inner one may meet
+ * itself, as in `out[i + j] = j`. So a loop round stores gets a fence whatever its types. */
 #include "backend/emitter.h"
 
 #include "analysis/loops.h"
@@ -146,6 +149,16 @@ static bool is_indirect(const Loop *loop, const IrValue *value, unsigned depth)
     return is;
 }
 
+static bool surrounds_store(const Loop *loop)
+{
+    VEC_FOR (child, &loop->children)
+        VEC_FOR (block, &(*child)->blocks)
+            IR_FOR_VALUES (value, *block)
+                if (ir_traits(value) & IR_WRITES)
+                    return true;
+    return false;
+}
+
 static Contents contents_of(const Loop *loop)
 {
     Contents c = {0};
@@ -192,7 +205,8 @@ static unsigned profile_loop(Profile *profile, const Loop *loop)
     bool is_open = !takes_leftovers(loop, &c) && !(c.found & HAS_VECTOR) && !c.has_call &&
                    !c.gathers && is_safe(loop, &c, may_fuse);
     profile->is_fenced[loop->header->id] =
-        !is_open && (c.gathers || profile->found & (HAS_VECTOR | HAS_FLOAT_ARITHMETIC));
+        !is_open && (c.gathers || profile->found & (HAS_VECTOR | HAS_FLOAT_ARITHMETIC) ||
+                     surrounds_store(loop));
     if (takes_leftovers(loop, &c))
         return 0;
     unsigned found = c.scalar_work || loop->parent ? HAS_SCALAR_WORK : 0;
